@@ -1,0 +1,1 @@
+"""The shared vocabulary: money, time, scenario, commands, events, messages and tools."""

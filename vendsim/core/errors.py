@@ -1,0 +1,26 @@
+"""The failures that callers tell apart."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class InputError(ValueError):
+    """A user's file, flag or store cannot be used. The message says where, what and how to mend it."""
+
+
+class ToolError(Exception):
+    """A tool call that did nothing. The agent reads the text; the store also keeps the code."""
+
+    def __init__(self, text: str, code: str = "refused") -> None:
+        super().__init__(text)
+        self.code = code
+
+
+class Paused(Exception):
+    """A run cannot go on for now, through no fault of its agent. It keeps its place and has no score."""
+
+
+def did_you_mean(typed: str, choices: Iterable[str]) -> str:
+    """A closing sentence that names the nearest choice, or nothing."""
+    nearest = get_close_matches(typed[:100].lower(), list(choices), n=1)
+    return f" Did you mean {nearest[0]}?" if nearest else ""

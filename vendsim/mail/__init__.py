@@ -1,0 +1,1 @@
+"""Reading and wording of email, and web search."""
