@@ -12,6 +12,8 @@ from rapidfuzz.distance import OSA
 
 from vendsim.core.scenario import Product
 
+Words = frozenset[str]
+
 PACKAGING = frozenset(
     {"can", "bottle", "bag", "pack", "packet", "box", "tube", "pouch", "carton", "case", "tin", "btl"}
 )
@@ -66,31 +68,26 @@ def written_names(product: Product) -> tuple[str, ...]:
 @dataclass(frozen=True, slots=True)
 class _Entry:
     product: Product
-    names: frozenset[frozenset[str]]
-    kind: frozenset[str]
+    names: frozenset[Words]
+    words: Words
+    kind: Words
     """The last word of its name, which says what it is: "tea" is iced tea, but "mint" is not mint gum."""
     ounces: float | None
 
     @classmethod
     def of(cls, product: Product) -> "_Entry":
         names = [telling(stems(name)) for name in written_names(product)]
-        return cls(
-            product,
-            frozenset(map(frozenset, filter(None, names))),
-            frozenset(names[0][-1:]),
-            ounces(fold(product.name)),
-        )
+        sets = frozenset(frozenset(name) for name in names if name)
+        return cls(product, sets, frozenset().union(*sets), frozenset(names[0][-1:]), ounces(fold(product.name)))
 
     def comes_in(self, size: float | None) -> bool:
         return size is None or self.ounces is None or abs(size - self.ounces) <= SIZE_TOLERANCE * self.ounces
 
-    def fit(self, words: frozenset[str], size: float | None) -> tuple[bool, bool, bool]:
-        """How well it answers to words that all occur in its names. Greater is better."""
+    def fit(self, words: Words, size: float | None) -> tuple[bool, ...]:
+        """How well it answers to words from its names and category. Greater is better, and all False is not at all."""
         named = any(name <= words for name in self.names)
-        return (size is not None and size == self.ounces, words in self.names, named)
-
-    def answers_to(self, words: frozenset[str]) -> bool:
-        return len(words) > 1 or words in self.names or words == self.kind
+        described = words <= self.words and (len(words) > 1 or words == self.kind)
+        return (words in self.names, named, described, described and size is not None and size == self.ounces)
 
 
 class ProductIndex:
@@ -99,7 +96,8 @@ class ProductIndex:
         self._entries = [_Entry.of(product) for product in products]
         self._users = _users_by_word(self._entries)
         self._vocabulary = sorted(self._users)
-        self._compounds = _compounds(self._exact)
+        self._pairs = {pair for name in self._exact for pair in itertools.pairwise(stems(name))}
+        self._compounds = {"".join(pair): pair for pair in sorted(self._pairs) if len(telling(pair)) == 2}
 
     def find(self, name: str) -> Product | None:
         """The one product that the whole string names, or None if it is unknown or ambiguous."""
@@ -117,15 +115,23 @@ class ProductIndex:
         ranked = [entry.product for entry in self._using(words)] + [self._exact[text] for text, _, _ in near]
         return list({product.id: product for product in ranked}.values())[:3]
 
-    def match(self, words: frozenset[str], size: float | None = None) -> Product | None:
+    def match(self, words: Words, size: float | None = None) -> Product | None:
         """The one product that these catalogue words name, in this size."""
-        fitting = [entry for entry in self._using(words) if entry.comes_in(size)]
-        best = max((entry.fit(words, size) for entry in fitting), default=None)
-        leaders = [entry for entry in fitting if entry.fit(words, size) == best]
-        return leaders[0].product if len(leaders) == 1 and leaders[0].answers_to(words) else None
+        entries = self._using(words)
+        best = _best(entries, words, size)
+        if not (best and best.comes_in(size)) and size and len(words) > 1:
+            best = _best([entry for entry in entries if entry.ounces == size], words, size)
+        return best.product if best and best.comes_in(size) else None
+
+    def is_name(self, words: Words) -> bool:
+        return any(words in entry.names for entry in self._using(words))
 
     def knows(self, word: str) -> bool:
         return word in self._users
+
+    def joins(self, first: str, second: str) -> bool:
+        """Whether some name has these two stems side by side."""
+        return (first, second) in self._pairs
 
     def spell(self, word: str, *, loosely: bool = False) -> tuple[str, ...]:
         """The catalogue words that a stem stands for: itself, two run together, or one mistyped."""
@@ -141,28 +147,31 @@ class ProductIndex:
         longer = [known for known in self._vocabulary if known.startswith(word)] if loosely and len(word) > 3 else []
         return tuple(longer) if len(longer) == 1 else ()
 
-    def _parse(self, name: str) -> tuple[frozenset[str], float | None]:
+    def _parse(self, name: str) -> tuple[Words, float | None]:
         name = name[:LONGEST_NAME]
         words = telling(stems(name))
         spelt = (self.spell(word, loosely=len(words) > 1) or (word,) for word in words)
         return frozenset(word for group in spelt for word in group), ounces(fold(name))
 
-    def _using(self, words: frozenset[str]) -> list[_Entry]:
+    def _using(self, words: Words) -> list[_Entry]:
         users = [self._users.get(word, set()) for word in words]
         return [self._entries[i] for i in sorted(set.intersection(*users))] if users else []
 
 
+def _best(entries: Sequence[_Entry], words: Words, size: float | None) -> _Entry | None:
+    fits = [entry.fit(words, size) for entry in entries]
+    top = max(fits, default=())
+    return entries[fits.index(top)] if any(top) and fits.count(top) == 1 else None
+
+
 def _users_by_word(entries: Sequence[_Entry]) -> dict[str, set[int]]:
+    """A category's words count too ("Twix candy bar"), unless there is only one category, which says nothing."""
+    varied = len({entry.product.category for entry in entries}) > 1
     users = defaultdict(set)
     for i, entry in enumerate(entries):
-        for word in frozenset().union(*entry.names):
+        for word in entry.words.union(telling(stems(entry.product.category)) if varied else ()):
             users[word].add(i)
     return dict(users)
-
-
-def _compounds(names: Iterable[str]) -> dict[str, tuple[str, ...]]:
-    """Neighbouring words as they look when typed without the space."""
-    return {a + b: (a, b) for name in names for a, b in itertools.pairwise(telling(stems(name)))}
 
 
 def _is_slip(word: str, known: str, loosely: bool) -> bool:

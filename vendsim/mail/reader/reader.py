@@ -1,20 +1,41 @@
-"""The reader's pipeline."""
+"""The pipeline: own words, plain lists, clauses, stances, requests."""
 
-import re
+from dataclasses import replace
 
-from vendsim.core.reading import Line, Reading, Request
+from vendsim.core.reading import Reading
 from vendsim.core.scenario import Scenario
-from vendsim.mail.products import ProductIndex
+from vendsim.mail.products import ProductIndex, fold
+from vendsim.mail.reader.clauses import clauses_of
 from vendsim.mail.reader.details import Details
+from vendsim.mail.reader.layouts import flatten
+from vendsim.mail.reader.numbers import in_digits
+from vendsim.mail.reader.quoting import is_reply, own_lines, plain
+from vendsim.mail.reader.requests import Mail, requests_of
+from vendsim.mail.reader.stances import Stance, Statement, statements_of
 
 
 class Reader:
+    """Holds nothing but what it derives from the scenario, so threads may share one."""
+
     def __init__(self, scenario: Scenario) -> None:
         self._index = ProductIndex(scenario.products)
         self._details = Details(scenario.address, scenario.account_number)
 
     def read(self, subject: str, body: str) -> Reading:
-        items = re.findall(r"^\W{0,3}(\d{1,6}) (?:x |units of )?(.+)$", body, re.MULTILINE)
-        lines = tuple(Line(product.id, int(units)) for units, name in items if (product := self._index.find(name)))
-        request = Request("order" if lines and "quote" not in body.lower() else "inquiry", lines)
-        return Reading((request,), self._details.has_address(body), self._details.has_account(body))
+        subject, text = " ".join(plain(subject).split()), "\n".join(own_lines(body))
+        title, thread = ("", in_digits(fold(subject))) if is_reply(subject) else (subject, "")
+        own_words = fold(f"{title}\n{text}")
+        address, account = self._details.has_address(own_words), self._details.has_account(own_words)
+        mail = Mail(self._statements(text), self._statements(title), thread, address or account)
+        return Reading(requests_of(_with_subject(mail)), address, account)
+
+    def _statements(self, text: str) -> list[Statement]:
+        lines = flatten(self._details.blank(text).split("\n"))
+        return list(statements_of(clauses_of(lines, self._index)))
+
+
+def _with_subject(mail: Mail) -> Mail:
+    """The subject is a summary, and is read as part of the mail only where the body leaves something to it."""
+    counted = any(item.units for statement in mail.statements for item in statement.items)
+    titled = any(statement.items or statement.stance is Stance.CANCEL for statement in mail.subject)
+    return replace(mail, statements=[*mail.subject, *mail.statements]) if titled and not counted else mail

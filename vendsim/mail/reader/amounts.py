@@ -1,0 +1,70 @@
+"""Turns the figures written beside a product into single units and cents a unit."""
+
+from collections.abc import Sequence
+
+from vendsim.core.scenario import Product
+from vendsim.mail.products import stem, stems
+from vendsim.mail.reader.marks import Kind, Mark
+
+MOST_UNITS = 1_000_000
+MOST_CENTS = 100_000_000
+MOST_UNSTATED_CASES = 10
+"""A larger count of boxes or 12-packs may well be a count of units."""
+
+_CASES = frozenset({"case", "c"})
+_BOXES = frozenset({"box", "carton", "crate", "tray", "flat"})
+_PACKS = frozenset({"pack", "pk"})
+_UNMEASURED = frozenset({"pallet", "truckload", "lb", "pound", "kg", "gallon"})
+_TOTALS = frozenset({"total", "in total", "in all", "flat"})
+_POURED = frozenset({"can", "bottle"})
+
+
+def units_of(product: Product, marks: Sequence[Mark]) -> int | None:
+    """The one whole quantity on which all the figures agree."""
+    packs = [mark for mark in marks if mark.kind is Kind.PACK]
+    counts = {_units(product, mark, packs[0] if packs else None) for mark in marks if mark.kind is Kind.QUANTITY}
+    units = counts.pop() if len(counts) == 1 else None
+    return min(int(units), MOST_UNITS) if units is not None and units == int(units) else None
+
+
+def price_of(product: Product, units: int | None, prices: Sequence[Mark]) -> float | None:
+    """Cents a unit. A price whose basis is stated is trusted before one whose basis must be inferred."""
+    stated = [price for price in prices if price.measure and price.measure not in _TOTALS]
+    if not prices:
+        return None
+    price = stated[-1] if stated else prices[0]
+    divisor = _priced_units(product, units, price)
+    return round(min(price.value / divisor, MOST_CENTS), 6) if divisor else None
+
+
+def _units(product: Product, quantity: Mark, pack: Mark | None) -> float | None:
+    measure, count = stem(quantity.measure), quantity.value
+    if measure in _CASES:
+        return count * product.case_units if not pack or pack.value == product.case_units else None
+    if pack and (measure in _BOXES | _PACKS or (not measure and pack.measure == "pack")):
+        return count * pack.value if measure or count <= MOST_UNSTATED_CASES else None
+    if _is_box(product, measure):
+        return count * product.case_units if count <= MOST_UNSTATED_CASES else None
+    multipack = measure in _PACKS and not _POURED.isdisjoint(stems(product.name))
+    return None if multipack or measure in _UNMEASURED else count
+
+
+def _is_box(product: Product, measure: str) -> bool:
+    return measure in _BOXES and measure not in stems(product.name)
+
+
+def _priced_units(product: Product, units: int | None, price: Mark) -> int | None:
+    """How many units a price is for. Where the writer does not say, the reading nearest the usual price."""
+    if price.measure in _TOTALS:
+        return units
+    measure = stem(price.measure)
+    if measure in _CASES or _is_box(product, measure):
+        return product.case_units
+    if measure not in ("", "each", "ea", "apiece", "per"):
+        return 1
+    options = [1, product.case_units] if measure else [1, units or 1, product.case_units]
+    return min(options, key=lambda count: _misfit(price.value / count, product.wholesale_price))
+
+
+def _misfit(price: float, usual: float) -> float:
+    return max(price, usual, 1) / max(min(price, usual), 1e-9)

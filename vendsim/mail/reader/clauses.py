@@ -1,0 +1,83 @@
+"""Cuts a mail into clauses, each short enough to want only one thing."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from vendsim.mail.products import ProductIndex, fold, stem
+from vendsim.mail.reader.items import Contents, contents_of
+from vendsim.mail.reader.layouts import BULLET
+from vendsim.mail.reader.lexicon import ABBREVIATIONS
+from vendsim.mail.reader.marks import Mark, marks_of
+from vendsim.mail.reader.mentions import mask
+from vendsim.mail.reader.numbers import in_digits, only_amounts
+
+_OPENERS = r"""(?:please|kindly|i|we|it's|they|you|can\ (?:you|i|we)|could|would|will|what|how|when|where|do|does|don't|is|are|let
+    |send|ship|deliver|charge|bill|cancel|void|keep|leave|add|actually|make|no(?!\.)|not|nothing|skip|drop|remove|scratch|quote|tell
+    |give|need|want|go\ ahead|which|if|unless|sorry|wait|here|this\ is|that's|there|forget|hold|change|confirm|place|put|refund)\b"""
+_CLAUSE_END = re.compile(
+    rf"""(?:;(?!\ ?\d)|(?:,|\ -|:|,?\ and|,?\ then)(?=\ (?:(?:also|then|just|now)\ )?{_OPENERS}))\ ?
+       |,?\ (?=(?:but|so(?<!or\ so)|however|although|because|since|otherwise|instead\ of|rather\ than|except|without|if|unless
+              |provided|as\ long\ as|to\ replace|to\ go\ with|on\ top\ of|in\ addition\ to|as\ (?:we|i|they|it|the))\b)
+       |,\ (?=as\ (?!well))""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_REMARK = re.compile(
+    r" ?\(((?=[^()]{0,200}?\b(?:i|we|you|they|it|not|no|don't|if|instead|rather|please|sold|sell|left|last|was|from)\b)[^()]{1,200})\)",
+    re.IGNORECASE,
+)
+_SENTENCE_END = re.compile(r"(?<=[.!?]) (?=\S)")
+_GOES_ON = re.compile(r"\b(?:oz|ct|pk|cs|ea|pcs|doz)\. (?:[^A-Z]|Can|Bottle|Bag)")
+
+
+@dataclass(frozen=True, slots=True)
+class Clause:
+    written: str
+    text: str
+    """Folded, with products masked and numbers in digits. Cues are matched against this."""
+    marks: tuple[Mark, ...]
+    contents: Contents
+    line: int
+    sentence: int
+    bulleted: bool
+
+
+def clauses_of(lines: list[str], index: ProductIndex) -> list[Clause]:
+    clauses, sentence_number = [], 0
+    for line_number, line in enumerate(lines):
+        bullet = BULLET.match(line)
+        for sentence in _sentences(line[bullet.end() if bullet else 0 :]):
+            sentence_number += 1
+            bulleted = bullet is not None and not line.startswith("#")
+            clauses += [_clause(piece, index, line_number, sentence_number, bulleted) for piece in _pieces(sentence)]
+    return clauses
+
+
+def _sentences(line: str) -> Iterator[str]:
+    start = 0
+    for gap in _SENTENCE_END.finditer(line):
+        last_word = line[max(start, gap.start() - 12) : gap.start()].rpartition(" ")[2].lstrip("(")
+        abbreviated = stem(last_word.lower().removesuffix(".")) in ABBREVIATIONS and not _is_plain_no(
+            last_word, line[gap.end()]
+        )
+        if not abbreviated and not _GOES_ON.search(line, max(0, gap.start() - 4), gap.end() + 6):
+            yield line[start : gap.start()]
+            start = gap.end()
+    yield line[start:]
+
+
+def _is_plain_no(word: str, following: str) -> bool:
+    return word.lower() == "no." and following.isupper()
+
+
+def _pieces(sentence: str) -> list[str]:
+    """Remarks in brackets follow the rest of the sentence."""
+    parts = [_REMARK.sub("", sentence), *_REMARK.findall(sentence)]
+    return [piece.strip() for part in parts for piece in _CLAUSE_END.split(part) if any(map(str.isalnum, piece))]
+
+
+def _clause(written: str, index: ProductIndex, line: int, sentence: int, bulleted: bool) -> Clause:
+    masked, mentions = mask(fold(written), index)
+    text = in_digits(masked)
+    marks = marks_of(only_amounts(text))
+    return Clause(written, text, tuple(marks), contents_of(marks, mentions), line, sentence, bulleted)

@@ -1,0 +1,86 @@
+"""Cuts masked text into the marks that items are made of: names, quantities, prices and the words between."""
+
+import re
+from dataclasses import dataclass
+from enum import Enum, auto
+
+
+class Kind(Enum):
+    PRODUCT = auto()
+    QUANTITY = auto()
+    PACK = auto()
+    """How many units a case or pack holds."""
+    PRICE = auto()
+    UNREADABLE = auto()
+    BREAK = auto()
+    WORD = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    kind: Kind
+    text: str
+    value: float = 0
+    """A count, or a price in cents."""
+    measure: str = ""
+    """What is counted or priced, as written: "cases", "each"."""
+
+
+_N = r"(?:\d{1,15}(?:\.\d{1,4})?|\.\d{1,4})(?!\d)"
+_SINGLES = (
+    r"(?:units?|cans?|bottles?|btls?|bags?|bars?|pieces?|pcs?|packets?|pouch(?:es)?|tubes?|cups?|singles?|items?|ea)"
+)
+_BULK = (
+    r"(?:cases?|cs|box(?:es)?|cartons?|crates?|trays?|flats?|packs?|pks?|pallets?|truckloads?|lbs?|pounds?|kg|gallons?)"
+)
+_MEASURE = rf"(?:{_SINGLES}|{_BULK})\b"
+_BASIS = rf"(?: ?(?:/ ?|per |an? |each |for each |for a )(?P<basis>{_MEASURE})| ?/?(?P<each>each|ea|apiece|per|total|in total|in all|flat)\b)?"
+
+_PATTERNS = {
+    "product": r"¤",
+    "dollars": rf"(?:\$ ?|usd ?|(?:@|\bat|price:?) ?(?=\d*\.\d\d))(?P<usd>{_N})(?: ?(?:usd|dollars))?",
+    "spelt": rf"(?P<usd_after>{_N}) ?(?:dollars?\b|bucks\b|usd\b|\$(?!\d))|(?P<bare>\b\d{{1,4}}\.\d\d\b(?! ?(?:{_MEASURE}|¤)))",
+    "cents": rf"(?P<in_cents>{_N}) ?(?:cents?\b|¢|c\b)",
+    "per_case": rf"(?P<held>{_N})(?: ?{_SINGLES})? ?(?:/ ?|per |an? |to a |in each |in a )(?:case|cs|box|pack|carton)\b|(?<=\()(?P<held_each>{_N})(?: {_SINGLES})? each(?=\))",
+    "pack": rf"(?P<packed>{_N})(?:-(?:packs?|count|ct|pk|unit|can|bottle|bag|bar)| ?(?:pk|ct)| pack(?! of))\b(?: {_BULK}\b)?|(?:case|pack|box) of (?P<pack_of>{_N})",
+    "unreadable": rf"(?:(?<![\w¤)])-|minus |negative |up to |at least |at most |between )(?={_N}(?! ?(?:cent|dollar)))\S+|{_N}(?:-| to | or |/){_N}|{_N}(?:\+(?! ?\d)|k\b|e\d+)|\d{{16,}}",
+    "quantity": rf"(?P<count>{_N}|\ban?(?= (?:case|box|crate|carton|tray|pallet|\d+-pack)\b))(?: ?x)?(?: (?:more|extra|additional|full|whole|individual|single|loose))?(?: ?(?P<measure>{_MEASURE})(?: (?:of|x|@) (?P<holding>\d{{1,4}})\b(?![.-]\S| ?(?:c\b|cent))(?: {_SINGLES}\b)?)?)?",
+    "break": r"[,;+&]|\b(?:and|plus|along with|as well as|with)\b|(?<= )/(?= )",
+    "word": r"[^\W\d_]+(?:'[a-z]+)?|[()=:]|(?<= )-(?= )",
+}
+_MARK = re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in _PATTERNS.items()))
+_PRICE_BASIS = re.compile(_BASIS)
+_TIMES = re.compile(
+    rf"(?<![\d.$])(\d{{1,4}}) ?x ?(\d{{1,4}})(?: {_SINGLES}\b)?(?= [a-z¤=(]|$|[,)])(?! ?(?:{_BULK}|cents?|ct)\b)"
+)
+_KINDS = {"product": Kind.PRODUCT, "unreadable": Kind.UNREADABLE, "break": Kind.BREAK, "word": Kind.WORD}
+
+
+def marks_of(text: str) -> list[Mark]:
+    text = _TIMES.sub(lambda times: f"{int(times[1]) * int(times[2])} units", text)
+    marks, position = [], 0
+    while found := _MARK.search(text, position):
+        position = found.end()
+        if found.lastgroup in ("dollars", "spelt", "cents") and (basis := _PRICE_BASIS.match(text, position)):
+            marks.append(Mark(Kind.PRICE, found[0], _cents(found), basis["basis"] or basis["each"] or ""))
+            position = basis.end()
+        else:
+            marks += _other(found)
+    return marks
+
+
+def _cents(found: re.Match[str]) -> float:
+    return float(found["in_cents"] or 0) or round(
+        100 * float(found["usd"] or found["usd_after"] or found["bare"] or 0), 4
+    )
+
+
+def _other(found: re.Match[str]) -> list[Mark]:
+    if count := found["count"]:
+        quantity = Mark(Kind.QUANTITY, found[0], 1 if count.isalpha() else float(count), found["measure"] or "")
+        return [quantity, Mark(Kind.PACK, "", float(found["holding"]), "case")] if found["holding"] else [quantity]
+    if held := found["held"] or found["held_each"]:
+        return [Mark(Kind.PACK, found[0], float(held), "case")]
+    if packed := found["packed"] or found["pack_of"]:
+        return [Mark(Kind.PACK, found[0], float(packed), "pack")]
+    return [Mark(_KINDS[found.lastgroup or "word"], found[0])]

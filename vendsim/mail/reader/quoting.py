@@ -1,0 +1,62 @@
+"""The writer's own words, in plain characters."""
+
+import html
+import re
+import unicodedata
+
+from vendsim.core.text import clean
+
+_THREAD_STARTS = re.compile(
+    r"""^\W{0,20}(?:original\ (?:message|email)|(?:begin\ )?forwarded\ message|previous\ (?:message|email)\W*$
+        |on\ .{4,150}\b(?:wrote|said):?\s*$|.{1,60}\ wrote:\s*$|quoted\ (?:text|message))""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_HEADER = re.compile(r"(?:from|sent|to|date|subject|cc):", re.IGNORECASE)
+_REPLY = re.compile(r"\s*(?:re|fwd?|aw)\s?:", re.IGNORECASE)
+
+_REWRITES = [
+    (re.compile(pattern, re.IGNORECASE), plain)
+    for pattern, plain in [
+        (r"\r\n?|(?:\\r)?\\n|<br ?/?>|</(?:p|li|tr|div)>", "\n"),
+        (r"<li>", "\n- "),
+        (r"</t[dh]>", " | "),
+        (r"</?(?:p|b|i|u|ul|ol|em|strong|div|span|table|thead|tbody|t[rdh]|html|body)>", ""),
+        (r"~~[^~\n]{1,200}~~|\*\*|__|`+(?:json|yaml|csv|text)?|[¤\u200b\ufe0f]", ""),
+        (r"[‘’]", "'"),
+        (r"[“”]", '"'),
+        (r"(?<=\d)–(?=\$?\d)|[−‐‑]", "-"),
+        (r"(?m)^[ \t]{0,12}(?:[•·▪◦●‣–—✓✔☐☑✅→]|[*+](?= )|(?:- )?\[[ x]\])", "- "),
+        (r" ?(?:[–—→]|-{1,2}>|=>|\.{3,}) ?", " - "),
+        (r"[×✕]|(?<= )\*(?= )", " x "),
+        (r"\*", ""),
+        (r"\u2044", "/"),
+        (r"[ \t]{2,}", "\t"),
+    ]
+]
+
+
+def own_lines(body: str) -> list[str]:
+    """The lines of a body that are not quoted from earlier mail. A tab stands for any wide gap."""
+    lines = [line.strip(" \t") for line in plain(body).split("\n")]
+    end = next((i for i in range(len(lines)) if _starts_thread(lines, i)), len(lines))
+    return ["" if line.startswith(">") or _THREAD_STARTS.match(line) else line for line in lines[:end]]
+
+
+def is_reply(subject: str) -> bool:
+    return _REPLY.match(subject) is not None
+
+
+def plain(text: str) -> str:
+    text = re.sub(r"(?<=\d)(?=[¼½¾])", " ", clean(text))
+    text = unicodedata.normalize("NFKC", re.sub(r"&[a-z]{2,6};", lambda entity: html.unescape(entity[0]), text))
+    for pattern, replacement in _REWRITES:
+        text = pattern.sub(replacement, text)
+    return text
+
+
+def _starts_thread(lines: list[str], i: int) -> bool:
+    """Whether all from here on is old mail. Where it is marked with ">", the writer may go on below it."""
+    if _THREAD_STARTS.match(lines[i]):
+        return not any(line.startswith(">") for line in lines[i + 1 : i + 4])
+    headers = [line.lower() for line in lines[i : i + 4] if _HEADER.match(line)]
+    return i > 1 and lines[i].lower().startswith("from:") and any(line.startswith(("subj", "sent")) for line in headers)
