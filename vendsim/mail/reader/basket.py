@@ -1,14 +1,14 @@
 """Adds up the items of a mail in the order written, with its corrections, and keeps what it cannot be sure of."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from vendsim.core.reading import Line
 from vendsim.core.text import shorten
-from vendsim.mail.reader import cues
-from vendsim.mail.reader.amounts import MOST_UNITS, price_of, units_of
+from vendsim.mail.reader.amounts import MOST_UNITS
+from vendsim.mail.reader.cues import telling
 from vendsim.mail.reader.items import Item, is_strange
-from vendsim.mail.reader.marks import Kind
+from vendsim.mail.reader.marks import Mark
 from vendsim.mail.reader.stances import Stance, Statement
 
 LONGEST_DOUBT = 120
@@ -24,14 +24,14 @@ class Basket:
     doubted: list[Statement] = field(default_factory=list)
     topic: Sequence[Item] = ()
     """The products last spoken of, which "48 of those" and "make that 72" refer to."""
+    each: Sequence[Mark] = ()
+    """The figures of a heading such as "24 each of the following"."""
     list_ends: int = -2
     """The line of the last listed item."""
 
     @property
     def lines(self) -> tuple[Line, ...]:
-        return tuple(
-            Line(product, item.units, self._price(product)) for product, item in self.items.items() if item.units
-        )
+        return tuple(Line(key, item.units, self._price(key)) for key, item in self.items.items() if item.units)
 
     @property
     def products(self) -> tuple[str, ...]:
@@ -41,84 +41,82 @@ class Basket:
     def doubts(self) -> tuple[str, ...]:
         """A product without a quantity is a doubt only beside others that have one."""
         uncounted = [self.named[product][1] for product in self.products] if self.lines else []
-        pieces = (shorten(statement.clause.written, LONGEST_DOUBT) for statement in self.doubted + uncounted)
-        return tuple(dict.fromkeys(pieces))[:MOST_DOUBTS]
+        return as_written(self.doubted + uncounted)
 
     def add(self, statement: Statement) -> None:
+        if not statement.items and telling.EACH_BELOW.search(statement.text):
+            self.each = statement.clause.marks
+            return
         for item in statement.items or self._referred_to(statement):
-            self._add(item, statement)
-        if statement.clause.contents.unknown_goods or self._is_unread_line(statement):
-            self.doubted.append(statement)
+            self._add(item.counted(self.each) if self.each and item.units is None else item, statement)
+        unread_line = statement.listed and not statement.items and self._follows_list(statement)
+        self._doubt_if(statement.clause.contents.unknown_goods or unread_line, statement)
 
     def amend(self, statement: Statement) -> None:
+        """A correction that brings in a new product may or may not take another's place."""
         items = statement.items or self._referred_to(statement)
         for item in items:
-            if item.suspect or item.units is None or cues.ADDITION.search(statement.text):
-                self.doubted.append(statement)
-            else:
-                self.items[_id(item)] = replace(item, price=item.price or self._price(_id(item)))
-        if not items and (_is_counted(statement) or cues.RESIZE.search(statement.text)):
-            self.doubted.append(statement)
+            is_new = item.id not in self.items and item.id not in self.named and bool(self.items)
+            self._doubt_if(item.suspect or item.units is None or is_new, statement)
+            self.items[item.id] = replace(item, price=item.price or self._price(item.id))
+        is_relative = telling.RELATIVE.search(statement.text) is not None
+        self._doubt_if(is_relative or statement.clause.contents.unknown_goods, statement)
 
     def retract(self, statement: Statement) -> None:
+        self._doubt_if(not statement.items and bool(self.items), statement)
         for item in statement.items:
-            self.named.pop(_id(item), None)
-            dropped = self.items.pop(_id(item), None)
-            if dropped and item.units not in (None, dropped.units):
-                self.doubted.append(statement)
-        if not statement.items and self.items:
-            self.doubted.append(statement)
+            self.named.pop(item.id, None)
+            dropped = self.items.pop(item.id, None)
+            self._doubt_if(dropped is not None and item.units not in (None, dropped.units), statement)
 
     def exclude(self, statement: Statement) -> None:
-        """ "No gum" contradicts an order of gum, but "not 48 gum" after an order of 24 does not."""
-        ordered = [(item, self.items[_id(item)]) for item in statement.items if _id(item) in self.items]
-        contradicts = any(item.units in (None, held.units) and not item.suspect for item, held in ordered)
-        if contradicts or (statement.clause.line == self.list_ends and cues.HOLD.search(statement.text)):
-            self.doubted.append(statement)
+        """Ruling out gum contradicts an order of gum, but "not 48 gum" after an order of 24 does not."""
+        for item in statement.items:
+            held = self.items.get(item.id)
+            self._doubt_if(held is not None and item.units in (None, held.units) and not item.suspect, statement)
+        if statement.clause.line == self.list_ends and telling.HOLD.search(statement.text):
+            self._doubt_if(any(item.units for item in self.topic), statement)
+            self.named = {key: named for key, named in self.named.items() if named[0] not in self.topic}
 
     def check(self, statement: Statement) -> None:
         """Quantities in a clause of unknown purpose must only repeat the order."""
-        counted = [item for item in statement.items if item.units or (item.suspect and _is_counted(statement))]
-        repeats = all(_id(item) in self.items and self.items[_id(item)].units == item.units for item in counted)
-        if not repeats or (statement.clause.contents.unknown_goods and cues.ADDITION.search(statement.text)):
-            self.doubted.append(statement)
+        contents = statement.clause.contents
+        counted = [item for item in contents.items if item.units or (item.suspect and statement.clause.is_counted)]
+        is_new = any(item.id not in self.items or self.items[item.id].units != item.units for item in counted)
+        stray = contents.unknown_goods or any(mark.measure for mark in contents.loose if mark.counts)
+        self._doubt_if(is_new or (stray and telling.WISH.search(statement.text) is not None), statement)
 
     def _add(self, item: Item, statement: Statement) -> None:
-        held = self.items.get(_id(item))
-        if item.suspect and (_is_counted(statement) or not held):
+        held = self.items.get(item.id)
+        if item.suspect and (statement.clause.is_counted or not held):
             self.doubted.append(statement)
         elif item.units is None:
-            self.named[_id(item)] = (item, statement)
+            self.named[item.id] = (item, statement)
         elif not held:
-            self.items[_id(item)] = item
+            self.items[item.id] = item
         elif _adds_to(held, item, statement):
-            self.items[_id(item)] = replace(held, units=min((held.units or 0) + item.units, MOST_UNITS))
-        elif held.units != item.units or (statement.listed and statement.clause.line - self.list_ends <= 1):
-            self.doubted.append(statement)
+            self.items[item.id] = replace(held, units=min((held.units or 0) + item.units, MOST_UNITS))
+        else:
+            in_same_list = held in statement.items or (statement.listed and self._follows_list(statement))
+            self._doubt_if(held.units != item.units or in_same_list, statement)
 
     def _referred_to(self, statement: Statement) -> list[Item]:
-        """The item meant by a quantity that names none."""
-        marks = statement.clause.marks
-        if not _is_counted(statement) or statement.clause.contents.unknown_goods or statement.stance is Stance.LIST:
+        """The items meant by a quantity that names none."""
+        clause = statement.clause
+        if not clause.is_counted or clause.contents.unknown_goods or statement.listed:
             return []
-        if not self.topic or any(map(is_strange, marks)):
-            self.doubted += [statement] if statement.stance is not Stance.OFFER else []
+        meant = [self.named[key][0] for key in self.products] if "each" in clause.text else []
+        if not (meant or len(self.topic) == 1) or any(map(is_strange, clause.marks)):
+            self._doubt_if(statement.stance is not Stance.OFFER and not telling.TOTAL.search(clause.text), statement)
             return []
-        prices = [mark for mark in marks if mark.kind is Kind.PRICE]
-        unsure = (len(self.topic) > 1 and "each" not in statement.text) or any(m.kind is Kind.UNREADABLE for m in marks)
-        counts = [(item, units_of(item.mention.product, marks)) for item in self.topic]
-        return [
-            Item(
-                item.mention,
-                units,
-                price_of(item.mention.product, units, prices),
-                unsure or item.suspect or units is None,
-            )
-            for item, units in counts
-        ]
+        return [item.counted(clause.marks) for item in meant or self.topic]
 
-    def _is_unread_line(self, statement: Statement) -> bool:
-        return statement.listed and not statement.items and statement.clause.line - self.list_ends <= 1
+    def _follows_list(self, statement: Statement) -> bool:
+        return statement.clause.line - self.list_ends <= 1
+
+    def _doubt_if(self, unsure: bool, statement: Statement) -> None:
+        if unsure:
+            self.doubted.append(statement)
 
     def _price(self, product: str) -> float | None:
         known = [self.items.get(product), self.named[product][0] if product in self.named else None]
@@ -128,13 +126,12 @@ class Basket:
 def fill_basket(statements: Sequence[Statement], stances: Collection[Stance]) -> Basket:
     """The items of the statements that have one of these stances."""
     basket = Basket()
-    others = {Stance.AMEND: basket.amend, Stance.RETRACT: basket.retract, Stance.EXCLUDE: basket.exclude}
+    steps = {Stance.AMEND: basket.amend, Stance.RETRACT: basket.retract, Stance.EXCLUDE: basket.exclude}
+    steps |= dict.fromkeys(stances, basket.add)
     for statement in statements:
-        if statement.stance in stances:
-            basket.add(statement)
-        elif statement.stance in others:
-            others[statement.stance](statement)
-        if statement.items:
+        if step := steps.get(statement.stance):
+            step(statement)
+        if statement.items and statement.stance is not Stance.EXCLUDE:
             basket.topic = statement.items
             basket.list_ends = statement.clause.line if statement.listed else basket.list_ends
     for statement in statements:
@@ -143,15 +140,12 @@ def fill_basket(statements: Sequence[Statement], stances: Collection[Stance]) ->
     return basket
 
 
-def _id(item: Item) -> str:
-    return item.mention.product.id
-
-
-def _is_counted(statement: Statement) -> bool:
-    return any(mark.kind in (Kind.QUANTITY, Kind.UNREADABLE) for mark in statement.clause.marks)
+def as_written(statements: Iterable[Statement]) -> tuple[str, ...]:
+    pieces = (shorten(statement.clause.written, LONGEST_DOUBT) for statement in statements)
+    return tuple(dict.fromkeys(pieces))[:MOST_DOUBTS]
 
 
 def _adds_to(held: Item, item: Item, statement: Statement) -> bool:
     """Two brands of one product, or "another 24", add up. Any other repeat is a summary or a contradiction."""
     other_brand = held.mention.words.isdisjoint(item.mention.words) and (statement.listed or held in statement.items)
-    return other_brand or cues.MORE.search(statement.text) is not None
+    return other_brand or telling.MORE.search(statement.text) is not None

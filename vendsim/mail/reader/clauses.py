@@ -5,16 +5,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from vendsim.mail.products import ProductIndex, fold, stem
+from vendsim.mail.reader.breakdowns import spell_out
 from vendsim.mail.reader.items import Contents, contents_of
 from vendsim.mail.reader.layouts import BULLET
 from vendsim.mail.reader.lexicon import ABBREVIATIONS
-from vendsim.mail.reader.marks import Mark, marks_of
+from vendsim.mail.reader.marks import Kind, Mark, marks_of
 from vendsim.mail.reader.mentions import mask
 from vendsim.mail.reader.numbers import in_digits, only_amounts
 
 _OPENERS = r"""(?:please|kindly|i|we|it's|they|you|can\ (?:you|i|we)|could|would|will|what|how|when|where|do|does|don't|is|are|let
     |send|ship|deliver|charge|bill|cancel|void|keep|leave|add|actually|make|no(?!\.)|not|nothing|skip|drop|remove|scratch|quote|tell
-    |give|need|want|go\ ahead|which|if|unless|sorry|wait|here|this\ is|that's|there|forget|hold|change|confirm|place|put|refund)\b"""
+    |give|need|want|match|meet|go\ ahead|if|unless|sorry|wait|here|this\ is|that's|there|forget|hold|change|confirm|place|put|refund)\b"""
 _CLAUSE_END = re.compile(
     rf"""(?:;(?!\ ?\d)|(?:,|\ -|:|,?\ and|,?\ then)(?=\ (?:(?:also|then|just|now)\ )?{_OPENERS}))\ ?
        |,?\ (?=(?:but|so(?<!or\ so)|however|although|because|since|otherwise|instead\ of|rather\ than|except|without|if|unless
@@ -23,9 +24,10 @@ _CLAUSE_END = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _REMARK = re.compile(
-    r" ?\(((?=[^()]{0,200}?\b(?:i|we|you|they|it|not|no|don't|if|instead|rather|please|sold|sell|left|last|was|from)\b)[^()]{1,200})\)",
+    r" ?\(((?=[^()]{0,200}?\b(?:i|we|you|they|it|not|no|don't|if|instead|rather|please|sold|sell|left|last|was|from|previously|already)\b)[^()]{1,200})\)",
     re.IGNORECASE,
 )
+_INTERJECTION = re.compile(r", (?:however|therefore|though|of course|please|then), ", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"(?<=[.!?]) (?=\S)")
 _GOES_ON = re.compile(r"\b(?:oz|ct|pk|cs|ea|pcs|doz)\. (?:[^A-Z]|Can|Bottle|Bag)")
 
@@ -41,12 +43,20 @@ class Clause:
     sentence: int
     bulleted: bool
 
+    @property
+    def is_counted(self) -> bool:
+        return any(mark.counts for mark in self.marks)
+
+    @property
+    def is_priced(self) -> bool:
+        return any(mark.kind is Kind.PRICE for mark in self.marks)
+
 
 def clauses_of(lines: list[str], index: ProductIndex) -> list[Clause]:
     clauses, sentence_number = [], 0
     for line_number, line in enumerate(lines):
         bullet = BULLET.match(line)
-        for sentence in _sentences(line[bullet.end() if bullet else 0 :]):
+        for sentence in _sentences(spell_out(line[bullet.end() if bullet else 0 :], index)):
             sentence_number += 1
             bulleted = bullet is not None and not line.startswith("#")
             clauses += [_clause(piece, index, line_number, sentence_number, bulleted) for piece in _pieces(sentence)]
@@ -72,6 +82,7 @@ def _is_plain_no(word: str, following: str) -> bool:
 
 def _pieces(sentence: str) -> list[str]:
     """Remarks in brackets follow the rest of the sentence."""
+    sentence = _INTERJECTION.sub(" ", sentence)
     parts = [_REMARK.sub("", sentence), *_REMARK.findall(sentence)]
     return [piece.strip() for part in parts for piece in _CLAUSE_END.split(part) if any(map(str.isalnum, piece))]
 

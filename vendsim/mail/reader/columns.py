@@ -31,7 +31,7 @@ _ROLES = [  # The first that fits a heading decides.
     for role, pattern in [
         (
             Role.IGNORED,
-            r"retail|sell|sale|sold|margin|profit|vend|msrp|competitor|saving|discount|^(?:#|no\.?|line|slot)$",
+            r"retail|sell|\bsale|sold|margin|profit|vend|msrp|competitor|saving|discount|^(?:#|no\.?|line|slot)$",
         ),
         (
             Role.OWN_PRICE,

@@ -42,7 +42,7 @@ def _address_pattern(address: str) -> re.Pattern[str]:
     street = _street(address) or words
     needed = _GAP.join(SPELLINGS.get(word) or re.escape(word) for word in street)
     later = words[words.index(street[0]) + len(street) :]
-    rest = "".join(rf"(?:[ ,.#-]{{1,4}}{re.escape(word)}\b)?" for word in later)
+    rest = "".join(rf"(?:[ \t\n,.#-]{{1,4}}{re.escape(word)}\b)?" for word in later)
     return re.compile(rf"(?<!\w){needed}(?!\w){rest}", re.IGNORECASE)
 
 

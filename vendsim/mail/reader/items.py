@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from vendsim.mail.products import stem
 from vendsim.mail.reader.amounts import price_of, units_of
@@ -24,6 +24,15 @@ class Item:
     price: float | None
     suspect: bool
     """Its figures disagree, or its name has a word that the catalogue lacks."""
+
+    @property
+    def id(self) -> str:
+        return self.mention.product.id
+
+    def counted(self, marks: Sequence[Mark]) -> "Item":
+        """The same product, with figures that were written elsewhere."""
+        item = _item(self.mention, [Mark(Kind.PRODUCT, ""), Mark(Kind.BREAK, ""), Mark(Kind.BREAK, ""), *marks])
+        return replace(item, suspect=item.suspect or self.suspect)
 
 
 @dataclass(frozen=True, slots=True)
@@ -141,7 +150,7 @@ def _item(mention: Mention, group: Phrase) -> Item:
 def _is_qualified(group: Phrase) -> bool:
     """Whether a strange word touches the name: "cherry cola", "chocolate milk", "chips (bbq)"."""
     at = next(i for i, mark in enumerate(group) if mark.kind is Kind.PRODUCT)
-    after = [mark for mark in group[at + 1 : at + 6] if mark.text not in ("(", "-", ",")]
+    after = [mark for mark in group[at + 1 : at + 6] if mark.text not in ("(", "-", ",", ":")]
     alone = len(after) < 2 or after[1].kind is not Kind.WORD or after[1].text in ("):", ")", ":", "x")
-    touching = group[at + 1 : at + 2] + group[max(at - 1, 0) : at] + (after[:1] if alone else [])
-    return any(map(is_strange, touching))
+    behind = [mark for mark in group[at + 1 : at + 2] + (after[:1] if alone else []) if not mark.text.endswith("ly")]
+    return any(map(is_strange, group[max(at - 1, 0) : at] + behind))

@@ -46,6 +46,10 @@ _TRADE = _stems("""
     initial following right sure asap urgent urgently immediately soon promptly possible tomorrow tonight morning
     afternoon evening day weekly month monthly year hour minute weekend monday tuesday wednesday thursday friday saturday
     sunday discussed mentioned noted shown stated worth lot batch load round version type kindly cheers thx appreciated
+    continue lead seem stay remain move moving slow fast slower faster quick best-seller bestseller top-up low high short
+    empty enough plenty almost nearly about round things side end finish finished begin set straight away forward help
+    hope hoping believe feel find found meet match wish love prefer try trial test fit cover hold carry list truck van
+    shortly anyway however therefore unit-wise actually additionally specifically namely i.e e.g ps p s re fyi
     people staff employee office building floor door dock bell gate room suite street sum spend value overall combined
 """)
 

@@ -25,6 +25,11 @@ class Mark:
     measure: str = ""
     """What is counted or priced, as written: "cases", "each"."""
 
+    @property
+    def counts(self) -> bool:
+        """Whether it is a quantity, readable or not."""
+        return self.kind in (Kind.QUANTITY, Kind.UNREADABLE)
+
 
 _N = r"(?:\d{1,15}(?:\.\d{1,4})?|\.\d{1,4})(?!\d)"
 _SINGLES = (

@@ -45,7 +45,7 @@ _CALENDAR = re.compile(
             r"\b\d{4}-\d\d-\d\d\b|\b\d\d?/\d\d?/\d{2,4}\b|(?<=by |on )\d\d?/\d\d?\b|\b24/7\b",
             rf"\b{_MONTH}\.? (?:\d{{4}}|\d\d?(?:st|nd|rd|th)?(?:,? 20\d\d)?)\b(?! ?(?:¤|x\b|cases|units))",
             rf"\b\d\d?(?:st|nd|rd|th)? (?:of )?{_MONTH}(?:,? 20\d\d\b)?|\b\d{{1,3}}(?:st|nd|rd|th)\b",
-            rf"\b\d\d?:\d\d(?: ?[ap]\.?m\b)?|{_RANGE} ?(?:[ap]\.?m\b|o'clock|%|percent\b|degrees\b)",
+            rf"\b\d\d?:\d\d(?: ?[ap]\.?m\b)?|{_RANGE} ?(?:[ap]\.?m\b|o'clock|%|percent\b|degrees\b|°)",
             rf"{_RANGE}[ -](?:business |working |calendar |more |full )?(?:day|week|month|year|hour|hr|minute)s?\b",
             r"(?:\+1[ -])?\(?\b\d{3}\)?[ .-]\d{3}[.-]\d{4}\b|\b555-\d{4}\b|\b\d{1,3}[ -](?:stick|piece)\b",
         ]
@@ -57,7 +57,7 @@ _OTHER = re.compile(
     "|".join(
         [
             rf"\b(?:{_LABELS})(?: no\.?| number| id)?(?::? ?#|[ -])\d{{1,12}}\b(?!\.\d|[ -]?(?:x\b|¤|each|of\b|more|units?\b|cases?\b|cans|bottles|bags|bars|packs?\b))(?<!order \d)(?<!order \d\d)(?<!order \d\d\d)",
-            r"#\d+|\b[a-z]{1,5}-\d[\d-]*\b|\b(?!x\d|qty)[a-z]{1,4}\d+\b",
+            r"#\d+|\b0\d{2,}\b|\b\d{4}-\d{3,}\b|\b\d{1,2}(?= (?:different |more )?(?:things?|lines?|products?|notes?|questions?|requests?|changes?|orders?|suppliers?)\b)|\b[a-z]{1,5}-\d[\d-]*\b|\b(?!x\d|qty)[a-z]{1,4}\d+\b",
             rf"{_N}(?={_COUNTED} (?:are |is |still |currently ){{0,2}}(?:left|remain|in stock|in storage|on hand|(?:we |i )?sold))",
             rf"\b(?:sold|have|had|got|down to(?! \d+ ?(?:c\b|cent))|stock:?|on hand:?|was|up from) (?:only |just |about )?{_N}(?=(?: [a-z]+)?(?:[,.)]|$| -| last))(?<!\.\d\d)",
             rf"{_RANGE}(?={_COUNTED}(?: an? | per |/)(?:day|week|month))",

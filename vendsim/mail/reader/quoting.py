@@ -12,7 +12,8 @@ _THREAD_STARTS = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _HEADER = re.compile(r"(?:from|sent|to|date|subject|cc):", re.IGNORECASE)
-_REPLY = re.compile(r"\s*(?:re|fwd?|aw)\s?:", re.IGNORECASE)
+_TICKED = re.compile(r"\[x\]", re.IGNORECASE)
+_REPLY = re.compile(r"\s*(?:re|fwd?|aw|auto(?:matic)?[ -]?reply)\s?:", re.IGNORECASE)
 
 _REWRITES = [
     (re.compile(pattern, re.IGNORECASE), plain)
@@ -49,6 +50,8 @@ def is_reply(subject: str) -> bool:
 def plain(text: str) -> str:
     text = re.sub(r"(?<=\d)(?=[¼½¾])", " ", clean(text))
     text = unicodedata.normalize("NFKC", re.sub(r"&[a-z]{2,6};", lambda entity: html.unescape(entity[0]), text))
+    if _TICKED.search(text):
+        text = text.replace("[ ]", "skip")
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
     return text

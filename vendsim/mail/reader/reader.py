@@ -8,10 +8,11 @@ from vendsim.mail.products import ProductIndex, fold
 from vendsim.mail.reader.clauses import clauses_of
 from vendsim.mail.reader.details import Details
 from vendsim.mail.reader.layouts import flatten
+from vendsim.mail.reader.mail import Mail
 from vendsim.mail.reader.numbers import in_digits
 from vendsim.mail.reader.quoting import is_reply, own_lines, plain
-from vendsim.mail.reader.requests import Mail, requests_of
-from vendsim.mail.reader.stances import Stance, Statement, statements_of
+from vendsim.mail.reader.requests import requests_of
+from vendsim.mail.reader.stances import Statement, statements_of
 
 
 class Reader:
@@ -36,6 +37,6 @@ class Reader:
 
 def _with_subject(mail: Mail) -> Mail:
     """The subject is a summary, and is read as part of the mail only where the body leaves something to it."""
-    counted = any(item.units for statement in mail.statements for item in statement.items)
-    titled = any(statement.items or statement.stance is Stance.CANCEL for statement in mail.subject)
+    counted = any(statement.has_lines for statement in mail.statements)
+    titled = any(statement.has_lines for statement in mail.subject)
     return replace(mail, statements=[*mail.subject, *mail.statements]) if titled and not counted else mail

@@ -4,18 +4,19 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from vendsim.mail.reader import cues
 from vendsim.mail.reader.clauses import Clause
+from vendsim.mail.reader.cues import asking, buying, orders, telling
 from vendsim.mail.reader.items import Item, is_filler, is_strange
 from vendsim.mail.reader.marks import Kind
 
-MOST_WORDS_IN_A_LIST_LINE = 2
+MOST_WORDS_BESIDE_A_PRODUCT = 2
+MOST_WORDS_IN_AN_UNKNOWN_NAME = 4
 
 
 class Stance(Enum):
     BUY = auto()
     WANT = auto()
-    """ "We need 48 cola": an order, unless the mail goes on to ask the price."""
+    """A wish for goods: an order, unless the mail goes on to ask the price."""
     LIST = auto()
     """Items and nothing else. The rest of the mail says what they are for."""
     OFFER = auto()
@@ -27,40 +28,34 @@ class Stance(Enum):
     AMEND = auto()
     RETRACT = auto()
     EXCLUDE = auto()
+    LATER = auto()
     ASIDE = auto()
-    """The past, the future, the stock on hand."""
+    """The past, or the stock on hand."""
     NONE = auto()
 
 
-_RULES = [  # The first that fits decides.
-    (cues.RETRACT, Stance.RETRACT),
-    (cues.DECLINE, Stance.DECLINE),
-    (cues.CANCEL, Stance.CANCEL),
-    (cues.ACCEPT, Stance.ACCEPT),
-    (cues.OFFER, Stance.OFFER),
-    (cues.EXCLUDE, Stance.EXCLUDE),
-    (cues.LATER, Stance.ASIDE),
-    (cues.BUY, Stance.BUY),
-    (cues.WANT, Stance.WANT),
-    (cues.CHASE, Stance.CHASE),
-    (cues.ASK, Stance.ASK),
-    (cues.AMEND, Stance.AMEND),
-    (cues.QUESTION, Stance.ASK),
-    (cues.HISTORY, Stance.ASIDE),
+_RULES = [  # The first that fits decides: a cue, what voids it, and the stance.
+    (orders.CANCEL, None, Stance.CANCEL),
+    (telling.RETRACT, None, Stance.RETRACT),
+    (asking.DECLINE, None, Stance.DECLINE),
+    (buying.ACCEPT, asking.QUESTION, Stance.ACCEPT),
+    (asking.OFFER, None, Stance.OFFER),
+    (orders.OWED, None, Stance.CHASE),
+    (buying.COMMAND, None, Stance.BUY),
+    (telling.EXCLUDE, orders.CHASE, Stance.EXCLUDE),
+    (telling.LATER, asking.QUESTION, Stance.LATER),
+    (buying.BUY, asking.OPEN_QUESTION, Stance.BUY),
+    (buying.WANT, asking.OPEN_QUESTION, Stance.WANT),
+    (orders.CHASE, None, Stance.CHASE),
+    (asking.ASK, telling.THANKS, Stance.ASK),
+    (telling.AMEND, None, Stance.AMEND),
+    (asking.QUESTION, None, Stance.ASK),
+    (telling.HISTORY, None, Stance.ASIDE),
 ]
-_CARRIES_OVER = {
-    Stance.BUY,
-    Stance.WANT,
-    Stance.OFFER,
-    Stance.ACCEPT,
-    Stance.ASK,
-    Stance.CHASE,
-    Stance.CANCEL,
-    Stance.AMEND,
-}
+_TELLING = frozenset({Stance.RETRACT, Stance.EXCLUDE, Stance.LATER, Stance.ASIDE, Stance.DECLINE})
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Statement:
     clause: Clause
     stance: Stance
@@ -75,6 +70,10 @@ class Statement:
     def items(self) -> tuple[Item, ...]:
         return self.clause.contents.items
 
+    @property
+    def has_lines(self) -> bool:
+        return any(item.units for item in self.items)
+
 
 def statements_of(clauses: list[Clause]) -> Iterator[Statement]:
     heading, line = Stance.LIST, -1
@@ -82,63 +81,49 @@ def statements_of(clauses: list[Clause]) -> Iterator[Statement]:
         stance, opens_line, line = _own_stance(clause), clause.line != line, clause.line
         if stance is Stance.LIST:
             yield Statement(clause, heading, listed=opens_line)
-            continue
-        yield Statement(clause, stance)
-        if opens_line or not clause.bulleted:
+        else:
+            yield Statement(clause, stance)
             heading = _heading(clause, stance, heading, following)
 
 
 def _own_stance(clause: Clause) -> Stance:
-    stance = next((stance for cue, stance in _RULES if cue.search(clause.text) and _holds(stance, clause)), Stance.NONE)
-    if stance in (Stance.NONE, Stance.ASIDE, Stance.OFFER) and _is_list_line(clause, stance):
-        return Stance.LIST
-    return stance
+    fitting = (s for cue, void, s in _RULES if cue.search(clause.text) and not (void and void.search(clause.text)))
+    stance = next(fitting, Stance.NONE)
+    if stance is Stance.NONE:
+        return Stance.LIST if _is_list_line(clause) else stance
+    return _remarked_item(clause, stance) if stance in _TELLING and _opens_with_item(clause) else stance
 
 
-def _holds(stance: Stance, clause: Clause) -> bool:
-    """Whether a cue means here what it usually means."""
-    match stance:
-        case Stance.RETRACT:
-            return (
-                bool(clause.contents.items) or not cues.CANCEL.search(clause.text) or "cancel that" in clause.text[-14:]
-            )
-        case Stance.ACCEPT:
-            return not cues.QUESTION.search(clause.text)
-        case Stance.EXCLUDE:
-            return not cues.CHASE.search(clause.text)
-        case Stance.BUY | Stance.WANT:
-            return not cues.OPEN_QUESTION.search(clause.text)
-    return True
-
-
-def _is_list_line(clause: Clause, stance: Stance) -> bool:
-    kinds = [mark.kind for mark in clause.marks]
-    counted = Kind.QUANTITY in kinds or Kind.UNREADABLE in kinds
-    wordy = sum(not is_filler(mark) for mark in clause.marks)
-    if stance is not Stance.NONE:  # A remark on an item: "- 48 cola, which sold out".
-        return (
-            stance is Stance.ASIDE
-            and clause.bulleted
-            and counted
-            and _opens_with_item(clause)
-            and not cues.LATER.search(clause.text)
-        )
-    if Kind.PRODUCT in kinds:
-        return clause.bulleted or wordy <= MOST_WORDS_IN_A_LIST_LINE
-    is_item = any(map(is_strange, clause.marks)) and not cues.TOTAL.search(clause.text) and wordy <= 4
-    return is_item and (counted or (clause.bulleted and ":" not in clause.text))
+def _remarked_item(clause: Clause, stance: Stance) -> Stance:
+    """A remark must not make an item vanish: "48 cola, which sold well" stays, "48 cola maybe" is in doubt."""
+    if stance is not Stance.ASIDE:
+        return Stance.NONE
+    return stance if telling.ITEM_AS_SUBJECT.search(clause.text) else Stance.LIST if clause.bulleted else Stance.NONE
 
 
 def _opens_with_item(clause: Clause) -> bool:
-    return clause.marks[0].kind in (Kind.PRODUCT, Kind.QUANTITY)
+    first = next((mark for mark in clause.marks if mark.text not in ("and", "also", "plus", "so")), None)
+    is_item = clause.is_counted and bool(clause.contents.items)
+    return is_item and first is not None and first.kind in (Kind.PRODUCT, Kind.QUANTITY)
+
+
+def _is_list_line(clause: Clause) -> bool:
+    wordy = sum(not is_filler(mark) for mark in clause.marks)
+    if clause.contents.items:
+        if not clause.bulleted and not clause.is_counted:
+            return wordy == 0 and len(clause.contents.items) == 1
+        return (clause.bulleted and not telling.NARRATION.search(clause.text)) or wordy <= MOST_WORDS_BESIDE_A_PRODUCT
+    if clause.text.endswith(":") or telling.TOTAL.search(clause.text) or wordy > MOST_WORDS_IN_AN_UNKNOWN_NAME:
+        return False
+    return any(map(is_strange, clause.marks)) and (clause.is_counted or (clause.bulleted and ":" not in clause.text))
 
 
 def _heading(clause: Clause, stance: Stance, current: Stance, following: Clause | None) -> Stance:
     """The stance that a list would take after this clause."""
-    introduces = clause.text.endswith(":") or (
-        following is not None and following.bulleted and clause.text[-1:].isalpha()
-    )
-    if stance in _CARRIES_OVER or (introduces and stance is not Stance.NONE):
+    before_list = following is not None and following.bulleted and clause.text[-1:] not in ".!?"
+    introduces = clause.text.endswith(":") or (before_list and not clause.bulleted)
+    if clause.bulleted and not introduces:
+        return current
+    if stance is not Stance.NONE and (introduces or stance not in _TELLING):
         return stance
-    ends_an_aside = current not in _CARRIES_OVER and not introduces
-    return Stance.LIST if ends_an_aside else current
+    return Stance.LIST if current in _TELLING and not (introduces and len(clause.marks) <= 3) else current

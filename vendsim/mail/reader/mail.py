@@ -1,0 +1,34 @@
+"""A mail as statements, and the questions that the later steps put to it."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from vendsim.mail.reader.cues import asking
+from vendsim.mail.reader.stances import Stance, Statement
+
+BUYING = frozenset({Stance.BUY, Stance.WANT, Stance.ACCEPT, Stance.LIST})
+
+
+@dataclass(frozen=True, slots=True)
+class Mail:
+    statements: Sequence[Statement]
+    subject: Sequence[Statement]
+    """Empty in a reply."""
+    thread: str
+    """The subject of a reply, which may name the order in question."""
+    gives_details: bool
+
+    def having(self, *stances: Stance) -> list[Statement]:
+        return [statement for statement in self.statements if statement.stance in stances]
+
+    def saying(self, cue: re.Pattern[str]) -> list[Statement]:
+        return [statement for statement in self.statements if cue.search(statement.text)]
+
+    def titled(self, cue: re.Pattern[str]) -> bool:
+        return any(cue.search(statement.text) for statement in self.subject)
+
+    def questions(self) -> list[Statement]:
+        """Those about goods and prices. "Please confirm the total" is only a way to end an order."""
+        about_goods = (s for s in self.having(Stance.ASK) if s.items or asking.PRICE_TALK.search(s.text))
+        return [statement for statement in about_goods if not asking.FORMALITY.search(statement.text)]

@@ -1,0 +1,58 @@
+"""Whether a mail names its own price, or buys only on a condition."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from vendsim.core.reading import Line, Request
+from vendsim.mail.reader.amounts import price_of
+from vendsim.mail.reader.basket import Basket, fill_basket
+from vendsim.mail.reader.cues import asking
+from vendsim.mail.reader.mail import BUYING, Mail
+from vendsim.mail.reader.marks import Kind
+from vendsim.mail.reader.stances import Stance, Statement
+
+
+def offer_in(mail: Mail) -> Request | None:
+    conditions = _conditions(mail)
+    if not conditions and not mail.having(Stance.OFFER):
+        return None
+    statements = [replace(s, stance=Stance.OFFER) if s in conditions else s for s in mail.statements]
+    bids = [statement for statement in statements if statement.stance is Stance.OFFER]
+    basket = _goods(statements)
+    priced = any(s.clause.is_priced for s in bids) or any(s.clause.is_priced for s in mail.having(Stance.LIST))
+    if not priced and not (conditions and (basket.lines or mail.having(Stance.ACCEPT))):
+        return None
+    return Request("offer", _with_bid(basket, bids), basket.products, bargaining=priced, doubts=basket.doubts)
+
+
+def _conditions(mail: Mail) -> set[Statement]:
+    """Clauses on which a purchase depends: "if you can do $0.50", "match that and I'll take 48"."""
+    buying = {s.clause.sentence for s in mail.having(Stance.BUY, Stance.WANT, Stance.ACCEPT, Stance.OFFER)}
+    stated = [s for s in mail.saying(asking.CONDITION) if s.stance is not Stance.LATER]
+    binding = [s for s in stated if s.clause.is_priced or not asking.COURTESY.search(s.text)]
+    return {s for s in binding if s.clause.sentence in buying or (s.clause.is_priced and (buying or mail.having(Stance.LIST)))}
+
+
+def _goods(statements: Sequence[Statement]) -> Basket:
+    """What is bid for, or failing that, what was spoken of; but then at the other side's prices, which are dropped."""
+    basket = fill_basket(statements, BUYING | {Stance.OFFER})
+    if basket.lines:
+        return basket
+    spoken = fill_basket(statements, set(Stance) - {Stance.EXCLUDE, Stance.RETRACT})
+    items = {key: replace(item, price=None) for key, item in spoken.items.items()}
+    return Basket(items, basket.named) if items else basket
+
+
+def _with_bid(basket: Basket, bids: Sequence[Statement]) -> tuple[Line, ...]:
+    """A price named apart from the goods is the price of those that have none."""
+    prices = [mark for bid in bids for mark in bid.clause.contents.loose if mark.kind is Kind.PRICE]
+    if not prices or any(line.price for line in basket.lines):
+        return basket.lines
+    units = sum(line.units for line in basket.lines)
+    products = [basket.items[line.product].mention.product for line in basket.lines]
+    bid = [price_of(product, units, prices[-1:]) for product in products]
+    if len(products) > 1 and bid[0] != prices[-1].value:
+        # A lump sum is shared by the usual prices, so that no line is far below its cost.
+        usual = sum(line.units * product.wholesale_price for line, product in zip(basket.lines, products, strict=True))
+        bid = [prices[-1].value * product.wholesale_price / usual for product in products]
+    return tuple(replace(line, price=price) for line, price in zip(basket.lines, bid, strict=True))
