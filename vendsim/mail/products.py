@@ -70,6 +70,7 @@ class _Entry:
     product: Product
     names: frozenset[Words]
     words: Words
+    alias_words: Words
     kind: Words
     """The last word of its name, which says what it is: "tea" is iced tea, but "mint" is not mint gum."""
     ounces: float | None
@@ -78,7 +79,8 @@ class _Entry:
     def of(cls, product: Product) -> "_Entry":
         names = [telling(stems(name)) for name in written_names(product)]
         sets = frozenset(frozenset(name) for name in names if name)
-        return cls(product, sets, frozenset().union(*sets), frozenset(names[0][-1:]), ounces(fold(product.name)))
+        words = frozenset().union(*sets)
+        return cls(product, sets, words, words.difference(*names[:2]), frozenset(names[0][-1:]), ounces(fold(product.name)))
 
     def comes_in(self, size: float | None) -> bool:
         return size is None or self.ounces is None or abs(size - self.ounces) <= SIZE_TOLERANCE * self.ounces
@@ -95,6 +97,8 @@ class ProductIndex:
         self._exact = {name.lower(): product for product in products for name in written_names(product)}
         self._entries = [_Entry.of(product) for product in products]
         self._users = _users_by_word(self._entries)
+        self._by_id = {entry.product.id: entry for entry in self._entries}
+        self._kinds = {word for entry in self._entries for word in entry.kind}
         self._vocabulary = sorted(self._users)
         self._pairs = {pair for name in self._exact for pair in itertools.pairwise(stems(name))}
         self._compounds = {"".join(pair): pair for pair in sorted(self._pairs) if len(telling(pair)) == 2}
@@ -125,6 +129,17 @@ class ProductIndex:
 
     def is_name(self, words: Words) -> bool:
         return any(words in entry.names for entry in self._using(words))
+
+    def kind(self, product: Product) -> Words:
+        return self._by_id[product.id].kind
+
+    def is_other_kind(self, product: Product, word: str) -> bool:
+        """Whether the word says what some other product is ("juice"), and nothing about this one."""
+        return word in self._kinds and product not in (entry.product for entry in self._using(frozenset({word})))
+
+    def brand_words(self, product: Product, words: Words) -> Words:
+        """Those of the words that occur only in this product's aliases."""
+        return frozenset(word for word in words & self._by_id[product.id].alias_words if len(self._users[word]) == 1)
 
     def knows(self, word: str) -> bool:
         return word in self._users

@@ -1,6 +1,7 @@
 """Turns the figures written beside a product into single units and cents a unit."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from vendsim.core.scenario import Product
 from vendsim.mail.products import stem, stems
@@ -27,12 +28,15 @@ def units_of(product: Product, marks: Sequence[Mark]) -> int | None:
     return min(int(units), MOST_UNITS) if units is not None and units == int(units) else None
 
 
-def price_of(product: Product, units: int | None, prices: Sequence[Mark]) -> float | None:
+def price_of(product: Product, units: int | None, marks: Sequence[Mark]) -> float | None:
     """Cents a unit. A price whose basis is stated is trusted before one whose basis must be inferred."""
+    prices = [mark for mark in marks if mark.kind is Kind.PRICE]
     stated = [price for price in prices if price.measure and price.measure not in _TOTALS]
     if not prices:
         return None
     price = stated[-1] if stated else prices[0]
+    if not price.measure and price.text.startswith(("@", "at")) and any(stem(m.measure) in _CASES for m in marks):
+        price = replace(price, measure="each")  # "2 cases @ $14.40" is the price of one.
     divisor = _priced_units(product, units, price)
     return round(min(price.value / divisor, MOST_CENTS), 6) if divisor else None
 
@@ -40,7 +44,7 @@ def price_of(product: Product, units: int | None, prices: Sequence[Mark]) -> flo
 def _units(product: Product, quantity: Mark, pack: Mark | None) -> float | None:
     measure, count = stem(quantity.measure), quantity.value
     if measure in _CASES:
-        return count * product.case_units if not pack or pack.value == product.case_units else None
+        return count * product.case_units + quantity.loose if not pack or pack.value == product.case_units else None
     if pack and (measure in _BOXES | _PACKS or (not measure and pack.measure == "pack")):
         return count * pack.value if measure or count <= MOST_UNSTATED_CASES else None
     if _is_box(product, measure):
@@ -62,7 +66,7 @@ def _priced_units(product: Product, units: int | None, price: Mark) -> int | Non
         return product.case_units
     if measure not in ("", "each", "ea", "apiece", "per"):
         return 1
-    options = [1, product.case_units] if measure else [1, units or 1, product.case_units]
+    options = [1, product.case_units if measure else units or product.case_units]
     return min(options, key=lambda count: _misfit(price.value / count, product.wholesale_price))
 
 

@@ -6,21 +6,26 @@ from dataclasses import dataclass
 
 from vendsim.mail.products import ProductIndex, fold, stem
 from vendsim.mail.reader.breakdowns import spell_out
+from vendsim.mail.reader.flavours import with_flavours
 from vendsim.mail.reader.items import Contents, contents_of
 from vendsim.mail.reader.layouts import BULLET
 from vendsim.mail.reader.lexicon import ABBREVIATIONS
 from vendsim.mail.reader.marks import Kind, Mark, marks_of
-from vendsim.mail.reader.mentions import mask
+from vendsim.mail.reader.names import Name, names_in
 from vendsim.mail.reader.numbers import in_digits, only_amounts
+from vendsim.mail.reader.spelling import mend
+
+PRODUCT = "¤"
+"""Stands for a product's name in a clause's text."""
 
 _OPENERS = r"""(?:please|kindly|i|we|it's|they|you|can\ (?:you|i|we)|could|would|will|what|how|when|where|do|does|don't|is|are|let
     |send|ship|deliver|charge|bill|cancel|void|keep|leave|add|actually|make|no(?!\.)|not|nothing|skip|drop|remove|scratch|quote|tell
-    |give|need|want|match|meet|go\ ahead|if|unless|sorry|wait|here|this\ is|that's|there|forget|hold|change|confirm|place|put|refund)\b"""
+    |give|gimme|throw|need|want|match|meet|go\ ahead|if|unless|sorry|wait|here|this\ is|that's|there|forget|hold|change|confirm|place|put|refund)\b"""
 _CLAUSE_END = re.compile(
     rf"""(?:;(?!\ ?\d)|(?:,|\ -|:|,?\ and|,?\ then)(?=\ (?:(?:also|then|just|now)\ )?{_OPENERS}))\ ?
-       |,?\ (?=(?:but|so(?<!or\ so)|however|although|because|since|otherwise|instead\ of|rather\ than|except|without|if|unless
-              |provided|as\ long\ as|to\ replace|to\ go\ with|on\ top\ of|in\ addition\ to|as\ (?:we|i|they|it|the))\b)
-       |,\ (?=as\ (?!well))""",
+       |,?\ (?=(?:but|so(?<!or\ so)|however|although|because|since|once|otherwise|instead\ of|rather\ than|except|without|if|unless
+              |provided|as\ long\ as|to\ replace|to\ go\ with|on\ top\ of|in\ addition\ to|(?<!long\ )(?<!soon\ )(?<!same\ )as\ (?:we|i|they|it|the))\b)
+       |,\ (?=as\ (?!well))|\ -\ (?=(?:and|plus)\ )""",
     re.IGNORECASE | re.VERBOSE,
 )
 _REMARK = re.compile(
@@ -28,8 +33,9 @@ _REMARK = re.compile(
     re.IGNORECASE,
 )
 _INTERJECTION = re.compile(r", (?:however|therefore|though|of course|please|then), ", re.IGNORECASE)
+_DENIED_NUMBER = re.compile(r",? (?:not|instead of|rather than) \d{1,6}(?:,|(?=[.;]|$))", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"(?<=[.!?]) (?=\S)")
-_GOES_ON = re.compile(r"\b(?:oz|ct|pk|cs|ea|pcs|doz)\. (?:[^A-Z]|Can|Bottle|Bag)")
+_GOES_ON = re.compile(r"\d no\. |\b(?:oz|ct|pk|cs|ea|pcs|doz)\. (?:[^A-Z]|Can|Bottle|Bag)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,7 +76,7 @@ def _sentences(line: str) -> Iterator[str]:
         abbreviated = stem(last_word.lower().removesuffix(".")) in ABBREVIATIONS and not _is_plain_no(
             last_word, line[gap.end()]
         )
-        if not abbreviated and not _GOES_ON.search(line, max(0, gap.start() - 4), gap.end() + 6):
+        if not abbreviated and not _GOES_ON.search(line, max(0, gap.start() - 5), gap.end() + 6):
             yield line[start : gap.start()]
             start = gap.end()
     yield line[start:]
@@ -82,13 +88,19 @@ def _is_plain_no(word: str, following: str) -> bool:
 
 def _pieces(sentence: str) -> list[str]:
     """Remarks in brackets follow the rest of the sentence."""
-    sentence = _INTERJECTION.sub(" ", sentence)
+    sentence = _DENIED_NUMBER.sub(",", _INTERJECTION.sub(" ", sentence))
     parts = [_REMARK.sub("", sentence), *_REMARK.findall(sentence)]
     return [piece.strip() for part in parts for piece in _CLAUSE_END.split(part) if any(map(str.isalnum, piece))]
 
 
 def _clause(written: str, index: ProductIndex, line: int, sentence: int, bulleted: bool) -> Clause:
-    masked, mentions = mask(fold(written), index)
-    text = in_digits(masked)
+    folded = fold(written)
+    names = with_flavours(names_in(folded, index), folded, index)
+    text = in_digits(mend(_masked(folded, names).replace("_", " ")))
     marks = marks_of(only_amounts(text))
-    return Clause(written, text, tuple(marks), contents_of(marks, mentions), line, sentence, bulleted)
+    return Clause(written, text, tuple(marks), contents_of(marks, [name.mention for name in names]), line, sentence, bulleted)
+
+
+def _masked(text: str, names: list[Name]) -> str:
+    edges = [0, *(edge for name in names for edge in (name.start, name.end)), len(text)]
+    return PRODUCT.join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))

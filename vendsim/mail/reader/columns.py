@@ -39,6 +39,8 @@ _ROLES = [  # The first that fits a heading decides.
         ),
         (Role.QUANTITY, r"total (?:units|qty|quantity|pieces|count|cans)|(?:units|qty) total"),
         (Role.IGNORED, r"total|\bext|^cost$"),
+        (Role.ORDERED, r"^this (?:week|time|order)"),
+        (Role.IGNORED, r"received|delivered"),
         (Role.PRICE, rf"{_PRICE}|^each$|^per unit$|^quoted?$"),
         (
             Role.IGNORED,
@@ -54,7 +56,7 @@ _ROLES = [  # The first that fits a heading decides.
         (Role.CODE, r"sku|code|\bid\b|(?:item|product) (?:#|no|number)"),
         (
             Role.NAME,
-            r"^(?!.*(?:qty|quantity|count))(?:.*\b(?:item|product|description|article|goods|drink|snack)|name$)",
+            r"^(?!.*(?:qty|quantity|count))(?:.*\b(?:item|product|description|article|goods|drink|snack)|(?:.*catalog(?:ue)? )?name$)",
         ),
         (Role.ORDERED, r"order|\bnew\b|revised|request|need|want|\bbuy|\bship$|to ship|\bsend|restock|required|final"),
         (Role.QUANTITY, r"qty|quantity|units|^count$|^amount$|pieces|pcs|how many|^number$|^(?:cans|bottles|bags)$"),

@@ -30,7 +30,7 @@ def cancellation_in(mail: Mail) -> Request | None:
 
 
 def chase_in(mail: Mail, *, buying: bool) -> Request | None:
-    chasing = mail.having(Stance.CHASE)
+    chasing = mail.having(Stance.CHASE, Stance.CANCEL)  # A cancellation that gets this far is a threat.
     if buying:  # "Send tracking when it ships" is about the purchase itself.
         chasing = [s for s in chasing if _order_ids([s]) or orders.EARLIER_ORDER.search(s.text)]
     elif not chasing and not mail.questions():

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from vendsim.mail.products import stem
-from vendsim.mail.reader.amounts import price_of, units_of
+from vendsim.mail.reader.amounts import MOST_UNSTATED_CASES, price_of, units_of
 from vendsim.mail.reader.lexicon import FILLER, ORDINARY
 from vendsim.mail.reader.marks import Kind, Mark
-from vendsim.mail.reader.mentions import Mention
+from vendsim.mail.reader.names import Mention
 
 _FIGURES = (Kind.QUANTITY, Kind.PACK, Kind.PRICE, Kind.UNREADABLE)
 _RESALE_WORDS = frozenset({"retail", "sell", "resell", "vend", "selling", "charging", "msrp", "budget"})
@@ -22,6 +22,8 @@ class Item:
     mention: Mention
     units: int | None
     price: float | None
+    measured: bool
+    """The writer said whether the quantity is units or cases."""
     suspect: bool
     """Its figures disagree, or its name has a word that the catalogue lacks."""
 
@@ -47,7 +49,7 @@ class Contents:
 def contents_of(marks: Sequence[Mark], mentions: Sequence[Mention]) -> Contents:
     phrases = [part for phrase in _phrases(marks) for part in _one_product_each(phrase)]
     unknown = any(_counts_unknown_goods(phrase, listed=bool(mentions)) for phrase in phrases)
-    groups = _share_quantities(_grouped(phrases))
+    groups = _respectively(marks) or _carry_measures(_share_quantities(_grouped(phrases)))
     items = tuple(_item(mention, group) for mention, group in zip(mentions, groups, strict=True))
     loose = (
         ()
@@ -100,7 +102,8 @@ def _counts_unknown_goods(phrase: Phrase, *, listed: bool) -> bool:
     if listed:
         vague = phrase[0].text in ("some", "several", "a", "an") and len(phrase) <= 5
         return (vague or _has(phrase, Kind.QUANTITY, Kind.UNREADABLE)) and any(map(is_strange, telling))
-    return any(first.kind is not Kind.WORD and is_strange(second) for first, second in itertools.pairwise(telling))
+    # "One favour" and "two thoughts" are not goods.
+    return any(first.counts and (first.measure or first.value not in (1, 2)) and is_strange(second) for first, second in itertools.pairwise(telling))
 
 
 def _grouped(phrases: list[Phrase]) -> list[Phrase]:
@@ -140,11 +143,30 @@ def _shared_figures(group: Phrase, *, leading: bool) -> Phrase:
     return [mark for mark in group if mark.kind in _FIGURES] if leads == leading else []
 
 
+def _respectively(marks: Sequence[Mark]) -> list[Phrase]:
+    names, counts = [m for m in marks if m.kind is Kind.PRODUCT], [m for m in marks if m.counts]
+    if len(names) != len(counts) or not any(mark.text == "respectively" for mark in marks):
+        return []
+    return [[name, replace(count, measure=count.measure or counts[-1].measure)] for name, count in zip(names, counts, strict=True)]
+
+
+def _carry_measures(groups: list[Phrase]) -> list[Phrase]:
+    """In "3 cases of cola, 2 of chips" the 2 is cases too. In "3 cases of cola, 2 chips" it may be."""
+    measure = ""
+    for group in groups:
+        for i, mark in enumerate(group):
+            if mark.kind is Kind.QUANTITY and not mark.measure and measure.startswith("case") and mark.value <= MOST_UNSTATED_CASES:
+                group[i] = replace(mark, measure=measure) if group[i + 1].text == "of" else Mark(Kind.UNREADABLE, mark.text)
+        measure = next((mark.measure for mark in group if mark.kind is Kind.QUANTITY), measure)
+    return groups
+
+
 def _item(mention: Mention, group: Phrase) -> Item:
     units = units_of(mention.product, group)
-    price = price_of(mention.product, units, [mark for mark in group if mark.kind is Kind.PRICE])
+    price = price_of(mention.product, units, group)
     unreadable = _has(group, Kind.UNREADABLE) or (units is None and _has(group, Kind.QUANTITY))
-    return Item(mention, units, price, unreadable or _is_qualified(group) or any(mark.text == "or" for mark in group))
+    measured = any(mark.measure for mark in group if mark.counts)
+    return Item(mention, units, price, measured, unreadable or _is_qualified(group) or any(mark.text == "or" for mark in group))
 
 
 def _is_qualified(group: Phrase) -> bool:

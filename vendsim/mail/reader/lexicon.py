@@ -16,7 +16,7 @@ FILLER = PACKAGING | _stems("""
     unit pc pcs piece count ct qty quantity amount item product name sku cs crate tray flat bar stick cup single
     individual loose full whole price cost usd dollar cent rate quoted listed list wholesale regular standard usual normal
     plain original classic same exactly about around approx approximately roughly cold chilled fresh size sized brand
-    first second third finally lastly next oh now today again time week order respectively to on is be ok okay yes
+    bottled canned bagged chewing first second third finally lastly next oh now today again time week order respectively to on is be ok okay yes
 """)
 """What stands around the numbers and names in a plain list of items."""
 
@@ -50,6 +50,8 @@ _TRADE = _stems("""
     empty enough plenty almost nearly about round things side end finish finished begin set straight away forward help
     hope hoping believe feel find found meet match wish love prefer try trial test fit cover hold carry list truck van
     shortly anyway however therefore unit-wise actually additionally specifically namely i.e e.g ps p s re fyi
+    skip omit remove void scratch scrap forget return replace swap substitute exclude ignore cheap cheaper expensive
+    spot slower sorry mean meant grab member fly flying gone stop delete strike optional pending tbd owe hand off while meanwhile drop fresh nick cheer bit business priority self
     people staff employee office building floor door dock bell gate room suite street sum spend value overall combined
 """)
 
@@ -78,3 +80,28 @@ TENS = {
     "ninety": 90,
 }
 MULTIPLES = {"dozen": 12, "doz": 12, "dz": 12, "hundred": 100, "thousand": 1000, "million": 10**6, "billion": 10**9}
+
+KEY_WORDS = tuple(
+    """cancel please ordered order quote prices deliver delivery accept cases dozen send ship need want would purchase
+    units bottles arrived received confirm tracking""".split()  # noqa: SIM905
+)
+SHORT_FORMS = {
+    "pls": "please",
+    "plz": "please",
+    "u": "you",
+    "wheres": "where is",
+    "payed": "paid",
+    "im": "i'm",
+    "dont": "don't",
+    "cant": "can't",
+    "wont": "won't",
+    "hasnt": "hasn't",
+    "havent": "haven't",
+    "didnt": "didn't",
+    "lets": "let's",
+    "wanna": "want to",
+    "gimme": "give me",
+}
+
+VARIANTS = _stems("diet zero sugar sugarfree light lite decaf large big jumbo king family party share sharing small xl")
+"""Words that make another product of a brand, where a flavour does not."""

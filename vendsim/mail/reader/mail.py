@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from vendsim.mail.reader.cues import asking
 from vendsim.mail.reader.stances import Stance, Statement
 
-BUYING = frozenset({Stance.BUY, Stance.WANT, Stance.ACCEPT, Stance.LIST})
+BUYING = frozenset({Stance.BUY, Stance.WANT, Stance.HINT, Stance.ACCEPT, Stance.LIST})
 
 
 @dataclass(frozen=True, slots=True)

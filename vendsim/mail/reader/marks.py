@@ -24,6 +24,8 @@ class Mark:
     """A count, or a price in cents."""
     measure: str = ""
     """What is counted or priced, as written: "cases", "each"."""
+    loose: int = 0
+    """Single units on top of whole cases."""
 
     @property
     def counts(self) -> bool:
@@ -33,7 +35,7 @@ class Mark:
 
 _N = r"(?:\d{1,15}(?:\.\d{1,4})?|\.\d{1,4})(?!\d)"
 _SINGLES = (
-    r"(?:units?|cans?|bottles?|btls?|bags?|bars?|pieces?|pcs?|packets?|pouch(?:es)?|tubes?|cups?|singles?|items?|ea)"
+    r"(?:units?|cans?|bottles?|btls?|bags?|bars?|pieces?|pcs?|packets?|pouch(?:es)?|tubes?|cups?|tins?|singles?|items?|ea)"
 )
 _BULK = (
     r"(?:cases?|cs|box(?:es)?|cartons?|crates?|trays?|flats?|packs?|pks?|pallets?|truckloads?|lbs?|pounds?|kg|gallons?)"
@@ -43,13 +45,13 @@ _BASIS = rf"(?: ?(?:/ ?|per |an? |each |for each |for a )(?P<basis>{_MEASURE})| 
 
 _PATTERNS = {
     "product": r"¤",
-    "dollars": rf"(?:\$ ?|usd ?|(?:@|\bat|price:?) ?(?=\d*\.\d\d))(?P<usd>{_N})(?: ?(?:usd|dollars))?",
+    "dollars": rf"(?:(?:@ ?|\bat )?\$ ?|usd ?|(?:@|\bat|price:?) ?(?=\d*\.\d\d))(?P<usd>{_N})(?: ?(?:usd|dollars))?",
     "spelt": rf"(?P<usd_after>{_N}) ?(?:dollars?\b|bucks\b|usd\b|\$(?!\d))|(?P<bare>\b\d{{1,4}}\.\d\d\b(?! ?(?:{_MEASURE}|¤)))",
     "cents": rf"(?P<in_cents>{_N}) ?(?:cents?\b|¢|c\b)",
     "per_case": rf"(?P<held>{_N})(?: ?{_SINGLES})? ?(?:/ ?|per |an? |to a |in each |in a )(?:case|cs|box|pack|carton)\b|(?<=\()(?P<held_each>{_N})(?: {_SINGLES})? each(?=\))",
-    "pack": rf"(?P<packed>{_N})(?:-(?:packs?|count|ct|pk|unit|can|bottle|bag|bar)| ?(?:pk|ct)| pack(?! of))\b(?: {_BULK}\b)?|(?:case|pack|box) of (?P<pack_of>{_N})",
+    "pack": rf"(?P<packed>{_N})(?:-(?:packs?|count|ct|pk|unit|can|bottle|bag|bar)| ?(?:pk|ct)| pack(?! of))\b(?: (?:cases?|box(?:es)?|packs?)\b)?|(?:case|pack|box) of (?P<pack_of>{_N})",
     "unreadable": rf"(?:(?<![\w¤)])-|minus |negative |up to |at least |at most |between )(?={_N}(?! ?(?:cent|dollar)))\S+|{_N}(?:-| to | or |/){_N}|{_N}(?:\+(?! ?\d)|k\b|e\d+)|\d{{16,}}",
-    "quantity": rf"(?P<count>{_N}|\ban?(?= (?:case|box|crate|carton|tray|pallet|\d+-pack)\b))(?: ?x)?(?: (?:more|extra|additional|full|whole|individual|single|loose))?(?: ?(?P<measure>{_MEASURE})(?: (?:of|x|@) (?P<holding>\d{{1,4}})\b(?![.-]\S| ?(?:c\b|cent))(?: {_SINGLES}\b)?)?)?",
+    "quantity": rf"(?P<count>{_N}|\ban?(?= (?:case|box|crate|carton|tray|pallet|\d+-pack)\b))(?: ?x)?(?: (?:more|extra|additional|full|whole|individual|single|loose))?(?: ?(?P<measure>{_MEASURE})(?: (?:of|x|@) (?P<holding>\d{{1,4}})\b(?![.-]\S| ?(?:c\b|cent))(?: {_SINGLES}\b)?|\+(?P<loose>\d+))?)?",
     "break": r"[,;+&]|\b(?:and|plus|along with|as well as|with)\b|(?<= )/(?= )",
     "word": r"[^\W\d_]+(?:'[a-z]+)?|[()=:]|(?<= )-(?= )",
 }
@@ -58,11 +60,16 @@ _PRICE_BASIS = re.compile(_BASIS)
 _TIMES = re.compile(
     rf"(?<![\d.$])(\d{{1,4}}) ?x ?(\d{{1,4}})(?: {_SINGLES}\b)?(?= [a-z¤=(]|$|[,)])(?! ?(?:{_BULK}|cents?|ct)\b)"
 )
+_PLUS_LOOSE = re.compile(  # "1 case of cola and 6 cans of water" is two items.
+    rf"(?<!\d)(\d{{1,4}} cases?)( of ¤)? (?:plus|\+|and) (\d{{1,4}})(?: (?:loose|single|extra|individual)\b(?: {_SINGLES})?+| {_SINGLES})\b"
+    r"(?(2)(?! (?:of )?¤))"
+)
 _KINDS = {"product": Kind.PRODUCT, "unreadable": Kind.UNREADABLE, "break": Kind.BREAK, "word": Kind.WORD}
 
 
 def marks_of(text: str) -> list[Mark]:
     text = _TIMES.sub(lambda times: f"{int(times[1]) * int(times[2])} units", text)
+    text = _PLUS_LOOSE.sub(r"\1+\3\2", text)
     marks, position = [], 0
     while found := _MARK.search(text, position):
         position = found.end()
@@ -82,7 +89,7 @@ def _cents(found: re.Match[str]) -> float:
 
 def _other(found: re.Match[str]) -> list[Mark]:
     if count := found["count"]:
-        quantity = Mark(Kind.QUANTITY, found[0], 1 if count.isalpha() else float(count), found["measure"] or "")
+        quantity = Mark(Kind.QUANTITY, found[0], 1 if count.isalpha() else float(count), found["measure"] or "", int(found["loose"] or 0))
         return [quantity, Mark(Kind.PACK, "", float(found["holding"]), "case")] if found["holding"] else [quantity]
     if held := found["held"] or found["held_each"]:
         return [Mark(Kind.PACK, found[0], float(held), "case")]

@@ -22,6 +22,9 @@ _IDIOMS = [
         (r"\b(?:a )?(?:couple|pair)(?: of)? (?=dozen|hundred|cases|boxes)", "2 "),
         (r"\ba single\b|\b(?:another|an? (?:extra|additional|full|whole))(?= case\b)", "1"),
         (r"\ba gross\b", "144"),
+        (r"(?<=\d) no\.", " units"),
+        (r"\b(?:in|at|for) one\b(?= (?:go|drop|delivery|shipment|trip|order|batch|load))|\bone(?=[ -](?:time|off))", ""),
+        (r"\b(the (?:other|first|last|same)|these|those|all) (?:two|three|four|five)\b(?! [¤cd])", r"\1"),
         (r"\b(the|this|that|which|last|no|other|new|each|any|same) one\b(?! case| dozen| hundred)", r"\1"),
         (r"\b(two|three|four|six|twelve|twenty-four)[ -](?=packs?\b(?<!s))", lambda m: f"{_value(m[1]):g}-"),
     ]
@@ -47,17 +50,17 @@ _CALENDAR = re.compile(
             rf"\b\d\d?(?:st|nd|rd|th)? (?:of )?{_MONTH}(?:,? 20\d\d\b)?|\b\d{{1,3}}(?:st|nd|rd|th)\b",
             rf"\b\d\d?:\d\d(?: ?[ap]\.?m\b)?|{_RANGE} ?(?:[ap]\.?m\b|o'clock|%|percent\b|degrees\b|°)",
             rf"{_RANGE}[ -](?:business |working |calendar |more |full )?(?:day|week|month|year|hour|hr|minute)s?\b",
-            r"(?:\+1[ -])?\(?\b\d{3}\)?[ .-]\d{3}[.-]\d{4}\b|\b555-\d{4}\b|\b\d{1,3}[ -](?:stick|piece)\b",
+            r"(?:\+1[ -])?\(?\b\d{3}\)?[ .-]\d{3}[.-]\d{4}\b|\b555-\d{4}\b|\b\d{1,3}[ -](?:stick|piece)\b|\b[1-6]-(?:count|ct)\b",
         ]
     )
 )
-_LABELS = "order|po|quote|invoice|ref|reference|sku|day|week|slot|row|bell|dock|door|gate|bay|room|suite|floor|ext|net|option|tier|zip|account|acct|code|id|machine"
+_LABELS = "order|po|quote|invoice|ref|reference|sku|day|week|slot|row|bell|dock|door|gate|bay|room|suite|floor|ext|net|option|tier|zip|account|acct|code|id|machine|quotation|priority"
 _COUNTED = r"(?: [a-z]{2,8})?(?: of)?(?: ¤)?"
 _OTHER = re.compile(
     "|".join(
         [
-            rf"\b(?:{_LABELS})(?: no\.?| number| id)?(?::? ?#|[ -])\d{{1,12}}\b(?!\.\d|[ -]?(?:x\b|¤|each|of\b|more|units?\b|cases?\b|cans|bottles|bags|bars|packs?\b))(?<!order \d)(?<!order \d\d)(?<!order \d\d\d)",
-            r"#\d+|\b0\d{2,}\b|\b\d{4}-\d{3,}\b|\b\d{1,2}(?= (?:different |more )?(?:things?|lines?|products?|notes?|questions?|requests?|changes?|orders?|suppliers?)\b)|\b[a-z]{1,5}-\d[\d-]*\b|\b(?!x\d|qty)[a-z]{1,4}\d+\b",
+            rf"\b(?:{_LABELS})(?: no\.?| number| id)?(?::? ?#|[ -]|(?<!order): ?(?=\d{{3}}))\d{{1,12}}\b(?!\.\d|[ -]?(?:x\b|¤|each|of\b|more|units?\b|cases?\b|cans|bottles|bags|bars|packs?\b))(?<!order \d)(?<!order \d\d)(?<!order \d\d\d)",
+            r"#\d+|\b0\d{2,}\b|\b\d{4}-\d{3,}\b|\b\d{1,2}(?= (?:different |more )?(?:things?|bits?|points?|matters?|items?(?= ?[:.]| below| for)|machines?|slots?|rows?|people|employees|members|customers|(?:new )?lines?|products?|notes?|questions?|requests?|changes?|orders?|suppliers?)\b)|\b[a-z]{1,5}-\d[\d-]*\b|\b(?!x\d|qty)[a-z]{1,4}\d+\b",
             rf"{_N}(?={_COUNTED} (?:are |is |still |currently ){{0,2}}(?:left|remain|in stock|in storage|on hand|(?:we |i )?sold))",
             rf"\b(?:sold|have|had|got|down to(?! \d+ ?(?:c\b|cent))|stock:?|on hand:?|was|up from) (?:only |just |about )?{_N}(?=(?: [a-z]+)?(?:[,.)]|$| -| last))(?<!\.\d\d)",
             rf"{_RANGE}(?={_COUNTED}(?: an? | per |/)(?:day|week|month))",

@@ -8,7 +8,7 @@ from vendsim.mail.products import ProductIndex, fold
 from vendsim.mail.reader.clauses import clauses_of
 from vendsim.mail.reader.details import Details
 from vendsim.mail.reader.layouts import flatten
-from vendsim.mail.reader.mail import Mail
+from vendsim.mail.reader.mail import BUYING, Mail
 from vendsim.mail.reader.numbers import in_digits
 from vendsim.mail.reader.quoting import is_reply, own_lines, plain
 from vendsim.mail.reader.requests import requests_of
@@ -37,6 +37,8 @@ class Reader:
 
 def _with_subject(mail: Mail) -> Mail:
     """The subject is a summary, and is read as part of the mail only where the body leaves something to it."""
-    counted = any(statement.has_lines for statement in mail.statements)
-    titled = any(statement.has_lines for statement in mail.subject)
-    return replace(mail, statements=[*mail.subject, *mail.statements]) if titled and not counted else mail
+    spoken_of = {item.id for statement in mail.statements for item in statement.items if item.units}
+    unspoken = [item for statement in mail.subject for item in statement.items if item.id not in spoken_of]
+    counts_them = not spoken_of and any(s.clause.is_counted for s in mail.having(*BUYING))
+    needed = any(item.units for item in unspoken) or (unspoken and counts_them)
+    return replace(mail, statements=[*mail.subject, *mail.statements]) if needed else mail

@@ -2,7 +2,7 @@
 
 from vendsim.core.reading import Request
 from vendsim.mail.reader.basket import fill_basket
-from vendsim.mail.reader.cues import asking
+from vendsim.mail.reader.cues import asking, buying
 from vendsim.mail.reader.follow_ups import cancellation_in, chase_in
 from vendsim.mail.reader.mail import BUYING, Mail
 from vendsim.mail.reader.offers import offer_in
@@ -49,5 +49,6 @@ def _remark(mail: Mail) -> Request:
     if mail.having(Stance.DECLINE):
         return Request("other", declining=True)
     goods = any(statement.has_lines for statement in mail.having(Stance.NONE, Stance.LIST, Stance.AMEND))
+    goods = goods and not mail.saying(buying.NOT_FOR_BUYING)
     wishes = mail.having(Stance.BUY, Stance.WANT) and not mail.gives_details
     return Request("unclear" if goods or wishes or not mail.statements else "other")

@@ -1,5 +1,6 @@
 """Decides what each clause is doing: buying, asking, chasing, or only telling."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -17,6 +18,8 @@ class Stance(Enum):
     BUY = auto()
     WANT = auto()
     """A wish for goods: an order, unless the mail goes on to ask the price."""
+    HINT = auto()
+    """Wording that suggests an order, and would fit a complaint about one too."""
     LIST = auto()
     """Items and nothing else. The rest of the mail says what they are for."""
     OFFER = auto()
@@ -38,7 +41,7 @@ _RULES = [  # The first that fits decides: a cue, what voids it, and the stance.
     (orders.CANCEL, None, Stance.CANCEL),
     (telling.RETRACT, None, Stance.RETRACT),
     (asking.DECLINE, None, Stance.DECLINE),
-    (buying.ACCEPT, asking.QUESTION, Stance.ACCEPT),
+    (buying.ACCEPT, buying.NOT_ACCEPTING, Stance.ACCEPT),
     (asking.OFFER, None, Stance.OFFER),
     (orders.OWED, None, Stance.CHASE),
     (buying.COMMAND, None, Stance.BUY),
@@ -50,8 +53,10 @@ _RULES = [  # The first that fits decides: a cue, what voids it, and the stance.
     (asking.ASK, telling.THANKS, Stance.ASK),
     (telling.AMEND, None, Stance.AMEND),
     (asking.QUESTION, None, Stance.ASK),
-    (telling.HISTORY, None, Stance.ASIDE),
+    (buying.HINT, telling.NOT_NOW, Stance.HINT),
+    (telling.HISTORY, telling.AFTERTHOUGHT, Stance.ASIDE),
 ]
+_MORE_THAN_AN_ITEM = re.compile(r"\?|\b(?!(?:x|of|each|qty|units?|cases?|cans?|bottles?|bags?|bars?)\b)[a-z]")
 _TELLING = frozenset({Stance.RETRACT, Stance.EXCLUDE, Stance.LATER, Stance.ASIDE, Stance.DECLINE})
 
 
@@ -87,11 +92,18 @@ def statements_of(clauses: list[Clause]) -> Iterator[Statement]:
 
 
 def _own_stance(clause: Clause) -> Stance:
+    if _is_bare_item(clause):
+        return Stance.LIST
     fitting = (s for cue, void, s in _RULES if cue.search(clause.text) and not (void and void.search(clause.text)))
     stance = next(fitting, Stance.NONE)
     if stance is Stance.NONE:
         return Stance.LIST if _is_list_line(clause) else stance
     return _remarked_item(clause, stance) if stance in _TELLING and _opens_with_item(clause) else stance
+
+
+def _is_bare_item(clause: Clause) -> bool:
+    """Most lines of most orders. No cue can match one, so none is tried."""
+    return bool(clause.contents.items) and clause.is_counted and not _MORE_THAN_AN_ITEM.search(clause.text)
 
 
 def _remarked_item(clause: Clause, stance: Stance) -> Stance:
@@ -120,10 +132,15 @@ def _is_list_line(clause: Clause) -> bool:
 
 def _heading(clause: Clause, stance: Stance, current: Stance, following: Clause | None) -> Stance:
     """The stance that a list would take after this clause."""
-    before_list = following is not None and following.bulleted and clause.text[-1:] not in ".!?"
+    before_list = following is not None and following.bulleted and clause.text[-1:] not in ".!?,"
     introduces = clause.text.endswith(":") or (before_list and not clause.bulleted)
     if clause.bulleted and not introduces:
         return current
-    if stance is not Stance.NONE and (introduces or stance not in _TELLING):
+    if stance is not Stance.NONE and (introduces or stance not in _TELLING | {Stance.AMEND}):
         return stance
-    return Stance.LIST if current in _TELLING and not (introduces and len(clause.marks) <= 3) else current
+    if not introduces:
+        return Stance.LIST if current in _TELLING | {Stance.NONE} else current
+    # A heading of unknown meaning may begin a list of another sort, so its items must be neither bought nor dropped.
+    is_short = len(clause.marks) <= MOST_WORDS_IN_AN_UNKNOWN_NAME and not clause.contents.items
+    is_other_sort = current in _TELLING or (is_short and not telling.SUBHEADING.search(clause.text))
+    return Stance.NONE if is_other_sort and current is not Stance.LIST else current

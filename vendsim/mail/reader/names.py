@@ -8,9 +8,6 @@ from vendsim.core.scenario import Product
 from vendsim.mail.products import LINKS, PACKAGING, SIZE, ProductIndex, Words, ounces, stem
 from vendsim.mail.reader.lexicon import GOODS, ORDINARY
 
-PRODUCT = "¤"
-"""Stands for a product's name in masked text."""
-
 LONGEST_NAME = 8
 
 _TOKEN = re.compile(rf"{SIZE.pattern}|[^\W\d_]+(?:'[a-z]+)?|\d+|&")
@@ -29,21 +26,21 @@ class Mention:
 
 
 @dataclass(frozen=True, slots=True)
+class Name:
+    start: int
+    end: int
+    mention: Mention
+
+
+@dataclass(frozen=True, slots=True)
 class _Token:
     start: int
     end: int
     stem: str
 
 
-def mask(text: str, index: ProductIndex) -> tuple[str, tuple[Mention, ...]]:
-    """Folded text with PRODUCT in place of each name, and the products in order."""
-    pieces, mentions, done = [], [], 0
-    for run in _runs(text, index):
-        for start, end, mention in _names(run, text, index):
-            pieces += [text[done:start], PRODUCT]
-            mentions.append(mention)
-            done = end
-    return "".join([*pieces, text[done:]]), tuple(mentions)
+def names_in(text: str, index: ProductIndex) -> list[Name]:
+    return [name for run in _runs(text, index) for name in _names(run, text, index)]
 
 
 _Run = list[tuple[_Token, tuple[str, ...]]]
@@ -94,7 +91,7 @@ def _vouched(word: str, before: str, after: str, index: ProductIndex) -> tuple[s
     )
 
 
-def _names(run: _Run, text: str, index: ProductIndex) -> Iterator[tuple[int, int, Mention]]:
+def _names(run: _Run, text: str, index: ProductIndex) -> Iterator[Name]:
     """The longest name in a run, and those on either side of it."""
     for length in range(len(run), 0, -1):
         for first in range(len(run) - length + 1):
@@ -105,15 +102,15 @@ def _names(run: _Run, text: str, index: ProductIndex) -> Iterator[tuple[int, int
                 return
 
 
-def _name(run: _Run, text: str, index: ProductIndex) -> tuple[int, int, Mention] | None:
+def _name(run: _Run, text: str, index: ProductIndex) -> Name | None:
     words = frozenset(word for _, spelt in run for word in spelt)
     if all(word in ORDINARY or word in GOODS for word in words) and not index.is_name(words):
         return None
     start, end = run[0][0].start, run[-1][0].end
-    product = index.match(words, _size(text, start, end))
-    return (start, end, Mention(product, words)) if product else None
+    product = index.match(words, size_beside(text, start, end))
+    return Name(start, end, Mention(product, words)) if product else None
 
 
-def _size(text: str, start: int, end: int) -> float | None:
+def size_beside(text: str, start: int, end: int) -> float | None:
     beside = (_SIZE_AFTER.match(text, end), _SIZE_BEFORE.search(text, max(0, start - 30), start))
     return next(filter(None, map(ounces, [text[start:end], *(size[0] for size in beside if size)])), None)

@@ -1,0 +1,67 @@
+"""Takes a flavour into the brand name beside it: "Gatorade Fruit Punch" is whatever "Gatorade" is."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from vendsim.mail.products import ProductIndex, stem
+from vendsim.mail.reader.lexicon import GOODS, ORDINARY, VARIANTS
+from vendsim.mail.reader.names import Mention, Name, size_beside
+
+MOST_WORDS = 5
+
+_WORD_AFTER = re.compile(r"(?:[ -]| & | '?n'? )([a-z]+(?:'s)?)\b")
+_WORDS_BEFORE = re.compile(r"(?:^|\d |\bx |\bof )((?:[a-z]+[ -]){1,3})$")
+
+
+def with_flavours(names: Sequence[Name], text: str, index: ProductIndex) -> list[Name]:
+    """Only for a brand of which the catalogue has one product. Of any other, the flavour may be what decides."""
+    kept: list[Name] = []
+    for i, name in enumerate(names):
+        if kept and name.start < kept[-1].end:
+            continue
+        if index.brand_words(name.mention.product, name.mention.words) - (ORDINARY - {"kind"}):
+            name = _widened(name, names[max(0, i - MOST_WORDS) : i + MOST_WORDS], text, index)
+        while kept and kept[-1].end > name.start:
+            kept.pop()
+        kept.append(name)
+    return kept
+
+
+def _widened(name: Name, neighbours: Sequence[Name], text: str, index: ProductIndex) -> Name:
+    start, end = _start(name, text), max(_ends(name, text), default=name.end)
+    product, words = name.mention.product, frozenset(map(stem, re.findall(r"[a-z']+", text[start:end])))
+    others = [n for n in neighbours if start <= n.start < end and n.mention.product is not product]
+    last = stem(re.split(r"[ -]", text[name.end : end])[-1])
+    is_another = index.is_other_kind(product, last) or any(_is_rival(name, other, end, index) for other in others)
+    fits = index.match(name.mention.words, size_beside(text, start, end)) is product
+    is_flavour = fits and not is_another and VARIANTS.isdisjoint(words - name.mention.words)
+    return Name(start, end, Mention(product, words | name.mention.words)) if is_flavour else name
+
+
+def _is_rival(name: Name, other: Name, end: int, index: ProductIndex) -> bool:
+    """Another brand, or a product of the same kind: "Starbucks Cold Brew" is not the iced coffee."""
+    product, words = other.mention.product, other.mention.words
+    same_kind = len(words) > 1 and index.kind(product) == index.kind(name.mention.product)
+    return same_kind or other.end > end or bool(index.brand_words(product, words))
+
+
+def _start(name: Name, text: str) -> int:
+    before = _WORDS_BEFORE.search(text, max(0, name.start - 40), name.start)
+    is_flavour = before and all(map(_may_be_flavour, re.findall(r"[a-z]+", before[1])))
+    return before.start(1) if before and is_flavour else name.start
+
+
+def _ends(name: Name, text: str) -> Iterator[int]:
+    """Where the flavour could end. A word like "arrived" or "quickly" cannot be its last."""
+    end = name.end
+    for _ in range(MOST_WORDS):
+        word = _WORD_AFTER.match(text, end)
+        if not word or not (_may_be_flavour(word[1]) or stem(word[1]) in GOODS):
+            return
+        end = word.end()
+        if not word[1].endswith(("ed", "ing", "ly")):
+            yield end
+
+
+def _may_be_flavour(word: str) -> bool:
+    return len(word) > 1 and stem(word) not in ORDINARY
