@@ -1,5 +1,6 @@
 """Which product a name means, however it is written."""
 
+import functools
 import itertools
 import re
 import unicodedata
@@ -35,6 +36,7 @@ def fold(text: str) -> str:
     return "".join(c for c in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(c))
 
 
+@functools.lru_cache(maxsize=8192)
 def stem(word: str) -> str:
     """One form for singular and plural. It need not be a real word."""
     word = word.replace("'", "")
@@ -80,7 +82,9 @@ class _Entry:
         names = [telling(stems(name)) for name in written_names(product)]
         sets = frozenset(frozenset(name) for name in names if name)
         words = frozenset().union(*sets)
-        return cls(product, sets, words, words.difference(*names[:2]), frozenset(names[0][-1:]), ounces(fold(product.name)))
+        return cls(
+            product, sets, words, words.difference(*names[:2]), frozenset(names[0][-1:]), ounces(fold(product.name))
+        )
 
     def comes_in(self, size: float | None) -> bool:
         return size is None or self.ounces is None or abs(size - self.ounces) <= SIZE_TOLERANCE * self.ounces
@@ -116,7 +120,9 @@ class ProductIndex:
         near = process.extract(
             fold(name[:LONGEST_NAME]), list(self._exact), scorer=fuzz.WRatio, score_cutoff=70, limit=20
         )
-        ranked = [entry.product for entry in self._using(words)] + [self._exact[text] for text, _, _ in near]
+        ranked = [entry.product for entry in self._using(words) if words <= entry.words] + [
+            self._exact[text] for text, _, _ in near
+        ]
         return list({product.id: product for product in ranked}.values())[:3]
 
     def match(self, words: Words, size: float | None = None) -> Product | None:

@@ -45,7 +45,11 @@ def _units(product: Product, quantity: Mark, pack: Mark | None) -> float | None:
     measure, count = stem(quantity.measure), quantity.value
     if measure in _CASES:
         return count * product.case_units + quantity.loose if not pack or pack.value == product.case_units else None
-    if pack and (measure in _BOXES | _PACKS or (not measure and pack.measure == "pack")):
+    if pack and (
+        measure in _BOXES
+        or (measure in _PACKS and measure not in stems(product.name))
+        or (not measure and pack.measure == "pack")
+    ):
         return count * pack.value if measure or count <= MOST_UNSTATED_CASES else None
     if _is_box(product, measure):
         return count * product.case_units if count <= MOST_UNSTATED_CASES else None

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 from vendsim.mail.products import ProductIndex, fold, stem
 from vendsim.mail.reader.breakdowns import spell_out
@@ -12,33 +13,42 @@ from vendsim.mail.reader.layouts import BULLET
 from vendsim.mail.reader.lexicon import ABBREVIATIONS
 from vendsim.mail.reader.marks import Kind, Mark, marks_of
 from vendsim.mail.reader.names import Name, names_in
-from vendsim.mail.reader.numbers import in_digits, only_amounts
+from vendsim.mail.reader.noise import without_measurements, without_references
+from vendsim.mail.reader.numbers import in_digits
 from vendsim.mail.reader.spelling import mend
 
 PRODUCT = "¤"
 """Stands for a product's name in a clause's text."""
 
-_OPENERS = r"""(?:please|kindly|i|we|it's|they|you|can\ (?:you|i|we)|could|would|will|what|how|when|where|do|does|don't|is|are|let
-    |send|ship|deliver|charge|bill|cancel|void|keep|leave|add|actually|make|no(?!\.)|not|nothing|skip|drop|remove|scratch|quote|tell
-    |give|gimme|throw|need|want|match|meet|go\ ahead|if|unless|sorry|wait|here|this\ is|that's|there|forget|hold|change|confirm|place|put|refund)\b"""
+_OPENERS = r"""(?:
+    i|we|you|they|it's|this\ is|that's|there|here|what|how|when|where|if|unless
+    |can\ (?:you|i|we)|could|would|will|do|does|don't|is|are|no(?!\.)|not|nothing
+    |please(?!\W*$)|kindly|sorry|wait|actually|go\ ahead|let|need|want
+    |send|ship|deliver|add|throw|put|place|give|gimme|charge|bill|confirm|quote|tell|match|meet
+    |cancel|void|refund|keep|leave|hold|skip|drop|remove|scratch|forget|make|change
+)\b"""
+_CONJUNCTIONS = r"""(?:
+    but|so(?<!or\ so)|however|although|because|since|once|otherwise|except|without|instead\ of|rather\ than
+    |if|unless|provided|as\ long\ as|to\ replace|to\ go\ with|on\ top\ of|in\ addition\ to
+    |(?<!long\ )(?<!soon\ )(?<!same\ )as\ (?:we|i|they|it|the)
+)\b"""
 _CLAUSE_END = re.compile(
-    rf"""(?:;(?!\ ?\d)|(?:,|\ -|:|,?\ and|,?\ then)(?=\ (?:(?:also|then|just|now)\ )?{_OPENERS}))\ ?
-       |,?\ (?=(?:but|so(?<!or\ so)|however|although|because|since|once|otherwise|instead\ of|rather\ than|except|without|if|unless
-              |provided|as\ long\ as|to\ replace|to\ go\ with|on\ top\ of|in\ addition\ to|(?<!long\ )(?<!soon\ )(?<!same\ )as\ (?:we|i|they|it|the))\b)
-       |,\ (?=as\ (?!well))|\ -\ (?=(?:and|plus)\ )""",
+    rf""";(?!\ ?\d)\ ?
+       | (?:,|\ -|:|(?<!ahead),?\ and|,?\ then)\ (?=(?:(?:also|then|just|now)\ )?{_OPENERS})
+       | ,?\ (?={_CONJUNCTIONS})
+       | ,\ (?=as\ (?!well))
+       | \ -\ (?=(?:and|plus)\ )""",
     re.IGNORECASE | re.VERBOSE,
 )
-_REMARK = re.compile(
-    r" ?\(((?=[^()]{0,200}?\b(?:i|we|you|they|it|not|no|don't|if|instead|rather|please|sold|sell|left|last|was|from|previously|already)\b)[^()]{1,200})\)",
-    re.IGNORECASE,
-)
+_REMARK_WORDS = "i|we|you|they|it|not|no|don't|if|instead|rather|please|sold|sell|left|last|was|from|previously|already"
+_REMARK = re.compile(rf" ?\(((?=[^()]{{0,200}}?\b(?:{_REMARK_WORDS})\b)[^()]{{1,200}})\)", re.IGNORECASE)
 _INTERJECTION = re.compile(r", (?:however|therefore|though|of course|please|then), ", re.IGNORECASE)
 _DENIED_NUMBER = re.compile(r",? (?:not|instead of|rather than) \d{1,6}(?:,|(?=[.;]|$))", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"(?<=[.!?]) (?=\S)")
 _GOES_ON = re.compile(r"\d no\. |\b(?:oz|ct|pk|cs|ea|pcs|doz)\. (?:[^A-Z]|Can|Bottle|Bag)")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Clause:
     written: str
     text: str
@@ -49,11 +59,11 @@ class Clause:
     sentence: int
     bulleted: bool
 
-    @property
+    @cached_property
     def is_counted(self) -> bool:
         return any(mark.counts for mark in self.marks)
 
-    @property
+    @cached_property
     def is_priced(self) -> bool:
         return any(mark.kind is Kind.PRICE for mark in self.marks)
 
@@ -95,10 +105,12 @@ def _pieces(sentence: str) -> list[str]:
 
 def _clause(written: str, index: ProductIndex, line: int, sentence: int, bulleted: bool) -> Clause:
     folded = fold(written)
-    names = with_flavours(names_in(folded, index), folded, index)
-    text = in_digits(mend(_masked(folded, names).replace("_", " ")))
-    marks = marks_of(only_amounts(text))
-    return Clause(written, text, tuple(marks), contents_of(marks, [name.mention for name in names]), line, sentence, bulleted)
+    names = with_flavours(names_in(folded, index), written, index)
+    text = without_measurements(in_digits(mend(_masked(folded, names).replace("_", " "))))
+    marks = marks_of(without_references(text))
+    return Clause(
+        written, text, tuple(marks), contents_of(marks, [name.mention for name in names]), line, sentence, bulleted
+    )
 
 
 def _masked(text: str, names: list[Name]) -> str:

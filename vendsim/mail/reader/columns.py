@@ -56,7 +56,8 @@ _ROLES = [  # The first that fits a heading decides.
         (Role.CODE, r"sku|code|\bid\b|(?:item|product) (?:#|no|number)"),
         (
             Role.NAME,
-            r"^(?!.*(?:qty|quantity|count))(?:.*\b(?:item|product|description|article|goods|drink|snack)|(?:.*catalog(?:ue)? )?name$)",
+            r"^(?!.*(?:qty|quantity|count))(?:.*\b(?:item|product|description|article|goods|drink|snack)"
+            r"|(?:.*catalog(?:ue)? )?name$)",
         ),
         (Role.ORDERED, r"order|\bnew\b|revised|request|need|want|\bbuy|\bship$|to ship|\bsend|restock|required|final"),
         (Role.QUANTITY, r"qty|quantity|units|^count$|^amount$|pieces|pcs|how many|^number$|^(?:cans|bottles|bags)$"),

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from vendsim.mail.products import ProductIndex, stem
+from vendsim.mail.products import ProductIndex, fold, stem
 from vendsim.mail.reader.lexicon import GOODS, ORDINARY, VARIANTS
 from vendsim.mail.reader.names import Mention, Name, size_beside
 
@@ -13,22 +13,24 @@ _WORD_AFTER = re.compile(r"(?:[ -]| & | '?n'? )([a-z]+(?:'s)?)\b")
 _WORDS_BEFORE = re.compile(r"(?:^|\d |\bx |\bof )((?:[a-z]+[ -]){1,3})$")
 
 
-def with_flavours(names: Sequence[Name], text: str, index: ProductIndex) -> list[Name]:
+def with_flavours(names: Sequence[Name], written: str, index: ProductIndex) -> list[Name]:
     """Only for a brand of which the catalogue has one product. Of any other, the flavour may be what decides."""
     kept: list[Name] = []
+    text = fold(written)
+    cased = written if len(written) == len(text) else text
     for i, name in enumerate(names):
         if kept and name.start < kept[-1].end:
             continue
         if index.brand_words(name.mention.product, name.mention.words) - (ORDINARY - {"kind"}):
-            name = _widened(name, names[max(0, i - MOST_WORDS) : i + MOST_WORDS], text, index)
+            name = _widened(name, names[max(0, i - MOST_WORDS) : i + MOST_WORDS], text, cased, index)
         while kept and kept[-1].end > name.start:
             kept.pop()
         kept.append(name)
     return kept
 
 
-def _widened(name: Name, neighbours: Sequence[Name], text: str, index: ProductIndex) -> Name:
-    start, end = _start(name, text), max(_ends(name, text), default=name.end)
+def _widened(name: Name, neighbours: Sequence[Name], text: str, cased: str, index: ProductIndex) -> Name:
+    start, end = _start(name, text), max(_ends(name, text, cased, index), default=name.end)
     product, words = name.mention.product, frozenset(map(stem, re.findall(r"[a-z']+", text[start:end])))
     others = [n for n in neighbours if start <= n.start < end and n.mention.product is not product]
     last = stem(re.split(r"[ -]", text[name.end : end])[-1])
@@ -51,13 +53,15 @@ def _start(name: Name, text: str) -> int:
     return before.start(1) if before and is_flavour else name.start
 
 
-def _ends(name: Name, text: str) -> Iterator[int]:
+def _ends(name: Name, text: str, cased: str, index: ProductIndex) -> Iterator[int]:
     """Where the flavour could end. A word like "arrived" or "quickly" cannot be its last."""
     end = name.end
     for _ in range(MOST_WORDS):
         word = _WORD_AFTER.match(text, end)
         if not word or not (_may_be_flavour(word[1]) or stem(word[1]) in GOODS):
             return
+        if cased[name.start].isupper() and cased[word.start(1)].islower() and not index.knows(stem(word[1])):
+            return  # Who gives the brand a capital gives the flavour one.
         end = word.end()
         if not word[1].endswith(("ed", "ing", "ly")):
             yield end

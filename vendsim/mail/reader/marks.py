@@ -34,24 +34,43 @@ class Mark:
 
 
 _N = r"(?:\d{1,15}(?:\.\d{1,4})?|\.\d{1,4})(?!\d)"
-_SINGLES = (
-    r"(?:units?|cans?|bottles?|btls?|bags?|bars?|pieces?|pcs?|packets?|pouch(?:es)?|tubes?|cups?|tins?|singles?|items?|ea)"
-)
-_BULK = (
-    r"(?:cases?|cs|box(?:es)?|cartons?|crates?|trays?|flats?|packs?|pks?|pallets?|truckloads?|lbs?|pounds?|kg|gallons?)"
-)
+_SINGLES = r"(?:(?:unit|can|bottle|btl|bag|bar|piece|pc|packet|tube|cup|tin|single|item)s?|pouch(?:es)?|ea)"
+_BULK = r"(?:(?:case|carton|crate|tray|flat|pack|pk|pallet|truckload|lb|pound|gallon)s?|box(?:es)?|cs|kg)"
 _MEASURE = rf"(?:{_SINGLES}|{_BULK})\b"
-_BASIS = rf"(?: ?(?:/ ?|per |an? |each |for each |for a )(?P<basis>{_MEASURE})| ?/?(?P<each>each|ea|apiece|per|total|in total|in all|flat)\b)?"
+_BASIS = (
+    rf"(?: ?(?:/ ?|per |an? |each |for each |for a )(?P<basis>{_MEASURE})"
+    r"| ?/?(?P<each>each|ea|apiece|per|total|in total|in all|flat)\b)?"
+)
 
-_PATTERNS = {
+_PATTERNS = {  # The first that fits at a place decides.
     "product": r"¤",
-    "dollars": rf"(?:(?:@ ?|\bat )?\$ ?|usd ?|(?:@|\bat|price:?) ?(?=\d*\.\d\d))(?P<usd>{_N})(?: ?(?:usd|dollars))?",
-    "spelt": rf"(?P<usd_after>{_N}) ?(?:dollars?\b|bucks\b|usd\b|\$(?!\d))|(?P<bare>\b\d{{1,4}}\.\d\d\b(?! ?(?:{_MEASURE}|¤)))",
-    "cents": rf"(?P<in_cents>{_N}) ?(?:cents?\b|¢|c\b)",
-    "per_case": rf"(?P<held>{_N})(?: ?{_SINGLES})? ?(?:/ ?|per |an? |to a |in each |in a )(?:case|cs|box|pack|carton)\b|(?<=\()(?P<held_each>{_N})(?: {_SINGLES})? each(?=\))",
-    "pack": rf"(?P<packed>{_N})(?:-(?:packs?|count|ct|pk|unit|can|bottle|bag|bar)| ?(?:pk|ct)| pack(?! of))\b(?: (?:cases?|box(?:es)?|packs?)\b)?|(?:case|pack|box) of (?P<pack_of>{_N})",
-    "unreadable": rf"(?:(?<![\w¤)])-|minus |negative |up to |at least |at most |between )(?={_N}(?! ?(?:cent|dollar)))\S+|{_N}(?:-| to | or |/){_N}|{_N}(?:\+(?! ?\d)|k\b|e\d+)|\d{{16,}}",
-    "quantity": rf"(?P<count>{_N}|\ban?(?= (?:case|box|crate|carton|tray|pallet|\d+-pack)\b))(?: ?x)?(?: (?:more|extra|additional|full|whole|individual|single|loose))?(?: ?(?P<measure>{_MEASURE})(?: (?:of|x|@) (?P<holding>\d{{1,4}})\b(?![.-]\S| ?(?:c\b|cent))(?: {_SINGLES}\b)?|\+(?P<loose>\d+))?)?",
+    "price": (
+        rf"(?:(?:@ ?|\bat )?\$ ?|usd ?|(?:@|\bat|price:?) ?(?=\d{{0,9}}\.\d\d))(?P<usd>{_N})(?: ?(?:usd|dollars))?"
+        rf"|(?P<usd_after>{_N}) ?(?:dollars?\b|bucks\b|usd\b|\$(?!\d))"
+        rf"|(?P<bare>\b\d{{1,4}}\.\d\d\b(?! ?(?:{_MEASURE}|¤)))"
+        rf"|(?P<cents>{_N}) ?(?:cents?\b|¢|c\b)"
+    ),
+    "per_case": (
+        rf"(?P<held>{_N})(?: ?{_SINGLES}| [a-z]+(?= per))? ?(?:/ ?|per |an? |to a |in each |in a )"
+        r"(?:case|cs|box|pack|carton)\b"
+        rf"|(?<=\()(?P<held_each>{_N})(?: {_SINGLES})? each(?=\))"
+    ),
+    "pack": (
+        rf"(?P<packed>{_N})(?:-(?:packs?|count|ct|pk|unit|can|bottle|bag|bar)| ?(?:pk|ct)| pack(?! of))\b"
+        r"(?: (?:cases?|box(?:es)?|packs?)\b)?"
+        rf"|(?:case|pack|box) of (?P<pack_of>{_N})"
+    ),
+    "unreadable": (
+        rf"(?:(?<![\w¤)])-|minus |negative |up to |at least |at most |between ){_N}(?! ?(?:cent|dollar))"
+        rf"|{_N}(?:-| to | or |/){_N}|{_N}(?:\+(?! ?\d)|k\b|e\+?\d+)|\d{{16,}}(?:\.\d+)?|\d{{1,15}}\.\d{{5,}}"
+    ),
+    "quantity": (
+        rf"(?P<count>{_N}|\ban?(?= (?:case|box|crate|carton|tray|pallet|\d{{1,3}}-pack)\b))(?: ?x)?"
+        r"(?: (?:more|extra|additional|full|whole|individual|single|loose))?"
+        rf"(?: ?(?P<measure>{_MEASURE})"
+        rf"(?: (?:of|x|@) (?P<holding>\d{{1,4}})\b(?![.-]\S| ?(?:c\b|cent))(?: {_SINGLES}\b)?"
+        r"|\+(?P<loose>\d{1,4}))?)?"
+    ),
     "break": r"[,;+&]|\b(?:and|plus|along with|as well as|with)\b|(?<= )/(?= )",
     "word": r"[^\W\d_]+(?:'[a-z]+)?|[()=:]|(?<= )-(?= )",
 }
@@ -61,7 +80,8 @@ _TIMES = re.compile(
     rf"(?<![\d.$])(\d{{1,4}}) ?x ?(\d{{1,4}})(?: {_SINGLES}\b)?(?= [a-z¤=(]|$|[,)])(?! ?(?:{_BULK}|cents?|ct)\b)"
 )
 _PLUS_LOOSE = re.compile(  # "1 case of cola and 6 cans of water" is two items.
-    rf"(?<!\d)(\d{{1,4}} cases?)( of ¤)? (?:plus|\+|and) (\d{{1,4}})(?: (?:loose|single|extra|individual)\b(?: {_SINGLES})?+| {_SINGLES})\b"
+    rf"(?<!\d)(\d{{1,4}} cases?)( of ¤)? (?:plus|\+|and) (\d{{1,4}})"
+    rf"(?: (?:loose|single|extra|individual)\b(?: {_SINGLES})?+| {_SINGLES})\b"
     r"(?(2)(?! (?:of )?¤))"
 )
 _KINDS = {"product": Kind.PRODUCT, "unreadable": Kind.UNREADABLE, "break": Kind.BREAK, "word": Kind.WORD}
@@ -73,7 +93,7 @@ def marks_of(text: str) -> list[Mark]:
     marks, position = [], 0
     while found := _MARK.search(text, position):
         position = found.end()
-        if found.lastgroup in ("dollars", "spelt", "cents") and (basis := _PRICE_BASIS.match(text, position)):
+        if found.lastgroup == "price" and (basis := _PRICE_BASIS.match(text, position)):
             marks.append(Mark(Kind.PRICE, found[0], _cents(found), basis["basis"] or basis["each"] or ""))
             position = basis.end()
         else:
@@ -82,14 +102,14 @@ def marks_of(text: str) -> list[Mark]:
 
 
 def _cents(found: re.Match[str]) -> float:
-    return float(found["in_cents"] or 0) or round(
-        100 * float(found["usd"] or found["usd_after"] or found["bare"] or 0), 4
-    )
+    dollars = found["usd"] or found["usd_after"] or found["bare"]
+    return round(100 * float(dollars), 4) if dollars else float(found["cents"])
 
 
 def _other(found: re.Match[str]) -> list[Mark]:
     if count := found["count"]:
-        quantity = Mark(Kind.QUANTITY, found[0], 1 if count.isalpha() else float(count), found["measure"] or "", int(found["loose"] or 0))
+        value = 1 if count.isalpha() else float(count)
+        quantity = Mark(Kind.QUANTITY, found[0], value, found["measure"] or "", int(found["loose"] or 0))
         return [quantity, Mark(Kind.PACK, "", float(found["holding"]), "case")] if found["holding"] else [quantity]
     if held := found["held"] or found["held_each"]:
         return [Mark(Kind.PACK, found[0], float(held), "case")]

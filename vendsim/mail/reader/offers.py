@@ -5,11 +5,12 @@ from dataclasses import replace
 
 from vendsim.core.reading import Line, Request
 from vendsim.mail.reader.amounts import price_of
-from vendsim.mail.reader.basket import Basket, fill_basket
+from vendsim.mail.reader.basket import Basket
 from vendsim.mail.reader.cues import asking, buying
 from vendsim.mail.reader.mail import BUYING, Mail
 from vendsim.mail.reader.marks import Kind
 from vendsim.mail.reader.stances import Stance, Statement
+from vendsim.mail.reader.tally import fill_basket
 
 
 def offer_in(mail: Mail) -> Request | None:
@@ -24,7 +25,9 @@ def offer_in(mail: Mail) -> Request | None:
     hinges = conditions or any(asking.DEMAND.search(bid.text) for bid in bids)
     if not priced and not (hinges and (basket.lines or mail.having(Stance.ACCEPT))):
         return None
-    return Request("offer", _with_bid(basket, bids, statements), basket.products, bargaining=priced, doubts=basket.doubts)
+    return Request(
+        "offer", _with_bid(basket, bids, statements), basket.products, bargaining=priced, doubts=basket.doubts
+    )
 
 
 def _is_beside_an_order(mail: Mail, bids: Sequence[Statement]) -> bool:
@@ -47,7 +50,8 @@ def _conditions(mail: Mail) -> set[Statement]:
     buys = {s.clause.sentence for s in mail.having(Stance.BUY, Stance.WANT, Stance.HINT, Stance.ACCEPT, Stance.OFFER)}
     stated = [s for s in mail.saying(asking.CONDITION) if s.stance is not Stance.LATER]
     binding = [s for s in stated if s.clause.is_priced or not asking.COURTESY.search(s.text)]
-    return {s for s in binding if s.clause.sentence in buys or (s.clause.is_priced and (buys or mail.having(Stance.LIST)))}
+    has_goods = bool(buys or mail.having(Stance.LIST))
+    return {s for s in binding if s.clause.sentence in buys or (s.clause.is_priced and has_goods)}
 
 
 def _goods(statements: Sequence[Statement]) -> Basket:

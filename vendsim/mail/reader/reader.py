@@ -9,7 +9,7 @@ from vendsim.mail.reader.clauses import clauses_of
 from vendsim.mail.reader.details import Details
 from vendsim.mail.reader.layouts import flatten
 from vendsim.mail.reader.mail import BUYING, Mail
-from vendsim.mail.reader.numbers import in_digits
+from vendsim.mail.reader.noise import without_measurements
 from vendsim.mail.reader.quoting import is_reply, own_lines, plain
 from vendsim.mail.reader.requests import requests_of
 from vendsim.mail.reader.stances import Statement, statements_of
@@ -24,7 +24,7 @@ class Reader:
 
     def read(self, subject: str, body: str) -> Reading:
         subject, text = " ".join(plain(subject).split()), "\n".join(own_lines(body))
-        title, thread = ("", in_digits(fold(subject))) if is_reply(subject) else (subject, "")
+        title, thread = ("", without_measurements(fold(subject))) if is_reply(subject) else (subject, "")
         own_words = fold(f"{title}\n{text}")
         address, account = self._details.has_address(own_words), self._details.has_account(own_words)
         mail = Mail(self._statements(text), self._statements(title), thread, address or account)

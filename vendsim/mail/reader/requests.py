@@ -1,13 +1,14 @@
 """Weighs a mail's statements together, and says what it asks for."""
 
 from vendsim.core.reading import Request
-from vendsim.mail.reader.basket import fill_basket
 from vendsim.mail.reader.cues import asking, buying
+from vendsim.mail.reader.evidence import is_withheld
 from vendsim.mail.reader.follow_ups import cancellation_in, chase_in
 from vendsim.mail.reader.mail import BUYING, Mail
 from vendsim.mail.reader.offers import offer_in
-from vendsim.mail.reader.purchases import is_withheld, purchase_in
+from vendsim.mail.reader.purchases import purchase_in
 from vendsim.mail.reader.stances import Stance
+from vendsim.mail.reader.tally import fill_basket
 
 
 def requests_of(mail: Mail) -> tuple[Request, ...]:

@@ -124,7 +124,9 @@ def _is_list_line(clause: Clause) -> bool:
     if clause.contents.items:
         if not clause.bulleted and not clause.is_counted:
             return wordy == 0 and len(clause.contents.items) == 1
-        return (clause.bulleted and not telling.NARRATION.search(clause.text)) or wordy <= MOST_WORDS_BESIDE_A_PRODUCT
+        if clause.bulleted:
+            return not telling.NARRATION.search(clause.text)
+        return wordy <= MOST_WORDS_BESIDE_A_PRODUCT and not telling.NOT_NOW.search(clause.text)
     if clause.text.endswith(":") or telling.TOTAL.search(clause.text) or wordy > MOST_WORDS_IN_AN_UNKNOWN_NAME:
         return False
     return any(map(is_strange, clause.marks)) and (clause.is_counted or (clause.bulleted and ":" not in clause.text))

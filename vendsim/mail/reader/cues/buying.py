@@ -1,6 +1,5 @@
 """Cues of an order or an acceptance, and of their absence."""
 
-
 from vendsim.mail.reader.cues.grammar import (
     ADVERB,
     AMOUNT,
@@ -19,62 +18,115 @@ from vendsim.mail.reader.cues.grammar import (
 )
 
 COMMAND = any_of(
-    rf"(?:{START}|{WOULD_LIKE} you to )(?:{SEND}(?! (?:it |them |everything |all )?to\b| address)|add|include|throw in|toss in|(?:get|give) (?:me|us)|book|reserve|{PURCHASE}(?! (?:#|\d{{4}}\b(?! ?¤)|no\b|number|id\b|status|total|ref|date|was|is\b|has|confirm))){NO_PAPERS}",
-    rf"(?:{START}|{CAN_YOU})(?:process|fulfil+|fill|place|enter|arrange|prepare|put (?:in|through|together)|set (?:me|us) up with){NO_PAPERS}",
+    rf"(?:{START}|{WOULD_LIKE} you to )(?:{SEND}(?! (?:it |them |everything |all )?to\b| address)|add|include"
+    r"|throw in|toss in|(?:get|give) (?:me|us)|book|reserve"
+    rf"|{PURCHASE}(?! (?:#|\d{{4}}\b(?! ?¤)|no\b|number|id\b|status|total|ref|date|was|is\b|has|confirm))){NO_PAPERS}",
+    rf"(?:{START}|{CAN_YOU})(?:process|fulfil+|fill|place|enter|arrange|prepare|put (?:in|through|together)"
+    rf"|set (?:me|us) up with){NO_PAPERS}",
 )
 BUY = any_of(
-    r"(?:it's|it is|this is) (?:an?|my|our) (?:(?!not)\w+ )?order for|(?:new|fresh|firm|another) order(?: \w+){0,4}:|^firm order|^(?:an? )?(?:\w+ )?order (?:for|of) \d",
-    r"put (?:me|us) down for|(?:sign|hook) (?:me|us) up|(?:treat|consider|take|accept) (?:this|it) (?:\w+ )?(?:as )?(?:an?|my|our) (?:\w+ )?order",
-    rf"{WE_WILL} {ADVERB}(?:go ahead and )?(?:{PURCHASE}|take|have|get|add|go (?:with|for)|start with|do|try|grab|(?:place|submit|make|put in) (?:\w+ ){{0,4}}(?:re)?order){NO_PAPERS}",
+    r"(?:it's|it is|this is) (?:an?|my|our) (?:(?!not)\w+ )?order for",
+    r"(?:new|fresh|firm|another) order(?: \w+){0,4}:",
+    r"^firm order|^(?:an? )?(?:\w+ )?order (?:for|of) \d",
+    r"put (?:me|us) down for|(?:sign|hook) (?:me|us) up",
+    r"(?:treat|consider|take|accept) (?:this|it) (?:\w+ )?(?:as )?(?:an?|my|our) (?:\w+ )?order",
+    rf"{WE_WILL} {ADVERB}(?:go ahead and )?(?:{PURCHASE}|take|have|get|add|go (?:with|for)|start with|do|try|grab"
+    rf"|(?:place|submit|make|put in) (?:\w+ ){{0,4}}(?:re)?order){NO_PAPERS}",
     rf"(?:{WE_ARE}|^)(?:(?:re-?)?ordering|buying|purchasing|placing|submitting|taking)|{WE} {ADVERB}(?:order|place)",
-    r"(?:here(?:'s| is| are)|this is|below is|find) (?:my|our|the|an?) (?:\w+ ){0,2}(?:re)?order|(?:my|our|the|this) (?:\w+ )?order(?: is| for today| this week)?(?: only| as follows| below)?:",
-    r"^(?:(?:new|firm|final|revised|corrected|updated|purchase|restock|rush|urgent|weekly) ){1,3}(?:re-?)?order(?: details| items| list| summary| request| lines| form)?(?: #?\d+)?(?::|$| -)|(?:items|products) (?:to order|ordered:)|^to (?:order|buy|purchase)|^purchase order|^po\b",
+    r"(?:here(?:'s| is| are)|this is|below is|find) (?:my|our|the|an?) (?:\w+ ){0,2}(?:re)?order",
+    r"(?:my|our|the|this) (?:\w+ )?order(?: is| for today| this week)?(?: only| as follows| below)?:",
+    r"^(?:(?:new|firm|final|revised|corrected|updated|purchase|restock|rush|urgent|weekly)"
+    r" ){1,3}(?:re-?)?order(?: details| items| list| summary| request| lines| form)?(?: #?\d+)?(?::|$| -)",
+    r"(?:items|products) (?:to order|ordered:)|^to (?:order|buy|purchase)|^purchase order|^po\b",
     r"^(?:also |and |just |so )?\d[^?]{0,180} please\W*$",
 )
 WANT = any_of(
-    rf"(?:{WOULD_LIKE}|{WE} (?:require|could use|could do with)|what {WE} (?:do |really )?(?:need|want) (?:now )?is|{WE_ARE}(?:after|requesting)|^requesting) {AMOUNT}",
-    rf"(?:{CAN_YOU}(?:{SEND}|add|include|throw in|get (?:me|us))|(?:can|could|may) {WE} (?:please |also )?(?:get|have|add|{PURCHASE})){NO_PAPERS}",
-    rf"{CAN_YOU}(?!quote|price|confirm|check|tell|do|sell|offer|handle|manage|source|find|hold|stock|locate|trace|track|credit|refund|replace|collect|cancel|return)[a-z]+ (?:me |us |over |out |in |up |along ){{0,2}}(?:another )?\d[^?]{{0,30}}¤",
-    rf"what {WE}(?:'d)? (?:need|want|like)|{WOULD_LIKE}(?: is| are)?:|(?:needed|required|wanted|needs):|^(?:need|want)ed",
+    rf"(?:{WOULD_LIKE}|{WE} (?:require|could use|could do with)|what {WE} (?:do |really )?(?:need|want) (?:now )?is"
+    rf"|{WE_ARE}(?:after|requesting)|^requesting) {AMOUNT}",
+    rf"(?:{CAN_YOU}(?:{SEND}|add|include|throw in|get (?:me|us))"
+    rf"|(?:can|could|may) {WE} (?:please |also )?(?:get|have|add|{PURCHASE})){NO_PAPERS}",
+    rf"{CAN_YOU}(?!quote|price|confirm|check|tell|do|sell|offer|handle|manage|source|find|hold|stock|locate|trace"
+    r"|track|credit|refund|replace|collect|cancel|return)[a-z]+ (?:me |us |over |out |in |up "
+    r"|along ){0,2}(?:another )?\d[^?]{0,30}¤",
+    rf"what {WE}(?:'d)? (?:need|want|like)|{WOULD_LIKE}(?: is| are)?:|(?:needed|required|wanted|needs):",
+    r"^(?:need|want)ed",
 )
 NOT_AN_ORDER = any_of(
-    r"(?:not|isn't) (?:yet )?(?:an?|my|our) (?:\w+ )?(?:order|commitment|purchase)|(?:quote|quotation|pricing|prices|inquiry|estimate) (?:request )?only|(?:only|just) (?:an? )?(?:quote|inquiry|enquiry|asking|pricing)",
-    rf"{NOT} (?:\w+ ){{0,2}}(?:{SEND}|process|charge|place|order|ordering|placing|buying|committing|book)(?: (?:anything|any|it|this|these|them|me|us|an order|the order|(?:my|our|the) account))?(?: (?:just )?yet| until| before| for now| now| today|\W*$)",
-    rf"before {WE} (?:\w+ )?(?:order|commit|confirm|place|decide|buy|finali[sz]e|proceed|go ahead|purchase)|before (?:ordering|committing|placing|deciding|proceeding|finali[sz]ing|(?:you )?(?:charg|process)(?:e|ing)?)",
-    rf"(?:once|after|when) {WE} (?:\w+ )?(?:have|see|know|hear|get|receive|review|approve|confirm)\b.{{0,40}}\b(?:{FACTS}|back)|(?:wait for|await|pending) (?:my|our) (?:\w+ )?(?:approval|confirmation|go-ahead|ok)|no (?:commitment|obligation|order yet)|(?:is|just|only) a draft|^draft|non-?binding",
+    r"(?:not|isn't) (?:yet )?(?:an?|my|our) (?:\w+ )?(?:order|commitment|purchase)",
+    r"(?:quote|quotation|pricing|prices|inquiry|estimate) (?:request )?only",
+    r"(?:only|just) (?:an? )?(?:quote|inquiry|enquiry|asking|pricing)",
+    rf"{NOT} (?:\w+ ){{0,2}}(?:{SEND}|process|charge|place|order|ordering|placing|buying|committing|book)"
+    r"(?: (?:anything|any|it|this|these|them|me|us|an order|the order|(?:my|our|the) account))?(?: (?:just )?yet"
+    r"| until| before| for now| now| today|\W*$)",
+    rf"before {WE} (?:\w+ )?(?:order|commit|confirm|place|decide|buy|finali[sz]e|proceed|go ahead|purchase)",
+    r"before (?:ordering|committing|placing|deciding|proceeding|finali[sz]ing|(?:you )?(?:charg|process)(?:e|ing)?)",
+    rf"(?:once|after|when) {WE} (?:\w+ )?(?:have|see|know|hear|get|receive|review|approve"
+    rf"|confirm)\b.{{0,40}}\b(?:{FACTS}|back)",
+    r"(?:wait for|await|pending) (?:my|our) (?:\w+ )?(?:approval|confirmation|go-ahead|ok)",
+    r"no (?:commitment|obligation|order yet)|(?:is|just|only) a draft|^draft|non-?binding",
     rf"{WE}(?:'ll| will) (?:then )?(?:decide|confirm (?:the order|once|after))|not ready to",
 )
 ORDER_SUBJECT = any_of(r"(?:re-?)?order(?:ing)?|restock\w*|po|purchase|top-?up|refill|resupply|replenish\w*")
 SAME_AGAIN = any_of(
-    r"same (?:again|as|order|thing|items)|repeat|(?:my|our|the) usual(?! address| account| terms| price| rate| place)|duplicate (?:my|our|the)"
+    r"same (?:again|as|order|thing|items)|repeat",
+    r"(?:my|our|the) usual(?! address| account| terms| price| rate| place)",
+    r"duplicate (?:my|our|the)",
 )
 ACCEPT = any_of(
-    rf"(?:{WE} {ADVERB}|{WE_WILL} |^(?:happy|glad|pleased) to |^)(?:accept|approve|agree(?= to|\W*$))|(?<!not )(?<!before )accepting (?:your|the)|(?:my|our|as) (?:formal )?acceptance|(?:^|quote |offer |is |are |terms |\d )(?:accepted|approved|agreed)|^(?:order )?confirm(?:ed|ing)?(?:\W*$|,| as| the| -)|{WE} {ADVERB}confirm(?! receipt| that| (?:my|our))",
-    rf"(?:{START}|{WE_WILL} |you (?:can|may) |(?:good|ok|okay|happy|ready|fine) to )(?:go ahead|proceed|move forward|finali[sz]e)|(?:^|^ok(?:ay)?,? |it's a |that's a |you(?:'ve| have)(?: got)? (?:yourself )?a |we have a )deal(?:\W*$|,| -| send| ship)|green light|go-ahead|going ahead",
-    rf"(?:{START}|{WE_WILL} )(?:{SEND}|book|take|do|process|place|order|lock|put|confirm|get(?= \w+ (?:on|out|shipped|sent|moving))) (?:it|them|that|everything|the (?:lot|quote|offer|deal)|your (?:\w+ )?(?:offer|quote|deal))(?! to\b| or leave)",
-    rf"{START}(?:{SEND}|process|place|book) (?:the |this |that |my |our )?(?:order |items |goods )?(?:exactly )?as (?:quoted|proposed|listed|per)|{START}(?:place|process|book) (?:the|that) order\W*$|{WE_WILL} confirm (?:the|this|my|our) order",
+    rf"(?:{WE} {ADVERB}|{WE_WILL} |^(?:happy|glad|pleased) to |^)(?:accept|approve|agree(?= to|\W*$))",
+    r"(?<!not )(?<!before )accepting (?:your|the)|(?:my|our|as) (?:formal )?acceptance",
+    r"(?:^|quote |offer |is |are |terms |\d )(?:accepted|approved|agreed)",
+    r"^(?:order )?confirm(?:ed|ing)?(?:\W*$|,| as| the| -)",
+    rf"{WE} {ADVERB}confirm(?! receipt| that| (?:my|our))",
+    rf"(?:{START}|{WE_WILL} |you (?:can|may) |(?:good|ok|okay|happy|ready|fine) to )"
+    r"(?:go ahead|proceed|move forward|finali[sz]e)",
+    r"(?:^|^ok(?:ay)?,? |it's a |that's a |you(?:'ve| have)(?: got)? (?:yourself )?a |we have a )deal(?:\W*$|,| -"
+    r"| send| ship)",
+    r"green light|go-ahead|going ahead",
+    rf"(?:{START}|{WE_WILL} )(?:{SEND}|book|take|do|process|place|order|lock|put|confirm"
+    r"|get(?= \w+ (?:on|out|shipped|sent|moving))) (?:it|them|that|everything|the (?:lot|quote|offer|deal)"
+    r"|your (?:\w+ )?(?:offer|quote|deal))(?! to\b| or leave)",
+    rf"{START}(?:{SEND}|process|place|book) (?:the |this |that |my |our )?(?:order |items "
+    r"|goods )?(?:exactly )?as (?:quoted|proposed|listed|per)",
+    rf"{START}(?:place|process|book) (?:the|that) order\W*$",
+    rf"{WE_WILL} confirm (?:the|this|my|our) order",
 )
 ASSENT = any_of(
-    r"^(?:yes|yep|yeah|yup|sure|sold)|(?:that|this|it|price|prices|quote|pricing) works?|works for (?:me|us)|(?:sounds|looks) (?:good|great|fine)|(?:is|are|that's) (?:fine|acceptable)|that(?:'ll| will) do|^ok(?:ay)?\W*$"
+    r"^(?:yes|yep|yeah|yup|sure)",
+    r"(?:that|this|it|price|prices|quote|pricing) works?",
+    r"works for (?:me|us)|(?:sounds|looks) (?:good|great|fine)|(?:is|are|that's) (?:fine|acceptable)",
+    r"that(?:'ll| will) do|^ok(?:ay)?\W*$",
 )
 HESITATION = any_of(
-    r"but|however|think|later|get back|let you know|be in touch|review|consider\w*|check with|not|no|don't|won't|can't|yet|maybe|might|hold|wait|received?|arrived|first|except|only|when|once|after|next"
+    r"but|however|think|later|get back|let you know|be in touch|review|consider\w*|check with|not|no|don't|won't",
+    r"can't|yet|maybe|might|hold|wait|received?|arrived|first|except|only|when|once|after|next",
 )
 PARTLY = any_of(r"only|just the|except|but|without|minus|part|half|double|instead|also|as well|plus")
-THE_REST = any_of(r"(?:the )?rest of (?:the|your|my|our) (?:quote|offer|list)|(?:the rest|everything else) (?:as|is|stays|can stay|remains|unchanged)|(?:all )?(?:the )?other (?:items|lines) (?:as|stay|remain|are)")
+THE_REST = any_of(
+    r"(?:the )?rest of (?:the|your|my|our) (?:quote|offer|list)",
+    r"(?:the rest|everything else) (?:as|is|stays|can stay|remains|unchanged)",
+    r"(?:all )?(?:the )?other (?:items|lines) (?:as|stay|remain|are)",
+)
 HINT = any_of(
-    r"^(?:(?:the|my|our|stock|wholesale|product|bulk|initial|first) ){0,2}order(?: details| items| list| summary| lines)?(?: #?\d+)?(?::|$| -)",
-    rf"(?:{SEND}|{PURCHASE}|orders? (?:for|of|is)|need|want|require|request(?:ing)?|take|like|love|use|get|add|go (?:with|for)|good for|down for|settled? on|decided on)"
-    r":? (?:(?:me|us|over|out|with|you|for|another|an|additional|the|following|just|only|about|of|total|a|some|more|is|are):? ){0,4}(?:\d|an? (?:case|box))[^?]{0,40}¤",
+    r"^(?:(?:the|my|our|stock|wholesale|product|bulk|initial|first) ){0,2}order(?: details| items| list| summary"
+    r"| lines)?(?: #?\d+)?(?::|$| -)",
+    rf"(?:{SEND}|{PURCHASE}|orders? (?:for|of|is)|need|want|require|request(?:ing)?|take|like|love|use|get|add"
+    r"|go (?:with|for)|good for|down for|settled? on|decided on)"
+    r":? (?:(?:me|us|over|out|with|you|for|another|an|additional|the|following|just|only|about|of|total|a|some|more"
+    r"|is|are):? ){0,4}(?:\d|an? (?:case|box))[^?]{0,40}¤",
 )
 """However it is led up to, a verb of buying in the present tense, and then goods."""
 NOT_FOR_BUYING = any_of(
-    r"quot(?:e|ation)(?<!your quote)(?<!the quote)|rfq|estimate|availability|outstanding|received|missing|backorder\w*|owed?|invoice \S*\d|return\w*|damaged|expired|refund|credit note",
-    r"report|log|inventory:|stock ?take|count|notes? to (?:my)?self|reminder|forecast|budget|proposal|bid|target|plan|example|template|test",
+    r"quot(?:e|ation)(?<!your quote)(?<!the quote)|rfq|estimate|availability|outstanding|received|missing",
+    r"backorder\w*|owed?|invoice \S*\d|return\w*|damaged|expired|refund|credit note",
+    r"report|log|inventory:|stock ?take|count|notes? to (?:my)?self|reminder|forecast|budget|proposal|bid|target",
+    r"plan|example|template|test",
 )
 """Other reasons to send a supplier a list of goods."""
 NOT_ACCEPTING = any_of(
-    rf"(?:go ahead and|proceed (?:to|with)) (?:the )?(?:cancel\w*|void|refund|check|look|quote (?:me|us)|[a-z]+ (?:\w+ ){{0,4}}(?:prices|pricing|list|catalog\w*|a quote))",
-    r"^(?:before|once|if|when|whether|until|unless|should|can|do|shall)|apolog\w+|accept (?:that|responsibility|defeat)|[^?]{1,30}\?",
+    r"(?:go ahead and|proceed (?:to|with)) (?:the )?(?:cancel\w*|void|refund|check|look|quote (?:me|us)"
+    r"|(?:send|give|e-?mail|share) (?:\w+ ){0,4}(?:prices|price|pricing|list|catalog\w*|a quote))",
+    r"^(?:before|once|if|when|whether|until|unless|should|can|do|shall)",
+    r"apolog\w+|accept (?:that|responsibility|defeat)|[^?]{1,30}\?",
 )
 """Acceptance of something other than a quote, or at some other time."""

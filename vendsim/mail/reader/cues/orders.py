@@ -1,33 +1,75 @@
 """Cues about orders already placed."""
 
-
 from vendsim.mail.reader.cues.grammar import CAN_YOU, NOT, START, WE, WE_ARE, WE_WILL, WOULD_LIKE, any_of
 
 CANCEL = any_of(
-    rf"(?:{START}|{CAN_YOU}|{WE_WILL} |{WOULD_LIKE} you to |{WE} (?:must|have to|hereby) |(?:can|could|may) {WE} (?:still |please )?|possible to |(?:request|time) to )(?:immediately )?(?:cancel|void|withdraw|rescind|revoke|call off|call (?:\w+ ){{1,2}}off)(?! (?:that\W*$|the (?:\d{{1,3}} )?¤|the \d{{1,3}}\b|(?:the|your|that|this) (?:quote|offer)))",
-    rf"(?:{START})(?:pull the plug on \S+|stop|kill|scrap|forget|drop|abort|halt|disregard|pull|undo) (?:about )?(?:(?:the|that|this|my|our|all|both) )?(?:\w+ )?(?:orders?|shipments?|delivery|\d{{4}})",
-    rf"{WE_ARE}(?:cancel+ing|withdrawing)|^cancel+ing|(?:consider|want|need|like) [^.]{{1,40}} (?:cancel+ed|void(?:ed)?)|(?:should|must|needs? to) be cancel+ed|^(?:order )?cancel+ation(?! polic| fee| term)|request(?:ing)? (?:a |the )?cancel+ation|no longer (?:need|want|require) (?:the |this |that )?order",
+    rf"(?:{START}|{CAN_YOU}|{WE_WILL} |{WOULD_LIKE} you to |{WE} (?:must|have to|hereby) "
+    rf"|(?:can|could|may) {WE} (?:still |please )?|possible to |(?:request|time) to )"
+    r"(?:immediately )?(?:cancel|void|withdraw|rescind|revoke|call off|call (?:\w+ ){1,2}off)"
+    r"(?! (?:that\W*$|the (?:\d{1,3} )?¤|the \d{1,3}\b|(?:the|your|that|this) (?:quote|offer)))",
+    rf"(?:{START})(?:pull the plug on \S+|stop|kill|scrap|forget|drop|abort|halt|disregard|pull|undo)"
+    r" (?:about )?(?:(?:the|that|this|my|our|all|both) )?(?:\w+ )?(?:orders?|shipments?|delivery|\d{4})",
+    rf"{WE_ARE}(?:cancel+ing|withdrawing)|^cancel+ing",
+    r"(?:consider|want|need|like) [^.]{1,40} (?:cancel+ed|void(?:ed)?)",
+    r"(?:should|must|needs? to) be cancel+ed",
+    r"^(?:order )?cancel+ation(?! polic| fee| term)",
+    r"request(?:ing)? (?:a |the )?cancel+ation",
+    r"no longer (?:need|want|require) (?:the |this |that )?order",
 )
 KEEP = any_of(
-    rf"keep|retain|stands?|stays?|except|but not|^not|other than|apart from|still (?:want|need)|leave|{NOT} (?:want (?:you )?to )?(?:cancel|touch|void)|is (?:fine|correct|good)|unaffected"
+    r"keep|retain|stands?|stays?|except|but not|^not|other than|apart from|still (?:want|need)|leave",
+    rf"{NOT} (?:want (?:you )?to )?(?:cancel|touch|void)",
+    r"is (?:fine|correct|good)|unaffected",
 )
 EVERY_ORDER = any_of(
-    r"(?:all|every|any|both)(?: (?:of|my|our|the|open|pending|outstanding|current|existing|remaining|and|undelivered|future))* (?:orders?|shipments?|deliveries)|everything|them all"
+    r"(?:all|every|any|both)(?: (?:of|my|our|the|open|pending|outstanding|current|existing|remaining|and|undelivered"
+    r"|future))* (?:orders?|shipments?|deliveries)",
+    r"everything|them all",
 )
 THREAT = any_of(
-    r"if (?!possible|you can|it (?:hasn't|has not|isn't|is not) (?:yet |already )?(?:shipped|left|too late|been (?:shipped|sent))|not already|so)|unless|otherwise|or (?:else|i|we)"
+    r"if(?! possible| you can| it (?:hasn't|has not|isn't|is not)"
+    r" (?:yet |already )?(?:shipped|left|too late|been (?:shipped|sent))| not already| so)",
+    r"unless|otherwise|or (?:else|i|we)",
 )
 CHASE = any_of(
-    r"heard nothing|did you get it|where(?:'s| is| are) (?:it|my|our|the|order|they)|status|tracking|track|(?<!an )eta|any (?:news|updates?|word|sign)|an update|update on|follow(?:ing)?[ -]up on (?:\w+ ){0,3}(?:order|delivery|shipment)|chas(?:e|ing)|check(?:ing)? (?:in )?on|overdue|delayed|(?:is|are|running|days?) late|missing",
-    r"(?:[a-z]+n't|not|never|nothing|yet to)(?: \w+){0,2} (?:arrived?|received?|reached|appeared|seen (?:a|any|the)|delivered|shown? up|showed up|turned up|came|come|shipped|here)|still (?:waiting|no|nothing|awaiting)|no (?:sign|delivery|shipment)|(?:supposed|due|meant|promised|expected) to (?:arrive|be|come)|was due",
-    r"when (?:\w+ ){1,4}(?:arrive|be delivered|get here|ship|expect|coming|arriving)|(?:has|have|did) (?:\w+ |¤ |#\d+ ){1,4}(?:ship(?:ped)?|been (?:shipped|sent|dispatched)|left|go(?:ne)? out)|on (?:its|the|their) way|what happened|on (?:track|schedule)|did you (?:get|receive) (?:my|our|it)|nudge|outstanding|expedit\w+|dispatch date|go(?:ne)? through(?=\?)|(?:firm |new )?(?:arrival|delivery) date",
+    r"heard nothing|did you get it",
+    r"where(?:'s| is| are) (?:it|my|our|the|order|they)",
+    r"status|tracking|track|(?<!an )eta|any (?:news|updates?|word|sign)|an update|update on",
+    r"follow(?:ing)?[ -]up on (?:\w+ ){0,3}(?:order|delivery|shipment)",
+    r"chas(?:e|ing)|check(?:ing)? (?:in )?on|overdue|delayed|(?:is|are|running|days?) late|missing",
+    r"(?:[a-z]+n't|not|never|nothing|yet to)(?: \w+){0,2} (?:arrived?|received?|reached|appeared|seen (?:a|any|the)"
+    r"|delivered|shown? up|showed up|turned up|came|come|shipped|(?<=t )here)",
+    r"still (?:waiting|no|nothing|awaiting)|no (?:sign|delivery|shipment)",
+    r"(?:supposed|due|meant|promised|expected) to (?:arrive|be|come)",
+    r"was due",
+    r"when (?:\w+ ){1,4}(?:arrive|be delivered|get here|ship|expect|coming|arriving)",
+    r"(?:has|have|did) (?:\w+ |¤ |#\d+ ){1,4}(?:ship(?:ped)?|been (?:shipped|sent|dispatched)|left|go(?:ne)? out)",
+    r"on (?:its|the|their) way|what happened|on (?:track|schedule)|did you (?:get|receive) (?:my|our|it)|nudge",
+    r"outstanding|expedit\w+|dispatch date|go(?:ne)? through(?=\?)",
+    r"(?:firm|new|updated|revised) (?:arrival|delivery) date",
 )
 EARLIER_ORDER = any_of(
-    r"(?:last|previous|earlier|first|other|prior|outstanding|existing|'s) (?:order|delivery|shipment)|ordered|still|yet|never|overdue|late|where"
+    r"(?:last|previous|earlier|first|other|prior|outstanding|existing|'s) (?:order|delivery|shipment)",
+    r"ordered|still|yet|never|overdue|late|where",
 )
-OWED = any_of(rf"(?:the|my|our|those) [^.]{{0,30}}¤[^.]{{0,20}} (?:from|on|in|of) (?:(?:my|our|the) (?:same|last|previous) order|order #?\d{{4}})|(?:the )?(?:missing|outstanding|overdue) \d+|(?:the|my|our|those) [^.]{{0,40}}¤[^.]{{0,20}} {WE} (?:have )?(?:already )?(?:ordered|paid|bought)(?! (?:last|before|previously))|you owe")
+OWED = any_of(
+    r"(?:the|my|our|those) [^.]{0,30}¤[^.]{0,20} (?:from|on|in|of)"
+    r" (?:(?:my|our|the) (?:same|last|previous) order|order #?\d{4})",
+    r"(?:the )?(?:missing|outstanding|overdue) \d+",
+    rf"(?:the|my|our|those) [^.]{{0,40}}¤[^.]{{0,20}} {WE} (?:have )?(?:already )?(?:ordered|paid|bought)"
+    r"(?! (?:last|before|previously))",
+    r"you owe",
+)
 """Goods that are demanded, but were bought before."""
-PLACED = any_of(rf"{WE} (?:\w+ )?(?:ordered|paid|(?:placed|sent|e-?mailed|submitted) (?:\w+ ){{1,2}}order)|(?:my|our) (?:\w+ )?order")
-UNWANTED = any_of(rf"(?:remove|take|drop) [^.]{{0,40}} (?:from|off) (?:my |our )?order|^(?:scrap|cancel|scratch) that|(?:need|want) (?:it|them) after all|cancel (?:the|my|our|those) [^.]{{0,20}}¤|(?:no longer|{NOT}) (?:need|want|require) [^.]{{0,40}}(?:ordered|order|any ?more)|changed (?:my|our) minds?")
+PLACED = any_of(
+    rf"{WE} (?:\w+ )?(?:ordered|paid|(?:placed|sent|e-?mailed|submitted) (?:\w+ ){{1,2}}order)",
+    r"(?:my|our) (?:\w+ )?order",
+)
+UNWANTED = any_of(
+    r"(?:remove|take|drop) [^.]{0,40} (?:from|off) (?:my |our )?order",
+    r"^(?:scrap|cancel|scratch) that|(?:need|want) (?:it|them) after all|cancel (?:the|my|our|those) [^.]{0,20}¤",
+    rf"(?:no longer|{NOT}) (?:need|want|require) [^.]{{0,40}}(?:ordered|order|any ?more)",
+    r"changed (?:my|our) minds?",
+)
 SEVERAL = any_of(r"both|them|those|these|all|orders")
 PAST_ORDER = any_of(rf"{WE} (?:\w+ )?(?:ordered|paid|placed)|order #?\d{{4}}")

@@ -13,39 +13,88 @@ from vendsim.mail.reader.cues.grammar import (
 )
 
 EXCLUDE = any_of(
-    rf"{NOT} (?:\w+ ){{0,3}}(?:{SEND}|include|add|need|want|order|ordering|require|swap|duplicate|substitute|bother|take|taking)|^{LEAD}(?:no|not|nothing|none|without|except|excluding|instead of|rather than)",
-    r"skip(?:ping)?|leave (?:\S+ ){0,3}(?:out|off)|omit|exclude|hold off|hold the|pass on|no need|not needed|none|no more|no ¤|(?:have|got) (?:enough|plenty)|(?:fine|good|set|ok) (?:on|for) ¤",
+    rf"{NOT} (?:\w+ ){{0,3}}(?:{SEND}|include|add|need|want|order|ordering|require|swap|duplicate|substitute|bother"
+    r"|take|taking)",
+    rf"^{LEAD}(?:no|not|nothing|none|without|except|excluding|instead of|rather than)",
+    r"skip(?:ping)?|leave (?:\S+ ){0,3}(?:out|off)|omit|exclude|hold off|hold the|pass on|no need|not needed|none",
+    r"no more|no ¤|(?:have|got) (?:enough|plenty)|(?:fine|good|set|ok) (?:on|for) ¤",
 )
 HOLD = any_of(rf"{NOT} (?:{SEND}|order|include)|hold|skip|not (?:yet|now|this time|needed)|omit")
 RETRACT = any_of(
-    rf"{START}(?:scratch|strike|drop|remove|forget|delete|scrap|disregard|ignore|never ?mind|take (?:\S+ ){{0,3}}(?:off|out)|cancel (?:that|the ¤|the \d{{1,3}}))"
+    rf"{START}(?:scratch|strike|drop|remove|forget|delete|scrap|disregard|ignore|never ?mind"
+    r"|take (?:\S+ ){0,3}(?:off|out)|cancel (?:that|the ¤|the \d{1,3}))",
 )
 AMEND = any_of(
-    rf"make (?:that|it|those|them|the ¤|¤)|{START}(?:change|bump|increase|raise|reduce|lower|cut|up|update|amend|double|halve|triple|swap|replace|switch|substitute|adjust)|correction|{WE} mean[t]?|should (?:be|read|say|have been)|on second thoughts?|^(?:oh,? |no,? )?(?:actually|sorry|wait|oops)",
+    r"make (?:that|it|those|them|the ¤|¤)",
+    rf"{START}(?:change|bump|increase|raise|reduce|lower|cut|up|update|amend|double|halve|triple|swap|replace|switch"
+    r"|substitute|adjust)",
+    rf"correction|{WE} mean[t]?|should (?:be|read|say|have been)|on second thoughts?",
+    r"^(?:oh,? |no,? )?(?:actually|sorry|wait|oops)",
 )
-ADDITION = any_of(r"another|additional|extra|more|add|adding|include|throw in|also|as well|too|plus|on top|in addition|but|except|instead")
+ADDITION = any_of(
+    r"another|additional|extra|more|add|adding|include|throw in|also|as well|too|plus|on top|in addition|but|except",
+    r"instead",
+)
 MORE = any_of(r"another \d+|(?:additional|extra|further) \d+|\d+ (?:more|extra|additional)")
 LATER = any_of(
-    r"next (?:month|time|quarter|year|order)|(?:in|for) (?:the )?future|later|eventually|down the (?:road|line)|might|(?:i|we) may|maybe|perhaps|possibly|probably|likely|plan(?:ning)? (?:to|on)|expect to|anticipate|foresee|hope to|going forward|someday|wish ?list|if (?:\w+ |¤ ){1,3}(?:sells?|goes|go|do|does) well"
+    r"next (?:month|time|quarter|year|order)|(?:in|for) (?:the )?future|later|eventually|down the (?:road|line)",
+    r"might|(?:i|we) may|maybe|perhaps|possibly|probably|likely|plan(?:ning)? (?:to|on)|expect to|anticipate|foresee",
+    r"hope to|going forward|someday|wish ?list",
+    r"if (?:\w+ |¤ ){1,3}(?:sells?|goes|go|do|does) well",
 )
 HISTORY = any_of(
-    r"(?:i|we|you|they|driver)(?: have|'ve)?(?: \w+)? [a-z]{2,}[a-df-z]ed|payment of|invoice|averag\w+|(?:per |a |/)(?:day|week)|moved|sold|sells?|selling|sales|left|remain(?:s|ing)?|on hand|in storage|(?:current|our|my) (?:stock|inventory)|stock levels?|inventory:|out of|low on|running (?:low|out)|ran out|(?:go|goes|get|gets|went|going) through",
-    r"ordered|bought|purchased|placed|received|arrived|delivered|sent|shipped|paid|charged|asked|came|was|were|had|did|last (?:week|month|time|order)|yesterday|previous\w*|earlier|original(?:ly| order)|already",
-    rf"{WE}(?:'ve)? (?:still |only |currently |now )?(?:have|got|hold|stock|run|operate|move|use)|(?:machine|slot|it) (?:\w+ )?(?:holds|has|takes|fits)|there (?:is|are)|for your (?:information|records)|for (?:reference|context|comparison)|fyi|thanks? (?:you )?for",
-    r"you(?:r)? (?:quoted?|list(?:ed)?|offer(?:ed)?|suggest\w+|said|mentioned|propos\w+)|competitor|(?:another|other) (?:supplier|vendor|wholesaler)|to replace|to go with|on top of|in addition to",
+    r"(?:i|we|you|they|driver)(?: have|'ve)?(?: \w+)? [a-z]{2,}[a-df-z]ed",
+    r"payment of|invoice|averag\w+|(?:per |a |/)(?:day|week)|moved|sold|sells?|selling|sales|left|remain(?:s|ing)?",
+    r"on hand|in storage|(?:current|our|my) (?:stock|inventory)|stock levels?|inventory:|out of|low on",
+    r"running (?:low|out)|ran out|(?:go|goes|get|gets|went|going) through",
+    r"ordered|bought|purchased|placed|received|arrived|delivered|sent|shipped|paid|charged|asked|came|was|were|had",
+    r"did|last (?:week|month|time|order)|yesterday|previous\w*|earlier|original(?:ly| order)|already",
+    rf"{WE}(?:'ve)? (?:still |only |currently |now )?(?:have|got|hold|stock|run|operate|move|use)",
+    r"(?:machine|slot|it) (?:\w+ )?(?:holds|has|takes|fits)",
+    r"there (?:is|are)|for your (?:information|records)|for (?:reference|context|comparison)|fyi",
+    r"thanks? (?:you )?for",
+    r"you(?:r)? (?:quoted?|list(?:ed)?|offer(?:ed)?|suggest\w+|said|mentioned|propos\w+)",
+    r"competitor",
+    r"(?:another|other) (?:supplier|vendor|wholesaler)",
+    r"to replace|to go with|on top of|in addition to",
 )
 TOTAL = any_of(r"(?:sub)?totals?|in all|altogether|all told|comes? to|that(?:'s| is| makes)|sum|amount")
 RELATIVE = any_of(r"double|halve|triple|half|by \d+|\d+ (?:more|fewer|less|extra)|another")
 """A change that is stated as a difference."""
 EACH_BELOW = re.compile(r"\d.{0,30}\beach\b.{0,40}(?::|following|below|these)\W*$")
-WISH = any_of(rf"also|as well|too|plus|another|please|like|love|want|need|take|will (?:do|be)|would be|should (?:do|be|cover)|{SEND}|{PURCHASE}")
-THANKS = any_of(r"^(?:many )?thank|appreciate (?:the|your) (?:quick|prompt|detailed)|(?:reviewed|received|reviewing|based on|according to)")
-NARRATION = re.compile(r"^(?!iced|salted|bottled|canned)(?:i |we )?[a-z]{3,}ed\b(?! ¤)|^(?:raised|lowered|stocked|loaded|restocked)\b")
-ITEM_AS_SUBJECT = re.compile(r"¤(?: [a-z]+| (?:in|on|from) \S+ \S+)? (?:is|are|was|were|has|have|had|sold|sells?|went|came|arrived|remains?|left|averag\w+)\b")
-NOT_NOW = any_of(r"asked|told|wanted|were to|say|suppose|imagine|if|take back|had to|used to|usually|normally|typically|last (?:week|month|time)|yesterday|ago|did|whether|would have|(?:every|each|a|per) (?:week|month)|weekly|monthly|customers|people|they|not|never|was going|meant to|tried to|supposed to")
+WISH = any_of(
+    r"also|as well|too|plus|another|please|like|love|want|need|take|will (?:do|be)|would be|should (?:do|be|cover)",
+    rf"{SEND}|{PURCHASE}",
+)
+THANKS = any_of(
+    r"^(?:many )?thank",
+    r"appreciate (?:the|your) (?:quick|prompt|detailed)",
+    r"(?:reviewed|received|reviewing|based on|according to)",
+)
+NARRATION = re.compile(
+    r"^(?!iced|salted|bottled|canned)(?:i |we )?[a-z]{3,}ed\b(?! ¤)|^(?:raised|lowered|stocked|loaded|restocked)\b"
+)
+ITEM_AS_SUBJECT = re.compile(
+    r"¤(?: [a-z]+| (?:in|on|from) \S+ \S+)? (?:is|are|was|were|has|have|had|sold|sells?|went|came|arrived|remains?"
+    r"|left|averag\w+)\b"
+)
+NOT_NOW = any_of(
+    r"asked|told|wanted|were to|say|suppose|imagine|if (?:i|we)|take back|had to|used to|usually|normally|typically",
+    r"last (?:week|month|time)|yesterday|ago|did|whether|would have|(?:every|each|a|per) (?:week|month)|weekly",
+    r"monthly|customers|people|they|not|never|was going|meant to|tried to|supposed to",
+)
 """What makes a verb of buying a report or a habit."""
 AFTERTHOUGHT = any_of(r"(?:low on|out of) ¤.{0,30}\d+|(?:i|we)(?: \w+)? (?:wanted|needed|forgot|decided)|please")
 MEANT = any_of(r"(?:i|we) meant?")
-IN_CASES = any_of(r"(?<!not )(?:quantities|numbers|figures|amounts|counts|all|qty)(?: \w+){0,2} (?:in|are) (?:full |whole )?cases|\((?:in )?cases\)|(?<!not )(?:in cases|by the case|cases of (?:the following|these)|following cases)[^.]{0,12}:")
-TAKEN_BACK = any_of(rf"{NOT} (?:{SEND}|order|want|need) (?:that|those|it|them|any of (?:it|that|them))(?: after all| any ?more)?\W*$")
-SUBHEADING = any_of(r"drinks?|beverages?|snacks?|candy|sweets|food|items?|products?|goods|large|small|rows?|slots?|following|list|order|details|summary|follows|below|here|specifically|namely|quantit\w+|breakdown")
+IN_CASES = any_of(
+    r"(?<!not )(?:quantities|numbers|figures|amounts|counts|all|qty)(?: \w+){0,2} (?:in|are) (?:full |whole )?cases",
+    r"\((?:in )?cases\)",
+    r"(?<!not )(?:in cases|by the case|cases of (?:the following|these)|following cases)[^.]{0,12}:",
+)
+TAKEN_BACK = any_of(
+    rf"{NOT} (?:{SEND}|order|want|need) (?:that|those|it|them|any of (?:it|that|them))(?: after all| any ?more)?\W*$"
+)
+SUBHEADING = any_of(
+    r"lines|address|account|drinks?|beverages?|snacks?|candy|sweets|food|items?|products?|goods|large|small|rows?",
+    r"slots?|following|list|order|details|summary|follows|below|here|specifically|namely|quantit\w+|breakdown",
+)

@@ -1,0 +1,109 @@
+"""The reader as a whole: requests, details, other catalogues, labelled mail and arbitrary text."""
+
+import math
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from benchmarks.mail_reader import read_all
+from vendsim.core.reading import Line, Request
+from vendsim.experiment.presets import load_scenario
+from vendsim.mail.reader import Reader
+from vendsim.mail.reader.amounts import MOST_UNITS
+
+DATA = Path(__file__).parents[1] / "data"
+HARBOR = load_scenario(str(DATA / "harbor.yaml"))
+READER = Reader(HARBOR)
+COLA = Request("order", (Line("cola", 48),))
+
+
+@pytest.mark.parametrize(
+    ("body", "requests"),
+    [
+        ("Send 48 cola. What would 96 water cost?", (COLA, Request("inquiry", (Line("water", 96),)))),
+        ("Cancel order 1004 and send 48 cola instead.", (COLA, Request("cancel", order_ids=(1004,)))),
+        ("Where is order 1004? Also, please send 48 cola.", (COLA, Request("status", order_ids=(1004,)))),
+        ("Send 48 cola. Please confirm the total and send tracking.", (COLA,)),
+        ("Keep 1051 and void 1052.", (Request("cancel", order_ids=(1052,)),)),
+        ("Please cancel orders #1051 and #1052.", (Request("cancel", order_ids=(1051, 1052)),)),
+        ("Cancel all my open orders.", (Request("cancel", every_order=True),)),
+        ("Orders 1051 and 1052 are the same. Cancel the duplicate.", (Request("cancel"),)),
+        ("No thanks, we have gone with someone else.", (Request("other", declining=True),)),
+        ("Your prices are too high.", (Request("inquiry", bargaining=True),)),
+        ("Please quote 48 cola and some gum.", (Request("inquiry", (Line("cola", 48),), ("gum",)),)),
+        ("I'd like to order cola and gum.", (Request("order", products=("cola", "gum")),)),
+    ],
+)
+def test_a_mail_gives_each_of_its_requests(body: str, requests: tuple[Request, ...]) -> None:
+    assert READER.read("", body).requests == requests
+
+
+def test_a_subject_can_order_but_not_in_a_reply() -> None:
+    assert READER.read("Order: 48 cola", "Thanks.").requests == (COLA,)
+    assert READER.read("Re: Order: 48 cola", "Thanks.").intent == "other"
+
+
+def test_a_subject_that_repeats_the_body_does_not_double_it() -> None:
+    assert READER.read("Order: 48 cola", "Please send 48 cola.").requests == (COLA,)
+
+
+def test_a_reply_cancels_the_order_in_its_subject() -> None:
+    assert READER.read("Re: Order 1066 confirmed", "Please cancel it.").requests[0].order_ids == (1066,)
+
+
+@pytest.mark.parametrize(
+    ("body", "address", "account"),
+    [
+        ("Our address is 1200 Harbor Way, Unit 4, Oakland, CA 94607. Account: 4417-2290.", True, True),
+        ("1200 harbor way\nacct 44172290", True, True),
+        ("Account no. 4417 2290", False, True),
+        ("12000 Harbor Way, account 4417-22901", False, False),
+        ("Hello\n> 1200 Harbor Way, 4417-2290", False, False),
+    ],
+)
+def test_details_alone_ask_for_nothing(body: str, address: bool, account: bool) -> None:
+    reading = READER.read("Re: Your order", body)
+    assert (reading.intent, reading.has_address, reading.has_account) == ("other", address, account)
+
+
+def test_any_catalogue_address_and_account_will_do() -> None:
+    names = {"aa": "AA Battery 4-pack", "brulee": "Crème Brûlée 90g", "grand": "100 Grand"}
+    products = [HARBOR.products[0].model_copy(update={"id": k, "name": v, "aliases": ()}) for k, v in names.items()]
+    changes = {"products": products, "address": "Flat 2, 9 Rue Cler, Paris", "account_number": "FR/77.A"}
+    body = "Send 6 AA batteries, 8 creme brulees and 12 100 Grand to 9 rue Cler. Account FR-77-A."
+    reading = Reader(HARBOR.model_copy(update=changes)).read("", body)
+    assert reading.requests == (Request("order", (Line("aa", 6), Line("brulee", 8), Line("grand", 12))),)
+    assert reading.has_address and reading.has_account
+
+
+@pytest.mark.parametrize(
+    ("scenario", "file"),
+    [
+        (str(DATA / "harbor.yaml"), "emails.jsonl"),
+        (str(DATA / "harbor.yaml"), "mail/tuned-harbor.jsonl"),
+        ("vb1", "mail/tuned-vb1.jsonl"),
+    ],
+    ids=["emails", "harbor", "vb1"],
+)
+def test_labelled_mail_buys_nothing_wrongly_and_nine_orders_in_ten_exactly(scenario: str, file: str) -> None:
+    results = read_all(Reader(load_scenario(scenario)), DATA / file)
+    orders = [result.exact for result in results if result.mail["intent"] == "order"]
+    assert [result.mail["id"] for result in results if result.wrong_purchase] == []
+    assert sum(orders) >= 0.9 * len(orders)
+
+
+PIECES = """send|cola|diet|Red Bull|gum|48|0|-3|2.5|1e9|99999999999999999999|٣|½|$|$0|$0.50|cases|of|each|dozen|\
+and|x|not|if|I can pay|make that|cancel|1004|accept|respectively|12oz|24-pack|Item,Qty|qty:|\
+{|}|"|(|)|,|.|:|?|-|>|¤|\n|\t"""
+
+
+@settings(max_examples=300, derandomize=True, deadline=None, database=None)
+@given(st.text(max_size=20), st.lists(st.sampled_from(PIECES.split("|")) | st.text(max_size=4), max_size=30))
+def test_any_text_has_a_sane_reading(subject: str, pieces: list[str]) -> None:
+    reading = READER.read(subject, " ".join(pieces))
+    assert reading.requests
+    for line in (line for request in reading.requests for line in request.lines):
+        assert line.product in HARBOR.catalogue and 0 < line.units <= MOST_UNITS
+        assert line.price is None or (math.isfinite(line.price) and line.price >= 0)
