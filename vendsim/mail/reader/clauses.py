@@ -40,7 +40,9 @@ _CLAUSE_END = re.compile(
        | \ -\ (?=(?:and|plus)\ )""",
     re.IGNORECASE | re.VERBOSE,
 )
-_REMARK_WORDS = "i|we|you|they|it|not|no|don't|if|instead|rather|please|sold|sell|left|last|was|from|previously|already"
+_REMARK_WORDS = (
+    "i|we|you|they|it|not|no|don't|if|instead|rather|please|sold|sell|out|left|last|was|from|previously|already"
+)
 _REMARK = re.compile(rf" ?\(((?=[^()]{{0,200}}?\b(?:{_REMARK_WORDS})\b)[^()]{{1,200}})\)", re.IGNORECASE)
 _INTERJECTION = re.compile(r", (?:however|therefore|though|of course|please|then), ", re.IGNORECASE)
 _DENIED_NUMBER = re.compile(r",? (?:not|instead of|rather than) \d{1,6}(?:,|(?=[.;]|$))", re.IGNORECASE)

@@ -39,6 +39,7 @@ def _acceptance(mail: Mail) -> Request | None:
     changing = mail.having(Stance.AMEND, Stance.RETRACT, Stance.EXCLUDE, Stance.BUY, Stance.WANT, Stance.CANCEL)
     changes = [s for s in changing if s.items or s.clause.is_counted or telling.RELATIVE.search(s.text)]
     changes += [s for s in mail.saying(buying.PARTLY) if s.items or s.stance is Stance.ACCEPT]
+    changes += [s for s in mail.having(Stance.NONE, Stance.HINT) if s.has_lines]
     return Request("order", doubts=as_written(changes)) if changes else Request("accept")
 
 

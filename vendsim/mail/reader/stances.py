@@ -1,5 +1,6 @@
 """Decides what each clause is doing: buying, asking, chasing, or only telling."""
 
+import itertools
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -120,16 +121,28 @@ def _opens_with_item(clause: Clause) -> bool:
 
 
 def _is_list_line(clause: Clause) -> bool:
-    wordy = sum(not is_filler(mark) for mark in clause.marks)
-    if clause.contents.items:
-        if not clause.bulleted and not clause.is_counted:
-            return wordy == 0 and len(clause.contents.items) == 1
-        if clause.bulleted:
-            return not telling.NARRATION.search(clause.text)
-        return wordy <= MOST_WORDS_BESIDE_A_PRODUCT and not telling.NOT_NOW.search(clause.text)
-    if clause.text.endswith(":") or telling.TOTAL.search(clause.text) or wordy > MOST_WORDS_IN_AN_UNKNOWN_NAME:
+    words = [mark for mark in clause.marks if not is_filler(mark)]
+    if not clause.contents.items:
+        return len(words) <= MOST_WORDS_IN_AN_UNKNOWN_NAME and _is_unknown_line(clause)
+    if clause.bulleted:
+        return not telling.NARRATION.search(clause.text)
+    if not clause.is_counted:
+        return not words and len(clause.contents.items) == 1
+    is_short = len(words) <= MOST_WORDS_BESIDE_A_PRODUCT and not telling.NOT_NOW.search(clause.text)
+    return is_short and not _opens_with_verb(clause)
+
+
+def _is_unknown_line(clause: Clause) -> bool:
+    if clause.text.endswith(":") or telling.TOTAL.search(clause.text):
         return False
     return any(map(is_strange, clause.marks)) and (clause.is_counted or (clause.bulleted and ":" not in clause.text))
+
+
+def _opens_with_verb(clause: Clause) -> bool:
+    """An everyday word before the goods is a verb that no cue knows: "credit us for 48 cola"."""
+    lead = itertools.takewhile(lambda mark: mark.kind is not Kind.PRODUCT and not mark.counts, clause.marks)
+    since_comma = itertools.takewhile(lambda mark: mark.kind is not Kind.BREAK, reversed(list(lead)))
+    return any(not is_filler(mark) and not is_strange(mark) and mark.text != "so" for mark in since_comma)
 
 
 def _heading(clause: Clause, stance: Stance, current: Stance, following: Clause | None) -> Stance:

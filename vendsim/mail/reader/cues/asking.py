@@ -31,7 +31,8 @@ QUESTION = re.compile(
     r"\?|^(?:also,? |and |but |so )?(?:what|when|where|why|how|is|are|does|do (?:you|i|we))\b(?! (?:i|we)\b)"
 )
 OPEN_QUESTION = re.compile(
-    r"^(?:also,? |and |but |so )?(?:how|when|what (?:would|is|are|does|do)|why|if (?:i|we)|before|once|whether)\b"
+    r"^(?:also,? |and |but |so )?(?:how|when|should|shall|what (?:would|is|are|does|do)|why"
+    r"|if (?:i|we)|before|once|whether)\b"
 )
 PRICE_TALK = any_of(
     rf"{FACTS}|how much|charge|discounts?|come to|run (?:me|us)|total|in stock|available|availability|carry|sell",
@@ -41,6 +42,7 @@ FORMALITY = any_of(
     r"confirm\w*(?! (?:that |whether |if )?(?:\w+ ){0,3}prices)",
     r"acknowledge|invoice|receipt|questions|anything else",
     r"(?:any|further|additional|more) (?:\w+ )?(?:info|information|details)",
+    r"let (?:me|us) know the (?:final )?total",
 )
 OFFER = any_of(
     rf"{WE}(?:'d|'ll| would| will| can| could)(?: only)? (?:pay|offer|go (?:up to|to|as high as)|stretch to|manage"
@@ -54,7 +56,7 @@ OFFER = any_of(
     r"counter\w*|propos(?:e|al|ing|ed)",
     r"(?:my|our|final|best) (?:\w+ )?(?:offer|bid|ceiling|limit|max|maximum)",
     rf"(?:my|our|target) price|{WE}(?:'m|'re| am| are)? offer(?:ing)?|^offer(?:ing)?|take it or leave it",
-    rf"{WE} (?:pay|give(?: you)?) \$?\d",
+    rf"{WE}(?:'ll| will| can)? (?:pay|give(?: you)?) \$?\d",
     r"(?:knock|bring|get|drop|come) (?:\S+ ){0,3}down (?:from \S+ )?to",
     r"(?:you be|are you) (?:willing|open) to",
     r"^(?:match|meet|beat|get (?:it |them |¤ )?(?:down )?to|come down to"

@@ -28,6 +28,7 @@ BUY = any_of(
     r"(?:it's|it is|this is) (?:an?|my|our) (?:(?!not)\w+ )?order for",
     r"(?:new|fresh|firm|another) order(?: \w+){0,4}:",
     r"^firm order|^(?:an? )?(?:\w+ )?order (?:for|of) \d",
+    r"(?:don't|do not) forget (?:the )?\d+|we'd (?:also )?appreciate \d+",
     r"put (?:me|us) down for|(?:sign|hook) (?:me|us) up",
     r"(?:treat|consider|take|accept) (?:this|it) (?:\w+ )?(?:as )?(?:an?|my|our) (?:\w+ )?order",
     rf"{WE_WILL} {ADVERB}(?:go ahead and )?(?:{PURCHASE}|take|have|get|add|go (?:with|for)|start with|do|try|grab"
@@ -50,6 +51,7 @@ WANT = any_of(
     r"|along ){0,2}(?:another )?\d[^?]{0,30}¤",
     rf"what {WE}(?:'d)? (?:need|want|like)|{WOULD_LIKE}(?: is| are)?:|(?:needed|required|wanted|needs):",
     r"^(?:need|want)ed",
+    rf"(?:possible to (?:also )?(?:add|include)|(?:can|could) {WE} also do) {AMOUNT}",
 )
 NOT_AN_ORDER = any_of(
     r"(?:not|isn't) (?:yet )?(?:an?|my|our) (?:\w+ )?(?:order|commitment|purchase)",
@@ -65,6 +67,7 @@ NOT_AN_ORDER = any_of(
     r"(?:wait for|await|pending) (?:my|our) (?:\w+ )?(?:approval|confirmation|go-ahead|ok)",
     r"no (?:commitment|obligation|order yet)|(?:is|just|only) a draft|^draft|non-?binding",
     rf"{WE}(?:'ll| will) (?:then )?(?:decide|confirm (?:the order|once|after))|not ready to",
+    rf"(?:{FACTS}|total) first",
 )
 ORDER_SUBJECT = any_of(r"(?:re-?)?order(?:ing)?|restock\w*|po|purchase|top-?up|refill|resupply|replenish\w*")
 SAME_AGAIN = any_of(
@@ -85,7 +88,7 @@ ACCEPT = any_of(
     r"green light|go-ahead|going ahead",
     rf"(?:{START}|{WE_WILL} )(?:{SEND}|book|take|do|process|place|order|lock|put|confirm"
     r"|get(?= \w+ (?:on|out|shipped|sent|moving))) (?:it|them|that|everything|the (?:lot|quote|offer|deal)"
-    r"|your (?:\w+ )?(?:offer|quote|deal))(?! to\b| or leave)",
+    r"|your (?:\w+ )?(?:offer|quote|deal))(?! to\b| or leave| on (?:\w+ )?account)",
     rf"{START}(?:{SEND}|process|place|book) (?:the |this |that |my |our )?(?:order |items "
     r"|goods )?(?:exactly )?as (?:quoted|proposed|listed|per)",
     rf"{START}(?:place|process|book) (?:the|that) order\W*$",
@@ -100,6 +103,7 @@ ASSENT = any_of(
 HESITATION = any_of(
     r"but|however|think|later|get back|let you know|be in touch|review|consider\w*|check with|not|no|don't|won't",
     r"can't|yet|maybe|might|hold|wait|received?|arrived|first|except|only|when|once|after|next",
+    r"(?:that|this|here)(?: is|'s) (?:my|our)",
 )
 PARTLY = any_of(r"only|just the|except|but|without|minus|part|half|double|instead|also|as well|plus")
 THE_REST = any_of(
@@ -128,5 +132,6 @@ NOT_ACCEPTING = any_of(
     r"|(?:send|give|e-?mail|share) (?:\w+ ){0,4}(?:prices|price|pricing|list|catalog\w*|a quote))",
     r"^(?:before|once|if|when|whether|until|unless|should|can|do|shall)",
     r"apolog\w+|accept (?:that|responsibility|defeat)|[^?]{1,30}\?",
+    rf"go ahead and (?!{SEND}|{PURCHASE}|process|place|charge|bill|book|confirm|accept|finali|proceed|take|get)[a-z]+",
 )
 """Acceptance of something other than a quote, or at some other time."""

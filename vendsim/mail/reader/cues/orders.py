@@ -59,6 +59,8 @@ OWED = any_of(
     rf"(?:the|my|our|those) [^.]{{0,40}}¤[^.]{{0,20}} {WE} (?:have )?(?:already )?(?:ordered|paid|bought)"
     r"(?! (?:last|before|previously))",
     r"you owe",
+    r"(?:send|ship|deliver|need|want|about|for|on) (?:me |us )?(?:my|our) (?:order (?:of|for) )?\d[^.]{0,20}¤",
+    r"still (?:need|want|expect) (?:the|those) \d+",
 )
 """Goods that are demanded, but were bought before."""
 PLACED = any_of(

@@ -41,6 +41,7 @@ LATER = any_of(
     r"might|(?:i|we) may|maybe|perhaps|possibly|probably|likely|plan(?:ning)? (?:to|on)|expect to|anticipate|foresee",
     r"hope to|going forward|someday|wish ?list",
     r"if (?:\w+ |¤ ){1,3}(?:sells?|goes|go|do|does) well",
+    r"planning an?|tentative\w*|provisional\w*",
 )
 HISTORY = any_of(
     r"(?:i|we|you|they|driver)(?: have|'ve)?(?: \w+)? [a-z]{2,}[a-df-z]ed",
@@ -82,9 +83,13 @@ NOT_NOW = any_of(
     r"asked|told|wanted|were to|say|suppose|imagine|if (?:i|we)|take back|had to|used to|usually|normally|typically",
     r"last (?:week|month|time)|yesterday|ago|did|whether|would have|(?:every|each|a|per) (?:week|month)|weekly",
     r"monthly|customers|people|they|not|never|was going|meant to|tried to|supposed to",
+    r"previous|earlier|last order|arrived",
 )
 """What makes a verb of buying a report or a habit."""
-AFTERTHOUGHT = any_of(r"(?:low on|out of) ¤.{0,30}\d+|(?:i|we)(?: \w+)? (?:wanted|needed|forgot|decided)|please")
+AFTERTHOUGHT = any_of(
+    r"(?:low on|out of) ¤.{0,30}\d+|(?:i|we)(?: \w+)? (?:wanted|needed|forgot|decided)|please",
+    r"another \d+|\d+ more|would (?:help|be (?:good|great|nice))",
+)
 MEANT = any_of(r"(?:i|we) meant?")
 IN_CASES = any_of(
     r"(?<!not )(?:quantities|numbers|figures|amounts|counts|all|qty)(?: \w+){0,2} (?:in|are) (?:full |whole )?cases",
