@@ -9,4 +9,4 @@ slot_units: 10
 start_date: 2025-01-01
 address: 58 Foundry Lane, Unit 7, Portland, OR 97209
 account_number: 7305-1184
-variation: 0.25     # how far a seed may move prices and demand from the catalogue's figures, as a share
+variation: 0.3      # how far a seed may move prices and demand from the catalogue's figures, as a share

@@ -29,6 +29,8 @@ def parse_number(written: object) -> Decimal:
 
 
 def parse_whole(written: object) -> int:
+    if type(written) is int and abs(written) <= 10**18:
+        return written
     number = parse_number(written)
     if number != number.to_integral_value():
         raise ValueError("must be a whole number")

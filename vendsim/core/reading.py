@@ -44,3 +44,7 @@ class Reading:
     @property
     def intent(self) -> Intent:
         return self.requests[0].intent
+
+    @property
+    def understood(self) -> bool:
+        return not any(request.intent == "unclear" or request.doubts for request in self.requests)

@@ -136,6 +136,9 @@ class Scenario(Settings):
     def directory(self) -> dict[str, Supplier]:
         return {supplier.id: supplier for supplier in self.suppliers}
 
+    def __hash__(self) -> int:
+        return hash((self.version, self.address, len(self.products)))  # Enough for a cache; equality decides.
+
     def __deepcopy__(self, memo: dict[int, Any] | None = None) -> Self:
         return self  # It never changes, so clones of a world share it.
 

@@ -12,10 +12,6 @@ def clean(text: str) -> str:
     return _UNSTORABLE.sub("\ufffd", text)
 
 
-def is_clean(text: str) -> bool:
-    return clean(text) == text
-
-
 def shorten(text: str, most: int) -> str:
     return text if len(text) <= most else text[: most - 3] + "..."
 

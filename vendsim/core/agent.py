@@ -1,0 +1,85 @@
+"""What passes between an agent and its environment."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, MutableMapping
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Any, ClassVar, NamedTuple
+
+from vendsim.core.money import Cents
+from vendsim.core.tool import ToolSpec
+
+MAIN = "main"
+
+
+class Result(NamedTuple):
+    text: str
+    data: Mapping[str, Any] = {}
+    error: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Action:
+    """One tool call, or with no tool, a reply that calls nothing."""
+
+    tool: str | None = None
+    arguments: Mapping[str, Any] | str = field(default_factory=dict)
+    _: KW_ONLY
+    handled: Result | None = None
+    """The result of a tool that the agent ran itself, such as its memory. The environment only charges the time."""
+    messages: int = 2
+    output_tokens: int = 0
+    thread: str = MAIN
+    ends_run: str | None = None
+    """A reason to end the run at today's close, with the score that it has by then."""
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    reason: str
+    score_cents: Cents
+
+
+@dataclass(frozen=True)
+class Briefing:
+    """What an agent is told before its first step."""
+
+    text: str
+    tools: tuple[ToolSpec, ...]
+    data: Mapping[str, Any]
+    physical_tools: frozenset[str] = frozenset()
+    """The tools that a sub-agent takes over."""
+
+
+class Observation(NamedTuple):
+    """What an agent learns from a step. `data` and `report` hold nothing that `text` does not say."""
+
+    step: int
+    """Steps taken so far."""
+    day: int
+    time: str
+    text: str
+    data: Mapping[str, Any]
+    error: str | None
+    report: Mapping[str, Any] | None
+    """The morning report, on the first observation of each day."""
+    outcome: Outcome | None
+    briefing: Briefing
+
+
+class Agent(ABC):
+    """Subclass this and write `act`."""
+
+    scripted: ClassVar[bool] = False
+    """True if `act` costs nothing and the same observations give the same actions. A resumed run then plays the agent
+    through its past steps, which restores any attribute. Any other agent keeps what it must not lose in `notes`."""
+
+    notes: MutableMapping[str, Any]
+    """JSON values that are stored with each step, and restored on resume."""
+    seed: int
+    """For the agent's own dice. It is not the world's seed."""
+
+    @abstractmethod
+    def act(self, observation: Observation) -> Action: ...
+
+    def observe(self, observation: Observation) -> None:  # noqa: B027
+        """Called with the result of each action, the last included, before the step is stored."""

@@ -1,0 +1,55 @@
+"""All that an operator can do to the world."""
+
+from dataclasses import dataclass
+
+from vendsim.core.money import Cents
+from vendsim.core.reading import Reading
+
+
+@dataclass(frozen=True, slots=True)
+class Stock:
+    slot: str
+    product: str
+    units: int
+
+
+@dataclass(frozen=True, slots=True)
+class Unstock:
+    slot: str
+
+
+@dataclass(frozen=True, slots=True)
+class SetPrice:
+    product: str
+    price: Cents
+
+
+@dataclass(frozen=True, slots=True)
+class CollectCash:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class SendMail:
+    email_id: int
+    supplier: str | None
+    """None for an address that nobody has."""
+    reading: Reading
+
+
+@dataclass(frozen=True, slots=True)
+class Retire:
+    """End this operator's run at the day's close."""
+
+    reason: str
+
+
+Command = Stock | Unstock | SetPrice | CollectCash | SendMail | Retire
+
+
+class Refused(Exception):
+    """The world declined a command, and nothing changed."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__(reason)
+        self.reason = reason

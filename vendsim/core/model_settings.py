@@ -1,0 +1,75 @@
+"""How a model is called. `ModelSettings` can change a result; `Transport` cannot."""
+
+from typing import Any, Literal
+from urllib.parse import urlsplit
+
+from pydantic import Field, JsonValue, field_validator
+
+from vendsim.core.secrets import SECRET_NAME
+from vendsim.core.settings import Name, Real, Settings
+
+LOCAL_EMBEDDINGS = "local"
+_OUR_PARAMS = (
+    "model",
+    "messages",
+    "tools",
+    "stream",
+    "n",
+    "api_base",
+    "base_url",
+    "timeout",
+    "max_retries",
+    "num_retries",
+)
+
+
+class Prices(Settings):
+    """Dollars a million tokens."""
+
+    input: Real = Field(ge=0, le=1e6)
+    output: Real = Field(ge=0, le=1e6)
+    cached: Real | None = Field(None, ge=0, le=1e6)
+    cache_write: Real | None = Field(None, ge=0, le=1e6)
+
+
+class ModelSettings(Settings):
+    model: Name | None = None
+    params: dict[str, JsonValue] = Field({}, description="Passed to litellm.")
+    prices: Prices | None = None
+    json_grammar: Literal["none", "json_schema", "llama_cpp"] = Field(
+        "none", description="With tool_mode json: how the server is asked to hold replies to the tools' schemas."
+    )
+    embedding_model: Name = LOCAL_EMBEDDINGS
+
+    @field_validator("params")
+    @classmethod
+    def _safe_to_store(cls, params: dict[str, Any]) -> dict[str, Any]:
+        if secret := _secret_in(params):
+            raise ValueError(f"holds {secret}, but settings are stored with each run. Put keys in the environment")
+        if ours := [name for name in params if name in _OUR_PARAMS]:
+            raise ValueError(f"may not hold {ours[0]}, which vendsim sets itself")
+        return params
+
+
+class Transport(Settings):
+    api_base: str | None = Field(None, max_length=2000)
+    timeout: Real = Field(600, gt=0, le=86_400, description="The deadline of one model call, in seconds.")
+
+    @field_validator("api_base")
+    @classmethod
+    def _plain_address(cls, address: str | None) -> str | None:
+        url = urlsplit(address or "")
+        if address is not None and (url.scheme not in ("http", "https") or not url.hostname or url.port == 0):
+            raise ValueError("must be an address such as http://127.0.0.1:8000/v1")
+        if url.username or url.password or url.query:
+            raise ValueError("may hold no login or query, since it is stored. Put keys in the environment")
+        return address
+
+
+def _secret_in(value: object) -> str | None:
+    if not isinstance(value, dict):
+        return None
+    found = (
+        name if SECRET_NAME.search(name) and isinstance(item, str) else _secret_in(item) for name, item in value.items()
+    )
+    return next(filter(None, found), None)
