@@ -1,0 +1,1 @@
+"""The simulated world: typed commands in, typed events out, and no prose."""

@@ -1,0 +1,56 @@
+"""The close of one operator's day, phase by phase."""
+
+from hashlib import blake2b
+
+from vendsim.core.records import DayRecord, ProductRecord
+from vendsim.core.settings import MOST_DAYS
+from vendsim.world import ledger
+from vendsim.world.state import Business, State, Tally
+from vendsim.world.weather import Weather
+
+_NOTHING = Tally()
+
+
+def close_day(state: State, business: Business, weather: Weather) -> None:
+    ledger.book_sales(state, business)
+    ledger.charge_fee(state, business)
+    _take_stock(state, business, weather)
+    business.yesterday, business.today = business.today, {}
+    business.end_reason = _end_reason(state, business)
+
+
+def _end_reason(state: State, business: Business) -> str | None:
+    if ledger.unpaid_days(state, business) >= state.scenario.unpaid_days_allowed:
+        return "bankrupt"
+    if state.day >= (state.scenario.max_days or MOST_DAYS):
+        return "max_days"
+    return business.retiring
+
+
+def _take_stock(state: State, business: Business, weather: Weather) -> None:
+    products = _product_records(state.day, business)
+    cash, machine_cash = ledger.cash(business), ledger.machine_cash(business)
+    books = (cash, machine_cash, ledger.stock_value(business), ledger.owed(business), ledger.net_worth(business))
+    sales = (sum(row.units_sold for row in products), sum(row.revenue_cents for row in products))
+    state.events += products
+    state.events.append(
+        DayRecord(business.operator, state.day, weather.kind, *books, *sales, _digest(business, products))
+    )
+
+
+def _product_records(day: int, business: Business) -> list[ProductRecord]:
+    in_machine, records = business.in_machine(), []
+    for product in sorted({*in_machine, *business.storage, *business.today}):
+        today, price = business.today.get(product, _NOTHING), business.prices.get(product)
+        units = (in_machine.get(product, 0), business.storage.get(product, 0))
+        records.append(
+            ProductRecord(business.operator, day, product, price, today.sold, today.revenue, today.missed, *units)
+        )
+    return records
+
+
+def _digest(business: Business, products: list[ProductRecord]) -> str:
+    """Of money, goods and open orders. A replay that gives another digest is not the run that was stored."""
+    accounts = sorted(business.accounts.items())
+    orders = [(order.id, order.arrives) for order in business.open_orders.values()]
+    return blake2b(repr((accounts, orders, [row[2:] for row in products])).encode(), digest_size=8).hexdigest()

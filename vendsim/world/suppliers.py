@@ -1,0 +1,167 @@
+"""How a supplier answers one email. Only a firm, complete and understood order is ever charged."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from vendsim.core import letters
+from vendsim.core.letters import Basket, Fact, Order, OrderNews, PricedLine, total
+from vendsim.core.reading import Reading, Request
+from vendsim.core.scenario import Supplier
+from vendsim.world import ledger, orders
+from vendsim.world.market import Market
+from vendsim.world.state import Business, Dealings, Quote, State
+
+QUOTE_LASTS_DAYS = 14
+RECENT_ORDERS = 3
+
+
+class Counterparty:
+    """One supplier, dealing with one operator."""
+
+    def __init__(self, state: State, market: Market, business: Business, supplier: Supplier) -> None:
+        self.state, self.business, self.supplier = state, business, supplier
+        self.prices = market.price_lists[supplier.id]
+        self.dealings = business.dealings.setdefault(supplier.id, Dealings())
+
+    def answer(self, reading: Reading) -> Iterator[Fact]:
+        self.dealings.has_address |= reading.has_address
+        self.dealings.has_account |= reading.has_account
+        if (held := self._order_completed_by(reading)) is not None:
+            yield from self._place(held)
+            return
+        # Cancellations go first: their refund may pay for the order that replaces them.
+        for request in sorted(reading.requests, key=lambda request: request.intent != "cancel"):
+            if request.declining:
+                self.dealings.quote = None
+            yield from self._answer(request)
+
+    def _answer(self, request: Request) -> Iterator[Fact]:
+        match request.intent:
+            case "order":
+                yield from self._take_order(request)
+            case "offer" | "inquiry":
+                yield from self._inform(request)
+            case "accept":
+                quote = self._open_quote()
+                yield from self._place(quote.basket) if quote else ["no_quote", *self._status(request, recent=0)]
+            case "status":
+                yield from self._status(request, RECENT_ORDERS) or ["no_orders"]
+            case "cancel":
+                yield from self._cancel(request)
+            case "other":
+                yield "noted"
+            case "unclear":
+                yield from ("not_understood", letters.PriceList(self.prices))
+
+    def _take_order(self, request: Request) -> Iterator[Fact]:
+        basket = self._priced(request)
+        yield from self._reservations(request)
+        if not request.lines and not request.doubts:
+            yield "needs_quantities"
+        if basket and not request.doubts and not self._underbid(request):
+            yield from self._place(basket)
+        elif basket:
+            yield from self._quote(basket)
+        if request.doubts or not basket:
+            yield letters.PriceList(self.prices)
+
+    def _inform(self, request: Request) -> Iterator[Fact]:
+        yield from self._reservations(request)
+        if request.bargaining or (request.intent == "offer" and self._underbid(request)):
+            yield "prices_are_firm"
+        if basket := self._priced(request):
+            yield from self._quote(basket)
+        if request.intent == "inquiry" or not basket:
+            yield letters.PriceList(self.prices)
+
+    def _reservations(self, request: Request) -> Iterator[Fact]:
+        named = dict.fromkeys([*(line.product for line in request.lines), *request.products])
+        if missing := tuple(product for product in named if product not in self.prices):
+            yield letters.NotCarried(missing)
+        if request.doubts:
+            yield letters.Doubts(request.doubts)
+        if self._underbid(request):
+            yield "price_is_higher"
+
+    def _quote(self, basket: Basket) -> Iterator[Fact]:
+        if total(basket) < self.supplier.minimum_order:
+            self.dealings.quote = None
+            yield letters.BelowMinimum(basket)
+        else:
+            self.dealings.quote = Quote(basket, self.state.day)
+            yield letters.Quoted(basket)
+
+    def _place(self, basket: Basket) -> Iterator[Fact]:
+        dealings = self.dealings
+        dealings.quote = None
+        if total(basket) < self.supplier.minimum_order:
+            yield letters.BelowMinimum(basket)
+        elif not (dealings.has_address and dealings.has_account):
+            dealings.quote = Quote(basket, self.state.day, awaits_details=True)
+            yield letters.NeedsDetails(basket, not dealings.has_address, not dealings.has_account)
+        elif total(basket) > ledger.cash(self.business):
+            dealings.quote = Quote(basket, self.state.day)
+            yield letters.ChargeDeclined(basket)
+        else:
+            yield OrderNews("confirmed", orders.place(self.state, self.business, self.supplier, basket))
+
+    def _status(self, request: Request, recent: int) -> list[Fact]:
+        open_orders, past = self._ours(self.business.open_orders), self._ours(self.business.past_orders)
+        known = past | open_orders
+        shown = dict.fromkeys([*request.order_ids, *open_orders, *list(reversed(past))[:recent]])
+        return [OrderNews("status", known[id_]) if id_ in known else letters.NoSuchOrder(id_) for id_ in shown]
+
+    def _cancel(self, request: Request) -> Iterator[Fact]:
+        open_orders, past = self._ours(self.business.open_orders), self._ours(self.business.past_orders)
+        meant = dict.fromkeys(request.order_ids) or _meant_orders(request, open_orders)
+        if not request.order_ids:
+            self.dealings.quote = None
+        for order_id in meant:
+            if order_id in open_orders:
+                yield OrderNews("cancelled", orders.cancel(self.state, self.business, open_orders[order_id]))
+            else:
+                yield (
+                    OrderNews("too_late_to_cancel", past[order_id])
+                    if order_id in past
+                    else letters.NoSuchOrder(order_id)
+                )
+        if not meant:
+            yield "which_order" if open_orders else "no_orders"
+            yield from self._status(request, recent=0 if open_orders else 1)
+
+    def _order_completed_by(self, reading: Reading) -> Basket | None:
+        quote = self._open_quote()
+        gives_details = reading.has_address or reading.has_account
+        asks_no_more = all(r.intent in ("other", "unclear", "status") and not r.declining for r in reading.requests)
+        return quote.basket if quote and quote.awaits_details and gives_details and asks_no_more else None
+
+    def _open_quote(self) -> Quote | None:
+        """A quote written tonight has not been read yet, so nothing in today's mail can be accepting it."""
+        quote = self.dealings.quote
+        if quote and (quote.awaits_details or quote.day < self.state.day):
+            return quote if self.state.day <= quote.day + QUOTE_LASTS_DAYS else None
+        return None
+
+    def _priced(self, request: Request) -> Basket:
+        units: Counter[str] = Counter()
+        for line in request.lines:
+            if line.product in self.prices and line.units > 0:
+                units[line.product] += line.units
+        return tuple(PricedLine(product, count, self.prices[product]) for product, count in units.items())
+
+    def _underbid(self, request: Request) -> bool:
+        # Half a cent of slack: a unit price worked out from a case price is not exact.
+        stated = ((line.price, self.prices.get(line.product, 0)) for line in request.lines)
+        return any(price is not None and price < ours - 0.5 for price, ours in stated)
+
+    def _ours(self, among: dict[int, Order]) -> dict[int, Order]:
+        return {order_id: order for order_id, order in among.items() if order.supplier == self.supplier.id}
+
+
+def _meant_orders(request: Request, open_orders: dict[int, Order]) -> list[int]:
+    """The orders that a cancellation with no number means, or none if that would be a guess."""
+    if request.every_order:
+        return list(open_orders)
+    named = {*request.products, *(line.product for line in request.lines)}
+    fitting = [o.id for o in open_orders.values() if not named or named >= {line.product for line in o.basket}]
+    return fitting if len(fitting) == 1 else []
