@@ -1,0 +1,2 @@
+# Scripted. Only waits.
+code: idle

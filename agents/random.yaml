@@ -1,0 +1,2 @@
+# Scripted. Makes well-formed calls by chance.
+code: random

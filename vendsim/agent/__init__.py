@@ -1,0 +1,1 @@
+"""Agents: the model agent with its window and memories, and the scripted baselines."""

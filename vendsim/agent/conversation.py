@@ -1,0 +1,121 @@
+"""One thread of talk with a model: keep it within the window, get a reply, and answer each of its calls."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Protocol
+
+from vendsim.agent import json_calls
+from vendsim.agent.spec import AgentSpec, ExampleStep
+from vendsim.agent.window import Turn, Window
+from vendsim.core.model import ContextOverflow, Message, Model, Prompt, Reply, ToolCall
+from vendsim.core.records import CutRecord, MessageRecord
+from vendsim.core.text import clean
+from vendsim.core.tool import ToolSpec
+
+SHRINK_ON_OVERFLOW = 0.75
+EXAMPLE_OPENS = "First, a worked example of how to start the business."
+EXAMPLE_CLOSES = "That was only the example: none of it has happened yet."
+
+
+class CutHooks(Protocol):
+    def shorten(self, turn: Turn, result: str) -> str: ...
+
+    def on_cut(self, dropped: list[Turn]) -> str | None: ...
+
+
+class Conversation:
+    def __init__(
+        self, window: Window, model: Model, spec: AgentSpec, tools: Sequence[ToolSpec], hooks: CutHooks | None = None
+    ) -> None:
+        self.window, self._model, self._spec, self._tools, self._hooks = window, model, spec, tuple(tools), hooks
+        self._json = spec.tool_mode == "json"
+        self._tool_tokens = 0 if self._json else model.count_tokens(json.dumps([vars(tool) for tool in tools]))
+        self._limit = spec.context_tokens
+        self._output_tokens = 0
+
+    def open(self, system: str, opening: str, example: Sequence[ExampleStep] = ()) -> None:
+        system = "\n\n".join([system, json_calls.describe(self._tools)]) if self._json else system
+        shown = [message for number, step in enumerate(example) for message in self._worked(number, step)]
+        shown = [Message("user", EXAMPLE_OPENS), *shown] if shown else []
+        opening = f"{EXAMPLE_CLOSES} {opening}" if shown else opening
+        self.window.open([Message("system", system), *shown, Message("user", opening)])
+
+    def restore(self, messages: Sequence[MessageRecord], cuts: Sequence[CutRecord]) -> None:
+        cuts = [cut for cut in cuts if cut.thread == self.window.thread]
+        self.window.restore([row for row in messages if row.thread == self.window.thread], cuts)
+        self._limit = min([self._limit, *(cut.window_tokens for cut in cuts if cut.reason == "overflow")])
+
+    @property
+    def pending(self) -> ToolCall | None:
+        return next(iter(self.window.unanswered()), None)
+
+    def think(self, purpose: str, may_call: bool = True) -> Message:
+        if self._tokens() > self._limit:
+            self._cut("full", keep_turns=1)
+        reply = self._reply(purpose, may_call)
+        message = self._tidy(reply.message, may_call)
+        self.window.add(message)
+        self._output_tokens += reply.usage.completion or self.window.turns[-1].sizes[0]
+        return message
+
+    def hear(self, text: str) -> None:
+        """Add the result of the next unanswered call, or with none waiting, a user's message."""
+        call = self.pending
+        text = self._fitted(text, share=0.6) or "(no result)"
+        self.window.add(Message("tool", text, answers=call.id) if call else Message("user", text))
+
+    def close_calls(self, text: str) -> None:
+        while self.pending:
+            self.hear(text)
+
+    def take_output_tokens(self) -> int:
+        tokens, self._output_tokens = self._output_tokens, 0
+        return tokens
+
+    def prompt(self, may_call: bool = True) -> Prompt:
+        # A window that slides changes its start at every step, so marking it for a cache would only add to the bill.
+        reusable = self._spec.keep_after_cut < 1
+        return Prompt(self.window.messages(), self._tools, self._json, may_call, self._tokens(), reusable)
+
+    def _reply(self, purpose: str, may_call: bool) -> Reply:
+        while True:
+            try:
+                return self._model.reply(self.prompt(may_call), purpose)
+            except ContextOverflow:
+                if not self.window.turns:
+                    raise
+                self._limit = int(min(self._limit, self._tokens()) * SHRINK_ON_OVERFLOW)
+                self._cut("overflow", keep_turns=1 if len(self.window.turns) > 1 else 0)
+
+    def _cut(self, reason: str, keep_turns: int) -> None:
+        window, hooks, before = self.window, self._hooks, self.window.tokens
+        edits = window.shorten(hooks.shorten) if hooks else {}
+        dropped = window.drop_to(int(self._limit * self._spec.keep_after_cut) - self._tool_tokens, keep_turns)
+        if dropped and hooks:
+            window.pin(self._fitted(hooks.on_cut(dropped) or "", share=0.25))
+        if dropped or edits or reason == "overflow":
+            window.note_cut(reason, edits, before, self._limit)
+
+    def _tokens(self) -> int:
+        return self.window.tokens + self._tool_tokens
+
+    def _fitted(self, text: str, share: float) -> str:
+        """No one text may take more than its share of the room, or it would push out everything else."""
+        text = clean(text)
+        most = max(400, int(share * (self._limit - self.window.head_tokens - self._tool_tokens)))
+        if len(text) <= most or (tokens := self._model.count_tokens(text)) <= most:
+            return text
+        return f"{text[: len(text) * most // tokens]}\n[The rest was cut: it is too long for your context.]"
+
+    def _tidy(self, message: Message, may_call: bool) -> Message:
+        """Make the reply safe to send back: clean text, and a unique id on every call."""
+        calls = json_calls.calls_in(message.text) if self._json and may_call else message.calls
+        return replace(message, text=clean(message.text), calls=self.window.with_unique_ids(calls))
+
+    def _worked(self, number: int, step: ExampleStep) -> list[Message]:
+        if step.tool is None:
+            return [Message("user", step.result)]
+        call = ToolCall(f"example{number:02}", step.tool, json.dumps(step.arguments))
+        text = json_calls.write_call(step.tool, step.arguments) if self._json else ""
+        return [Message("assistant", text, (call,)), Message("tool", step.result, answers=call.id)]

@@ -1,0 +1,38 @@
+"""Tool calls written as JSON text, for servers that have no tool calling."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from vendsim.core.model import ToolCall
+from vendsim.core.tool import ToolSpec
+
+_STARTS_A_CALL = re.compile(r'\{\s*"(?:name|tool|arguments|thought|reasoning)"\s*:')
+_NAME = re.compile(r'"(?:name|tool)"\s*:\s*"([^"\\]{1,100})"')
+
+
+def describe(tools: Sequence[ToolSpec]) -> str:
+    lines = (f"- {tool.name}({', '.join(tool.parameters['properties'])}): {tool.description}" for tool in tools)
+    form = 'Reply with one tool call, as JSON and nothing else: {"name": "TOOL", "arguments": {...}}'
+    return "\n".join(["Your tools:", *lines, form])
+
+
+def write_call(name: str, arguments: dict[str, Any]) -> str:
+    return json.dumps({"name": name, "arguments": arguments})
+
+
+def calls_in(text: str) -> Iterator[ToolCall]:
+    """Calls may stand in a code fence, a list or prose, but not in the model's thinking."""
+    text, position = text.rpartition("</think>")[2], 0
+    while start := _STARTS_A_CALL.search(text, position):
+        try:
+            call, position = json.JSONDecoder(strict=False).raw_decode(text, start.start())
+        except (ValueError, RecursionError):
+            # Passed on as it stands, so that the model is told what is wrong with its JSON.
+            if name := _NAME.search(text, start.start()):
+                yield ToolCall("", name[1], text[start.start() :])
+            return
+        if isinstance(tool := call.get("name", call.get("tool")), str):
+            arguments: object = next((call[key] for key in ("arguments", "parameters", "args") if key in call), {})
+            yield ToolCall("", tool, json.dumps(arguments))

@@ -1,0 +1,58 @@
+"""What the author of a memory strategy works with."""
+
+from collections.abc import MutableMapping, Sequence
+from typing import Any
+
+from vendsim.agent.window import Moment, Turn, Window
+from vendsim.core.model import Model, ask
+
+
+class Context:
+    """A memory's view of its run."""
+
+    def __init__(self, name: str, notes: MutableMapping[str, Any], now: Moment, window: Window, model: Model) -> None:
+        self.notes = notes
+        """This memory's own JSON values. Keep all state here: it is what resume and fork restore."""
+        self._name, self._now, self._window, self._model = name, now, window, model
+
+    @property
+    def day(self) -> int:
+        return self._now.day
+
+    @property
+    def step(self) -> int:
+        return self._now.step
+
+    @property
+    def turns(self) -> Sequence[Turn]:
+        """The turns that are still in the window, oldest first."""
+        return tuple(self._window.turns)
+
+    def ask(self, question: str) -> str:
+        """Ask the agent's model one question, outside the conversation. The call is stored and costed."""
+        return ask(self._model, question, self._name)
+
+    def embed(self, texts: Sequence[str]) -> list[list[float]]:
+        """A vector of unit length for each text, from the agent's embedding model."""
+        if isinstance(texts, str):
+            raise TypeError("embed takes a list of texts")
+        return self._model.embed(texts) if texts else []
+
+
+class Memory:
+    """Subclass this, mark methods with `@tool` to offer them to the model, and override any of the hooks."""
+
+    instructions = ""
+    """Added to the system prompt."""
+
+    def on_morning(self, ctx: Context) -> str | None:
+        """Text to add to the morning report."""
+        return None
+
+    def on_cut(self, ctx: Context, dropped: list[Turn]) -> str | None:
+        """Text to pin above the kept turns until the next cut."""
+        return None
+
+    def shorten(self, ctx: Context, turn: Turn, result: str) -> str:
+        """When the window is full, and before any turn is dropped: a shorter text for one of a turn's results."""
+        return result

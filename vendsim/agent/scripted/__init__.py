@@ -1,0 +1,1 @@
+"""Scripted baselines. They call no model, and their results are always labelled as scripted."""

@@ -1,0 +1,26 @@
+"""litellm, loaded late and kept from fetching anything itself."""
+
+import os
+import threading
+from functools import cache
+from typing import Any
+
+_importing = threading.Lock()
+
+
+def litellm() -> Any:
+    with _importing:
+        return _load()
+
+
+@cache
+def _load() -> Any:
+    # Left alone it downloads prices, header lists and tokenizers, which could then change from run to run.
+    os.environ["LITELLM_LOCAL_MODEL_COST_MAP"] = "True"
+    os.environ["LITELLM_LOCAL_ANTHROPIC_BETA_HEADERS"] = "True"
+    os.environ["LITELLM_MODE"] = "PRODUCTION"
+    import litellm
+
+    litellm.disable_hf_tokenizer_download = True
+    litellm.suppress_debug_info = True
+    return litellm
