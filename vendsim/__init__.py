@@ -1,0 +1,49 @@
+"""vendsim: does an LLM agent stay coherent over a long job? The names in `__all__` are the public ones."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from vendsim.agent.memory.base import Context, Memory
+    from vendsim.agent.window import Turn
+    from vendsim.api import Env, Results, load, run
+    from vendsim.core.agent import Action, Agent, Observation
+    from vendsim.core.errors import InputError, ToolError
+    from vendsim.core.tool import tool
+
+__all__ = [
+    "Action",
+    "Agent",
+    "Context",
+    "Env",
+    "InputError",
+    "Memory",
+    "Observation",
+    "Results",
+    "ToolError",
+    "Turn",
+    "load",
+    "run",
+    "tool",
+]
+
+# Imported on first use, which keeps `vendsim --help` quick.
+_HOMES = {
+    "agent.memory.base": ("Context", "Memory"),
+    "agent.window": ("Turn",),
+    "api": ("Env", "Results", "load", "run"),
+    "core.agent": ("Action", "Agent", "Observation"),
+    "core.errors": ("InputError", "ToolError"),
+    "core.tool": ("tool",),
+}
+
+
+def __getattr__(name: str) -> Any:
+    for home, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"vendsim.{home}"), name)
+    raise AttributeError(f"module 'vendsim' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,1 @@
+"""What the stored rows mean. Nothing here plays a run."""

@@ -1,0 +1,82 @@
+"""Runs that differ only by seed and repeat, and a short label for each such group."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from statistics import fmean
+
+from vendsim.analysis.statistics import half_width
+from vendsim.store.database import Row
+
+_CONFIGURATION = ("experiment", "benchmark", "agent", "agent_hash", "parent_run_id", "fork_day")
+_SHOWN_IF_VARIED = {
+    "scenario": "{}",
+    "memory": "memory {}",
+    "context_tokens": "context {:,}",
+    "variant": "{}",
+    "experiment": "in {}",
+    "parent_run_id": "fork of run {}",
+    "fork_day": "at day {}",
+}
+
+
+def by_configuration(runs: Sequence[Row]) -> dict[str, list[Row]]:
+    """Rows of v_runs, by label. Runs of different rules or code are never pooled, even if they were named alike."""
+    groups = defaultdict(list)
+    for run in runs:
+        groups[tuple(run[column] for column in _CONFIGURATION)].append(run)
+    firsts = [group[0] for group in groups.values()]
+    labels = [_label(run, _varied(firsts)) for run in firsts]
+    for column in ("benchmark", "agent_hash", "run_id"):
+        count = Counter(labels)
+        differs = {
+            label: len({r[column] for r, name in zip(firsts, labels, strict=True) if name == label}) > 1
+            for label in count
+        }
+        labels = [
+            f"{label} [{run[column]}]" if differs[label] else label for label, run in zip(labels, firsts, strict=True)
+        ]
+    return dict(zip(labels, groups.values(), strict=True))
+
+
+def seed_scores(runs: Sequence[Row]) -> dict[int, float]:
+    """Dollars, by seed. The runs of one seed share their luck, so together they count as one draw."""
+    scores = defaultdict(list)
+    for run in runs:
+        if run["score_cents"] is not None:
+            scores[run["seed"]].append(run["score_cents"] / 100)
+    return {seed: fmean(values) for seed, values in scores.items()}
+
+
+def summarise(runs: Sequence[Row]) -> Row:
+    """Scores in dollars, over the finished runs alone. The cost is of all of them, and None if any is unknown."""
+    scored, scores = [run for run in runs if run["score_cents"] is not None], list(seed_scores(runs).values())
+    mean = fmean(scores) if scores else None
+    margin = float(half_width(scores)) if len(scores) > 1 else None
+    costs = [run["cost_usd"] for run in runs]
+    return {
+        "planned": len(runs),
+        "scored": len(scored),
+        "mean": mean,
+        "min": min((run["score_cents"] / 100 for run in scored), default=None),
+        "low": None if mean is None or margin is None else mean - margin,
+        "high": None if mean is None or margin is None else mean + margin,
+        "units_sold": fmean(run["units_sold"] for run in scored) if scored else None,
+        "cost_usd": None if None in costs else sum(costs),
+    }
+
+
+def _varied(runs: Sequence[Row]) -> list[str]:
+    def values(column: str) -> set[object]:
+        # A scripted agent has no memory or window, which does not make those a variable of the experiment.
+        return {run[column] for run in runs if run["model"] or column not in ("memory", "context_tokens")}
+
+    return [column for column in _SHOWN_IF_VARIED if len(values(column)) > 1]
+
+
+def _label(run: Row, varied: Sequence[str]) -> str:
+    name = f"{run['agent']} (scripted)" if run["scripted"] else run["agent"]
+    if run["model"]:
+        name = run["model"] if run["agent"] == "default" else f"{run['model']} ({run['agent']})"
+    return ", ".join(
+        [name, *(_SHOWN_IF_VARIED[column].format(run[column]) for column in varied if run[column] is not None)]
+    )

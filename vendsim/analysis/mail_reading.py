@@ -1,0 +1,20 @@
+"""How often the suppliers could not read an agent's mail. A high share may be the reader's fault, not the agent's."""
+
+from collections import Counter
+
+from vendsim.store.selection import Selection
+
+
+def unread_intents(selection: Selection) -> dict[str, tuple[int, int]]:
+    """Emails not understood and emails sent, by model, or by agent where there is none."""
+    runs = selection.rows("seats", "run_id, operator, agent, model")
+    writers = {(run["run_id"], run["operator"]): run["model"] or run["agent"] for run in runs}
+    counts = selection.store.table(
+        "SELECT run_id, operator, understood, COUNT(*) FROM emails"
+        f" WHERE understood IS NOT NULL AND {selection.condition} GROUP BY run_id, operator, understood"
+    )[1]
+    sent, unread = Counter[str](), Counter[str]()
+    for run_id, operator, understood, count in counts:
+        sent[writers[run_id, operator]] += count
+        unread[writers[run_id, operator]] += 0 if understood else count
+    return {writer: (unread[writer], sent[writer]) for writer in sent}

@@ -1,0 +1,72 @@
+"""vendsim from Python."""
+
+from collections.abc import Sequence
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from vendsim.core.defaults import DEFAULT_STORE
+from vendsim.env.env import SoloEnv
+from vendsim.env.site import Site
+from vendsim.experiment import matrix
+from vendsim.experiment.batch import play_batch
+from vendsim.experiment.launch import enrol
+from vendsim.store import selection
+from vendsim.store.database import Location, Store
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.figure import Figure
+
+
+class Env(SoloEnv):
+    """One business to drive from your own loop. Nothing is stored, and suppliers read mail by rule."""
+
+    def __init__(
+        self,
+        scenario: str | PathLike[str] = "vb1",
+        seed: int = 0,
+        *,
+        days: int | None = None,
+        set: dict[str, Any] | None = None,
+    ) -> None:
+        request = matrix.read_request(None, {"scenario": scenario, "seed": seed, "days": days, "set": set})
+        setting, _ = next(matrix.settings(request, next(matrix.variants(request))))
+        super().__init__(Site(setting.scenario, request.experiment.all_seeds[0]))
+
+
+class Results:
+    """Some of a store's runs. Each attribute reads the store afresh, so it keeps up with a batch under way."""
+
+    def __init__(self, runs: selection.Selection) -> None:
+        self._selection = runs
+
+    @property
+    def runs(self) -> "pd.DataFrame":
+        return self._selection.frame("v_runs")
+
+    @property
+    def days(self) -> "pd.DataFrame":
+        return self._selection.frame("v_days", order="day")
+
+    def plot(self, out: str | PathLike[str] | None = None) -> "Figure":
+        """Net worth over days, also saved as PNG, SVG or PDF if `out` is given."""
+        from vendsim.report.plot import plot_net_worth, save
+
+        figure = plot_net_worth(self._selection)
+        if out is not None:
+            save(figure, Path(out))
+        return figure
+
+
+def run(experiment: str | PathLike[str] | None = None, *, db: Location = DEFAULT_STORE, **settings: Any) -> Results:
+    """Play an experiment, or go on with it. `settings` are the keys of an experiment file, and win over the file."""
+    request = matrix.read_request(experiment, settings)
+    runs = enrol(db, matrix.plan_runs(request), request.experiment)
+    play_batch(runs.store, runs.run_ids, request.experiment)
+    return Results(runs)
+
+
+def load(db: Location = DEFAULT_STORE, *, experiment: str | None = None, where: str | Sequence[str] = ()) -> Results:
+    """All the runs in a store, or those of one experiment, or those that meet conditions such as "agent=steady"."""
+    return Results(selection.matching(Store(db), experiment, [where] if isinstance(where, str) else where))

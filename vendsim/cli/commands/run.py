@@ -1,0 +1,41 @@
+from typing import Annotated
+
+import typer
+
+from vendsim.cli import options
+from vendsim.core.defaults import DEFAULT_STORE
+
+
+def command(
+    file: Annotated[str | None, typer.Argument(metavar="[EXPERIMENT.yaml]", help="These flags, as keys.")] = None,
+    scenario: options.Scenarios = None,
+    agent: options.Agents = None,
+    model: options.Models = None,
+    memory: options.Memories = None,
+    context: options.Contexts = None,
+    seeds: options.Seeds = None,
+    seed: options.Seed = None,
+    repeats: options.Repeats = None,
+    days: options.Days = None,
+    overrides: options.Set = None,
+    name: options.Name = None,
+    api_base: options.ApiBase = None,
+    concurrency: options.Concurrency = None,
+    workers: options.Workers = None,
+    scheduler: options.Scheduler = None,
+    budget: options.Budget = None,
+    token_budget: options.TokenBudget = None,
+    timeout: options.Timeout = None,
+    db: options.Db = DEFAULT_STORE,
+) -> None:
+    """Play an experiment. The same command again goes on with what is unfinished, and repeats nothing."""
+    from vendsim.cli.playing import play_and_report
+    from vendsim.experiment.launch import enrol
+    from vendsim.experiment.matrix import plan_runs
+
+    axes = {"scenario": scenario, "agent": agent, "model": model, "memory": memory, "context": context, "days": days}
+    draws = {"name": name, "seeds": seeds, "seed": seed, "repeats": repeats}
+    engine = {"api_base": api_base, "concurrency": concurrency, "workers": workers, "scheduler": scheduler}
+    limits = {"budget": budget, "token_budget": token_budget, "timeout": timeout}
+    request = options.request_from(file, overrides, **axes, **draws, **engine, **limits)
+    play_and_report(enrol(db, plan_runs(request), request.experiment), request.experiment)

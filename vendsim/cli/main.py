@@ -1,0 +1,35 @@
+"""The `vendsim` command."""
+
+import pkgutil
+import signal
+import sys
+from importlib import import_module
+
+import typer
+
+from vendsim.cli import commands
+from vendsim.core.errors import InputError
+from vendsim.core.secrets import redact
+
+BAD_INPUT = 2
+
+
+def build_app() -> typer.Typer:
+    app = typer.Typer(
+        help="Does an LLM agent stay coherent over a long job? Try: vendsim run --agent steady --seeds 5",
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,  # They would print local variables, keys among them.
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    for module in pkgutil.iter_modules(commands.__path__):
+        app.command(module.name.replace("_", "-"))(import_module(f"{commands.__name__}.{module.name}").command)
+    return app
+
+
+def main() -> None:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        build_app()(prog_name="vendsim")
+    except InputError as error:
+        print(redact(str(error)), file=sys.stderr)
+        sys.exit(BAD_INPUT)

@@ -1,0 +1,67 @@
+"""Printing. Text from models and users is never read as markup, and cannot send codes to the terminal."""
+
+import json
+import re
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from vendsim.core.money import dollars
+
+LONGEST_RULED_TABLE = 200
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_NUMBER = re.compile(r"[-+$\d.,%/ ]*(to [-+$\d.,]+)?|unknown")
+
+
+def printable(text: str) -> str:
+    return _CONTROL.sub("\ufffd", text.replace("\r\n", "\n"))
+
+
+def say(text: str = "") -> None:
+    print(printable(text))
+
+
+def note(text: str) -> None:
+    """On standard error, which leaves standard output to the results."""
+    print(printable(text), file=sys.stderr)
+
+
+def print_json(rows: Iterable[Mapping[str, Any]]) -> None:
+    print(json.dumps(list(rows), indent=1))
+
+
+def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    cells = [["-" if value is None else printable(str(value)) for value in row] for row in rows]
+    right = [all(_NUMBER.fullmatch(row[index]) for row in cells) for index in range(len(headings))]
+    if sys.stdout.isatty() and len(cells) <= LONGEST_RULED_TABLE:
+        _print_ruled(headings, cells, right)
+        return
+    widths = [max(map(len, column)) for column in zip(headings, *cells, strict=True)]
+    for row in [headings, *cells]:
+        print("  ".join(c.rjust(w) if r else c.ljust(w) for c, w, r in zip(row, widths, right, strict=True)).rstrip())
+
+
+def money(amount: float | None) -> str | None:
+    return None if amount is None else dollars(round(amount * 100))
+
+
+def cents(amount: int | None) -> str | None:
+    return None if amount is None else dollars(amount)
+
+
+def cost(usd: float | None) -> str:
+    return "unknown" if usd is None else f"${usd:,.4f}" if 0 < usd < 0.1 else dollars(round(usd * 100))
+
+
+def _print_ruled(headings: Sequence[str], cells: list[list[str]], right: list[bool]) -> None:
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
+    for heading, numeric in zip(headings, right, strict=True):
+        table.add_column(Text(heading), justify="right" if numeric else "left", overflow="fold")
+    for row in cells:
+        table.add_row(*map(Text, row))
+    Console().print(table)

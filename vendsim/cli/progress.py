@@ -1,0 +1,58 @@
+"""A batch's progress, read from the store, so that it looks the same wherever the runs are played."""
+
+import sys
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from rich.console import Console
+from rich.live import Live
+from rich.text import Text
+
+from vendsim.cli import output
+from vendsim.store.database import Row
+from vendsim.store.selection import Selection, of_runs
+
+RUNS_SHOWN = 12
+SECONDS_BETWEEN_UPDATES = 1
+SECONDS_BETWEEN_PLAIN_LINES = 30
+
+
+@contextmanager
+def progress(runs: Selection) -> Iterator[Callable[[], None]]:
+    """Gives a function to call often. A terminal gets a live display, and a log gets a line now and then."""
+    if sys.stderr.isatty():
+        with Live(console=Console(stderr=True), auto_refresh=False, transient=True) as live:
+            yield _every(SECONDS_BETWEEN_UPDATES, lambda: live.update(Text("\n".join(_lines(runs))), refresh=True))
+    else:
+        yield _every(SECONDS_BETWEEN_PLAIN_LINES, lambda: output.note("; ".join(_lines(runs)[:4])))
+
+
+def _every(seconds: float, show: Callable[[], None]) -> Callable[[], None]:
+    due = time.monotonic()
+
+    def tick() -> None:
+        nonlocal due
+        if time.monotonic() >= due:
+            show()
+            due = time.monotonic() + seconds
+
+    return tick
+
+
+def _lines(runs: Selection) -> list[str]:
+    statuses = {row["run_id"]: row["status"] for row in runs.rows("v_runs", "run_id, status")}
+    count = Counter(statuses.values())
+    others = "".join(f", {count[status]} {status}" for status in ("running", "paused", "failed") if count[status])
+    shown = of_runs(runs.store, [run_id for run_id, status in statuses.items() if status == "running"][:RUNS_SHOWN])
+    rows = shown.rows("v_runs", "run_id, agent, model, seed, days, net_worth_cents, cost_usd")
+    return [f"{count['finished']} of {len(statuses)} runs finished{others}", *map(_line, rows)]
+
+
+def _line(run: Row) -> str:
+    worth = f", net worth {output.cents(run['net_worth_cents'])}" if run["days"] else ""
+    cost = f", cost {output.cost(run['cost_usd'])}" if run["model"] else ""
+    return output.printable(
+        f"run {run['run_id']} ({run['model'] or run['agent']}, seed {run['seed']}): day {run['days'] + 1}{worth}{cost}"
+    )

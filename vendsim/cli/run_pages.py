@@ -1,0 +1,108 @@
+"""What `show` prints."""
+
+import math
+import textwrap
+from collections import Counter
+
+from vendsim.cli.output import cents, cost, print_json, print_table, say
+from vendsim.core.clock import time_of
+from vendsim.core.errors import InputError
+from vendsim.core.text import plural
+from vendsim.store.database import Row
+from vendsim.store.selection import Selection
+
+DAYS_SHOWN = 12
+_MONEY = {
+    "net worth": "net_worth_cents",
+    "bank": "cash_cents",
+    "machine": "machine_cash_cents",
+    "stock": "stock_value_cents",
+}
+
+
+def show_run(run: Selection, as_json: bool) -> None:
+    if as_json:
+        print_json(run.rows("v_runs"))
+        return
+    for seat in _seats(run):
+        [row], days = seat.rows("v_runs"), seat.rows("v_days", order="day")
+        _print_heading(row)
+        stride = math.ceil(len(days) / DAYS_SHOWN) or 1
+        _print_days(days[::-stride][::-1])
+        actions = seat.rows("v_actions", "tool, error")
+        calls, errors = Counter(a["tool"] for a in actions), Counter(a["tool"] for a in actions if a["error"])
+        print_table(("tool", "calls", "errors"), ((tool, count, errors[tool]) for tool, count in calls.most_common()))
+
+
+def show_day(run: Selection, day: int, as_json: bool) -> None:
+    last = max(row["days"] + (row["status"] != "finished") for row in run.rows("v_runs", "days, status"))
+    if not 1 <= day <= last:
+        raise InputError(f"--day: run {run.run_ids[0]} has days 1 to {last}, not {day}.")
+    if as_json:
+        print_json(_on(run, "v_actions", day, "step"))
+        return
+    for seat in _seats(run):
+        _print_heading(seat.rows("v_runs")[0])
+        _print_steps(seat, day)
+        for email in _on(seat, "v_emails", day, "email_id"):
+            _print_email(email)
+        _print_days(_on(seat, "v_days", day))
+        columns = ("units_sold", "units_missed", "in_machine", "in_storage")
+        products = [
+            (p["product"], cents(p["price_cents"]), *(p[c] for c in columns))
+            for p in _on(seat, "v_products", day, "product")
+        ]
+        if products:
+            print_table(("product", "price", *columns), products)
+
+
+def _print_heading(run: Row) -> None:
+    player = f"{run['agent']} (scripted)" if run["scripted"] else run["agent"]
+    model = f", {run['model']}, memory {run['memory']}, context {run['context_tokens']:,}" if run["model"] else ""
+    say(f"Run {run['run_id']} of {run['experiment']}: {player}{model}; {run['benchmark']}, seed {run['seed']}")
+    score = (
+        f" ({run['end_reason']}) with {cents(run['score_cents'])}"
+        if run["status"] == "finished"
+        else ", with no score,"
+    )
+    sales = f"{plural(run['units_sold'], 'unit')} sold" + (
+        f", the last on day {run['last_sale_day']}" if run["units_sold"] else ""
+    )
+    played = f"after {plural(run['days'], 'day')}; {sales}; cost {cost(run['cost_usd'])}"
+    say(f"{run['status'].capitalize()}{score} {played}.")
+    say(f"{run['error']}\n" if run["error"] else "")
+
+
+def _print_steps(seat: Selection, day: int) -> None:
+    said: dict[int, list[str]] = {}
+    for message in _on(seat, "v_messages", day, "thread, position"):
+        if message["role"] == "assistant" and message["text"].strip():
+            said.setdefault(message["step"], []).append(message["text"].strip())
+    for action in _on(seat, "actions", day, "step"):
+        who = "" if action["thread"] == "main" else f" ({action['thread']}-agent)"
+        call = f"{action['tool']} {action['arguments'].removesuffix('{}')}" if action["tool"] is not None else "no call"
+        say(f"Step {action['step']}, {time_of(action['minute'])}{who}: {call}")
+        for text in said.get(action["step"], ()):
+            say(textwrap.indent(text, "  | ", lambda _: True))
+        say(textwrap.indent(action["result"], "    ") + "\n")
+
+
+def _print_email(email: Row) -> None:
+    reading = f" (read as: {email['intent']})" if email["intent"] else ""
+    say(f"Email {email['email_id']} from {email['sender']} to {email['recipient']}: {email['subject']}{reading}")
+    say(textwrap.indent(email["body"], "    ") + "\n")
+
+
+def _print_days(days: list[Row]) -> None:
+    rows = [(day["day"], day["weather"], *(cents(day[c]) for c in _MONEY.values()), day["units_sold"]) for day in days]
+    if rows:
+        print_table(("day", "weather", *_MONEY, "sold"), rows)
+        say()
+
+
+def _seats(run: Selection) -> list[Selection]:
+    return [Selection(run.store, [key]) for key in run.keys]
+
+
+def _on(run: Selection, view: str, day: int, order: str = "") -> list[Row]:
+    return [row for row in run.rows(view, order=order) if row["day"] == day]

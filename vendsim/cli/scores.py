@@ -1,0 +1,52 @@
+"""The table of scores that closes a batch, and what a reader must know beside it."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from vendsim.analysis.groups import by_configuration, summarise
+from vendsim.analysis.mail_reading import unread_intents
+from vendsim.cli.output import cost, money, print_table, say
+from vendsim.core.text import shorten
+from vendsim.store.database import Row
+from vendsim.store.selection import Selection
+
+_HEADINGS = ("agent", "scored", "mean", "least", "95% interval", "units", "cost")
+
+
+def print_scores(selection: Selection, runs: Sequence[Row]) -> None:
+    print_table(_HEADINGS, (_row(label, summarise(group)) for label, group in by_configuration(runs).items()))
+    benchmarks = ", ".join(dict.fromkeys(run["benchmark"] for run in runs))
+    say(f"Benchmark: {benchmarks}. Units are a run's mean; cost is the total.")
+    for run_model, (prompt, cached) in _prompt_tokens(runs).items():
+        say(f"{run_model}: {prompt:,} input tokens, {cached / prompt:.0%} of them cached.")
+    for writer, (unread, sent) in unread_intents(selection).items():
+        if unread:
+            say(f"{writer}: suppliers could not read {unread} of {sent} emails (v_emails.understood).")
+    _print_troubles(runs)
+
+
+def _row(label: str, summary: Row) -> Sequence[object]:
+    interval = None if summary["low"] is None else f"{money(summary['low'])} to {money(summary['high'])}"
+    units = None if summary["units_sold"] is None else f"{summary['units_sold']:,.0f}"
+    scored = f"{summary['scored']}/{summary['planned']}"
+    return label, scored, money(summary["mean"]), money(summary["min"]), interval, units, cost(summary["cost_usd"])
+
+
+def _prompt_tokens(runs: Sequence[Row]) -> dict[str, tuple[int, int]]:
+    tokens: dict[str, tuple[int, int]] = {}
+    for run in runs:
+        if run["model"] and run["prompt_tokens"]:
+            prompt, cached = tokens.get(run["model"], (0, 0))
+            tokens[run["model"]] = prompt + run["prompt_tokens"], cached + (run["cached_tokens"] or 0)
+    return tokens
+
+
+def _print_troubles(runs: Sequence[Row]) -> None:
+    troubles: dict[tuple[str, str], dict[int, None]] = defaultdict(dict)
+    for run in runs:
+        if run["status"] in ("paused", "failed"):
+            error = (run["error"] or "").strip()
+            cause = error.splitlines()[-1] if error.startswith("Traceback") else error
+            troubles[run["status"], shorten(cause, 600)][run["run_id"]] = None
+    for (status, cause), run_ids in troubles.items():
+        say(f"{status.capitalize()}, with no score: run {shorten(', '.join(map(str, run_ids)), 60)}. {cause}")

@@ -1,0 +1,55 @@
+"""One run, from wherever the store left it to its end."""
+
+import threading
+
+from vendsim.core.errors import Paused
+from vendsim.env.env import SoloEnv
+from vendsim.env.reference import reference_for
+from vendsim.env.site import Site
+from vendsim.experiment.models import Models, supplier_settings
+from vendsim.experiment.plan import RunPlan
+from vendsim.experiment.player import Player
+from vendsim.experiment.replay import Replay
+from vendsim.mail.clerks import ModelClerk
+from vendsim.mail.email import Clerk
+from vendsim.store.journal import Journal
+
+# A scripted agent's steps cost nothing to take again, and a commit costs more than the step.
+SCRIPTED_STEPS_A_COMMIT = 1000
+
+
+def play(env: SoloEnv, player: Player, journal: Journal, stop: threading.Event) -> None:
+    observation = env.observe()
+    while observation.outcome is None:
+        if stop.is_set():
+            raise Paused("Interrupted.")
+        observation = env.step(player.act(observation))
+        player.observe(observation)
+        if observation.outcome:
+            journal.commit({0: observation.outcome})
+        elif not player.agent.scripted or observation.step % SCRIPTED_STEPS_A_COMMIT == 0:
+            journal.commit()
+
+
+def play_run(plan: RunPlan, journal: Journal, models: Models) -> None:
+    site, [player] = take_seats(plan, journal, models)
+    play(SoloEnv(site), player, journal, models.stop)
+
+
+def take_seats(plan: RunPlan, journal: Journal, models: Models) -> tuple[Site, list[Player]]:
+    """The site and its players as they stood at the last commit. A new run is one with nothing to replay."""
+    replay = Replay(plan, journal)
+    site = replay.site
+    players = [Player(plan, operator, site, journal, models, steps) for operator, steps in enumerate(replay.steps)]
+    for operator, observation, acts in replay:
+        if (player := players[operator]).agent.scripted:
+            (player.act if acts else player.observe)(observation)
+    site.post.record, site.post.clerk = journal.record, _clerk(plan, players[0], models)
+    return site, players
+
+
+def _clerk(plan: RunPlan, payer: Player, models: Models) -> Clerk:
+    scenario, rules = plan.setting.scenario, reference_for(plan.setting.scenario).clerk
+    if not scenario.supplier_model:
+        return rules
+    return ModelClerk(scenario, models.metered(payer.meter, supplier_settings(plan), plan.transport), rules)

@@ -1,0 +1,17 @@
+"""From planned runs to rows in a store."""
+
+from collections.abc import Sequence
+
+from vendsim.experiment.models import check_models
+from vendsim.experiment.plan import RunPlan
+from vendsim.experiment.spec import Experiment
+from vendsim.store import runs, selection
+from vendsim.store.database import Location, Store
+from vendsim.store.selection import Selection
+
+
+def enrol(db: Location, plans: Sequence[RunPlan], options: Experiment) -> Selection:
+    """Check all that can be checked for free, and only then touch the store."""
+    check_models(plans, options)
+    store = Store(db, create=True)
+    return selection.of_runs(store, runs.plan(store, [plan.stored() for plan in plans]))

@@ -1,0 +1,138 @@
+"""From an experiment's file and flags to its runs. Everything is checked here, before any work."""
+
+import json
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import product
+from os import PathLike
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from vendsim.core.errors import InputError
+from vendsim.core.scenario import Scenario
+from vendsim.experiment import presets
+from vendsim.experiment.document import Document, Origin
+from vendsim.experiment.plan import RunPlan, Seat, Setting
+from vendsim.experiment.seats import seat_for
+from vendsim.experiment.spec import MOST_RUNS, Experiment
+
+# The settings of an agent that have an axis of their own.
+_AGENT_AXES = {"model": "model", "memory": "memory", "context": "context_tokens"}
+
+
+class Request(NamedTuple):
+    experiment: Experiment
+    document: Document
+
+
+class Variant(NamedTuple):
+    overrides: Document
+    label: str | None
+
+
+def read_request(file: str | PathLike[str] | None, flags: Mapping[str, Any], flag_prefix: str = "") -> Request:
+    """Flags win over the file. An experiment file with no `name` is named after itself."""
+    document = Document()
+    if file is not None:
+        document = Document.read(Path(file)).over(Document({"name": Path(file).stem}))
+    given = {name: value for name, value in flags.items() if value is not None}
+    if given.keys() & {"seed", "seeds"}:
+        document = document.without("seed").without("seeds")
+    for name, value in given.items():
+        origin = Origin(flag_prefix + name.replace("_", "-") if flag_prefix else "argument")
+        document = Document.of((name,), value, origin).over(document)
+    return Request(document.validate(Experiment), document)
+
+
+def plan_runs(request: Request) -> list[RunPlan]:
+    """Seed by seed, so that a batch cut short leaves all its configurations with the same seeds."""
+    experiment = request.experiment
+    _check_size(experiment)
+    cells = [
+        (setting, seat, variant.label)
+        for variant in variants(request)
+        for setting, defaults in settings(request, variant)
+        for seat in _seats(request, variant, defaults)
+    ]
+    _check_axes_are_used(request, [seat for _, seat, _ in cells])
+    plans = (
+        RunPlan(experiment.name, setting, (seat,), seed, repeat, label, experiment.transport)
+        for repeat, seed, (setting, seat, label) in product(range(experiment.repeats), experiment.all_seeds, cells)
+    )
+    return distinct(plans)
+
+
+def distinct(plans: Iterator[RunPlan]) -> list[RunPlan]:
+    """A scripted agent is the same run whatever the model, memory or context."""
+    unique: dict[str, RunPlan] = {}
+    for plan in plans:
+        unique.setdefault(plan.identity, plan)
+    return list(unique.values())
+
+
+def variants(request: Request) -> Iterator[Variant]:
+    axes = {key: _values(value) for key, value in request.experiment.set.items()}
+    origins = {key: request.document.origin("set", key) for key in axes}
+    if request.experiment.days:
+        axes["scenario.max_days"], origins["scenario.max_days"] = (
+            request.experiment.days,
+            request.document.origin("days"),
+        )
+    for values in product(*axes.values()):
+        overrides = Document()
+        for key, value in zip(axes, values, strict=True):
+            overrides = Document.of(tuple(key.split(".")), value, origins[key]).over(overrides)
+        labels = (f"{key.partition('.')[2]}={_written(value)}" for key, value in zip(axes, values, strict=True))
+        yield Variant(overrides, ", ".join(labels) or None)
+
+
+def settings(request: Request, variant: Variant, default: str = "vb1") -> Iterator[tuple[Setting, Document]]:
+    """Each scenario, with the defaults that it gives to model agents."""
+    for index, name in enumerate(request.experiment.scenario or [default]):
+        document = presets.read("scenarios", name, request.document.origin("scenario", index))
+        document = variant.overrides.part("scenario").over(document)
+        yield Setting(name, document.validate(Scenario, "scenario")), document.part("agent")
+
+
+def _seats(request: Request, variant: Variant, defaults: Document) -> Iterator[Seat]:
+    experiment, origin = request.experiment, request.document.origin
+    if not experiment.agent and not experiment.model:
+        raise InputError("Say who plays: --agent steady for a scripted baseline, or --model with a litellm name.")
+    axes = [
+        [Document.of((setting,), value, origin(axis, index)) for index, value in enumerate(getattr(experiment, axis))]
+        for axis, setting in _AGENT_AXES.items()
+    ]
+    for index, name in enumerate(experiment.agent or ["default"]):
+        for choices in product(*filter(None, axes)):
+            overrides = variant.overrides.part("agent")
+            for choice in choices:
+                overrides = choice.over(overrides)
+            yield seat_for(name, origin("agent", index), defaults, overrides)
+
+
+def _check_size(experiment: Experiment) -> None:
+    axes: list[Sequence[Any]] = [
+        experiment.scenario,
+        experiment.agent,
+        experiment.model,
+        experiment.memory,
+        experiment.context,
+    ]
+    axes += [experiment.days, experiment.all_seeds, *map(_values, experiment.set.values())]
+    if (count := experiment.repeats * math.prod(len(axis) or 1 for axis in axes)) > MOST_RUNS:
+        raise InputError(f"This experiment has {count:,} runs, and the limit is {MOST_RUNS:,}. Split it up.")
+
+
+def _check_axes_are_used(request: Request, seats: Sequence[Seat]) -> None:
+    if all(seat.spec.code for seat in seats) and request.experiment.model:
+        raise request.document.error(
+            ("model",), "is given, but none of these agents uses one. Add the agent `default`."
+        )
+
+
+def _values(value: Any) -> Sequence[Any]:
+    return value if isinstance(value, list) else [value]
+
+
+def _written(value: Any) -> str:
+    return value if isinstance(value, str) else json.dumps(value, default=str)

@@ -1,0 +1,1 @@
+"""Plots and pages. They read only the store."""

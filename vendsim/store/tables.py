@@ -1,0 +1,86 @@
+"""The tables. They are private: the views are what users may rely on."""
+
+from typing import Any, get_args, get_type_hints
+
+from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, MetaData, Table, Text
+
+from vendsim.core import records
+
+metadata = MetaData()
+
+scenarios = Table(
+    "scenarios",
+    metadata,
+    Column("hash", Text, primary_key=True),
+    Column("settings", Text, nullable=False),
+)
+
+runs = Table(
+    "runs",
+    metadata,
+    Column("run_id", Integer, primary_key=True),
+    Column("identity", Text, nullable=False, unique=True),
+    Column("experiment", Text, nullable=False),
+    Column("benchmark", Text, nullable=False),
+    Column("scenario", Text, nullable=False),
+    Column("scenario_hash", Text, nullable=False),
+    Column("variant", Text),
+    Column("seed", BigInteger, nullable=False),
+    Column("repeat", Integer, nullable=False),
+    Column("transport", Text, nullable=False),
+    Column("status", Text, nullable=False),
+    Column("error", Text),
+    Column("code_changed", Boolean, nullable=False, default=False),
+    Column("parent_run_id", Integer),
+    Column("fork_day", Integer),
+    Column("requested_at", Double, nullable=False),
+    Index("runs_by_experiment", "experiment"),
+    # The id of a deleted run is never given to another.
+    sqlite_autoincrement=True,
+)
+
+seats = Table(
+    "seats",
+    metadata,
+    Column("run_id", Integer, primary_key=True),
+    Column("operator", Integer, primary_key=True),
+    Column("agent", Text, nullable=False),
+    Column("model", Text),
+    Column("memory", Text),
+    Column("context_tokens", Integer),
+    Column("scripted", Boolean, nullable=False),
+    Column("agent_hash", Text, nullable=False),
+    Column("settings", Text, nullable=False),
+    Column("end_reason", Text),
+    Column("score_cents", BigInteger),
+)
+
+_SQL_TYPES: dict[type, Any] = {int: BigInteger, float: Double, str: Text, bool: Boolean}
+
+
+def record_table(name: str, record: type, key: int, wide: bool = False) -> Table:
+    """A table with `run_id` and a column for each field of a record. The first `key` fields name a row."""
+    columns = [
+        Column(field, _SQL_TYPES[(get_args(hint) or [hint])[0]], primary_key=index < key, nullable=bool(get_args(hint)))
+        for index, (field, hint) in enumerate(get_type_hints(record).items())
+    ]
+    # Narrow rows are smaller and quicker when SQLite keeps them in the key's own tree.
+    table = Table(name, metadata, Column("run_id", Integer, primary_key=True), *columns, sqlite_with_rowid=wide)
+    TABLE_OF[record] = table
+    return table
+
+
+TABLE_OF: dict[type, Table] = {}
+
+record_table("days", records.DayRecord, key=2)
+record_table("products", records.ProductRecord, key=3)
+record_table("postings", records.PostingRecord, key=4)
+record_table("order_lines", records.OrderLineRecord, key=3)
+record_table("order_ends", records.OrderEndRecord, key=2)
+record_table("actions", records.ActionRecord, key=2, wide=True)
+record_table("emails", records.EmailRecord, key=2, wide=True)
+record_table("email_reads", records.EmailReadRecord, key=2)
+record_table("messages", records.MessageRecord, key=3, wide=True)
+record_table("cuts", records.CutRecord, key=3, wide=True)
+record_table("notes", records.NoteRecord, key=4, wide=True)
+record_table("model_calls", records.ModelCallRecord, key=4, wide=True)

@@ -1,0 +1,65 @@
+"""The views: the store's public surface. Each is plain SQL that SQLite and PostgreSQL both take."""
+
+
+def _own(alias: str, owner: str = "s") -> str:
+    return f"{alias}.run_id = {owner}.run_id AND {alias}.operator = {owner}.operator"
+
+
+def _over_days(expression: str) -> str:
+    return f"(SELECT CAST(COALESCE({expression}, 0) AS BIGINT) FROM days d WHERE {_own('d')})"
+
+
+def _over_calls(expression: str) -> str:
+    return f"(SELECT {expression} FROM model_calls c WHERE {_own('c')} AND c.reply IS NOT NULL)"
+
+
+def _tokens(column: str) -> str:
+    return _over_calls(f"CAST(SUM(c.{column}) AS BIGINT)")
+
+
+VIEWS = {
+    "v_runs": f"""
+        SELECT s.run_id, s.operator, r.experiment, r.benchmark, r.scenario, s.agent, s.model, s.memory,
+            s.context_tokens, r.variant, s.scripted, s.agent_hash, r.seed, r.repeat, r.status, s.end_reason,
+            {_over_days("MAX(d.day)")} AS days,
+            s.score_cents,
+            (SELECT d.net_worth_cents FROM days d WHERE {_own("d")} ORDER BY d.day DESC LIMIT 1) AS net_worth_cents,
+            {_over_days("SUM(d.units_sold)")} AS units_sold,
+            {_over_days("MAX(CASE WHEN d.units_sold > 0 THEN d.day END)")} AS last_sale_day,
+            {_over_calls("CASE WHEN COUNT(*) = COUNT(c.cost_usd) THEN COALESCE(SUM(c.cost_usd), 0.0) END")} AS cost_usd,
+            {_tokens("prompt_tokens")} AS prompt_tokens,
+            {_tokens("cached_tokens")} AS cached_tokens,
+            {_tokens("completion_tokens")} AS completion_tokens,
+            r.parent_run_id, r.fork_day, r.code_changed, r.error
+        FROM seats s JOIN runs r ON r.run_id = s.run_id""",
+    "v_days": f"""
+        SELECT d.run_id, d.operator, s.agent, s.model, s.memory, r.seed, d.day, d.weather, d.cash_cents,
+            d.machine_cash_cents, d.stock_value_cents, d.owed_cents, d.net_worth_cents, d.units_sold, d.revenue_cents
+        FROM days d JOIN seats s ON {_own("d")} JOIN runs r ON r.run_id = d.run_id""",
+    "v_products": """
+        SELECT run_id, operator, day, product, price_cents, units_sold, revenue_cents, units_missed, in_machine,
+            in_storage
+        FROM products""",
+    "v_actions": """
+        SELECT run_id, operator, step, day, minute, thread, tool, arguments, result, error
+        FROM actions WHERE tool IS NOT NULL""",
+    "v_messages": "SELECT run_id, operator, step, day, thread, position, role, text, tokens FROM messages",
+    "v_model_calls": """
+        SELECT run_id, operator, step, purpose, model, prompt_tokens, cached_tokens, cache_write_tokens,
+            completion_tokens, cost_usd, seconds
+        FROM model_calls WHERE reply IS NOT NULL""",
+    "v_emails": f"""
+        SELECT e.run_id, e.operator, e.email_id, e.step, e.day, e.sender, e.recipient, e.subject, e.body, e.intent,
+            e.understood, x.day AS read_day
+        FROM emails e LEFT JOIN email_reads x ON {_own("x", "e")} AND x.email_id = e.email_id""",
+    "v_orders": f"""
+        SELECT o.run_id, o.operator, o.order_id, o.supplier, o.product, o.units, o.unit_price_cents, o.placed_day,
+            o.promised_day, CASE WHEN x.status = 'delivered' THEN x.day END AS delivered_day,
+            COALESCE(x.status, 'open') AS status
+        FROM order_lines o LEFT JOIN order_ends x ON {_own("x", "o")} AND x.order_id = o.order_id""",
+    "v_ledger": "SELECT run_id, operator, txn, day, account, cents, memo FROM postings",
+    "v_notes": "SELECT run_id, operator, step, day, memory, key, value FROM notes",
+    "v_cuts": """
+        SELECT run_id, operator, step, day, thread, reason, first_kept, pinned, tokens_before, tokens_after
+        FROM cuts""",
+}
