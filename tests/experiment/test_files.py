@@ -88,7 +88,8 @@ def test_a_circular_extends_is_named():
 
 
 def test_an_experiment_is_the_product_of_its_axes_and_flags_win():
-    text = "model: openai/m\nmemory: [none, kv+scratchpad]\ncontext: [10000, 30000]\nset: {scenario.daily_fee: [2, 5]}\nseeds: 10"
+    text = "model: openai/m\nmemory: [none, kv+scratchpad]\n"
+    text += "context: [10000, 30000]\nset: {scenario.daily_fee: [2, 5]}\nseeds: 10"
     assert len(plans(text)) == 80
     planned = plans(text, seed=7, agent=["default", "idle"])
     assert len(planned) == 8 + 2

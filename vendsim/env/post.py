@@ -62,11 +62,12 @@ class Post:
 
     def _record(self, mailbox: Mailbox, step: int, email: Email, reading: Reading | None) -> None:
         words = (day_of(email.sent), email.sender, email.recipient, email.subject, email.body)
-        read = (
-            (reading.intent, reading.understood, READING.dump_json(reading).decode()) if reading else (None, None, None)
-        )
         data = json.dumps(email.data) if email.data else None
-        self.record(EmailRecord(mailbox.operator, email.id, step, *words, *read, data))
+        record = EmailRecord(mailbox.operator, email.id, step, *words, None, None, None, data)
+        if reading:
+            stored = READING.dump_json(reading).decode()
+            record = record._replace(intent=reading.intent, understood=reading.understood, reading=stored)
+        self.record(record)
 
     def _next_id(self) -> int:
         self._emails += 1

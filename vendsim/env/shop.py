@@ -92,7 +92,7 @@ class Shop:
         try:
             moved = self._apply(Unstock(slot))
         except Refused as refusal:
-            raise ToolError(f"{slot} is already empty.", refusal.reason) from None
+            raise ToolError(f"{slot} is already empty, so there is nothing to take out.", refusal.reason) from None
         return Result(f"Moved {moved} x {name} from {slot} back to storage.", {"moved": moved})
 
     @tool
@@ -136,7 +136,7 @@ class Shop:
     def _why_not(self, reason: str, slot: str, product: Product) -> str:
         rows = "A or B" if product.size == "small" else "C or D"
         return {
-            "not_in_storage": f"There is no {product.name} in storage. Ordered goods are there only once delivered.",
+            "not_in_storage": f"There is no {product.name} in storage. If it is on order, wait for its delivery.",
             "wrong_size": f"{product.name} is a {product.size} item, so it needs a slot in row {rows}.",
             "slot_taken": f"{slot} holds {self._held_in(slot)}. Unstock it first, or use another slot.",
             "slot_full": f"{slot} is full.",

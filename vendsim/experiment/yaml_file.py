@@ -60,9 +60,8 @@ def _check_depth(text: str, name: str) -> None:
     for event in yaml.parse(text, _Loader):
         depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
         if depth > DEEPEST:
-            raise InputError(
-                f"{name}:{event.start_mark and event.start_mark.line + 1}: nested deeper than the limit of {DEEPEST} levels."
-            )
+            line = event.start_mark.line + 1 if event.start_mark else 1
+            raise InputError(f"{name}:{line}: nested deeper than the limit of {DEEPEST} levels.")
 
 
 class _Builder:
