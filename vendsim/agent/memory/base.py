@@ -4,7 +4,10 @@ from collections.abc import MutableMapping, Sequence
 from typing import Any
 
 from vendsim.agent.window import Moment, Turn, Window
-from vendsim.core.model import Model, ask
+from vendsim.core.model import ContextOverflow, Model, ask
+from vendsim.core.text import clean
+
+SHORTEST_QUESTION = 1000
 
 
 class Context:
@@ -29,8 +32,17 @@ class Context:
         return tuple(self._window.turns)
 
     def ask(self, question: str) -> str:
-        """Ask the agent's model one question, outside the conversation. The call is stored and costed."""
-        return ask(self._model, question, self._name)
+        """Ask the agent's model one question, outside the conversation. The call is stored and costed.
+
+        A question too long for the model loses its middle. The answer may be empty.
+        """
+        try:
+            return clean(ask(self._model, clean(question), self._name)).rpartition("</think>")[2].strip()
+        except ContextOverflow:
+            if len(question) <= SHORTEST_QUESTION:
+                return ""
+            quarter = len(question) // 4
+            return self.ask(f"{question[:quarter]}\n[...]\n{question[-quarter:]}")
 
     def embed(self, texts: Sequence[str]) -> list[list[float]]:
         """A vector of unit length for each text, from the agent's embedding model."""

@@ -12,9 +12,9 @@ class Archive:
     def __init__(self, ctx: Context) -> None:
         self._ctx, self._notes = ctx, ctx.notes
 
-    def add(self, texts: Sequence[str], label: str = "") -> list[int]:
+    def add(self, texts: Sequence[str], labels: Sequence[str]) -> list[int]:
         first = self._notes.get("count", 0) + 1
-        for number, (text, vector) in enumerate(zip(texts, self._ctx.embed(texts), strict=True), first):
+        for number, (label, text, vector) in enumerate(zip(labels, texts, self._ctx.embed(texts), strict=True), first):
             self._notes[f"text:{number}"] = label + text
             self._notes[f"vector:{number}"] = base64.b64encode(np.asarray(vector, "<f2").tobytes()).decode()
             self._notes["count"] = number

@@ -20,7 +20,7 @@ class Vector(Memory):
     @tool
     def add_memory(self, ctx: Context, text: Passage) -> str:
         """Save a text that you can later search for by meaning."""
-        [number] = Archive(ctx).add([text], label=f"Day {ctx.day}: ")
+        [number] = Archive(ctx).add([text], [f"Day {ctx.day}: "])
         return f"Saved as memory {number}."
 
     @tool
