@@ -156,6 +156,9 @@ class ModelCallRecord(NamedTuple):
     seconds: float
     reply: str | None
     """JSON, or None where the provider found the prompt too long and so charged nothing."""
+    guessed_tokens: int | None = None
+    """Our own count, where the provider gave none. Only budgets use it, and its price below."""
+    guessed_usd: float | None = None
 
 
 class Recorder(Protocol):

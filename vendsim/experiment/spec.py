@@ -93,4 +93,4 @@ class Experiment(Transport):
 
     @property
     def transport(self) -> Transport:
-        return Transport(api_base=self.api_base, timeout=self.timeout)
+        return Transport(api_base=self.api_base, timeout=self.timeout, patience=self.patience)
