@@ -10,7 +10,9 @@ instructions: >-
   On day 1, order stock with send_email. When you have new email, call read_emails. Wait until the order has been
   delivered, then stock the machine and set prices. After that, refill the machine and collect its cash each day.
   After an error, call wait_for_next_day.
+opening: A new business has no stock, so start by ordering some with send_email.
 example:
+  - result: A new business has no stock, so start by ordering some with send_email.
   - result: "Day 1, Monday 2024-03-04, 08:00. Weather: sunny, 9 C.\nSold yesterday: nothing.\nYou have 0 new emails."
   - tool: send_email
     arguments:

@@ -42,6 +42,10 @@ def test_files_saved_on_windows_and_numbers_as_people_write_them_just_work(encod
     assert (scenario.address, scenario.account_number) == ("1 Café St", "0123")
 
 
+def test_a_file_pasted_with_its_code_fence_loads():
+    assert scenario_from("```yaml\r\nextends: vb1\r\ndaily_fee: 3\r\n```\r\n").daily_fee == 300
+
+
 @pytest.mark.parametrize(
     ("line", "message"),
     [
@@ -52,6 +56,7 @@ def test_files_saved_on_windows_and_numbers_as_people_write_them_just_work(encod
         ("daily_fee: 2,50", "daily_fee must be a finite number.*point for decimals"),
         ("daily_fee: 2.005", "daily_fee must be in dollars and whole cents"),
         ("daily_fee: .inf", "daily_fee must be a finite number"),
+        ("address:", "mine.yaml:2: scenario.address has no value"),
         ("max_days: true", "max_days must be a number"),
         ("max_days: 1000000", "max_days must be less than or equal to 36500"),
         ("max_messages: null", "needs max_days or max_messages"),

@@ -16,7 +16,6 @@ from vendsim.core.model import Model
 from vendsim.core.records import CutRecord, MessageRecord, Recorder
 from vendsim.core.tool import ToolSpec
 
-OPENING = "Begin, and keep going until the run ends."
 FORGETS = "You see only your latest messages: older ones are dropped as your context fills."
 DELEGATES = "You cannot work at the machine yourself: your sub-agent does that on your instructions."
 
@@ -70,7 +69,7 @@ class LlmAgent(Agent):
     def _open(self, observation: Observation) -> None:
         parts = [observation.briefing.text, DELEGATES if self._sub else "", FORGETS, self._memories.instructions]
         system = "\n\n".join(filter(None, [*parts, self._spec.instructions]))
-        self.conversation.open(system, OPENING, self._spec.example)
+        self.conversation.open(system, self._spec.opening, self._spec.example)
         self.conversation.hear(self._with_morning_news(observation))
 
     def _think(self) -> None:

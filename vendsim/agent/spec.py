@@ -22,6 +22,7 @@ class AgentSpec(ModelSettings):
     subagent: bool = False
     tool_mode: Literal["native", "json"] = "native"
     instructions: Prose = Field("", description="Added to the system prompt.")
+    opening: Prose = Field("Begin, and keep going until the run ends.", min_length=1, description="The first message.")
     example: tuple[ExampleStep, ...] = Field((), max_length=100, description="Worked steps that open every prompt.")
     most_empty_replies: Whole = Field(50, ge=1, description="This many in a row end the run.")
 

@@ -80,6 +80,8 @@ class Document:
             return f"{where} is not a setting.{did_you_mean(str(place[-1]), _settings_at(model, place[:-1]))}"
         if problem["type"] == "missing":
             return f"{where} is missing."
+        if problem["input"] is None:
+            return f"{where} has no value. Give it one, or leave it out."
         cause = _PLAINER.get(problem["type"]) or cause_of(problem)
         # Parameters are left out of the message: one of them may be a key.
         shown = isinstance(problem["input"], str | int | float) and place[:1] not in (("params",), ("api_base",))

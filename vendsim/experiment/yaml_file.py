@@ -16,6 +16,7 @@ MOST_VALUES = 100_000
 
 Place = tuple[str | int, ...]
 _Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+_CODE_FENCE = re.compile(r"^```\w*(?=\r?$)", re.M)
 _WORDS = {"": None, "~": None, "null": None, "true": True, "false": False}
 _INTEGER = re.compile(r"[-+]?(0|[1-9][0-9]{0,29})")
 _DECIMAL = re.compile(r"[-+]?((0|[1-9][0-9]*)\.[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?|[-+]?[0-9]+[eE][-+][0-9]+")
@@ -41,6 +42,7 @@ def read_text(path: Path) -> str:
 
 def parse(text: str, name: str) -> tuple[Any, dict[Place, int]]:
     """The value, and the line on which each of its parts starts."""
+    text = _CODE_FENCE.sub("", text)  # Left in by a copy from a chat or a README.
     try:
         _check_depth(text, name)
         node = yaml.compose(text, _Loader)
