@@ -33,6 +33,7 @@ class Harness:
 class LlmAgent(Agent):
     def __init__(self, spec: AgentSpec, briefing: Briefing, memories: Mapping[str, Memory], harness: Harness) -> None:
         self._spec, self._harness, self._now = spec, harness, Moment(harness.operator)
+        self._briefing = briefing
         self.notes = harness.notebook.section("agent")
         window = self._window(MAIN)
         self._memories = Memories([(memory, self._context(name, window)) for name, memory in memories.items()])
@@ -42,19 +43,20 @@ class LlmAgent(Agent):
         self._acting_thread = MAIN
 
     def restore(self, messages: Sequence[MessageRecord], cuts: Sequence[CutRecord]) -> None:
-        for conversation in self._conversations():
+        for conversation in self.conversations():
             conversation.restore(messages, cuts)
 
     def act(self, observation: Observation) -> Action:
         self._now.step, self._now.day = observation.step + 1, observation.day
         if not self.conversation.window.head:
-            self._open(observation)
+            self.open()
+            self.conversation.hear(self._with_morning_news(observation))
         if not self.conversation.pending:
             self._think()
         call = self.conversation.pending
         action = action_for(call, self._offered, self._handle) if call else self._no_call()
         self._acting_thread = action.thread
-        tokens = sum(conversation.take_output_tokens() for conversation in self._conversations())
+        tokens = sum(conversation.take_output_tokens() for conversation in self.conversations())
         return replace(action, messages=self._messages_in(action), output_tokens=tokens)
 
     def observe(self, observation: Observation) -> None:
@@ -63,14 +65,14 @@ class LlmAgent(Agent):
         else:
             self.conversation.hear(self._with_morning_news(observation))
         if observation.outcome:
-            for conversation in self._conversations():
+            for conversation in self.conversations():
                 conversation.close_calls("Not run: the run has ended.")
 
-    def _open(self, observation: Observation) -> None:
-        parts = [observation.briefing.text, DELEGATES if self._sub else "", FORGETS, self._memories.instructions]
+    def open(self) -> None:
+        """Write the start of the prompt, which no cut drops."""
+        parts = [self._briefing.text, DELEGATES if self._sub else "", FORGETS, self._memories.instructions]
         system = "\n\n".join(filter(None, [*parts, self._spec.instructions]))
         self.conversation.open(system, self._spec.opening, self._spec.example)
-        self.conversation.hear(self._with_morning_news(observation))
 
     def _think(self) -> None:
         reply = self.conversation.think("agent")
@@ -113,7 +115,7 @@ class LlmAgent(Agent):
         notes, window = self._harness.notebook.section("sub_agent"), self._window(subagent.THREAD)
         return subagent.SubAgent(briefing, notes, lambda tools: self._talk(window, spec, tools, None))
 
-    def _conversations(self) -> list[Conversation]:
+    def conversations(self) -> list[Conversation]:
         return [self.conversation, self._sub.conversation] if self._sub else [self.conversation]
 
     def _talk(self, window: Window, spec: AgentSpec, tools: Sequence[ToolSpec], hooks: CutHooks | None) -> Conversation:

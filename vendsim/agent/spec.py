@@ -24,6 +24,7 @@ class AgentSpec(ModelSettings):
     instructions: Prose = Field("", description="Added to the system prompt.")
     opening: Prose = Field("Begin, and keep going until the run ends.", min_length=1, description="The first message.")
     example: tuple[ExampleStep, ...] = Field((), max_length=100, description="Worked steps that open every prompt.")
+    probe_every: Whole = Field(0, ge=0, description="Days between probes of what the model knows. 0 is never.")
     most_empty_replies: Whole = Field(50, ge=1, description="This many in a row end the run.")
 
     @field_validator("memory", mode="before")

@@ -14,6 +14,7 @@ from vendsim.env.site import Site
 from vendsim.experiment import plugins
 from vendsim.experiment.models import Models
 from vendsim.experiment.plan import RunPlan
+from vendsim.experiment.probes import Prober
 from vendsim.experiment.scripted import SCRIPTED
 from vendsim.experiment.seats import memory_classes
 from vendsim.store.journal import Journal
@@ -27,6 +28,7 @@ class Player:
         self.meter = models.meter(operator, journal.save_now, journal.read(ModelCallRecord, operator, after_step=steps))
         past_notes = () if self._seat.scripted else journal.read(NoteRecord, operator)
         self._notebook = Notebook(operator, lambda note: site.post.record(note), past_notes)
+        self._prober: Prober | None = None
         self.agent = self._coded_agent(site) if self._seat.spec.code else self._model_agent(site, models)
         self._day = 1
 
@@ -37,6 +39,8 @@ class Player:
 
     def observe(self, observation: Observation) -> None:
         self.agent.observe(observation)
+        if self._prober:
+            self._prober.observe(observation)
         self._notebook.save(observation.step, self._day)
 
     def _coded_agent(self, site: Site) -> Agent:
@@ -54,6 +58,7 @@ class Player:
         memories = {name: kind() for name, kind in memory_classes(spec.memory)}
         agent = LlmAgent(spec, site.desks[self._operator].observation.briefing, memories, harness)
         agent.restore(journal.read(MessageRecord, self._operator), journal.read(CutRecord, self._operator))
+        self._prober = Prober(spec, agent.conversation, harness, site.desks[self._operator].shop)
         return agent
 
 

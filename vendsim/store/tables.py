@@ -5,6 +5,7 @@ from typing import Any, get_args, get_type_hints
 from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, MetaData, Table, Text
 
 from vendsim.core import records
+from vendsim.store.probes import ProbeRecord
 
 metadata = MetaData()
 
@@ -83,4 +84,5 @@ record_table("email_reads", records.EmailReadRecord, key=2)
 record_table("messages", records.MessageRecord, key=3, wide=True)
 record_table("cuts", records.CutRecord, key=3, wide=True)
 record_table("notes", records.NoteRecord, key=4, wide=True)
+record_table("probes", ProbeRecord, key=3, wide=True)
 record_table("model_calls", records.ModelCallRecord, key=4, wide=True)

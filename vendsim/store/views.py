@@ -59,6 +59,7 @@ VIEWS = {
         FROM order_lines o LEFT JOIN order_ends x ON {_own("x", "o")} AND x.order_id = o.order_id""",
     "v_ledger": "SELECT run_id, operator, txn, day, account, cents, memo FROM postings",
     "v_notes": "SELECT run_id, operator, step, day, memory, key, value FROM notes",
+    "v_probes": "SELECT run_id, operator, step, day, question, truth, answer, score FROM probes",
     "v_cuts": """
         SELECT run_id, operator, step, day, thread, reason, first_kept, pinned, tokens_before, tokens_after
         FROM cuts""",
