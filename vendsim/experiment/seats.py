@@ -18,7 +18,10 @@ from vendsim.experiment.scripted import SCRIPTED
 
 def seat_for(name: str, origin: Origin, defaults: Document, overrides: Document) -> Seat:
     own = Document.of(("code",), name, origin) if plugins.is_plugin(name) else presets.read("agents", name, origin)
-    document = overrides.over(own).over(defaults)
+    return checked_seat(name, overrides.over(own).over(defaults), origin)
+
+
+def checked_seat(name: str, document: Document, origin: Origin) -> Seat:
     spec = document.validate(AgentSpec, "agent")
     if spec.code:
         return _coded_seat(name, spec.code, document)
