@@ -6,6 +6,7 @@ from vendsim.core.errors import Paused
 from vendsim.env.env import SoloEnv
 from vendsim.env.reference import reference_for
 from vendsim.env.site import Site
+from vendsim.experiment.inheritance import inherit
 from vendsim.experiment.models import Models, supplier_settings
 from vendsim.experiment.plan import RunPlan
 from vendsim.experiment.player import Player
@@ -38,6 +39,7 @@ def play_run(plan: RunPlan, journal: Journal, models: Models) -> None:
 
 def take_seats(plan: RunPlan, journal: Journal, models: Models) -> tuple[Site, list[Player]]:
     """The site and its players as they stood at the last commit. A new run is one with nothing to replay."""
+    inherit(plan, journal)
     replay = Replay(plan, journal)
     site = replay.site
     players = [Player(plan, operator, site, journal, models, steps) for operator, steps in enumerate(replay.steps)]

@@ -15,7 +15,7 @@ Record = TypeVar("Record", bound=tuple[Any, ...])
 
 class Journal:
     def __init__(self, store: Store, run_id: int) -> None:
-        self._store, self.run_id = store, run_id
+        self.store, self.run_id = store, run_id
         self._pending: list[tuple[object, ...]] = []
 
     def record(self, record: tuple[object, ...]) -> None:
@@ -24,12 +24,12 @@ class Journal:
 
     def save_now(self, record: tuple[object, ...]) -> None:
         """For what cost money, and must outlive a step that never completes."""
-        with self._store.write() as connection:
+        with self.store.write() as connection:
             insert_records(connection, self.run_id, [record])
 
     def commit(self, outcomes: Mapping[int, Outcome] | None = None) -> None:
         """Store all that is held in one transaction. With outcomes, that also finishes the run."""
-        with self._store.write() as connection:
+        with self.store.write() as connection:
             insert_records(connection, self.run_id, self._pending)
             if outcomes:
                 self._finish(connection, outcomes)
@@ -43,7 +43,7 @@ class Journal:
             query = query.where(table.c.operator == operator)
         if after_step is not None:
             query = query.where(table.c.step > after_step)
-        return [tuple.__new__(kind, row) for row in self._store.table(query)[1]]
+        return [tuple.__new__(kind, row) for row in self.store.table(query)[1]]
 
     def _finish(self, connection: Connection, outcomes: Mapping[int, Outcome]) -> None:
         runs, seats = tables.runs, tables.seats
