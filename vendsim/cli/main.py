@@ -8,10 +8,10 @@ from importlib import import_module
 import typer
 
 from vendsim.cli import commands
-from vendsim.core.errors import InputError
+from vendsim.core.errors import InputError, Paused
 from vendsim.core.secrets import redact
 
-BAD_INPUT = 2
+UNFINISHED, BAD_INPUT = 1, 2
 
 
 def build_app() -> typer.Typer:
@@ -30,6 +30,6 @@ def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         build_app()(prog_name="vendsim")
-    except InputError as error:
+    except (InputError, Paused) as error:
         print(redact(str(error)), file=sys.stderr)
-        sys.exit(BAD_INPUT)
+        sys.exit(UNFINISHED if isinstance(error, Paused) else BAD_INPUT)

@@ -35,9 +35,21 @@ runs = Table(
     Column("parent_run_id", Integer),
     Column("fork_day", Integer),
     Column("requested_at", Double, nullable=False),
+    Column("owner", BigInteger),  # The process that is playing it now.
+    Column("batch", BigInteger),  # The command that last played it.
+    Column("budget_id", Integer),
     Index("runs_by_experiment", "experiment"),
     # The id of a deleted run is never given to another.
     sqlite_autoincrement=True,
+)
+
+budgets = Table(
+    "budgets",
+    metadata,
+    Column("budget_id", Integer, primary_key=True),
+    Column("usd", Double),
+    Column("tokens", BigInteger),
+    Column("run_ids", Text, nullable=False),
 )
 
 seats = Table(
