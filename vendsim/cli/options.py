@@ -23,6 +23,9 @@ Json = Annotated[bool, typer.Option("--json", help="Print one JSON array and not
 RunId = Annotated[
     int, typer.Argument(metavar="RUN", help="A run's id, as `vendsim runs` lists it.", show_default=False)
 ]
+RunIds = Annotated[
+    list[int] | None, typer.Argument(metavar="[RUN]...", help="Ids, in place of the flags.", show_default=False)
+]
 
 Scenarios = Annotated[Many, _option(_WHAT, "NAME|FILE", "A preset or your own file. Default: vb1.")]
 Agents = Annotated[Many, _option(_WHAT, "NAME|FILE", "A preset, a YAML file, or FILE.py:Class.")]
@@ -71,6 +74,21 @@ def select(db: str, experiment: str | None, everything: bool, where: Many) -> "S
         others = f" The store has {len(known) - 1} more: see --experiment and --all." if known[1:] else ""
         note(f"Experiment: {experiment} (the latest).{others}")
     return selection.matching(store, experiment, where or ())
+
+
+def select_by_id(
+    db: str, run_ids: list[int] | None, experiment: str | None, everything: bool, where: Many
+) -> "Selection":
+    """Or with no ids, by the flags."""
+    from vendsim.store import runs, selection
+    from vendsim.store.database import Store
+
+    if not run_ids:
+        return select(db, experiment, everything, where)
+    if experiment is not None or everything or where:
+        raise InputError("Give either run ids, or --experiment, --where or --all.")
+    store = Store(db)
+    return selection.of_runs(store, [runs.load(store, run_id).run["run_id"] for run_id in run_ids])
 
 
 def _overrides(assignments: list[str]) -> dict[str, list[Any]]:
