@@ -1,0 +1,24 @@
+"""What a model's computer may use."""
+
+from typing import Annotated
+
+from pydantic import BeforeValidator, Field
+
+from vendsim.core.settings import Real, Settings, Whole
+
+
+class SandboxSettings(Settings):
+    seconds: Real = Field(120, gt=0, le=86_400, description="For one command.")
+    memory_mb: Whole = Field(2048, ge=32, le=1_000_000)
+    processes: Whole = Field(64, ge=8, le=10_000, description="Threads count too.")
+    disk_mb: Whole = Field(64, ge=1, le=500, description="All files that the model may change. They are stored.")
+    network: bool = False
+
+
+def _switched(value: object) -> object:
+    if not isinstance(value, bool | dict | SandboxSettings | None):
+        raise ValueError("must be true, false, or a group of settings such as {network: true}")
+    return {} if value is True else None if value is False else value
+
+
+OptionalSandbox = Annotated[SandboxSettings | None, BeforeValidator(_switched)]
