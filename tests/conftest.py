@@ -20,6 +20,7 @@ settings.load_profile("seeded")
 def own_folder_and_no_keys(tmp_path, monkeypatch):
     """No test may reach a real provider with the developer's key, or write into the checkout."""
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("VENDSIM_SANDBOX", "bubblewrap")  # Never the developer's Docker engine.
     for name in [name for name in os.environ if name.endswith(("_API_KEY", "_API_BASE", "_BASE_URL", "_AUTH_TOKEN"))]:
         monkeypatch.delenv(name)
 

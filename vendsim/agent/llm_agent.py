@@ -63,7 +63,8 @@ class LlmAgent(Agent):
         if self._sub and self._acting_thread != MAIN:
             self._sub.observe(observation)
         else:
-            self.conversation.hear(self._with_morning_news(observation))
+            seen = observation._replace(text=self._memories.on_result(observation.text))
+            self.conversation.hear(self._with_morning_news(seen))
         if observation.outcome:
             for conversation in self.conversations():
                 conversation.close_calls("Not run: the run has ended.")

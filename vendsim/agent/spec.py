@@ -5,6 +5,7 @@ from typing import Any, Literal
 from pydantic import Field, field_validator
 
 from vendsim.core.model_settings import ModelSettings
+from vendsim.core.sandbox_settings import OptionalSandbox
 from vendsim.core.settings import Name, Prose, Real, Settings, Whole
 
 
@@ -20,6 +21,7 @@ class AgentSpec(ModelSettings):
     keep_after_cut: Real = Field(0.7, ge=0.1, le=1, description="The share of the window left; 1 slides every step.")
     memory: tuple[str, ...] = Field((), max_length=20)
     subagent: bool = False
+    sandbox: OptionalSandbox = None
     tool_mode: Literal["native", "json"] = "native"
     instructions: Prose = Field("", description="Added to the system prompt.")
     opening: Prose = Field("Begin, and keep going until the run ends.", min_length=1, description="The first message.")

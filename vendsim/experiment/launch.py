@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 
+from vendsim.experiment.cluster import check_engine
 from vendsim.experiment.models import check_models
 from vendsim.experiment.plan import RunPlan
 from vendsim.experiment.spec import Experiment
+from vendsim.sandbox.choice import working_engine
 from vendsim.store import runs, selection
 from vendsim.store.database import Location, Store
 from vendsim.store.selection import Selection
@@ -12,6 +14,9 @@ from vendsim.store.selection import Selection
 
 def enrol(db: Location, plans: Sequence[RunPlan], options: Experiment) -> Selection:
     """Check all that can be checked for free, and only then touch the store."""
+    check_engine(db, options)
     check_models(plans, options)
+    if any(seat.spec.sandbox for plan in plans for seat in plan.seats):
+        working_engine()
     store = Store(db, create=True)
     return selection.of_runs(store, runs.plan(store, [plan.stored() for plan in plans]))

@@ -16,7 +16,7 @@ from vendsim.experiment.models import Models
 from vendsim.experiment.plan import RunPlan
 from vendsim.experiment.probes import Prober
 from vendsim.experiment.scripted import SCRIPTED
-from vendsim.experiment.seats import memory_classes
+from vendsim.experiment.seats import memories_of
 from vendsim.store.journal import Journal
 
 
@@ -55,7 +55,7 @@ class Player:
         harness = Harness(
             self._operator, models.metered(self.meter, spec, self._plan.transport), self._notebook, journal.record
         )
-        memories = {name: kind() for name, kind in memory_classes(spec.memory)}
+        memories = memories_of(spec, self._notebook.section)
         agent = LlmAgent(spec, site.desks[self._operator].observation.briefing, memories, harness)
         agent.restore(journal.read(MessageRecord, self._operator), journal.read(CutRecord, self._operator))
         self._prober = Prober(spec, agent.conversation, harness, site.desks[self._operator].shop)

@@ -1,6 +1,8 @@
 """From an agent's name and the settings laid over it to a checked seat."""
 
 from collections import Counter
+from collections.abc import Callable, MutableMapping
+from typing import Any
 
 from vendsim.agent.memory import BUILT_IN
 from vendsim.agent.memory.base import Memory
@@ -11,6 +13,7 @@ from vendsim.core.errors import InputError, did_you_mean
 from vendsim.core.tool import tools_of
 from vendsim.env.shop import Shop
 from vendsim.experiment import plugins, presets
+from vendsim.experiment.computer import SANDBOX, Computer
 from vendsim.experiment.document import Document, Origin
 from vendsim.experiment.plan import Seat
 from vendsim.experiment.scripted import SCRIPTED
@@ -30,9 +33,16 @@ def checked_seat(name: str, document: Document, origin: Origin) -> Seat:
     typed = document.values.get("memory")
     folder = document.origin("memory").folder
     memory = tuple(plugins.anchored(item, folder) if plugins.is_plugin(item) else item for item in spec.memory)
-    _check_memories(memory, document)
+    _check_memories(memory, bool(spec.sandbox), document)
     label = typed if isinstance(typed, str) else "+".join(spec.memory) or "none"
+    if spec.sandbox:
+        label = f"{label}+{SANDBOX}" if spec.memory else SANDBOX
     return Seat(name, label, spec.model_copy(update={"memory": memory}))
+
+
+def memories_of(spec: AgentSpec, notes_of: Callable[[str], MutableMapping[str, Any]]) -> dict[str, Memory]:
+    memories = {name: kind() for name, kind in memory_classes(spec.memory)}
+    return memories | ({SANDBOX: Computer(spec.sandbox, notes_of(SANDBOX))} if spec.sandbox else {})
 
 
 def memory_classes(references: tuple[str, ...]) -> list[tuple[str, type[Memory]]]:
@@ -51,14 +61,14 @@ def _coded_seat(name: str, code: str, document: Document) -> Seat:
     return Seat(name, None, AgentSpec(code=code), plugins.load_class(code, Agent).scripted)  # type: ignore[type-abstract]
 
 
-def _check_memories(references: tuple[str, ...], document: Document) -> None:
+def _check_memories(references: tuple[str, ...], sandbox: bool, document: Document) -> None:
     for item in references:
         if item not in BUILT_IN and not plugins.is_plugin(item):
             known = f"The built-in ones are none, {', '.join(BUILT_IN)}; your own is FILE.py:Class."
             raise document.error(
                 ("memory",), f"has {item!r}, which is not a memory.{did_you_mean(item, BUILT_IN)} {known}"
             )
-    classes = memory_classes(references)
+    classes = memory_classes(references) + ([(SANDBOX, Computer)] if sandbox else [])
     tools = [*tools_of(Shop), *SUB_AGENT_TOOLS, *(tool for _, kind in classes for tool in tools_of(kind))]
     for noun, names in (("tools", tools), ("memories", [name for name, _ in classes])):
         if clashes := [name for name, count in Counter(names).items() if count > 1]:

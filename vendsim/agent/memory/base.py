@@ -61,6 +61,10 @@ class Memory:
         """Text to add to the morning report."""
         return None
 
+    def on_result(self, ctx: Context, result: str) -> str:
+        """Each result as it arrives: the text that the model is to see for it."""
+        return result
+
     def on_cut(self, ctx: Context, dropped: list[Turn]) -> str | None:
         """Text to pin above the kept turns until the next cut."""
         return None

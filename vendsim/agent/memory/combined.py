@@ -1,7 +1,7 @@
 """Several memories acting as one."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from vendsim.agent.memory.base import Context, Memory
 from vendsim.agent.window import Turn
@@ -23,15 +23,27 @@ class Memories:
         return result if isinstance(result, str) else "Done." if result is None else json.dumps(result, default=str)
 
     def on_morning(self) -> str:
-        return _joined(memory.on_morning(context) for memory, context in self._members)
+        return _joined(_text(memory.on_morning, context) for memory, context in self._members)
+
+    def on_result(self, result: str) -> str:
+        for memory, context in self._members:
+            result = memory.on_result(context, result)
+        return result
 
     def on_cut(self, dropped: list[Turn]) -> str:
-        return _joined(memory.on_cut(context, list(dropped)) for memory, context in self._members)
+        return _joined(_text(memory.on_cut, context, list(dropped)) for memory, context in self._members)
 
     def shorten(self, turn: Turn, result: str) -> str:
         for memory, context in self._shorteners:
-            result = clean(memory.shorten(context, turn, result)) or "(removed)"
+            result = _text(memory.shorten, context, turn, result) or "(removed)"
         return result
+
+
+def _text(hook: Callable[..., object], *arguments: object) -> str:
+    text = hook(*arguments)
+    if text is not None and not isinstance(text, str):
+        raise TypeError(f"{hook.__qualname__} must return text or None, not {type(text).__name__}")
+    return clean(text or "")
 
 
 def _joined(texts: Iterable[str | None]) -> str:
