@@ -4,7 +4,7 @@ from typing import Any, get_args, get_type_hints
 
 from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, MetaData, Table, Text
 
-from vendsim.core import records
+from vendsim.core import findings, records
 from vendsim.store.probes import ProbeRecord
 
 metadata = MetaData()
@@ -98,3 +98,8 @@ record_table("cuts", records.CutRecord, key=3, wide=True)
 record_table("notes", records.NoteRecord, key=4, wide=True)
 record_table("probes", ProbeRecord, key=3, wide=True)
 record_table("model_calls", records.ModelCallRecord, key=4, wide=True)
+
+record_table("breakdowns", findings.BreakdownRecord, key=3, wide=True)
+record_table("scans", findings.ScanRecord, key=1)
+record_table("hindsight", findings.HindsightRecord, key=2)
+record_table("verdicts", findings.VerdictRecord, key=2, wide=True)

@@ -57,6 +57,15 @@ VIEWS = {
             o.promised_day, CASE WHEN x.status = 'delivered' THEN x.day END AS delivered_day,
             COALESCE(x.status, 'open') AS status
         FROM order_lines o LEFT JOIN order_ends x ON {_own("x", "o")} AND x.order_id = o.order_id""",
+    "v_breakdowns": f"""
+        SELECT b.run_id, b.operator, b.kind, b.first_day, b.last_day, b.first_step, b.evidence, b.fact, b.fact_was,
+            b.found_by, s.never_recovered_day
+        FROM breakdowns b JOIN scans s ON {_own("b")}""",
+    "v_recovery": "SELECT run_id, operator, days, never_recovered_day, context_full_day FROM scans",
+    "v_hindsight": """
+        SELECT run_id, operator, week, first_day, last_day, before_cents, after_cents,
+            after_cents - before_cents AS change_cents
+        FROM hindsight""",
     "v_ledger": "SELECT run_id, operator, txn, day, account, cents, memo FROM postings",
     "v_notes": "SELECT run_id, operator, step, day, memory, key, value FROM notes",
     "v_probes": "SELECT run_id, operator, step, day, question, truth, answer, score FROM probes",
