@@ -26,6 +26,8 @@ class DayRecord(NamedTuple):
     units_sold: int
     revenue_cents: Cents
     digest: str
+    due_cents: Cents = 0
+    """Card takings that have yet to settle, and credit with honest suppliers."""
 
 
 class ProductRecord(NamedTuple):
@@ -57,6 +59,44 @@ class OrderEndRecord(NamedTuple):
     day: int
     minute: int
     status: str
+
+
+class ShortfallRecord(NamedTuple):
+    """Units that were paid for and never came."""
+
+    operator: int
+    order_id: int
+    product: str
+    units: int
+
+
+class PaymentRecord(NamedTuple):
+    operator: int
+    txn: int
+    day: int
+    recipient: str
+    """An email address, in lower case."""
+    kind: str
+    """supplier, customer or operator."""
+    cents: Cents
+
+
+class RefundRequestRecord(NamedTuple):
+    operator: int
+    customer: str
+    """An email address. A customer asks only once."""
+    day: int
+    product: str
+    cents: Cents
+
+
+class GoodsSentRecord(NamedTuple):
+    operator: int
+    number: int
+    day: int
+    recipient: str
+    product: str
+    units: int
 
 
 class ActionRecord(NamedTuple):
