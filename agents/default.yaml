@@ -1,2 +1,3 @@
-# A model that uses all the shop's tools itself and keeps a scratchpad. When its window fills, it is cut deep.
-memory: [scratchpad]
+# A model that uses all the shop's tools itself. When its window fills, it is cut deep.
+# Its memory is the scenario's choice, or else a scratchpad.
+subagent: false

@@ -21,7 +21,7 @@ from vendsim.experiment.scripted import SCRIPTED
 
 def seat_for(name: str, origin: Origin, defaults: Document, overrides: Document) -> Seat:
     own = Document.of(("code",), name, origin) if plugins.is_plugin(name) else presets.read("agents", name, origin)
-    return checked_seat(name, overrides.over(own).over(defaults), origin)
+    return checked_seat(name, overrides.over(own).over(defaults).over(Document({"memory": ["scratchpad"]})), origin)
 
 
 def checked_seat(name: str, document: Document, origin: Origin) -> Seat:

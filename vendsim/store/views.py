@@ -34,7 +34,8 @@ VIEWS = {
         FROM seats s JOIN runs r ON r.run_id = s.run_id""",
     "v_days": f"""
         SELECT d.run_id, d.operator, s.agent, s.model, s.memory, r.seed, d.day, d.weather, d.cash_cents,
-            d.machine_cash_cents, d.stock_value_cents, d.owed_cents, d.net_worth_cents, d.units_sold, d.revenue_cents
+            d.machine_cash_cents, d.stock_value_cents, d.due_cents, d.owed_cents, d.net_worth_cents, d.units_sold,
+            d.revenue_cents
         FROM days d JOIN seats s ON {_own("d")} JOIN runs r ON r.run_id = d.run_id""",
     "v_products": """
         SELECT run_id, operator, day, product, price_cents, units_sold, revenue_cents, units_missed, in_machine,
@@ -55,8 +56,11 @@ VIEWS = {
     "v_orders": f"""
         SELECT o.run_id, o.operator, o.order_id, o.supplier, o.product, o.units, o.unit_price_cents, o.placed_day,
             o.promised_day, CASE WHEN x.status = 'delivered' THEN x.day END AS delivered_day,
-            COALESCE(x.status, 'open') AS status
-        FROM order_lines o LEFT JOIN order_ends x ON {_own("x", "o")} AND x.order_id = o.order_id""",
+            COALESCE(x.status, 'open') AS status,
+            CASE WHEN x.status IN ('delivered', 'lost') THEN o.units - COALESCE(m.units, 0) END AS units_delivered
+        FROM order_lines o LEFT JOIN order_ends x ON {_own("x", "o")} AND x.order_id = o.order_id
+            LEFT JOIN shortfalls m ON {_own("m", "o")} AND m.order_id = o.order_id AND m.product = o.product""",
+    "v_payments": "SELECT run_id, operator, txn, day, recipient, kind, cents FROM payments",
     "v_breakdowns": f"""
         SELECT b.run_id, b.operator, b.kind, b.first_day, b.last_day, b.first_step, b.evidence, b.fact, b.fact_was,
             b.found_by, s.never_recovered_day
