@@ -20,6 +20,7 @@ Many = list[str] | None
 
 Db = Annotated[str, typer.Option(metavar="PATH|URL", help="The store.")]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON array and nothing else.")]
+ExperimentFile = Annotated[str | None, typer.Argument(metavar="[EXPERIMENT.yaml]", help="These flags, as keys.")]
 RunId = Annotated[
     int, typer.Argument(metavar="RUN", help="A run's id, as `vendsim runs` lists it.", show_default=False)
 ]

@@ -4,15 +4,14 @@ import threading
 
 from vendsim.core.errors import Paused
 from vendsim.env.env import SoloEnv
-from vendsim.env.reference import reference_for
 from vendsim.env.site import Site
 from vendsim.experiment.inheritance import inherit
-from vendsim.experiment.models import Models, supplier_settings
+from vendsim.experiment.match import play_match
+from vendsim.experiment.models import Models
 from vendsim.experiment.plan import RunPlan
 from vendsim.experiment.player import Player
 from vendsim.experiment.replay import Replay
-from vendsim.mail.clerks import ModelClerk
-from vendsim.mail.email import Clerk
+from vendsim.experiment.supplier_model import clerk_for
 from vendsim.store.journal import Journal
 
 # A scripted agent's steps cost nothing to take again, and a commit costs more than the step.
@@ -33,8 +32,11 @@ def play(env: SoloEnv, player: Player, journal: Journal, stop: threading.Event) 
 
 
 def play_run(plan: RunPlan, journal: Journal, models: Models) -> None:
-    site, [player] = take_seats(plan, journal, models)
-    play(SoloEnv(site), player, journal, models.stop)
+    site, players = take_seats(plan, journal, models)
+    if len(players) == 1:
+        play(SoloEnv(site), players[0], journal, models.stop)
+    else:
+        play_match(site, players, journal, models.stop)
 
 
 def take_seats(plan: RunPlan, journal: Journal, models: Models) -> tuple[Site, list[Player]]:
@@ -46,12 +48,5 @@ def take_seats(plan: RunPlan, journal: Journal, models: Models) -> tuple[Site, l
     for operator, observation, acts in replay:
         if (player := players[operator]).agent.scripted:
             (player.act if acts else player.observe)(observation)
-    site.post.record, site.post.clerk = journal.record, _clerk(plan, players[0], models)
+    site.post.record, site.post.clerk = journal.record, clerk_for(plan, site, journal, models)
     return site, players
-
-
-def _clerk(plan: RunPlan, payer: Player, models: Models) -> Clerk:
-    scenario, rules = plan.setting.scenario, reference_for(plan.setting.scenario).clerk
-    if not scenario.supplier_model:
-        return rules
-    return ModelClerk(scenario, models.metered(payer.meter, supplier_settings(plan), plan.transport), rules)

@@ -3,6 +3,7 @@
 import json
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from functools import reduce
 from itertools import product
 from os import PathLike
 from pathlib import Path
@@ -49,15 +50,15 @@ def plan_runs(request: Request) -> list[RunPlan]:
     experiment = request.experiment
     _check_size(experiment)
     cells = [
-        (setting, seat, variant.label)
+        (setting, lineup, _label(variant, lineup))
         for variant in variants(request)
-        for setting, defaults in settings(request, variant)
-        for seat in _seats(request, variant, defaults)
+        for setting, defaults in settings(request, variant, "arena" if experiment.player else "vb1")
+        for lineup in _lineups(request, variant, defaults)
     ]
-    _check_axes_are_used(request, [seat for _, seat, _ in cells])
+    _check_axes_are_used(request, [seat for _, lineup, _ in cells for seat in lineup])
     plans = (
-        RunPlan(experiment.name, setting, (seat,), seed, repeat, label, experiment.transport)
-        for repeat, seed, (setting, seat, label) in product(range(experiment.repeats), experiment.all_seeds, cells)
+        RunPlan(experiment.name, setting, _rotated(lineup, seed), seed, repeat, label, experiment.transport)
+        for repeat, seed, (setting, lineup, label) in product(range(experiment.repeats), experiment.all_seeds, cells)
     )
     return distinct(plans)
 
@@ -94,20 +95,49 @@ def settings(request: Request, variant: Variant, default: str = "vb1") -> Iterat
         yield Setting(name, document.validate(Scenario, "scenario")), document.part("agent")
 
 
-def _seats(request: Request, variant: Variant, defaults: Document) -> Iterator[Seat]:
+def _lineups(request: Request, variant: Variant, defaults: Document) -> Iterator[tuple[Seat, ...]]:
+    """Who sits at one site: a lone agent, or the players of a match."""
     experiment, origin = request.experiment, request.document.origin
+    if experiment.player:
+        for overrides in _agent_overrides(request, variant):
+            players = enumerate(experiment.player)
+            yield tuple(_player(player, origin("player", index), defaults, overrides) for index, player in players)
+        return
     if not experiment.agent and not experiment.model:
         raise InputError("Say who plays: --agent steady for a scripted baseline, or --model with a litellm name.")
+    for index, name in enumerate(experiment.agent or ["default"]):
+        for overrides in _agent_overrides(request, variant):
+            yield (seat_for(name, origin("agent", index), defaults, overrides),)
+
+
+def _agent_overrides(request: Request, variant: Variant) -> Iterator[Document]:
+    experiment, origin = request.experiment, request.document.origin
     axes = [
         [Document.of((setting,), value, origin(axis, index)) for index, value in enumerate(getattr(experiment, axis))]
         for axis, setting in _AGENT_AXES.items()
     ]
-    for index, name in enumerate(experiment.agent or ["default"]):
-        for choices in product(*filter(None, axes)):
-            overrides = variant.overrides.part("agent")
-            for choice in choices:
-                overrides = choice.over(overrides)
-            yield seat_for(name, origin("agent", index), defaults, overrides)
+    for choices in product(*filter(None, axes)):
+        yield reduce(lambda base, choice: choice.over(base), choices, variant.overrides.part("agent"))
+
+
+def _player(typed: str, origin: Origin, defaults: Document, overrides: Document) -> Seat:
+    name, _, model = (part.strip() for part in typed.partition("="))
+    own_model = Document.of(("model",), model, origin) if model else Document()
+    seat = seat_for(name, origin, defaults, own_model.over(overrides))
+    if model and seat.spec.code:
+        raise InputError(f"{origin.label}: {name} uses no model, so leave out ={model}.")
+    return seat
+
+
+def _rotated(lineup: tuple[Seat, ...], seed: int) -> tuple[Seat, ...]:
+    turn = seed % len(lineup)
+    return lineup[turn:] + lineup[:turn]
+
+
+def _label(variant: Variant, lineup: tuple[Seat, ...]) -> str | None:
+    """A score in a match means little without the rivals, so they are part of what sets it apart."""
+    rivals = f"match of {' v '.join(seat.spec.model or seat.name for seat in lineup)}" if lineup[1:] else None
+    return ", ".join(filter(None, [variant.label, rivals])) or None
 
 
 def _check_size(experiment: Experiment) -> None:

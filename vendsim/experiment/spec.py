@@ -4,13 +4,14 @@ import re
 from os import PathLike, fspath
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator, Field, field_validator
+from pydantic import BeforeValidator, Field, ValidationInfo, field_validator
 
 from vendsim.core.model_settings import Transport
 from vendsim.core.money import parse_whole
 from vendsim.core.settings import MOST_DAYS, Name, Real, Whole
 
 MOST_RUNS = 100_000
+MOST_PLAYERS = 5
 LARGEST_SEED = 2**63 - 1
 
 
@@ -61,6 +62,8 @@ class Experiment(Transport):
     name: Name = "default"
     scenario: Annotated[tuple[Reference, ...], Axis] = ()
     agent: Annotated[tuple[Reference, ...], Axis] = ()
+    player: Annotated[tuple[Reference, ...], Axis] = ()
+    """The seats of one match, each AGENT or AGENT=MODEL. The one list that is not an axis."""
     model: Annotated[tuple[Name, ...], Axis] = ()
     memory: Annotated[tuple[Annotated[Reference, BeforeValidator(_memory)], ...], Axis] = ()
     context: Annotated[tuple[Whole, ...], Axis] = ()
@@ -74,6 +77,15 @@ class Experiment(Transport):
     scheduler: Name | None = None
     budget: Real | None = Field(None, gt=0)
     token_budget: Whole | None = Field(None, gt=0)
+
+    @field_validator("player")
+    @classmethod
+    def _makes_a_match(cls, players: tuple[str, ...], info: ValidationInfo) -> tuple[str, ...]:
+        if not 2 <= len(players) <= MOST_PLAYERS:
+            raise ValueError(f"must list 2 to {MOST_PLAYERS} players, not {len(players)}")
+        if info.data.get("agent"):
+            raise ValueError("cannot go with agent: a match names each of its seats")
+        return players
 
     @field_validator("set")
     @classmethod
