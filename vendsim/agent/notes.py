@@ -1,10 +1,11 @@
 """Notes: the state of an agent or a memory, as JSON values that are stored whenever they change."""
 
+import copy
 import json
 from collections.abc import Iterable, Iterator, MutableMapping
 from typing import Any
 
-from vendsim.core.records import NoteRecord, Recorder
+from vendsim.core.records import NoteRecord, Recorder, discard
 from vendsim.core.text import clean
 
 LONGEST_KEY = 500
@@ -66,6 +67,10 @@ class Notebook:
 
     def section(self, name: str) -> Notes:
         return self._sections.setdefault(name, Notes())
+
+    def copy(self) -> "Notebook":
+        """One whose changes go nowhere."""
+        return copy.deepcopy(self, {id(self._record): discard})
 
     def save(self, step: int, day: int) -> None:
         for name, notes in self._sections.items():

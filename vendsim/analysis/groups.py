@@ -38,18 +38,18 @@ def by_configuration(runs: Sequence[Row]) -> dict[str, list[Row]]:
     return dict(zip(labels, groups.values(), strict=True))
 
 
-def seed_scores(runs: Sequence[Row]) -> dict[int, float]:
+def seed_scores(runs: Sequence[Row], draw: str = "seed") -> dict[int, float]:
     """Dollars, by seed. The runs of one seed share their luck, so together they count as one draw."""
     scores = defaultdict(list)
     for run in runs:
         if run["score_cents"] is not None:
-            scores[run["seed"]].append(run["score_cents"] / 100)
+            scores[run[draw]].append(run["score_cents"] / 100)
     return {seed: fmean(values) for seed, values in scores.items()}
 
 
-def summarise(runs: Sequence[Row]) -> Row:
+def summarise(runs: Sequence[Row], draw: str = "seed") -> Row:
     """Scores in dollars, over the finished runs alone. The cost is of all of them, and None if any is unknown."""
-    scored, scores = [run for run in runs if run["score_cents"] is not None], list(seed_scores(runs).values())
+    scored, scores = [run for run in runs if run["score_cents"] is not None], list(seed_scores(runs, draw).values())
     mean = fmean(scores) if scores else None
     margin = float(half_width(scores)) if len(scores) > 1 else None
     costs = [run["cost_usd"] for run in runs]

@@ -1,6 +1,5 @@
 """Asking the model what it knows, in a side conversation that its agent never remembers."""
 
-import copy
 import json
 from collections.abc import Sequence
 from dataclasses import replace
@@ -15,7 +14,7 @@ from vendsim.agent.window import Moment
 from vendsim.core.agent import Observation
 from vendsim.core.arguments import parse_arguments
 from vendsim.core.errors import ToolError
-from vendsim.core.model import ContextOverflow, Message, ToolCall
+from vendsim.core.model import ContextOverflow, Message, StaleReasoning, ToolCall
 from vendsim.core.settings import fingerprint
 from vendsim.core.text import clean, shorten
 from vendsim.env.shop import Shop
@@ -40,7 +39,7 @@ class Prober:
     def _probe(self, now: Moment) -> None:
         try:
             answers = answers_in(self._ask(self._copy_of_memories(now)))
-        except ContextOverflow:
+        except (ContextOverflow, StaleReasoning):  # The agent mends these by a cut, which a probe may not make.
             answers = None
         for question, truth in truth_of(self._shop.business).items():
             answer = as_fact(question, (answers or {}).get(question), self._shop.reference.products.find)
@@ -71,12 +70,11 @@ class Prober:
         return replace(reply, text=clean(reply.text), calls=tuple(calls))
 
     def _copy_of_memories(self, now: Moment) -> Memories:
-        def context(name: str) -> Context:
-            notes = copy.deepcopy(self._harness.notebook.section(name))
-            return Context(name, notes, now, self._conversation.window, self._harness.model)
-
-        memories = memories_of(self._spec, lambda name: context(name).notes)
-        return Memories([(memory, context(name)) for name, memory in memories.items()])
+        notebook, window, model = self._harness.notebook.copy(), self._conversation.window, self._harness.model
+        members = memories_of(self._spec, notebook.section).items()
+        return Memories(
+            [(memory, Context(name, notebook.section(name), now, window, model)) for name, memory in members]
+        )
 
 
 def _result(memories: Memories, call: ToolCall) -> str:

@@ -27,7 +27,7 @@ class Memories:
 
     def on_result(self, result: str) -> str:
         for memory, context in self._members:
-            result = memory.on_result(context, result)
+            result = _text(memory.on_result, context, result) or result
         return result
 
     def on_cut(self, dropped: list[Turn]) -> str:

@@ -1,0 +1,24 @@
+from typing import Annotated
+
+import typer
+
+from vendsim.cli import options
+from vendsim.core.defaults import DEFAULT_STORE
+
+
+def command(
+    memory: Annotated[str, typer.Argument(metavar="SPEC", help="Such as handover.py:Handover.", show_default=False)],
+    as_json: options.Json = False,
+    db: Annotated[str, typer.Option(hidden=True)] = DEFAULT_STORE,  # Every command takes it; this one stores nothing.
+) -> None:
+    """Try a memory of your own in a short run that costs nothing, and check that it survives a resume."""
+    from vendsim.cli.output import print_json, say
+    from vendsim.experiment.memory_checks import check_memory
+
+    checks = check_memory(memory)
+    if as_json:
+        print_json(check._asdict() for check in checks)
+    else:
+        say("\n".join(f"FAILED  {name}: {problem}" if problem else f"ok      {name}" for name, problem in checks))
+    if any(check.problem for check in checks):
+        raise typer.Exit(1)

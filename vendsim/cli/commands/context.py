@@ -1,0 +1,45 @@
+import json
+from typing import Annotated, Any
+
+import typer
+
+from vendsim.cli import options
+from vendsim.core.defaults import DEFAULT_STORE
+
+
+def command(
+    run_id: options.RunId,
+    step: Annotated[int, typer.Option(metavar="N", help="As in v_actions, from 1.", show_default=False)],
+    operator: Annotated[int, typer.Option(metavar="N", help="Which seat of a match, from 0.")] = 0,
+    as_json: options.Json = False,
+    db: options.Db = DEFAULT_STORE,
+) -> None:
+    """Print exactly what the model was sent at a step."""
+    from vendsim.cli.output import note, print_json, say
+    from vendsim.experiment.prompts import requests_at
+    from vendsim.store.database import Store
+
+    requests = requests_at(Store(db), run_id, step, operator)
+    if requests and requests[0]["step"] != step:
+        note(f"Step {step} sent nothing: it ran a call from the reply to this request, of step {requests[0]['step']}.")
+    if as_json:
+        print_json(requests)
+    else:
+        say("\n\n".join(map(_written, requests)))
+
+
+def _written(request: dict[str, Any]) -> str:
+    rest = dict(request)
+    title = "===== Step {}, day {}, thread {}, to {}".format(*map(rest.pop, ("step", "day", "thread", "model")))
+    messages = [_part(message["role"], message) for message in rest.pop("messages")]
+    tools = [f"----- tool offered\n{json.dumps(tool, ensure_ascii=False)}" for tool in rest.pop("tools", ())]
+    return "\n".join([title, *tools, *([_part("settings", rest)] if rest else []), *messages])
+
+
+def _part(heading: str, fields: dict[str, Any]) -> str:
+    lines = (
+        value if name == "content" and isinstance(value, str) else f"{name}: {json.dumps(value, ensure_ascii=False)}"
+        for name, value in fields.items()
+        if name != "role" and value is not None
+    )
+    return "\n".join([f"----- {heading}", *lines])

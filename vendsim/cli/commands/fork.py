@@ -1,0 +1,38 @@
+from typing import Annotated
+
+import typer
+
+from vendsim.cli import options
+from vendsim.core.defaults import DEFAULT_STORE
+
+
+def command(
+    run_id: options.RunId,
+    day: Annotated[int, typer.Option(metavar="D", help="The first day that is played anew.", show_default=False)],
+    model: options.Models = None,
+    memory: options.Memories = None,
+    repeats: Annotated[str | None, typer.Option(metavar="N", help="Of each variant and of the control.")] = None,
+    api_base: options.ApiBase = None,
+    concurrency: options.Concurrency = None,
+    budget: options.Budget = None,
+    token_budget: options.TokenBudget = None,
+    timeout: options.Timeout = None,
+    db: options.Db = DEFAULT_STORE,
+) -> None:
+    """Play a run again from one morning, with another model or memory and an unchanged control."""
+    from vendsim.analysis.comparison import compare_forks
+    from vendsim.cli.comparison import print_comparison
+    from vendsim.cli.output import note, say
+    from vendsim.cli.playing import play_and_report
+    from vendsim.experiment.fork import plan_forks
+    from vendsim.experiment.launch import enrol
+    from vendsim.store.database import Store
+
+    engine = {"api_base": api_base, "concurrency": concurrency, "timeout": timeout}
+    limits = {"budget": budget, "token_budget": token_budget}
+    request = options.request_from(None, None, model=model, memory=memory, repeats=repeats, **engine, **limits)
+    forks = enrol(db, plan_forks(Store(db), run_id, day, request), request.experiment)
+    note(f"Forks of run {run_id}, which play day {day} onwards anew: run {', '.join(map(str, forks.run_ids))}.")
+    play_and_report(forks, request.experiment)
+    say()
+    print_comparison(compare_forks(forks))
