@@ -1,12 +1,18 @@
 """What every command that plays runs does: show progress, print the scores, and set the exit status."""
 
+from collections.abc import Sequence
+
 import typer
 
 from vendsim.cli.output import note
 from vendsim.cli.progress import progress
 from vendsim.cli.scores import print_scores
+from vendsim.core.errors import Paused
 from vendsim.experiment.batch import play_batch
+from vendsim.experiment.resume import Batch
+from vendsim.experiment.shift import has_stragglers
 from vendsim.experiment.spec import Experiment
+from vendsim.experiment.workers import leave
 from vendsim.store.selection import Selection
 
 UNFINISHED, INTERRUPTED = 1, 130
@@ -14,14 +20,28 @@ GO_ON = "The same command, or `vendsim resume`, goes on from here."
 
 
 def play_and_report(selection: Selection, options: Experiment) -> None:
-    try:
-        with progress(selection) as tick:
-            play_batch(selection.store, selection.run_ids, options, tick)
-    except KeyboardInterrupt:
-        note(f"Interrupted. {GO_ON}")
-        raise typer.Exit(INTERRUPTED) from None
+    play_all_and_report(selection, [Batch(selection.run_ids, options)])
+
+
+def play_all_and_report(selection: Selection, batches: Sequence[Batch]) -> None:
+    _play(selection, batches)
     runs = selection.rows("v_runs")
     print_scores(selection, runs)
     if any(run["status"] != "finished" for run in runs):
         note(f"Some runs are unfinished; `vendsim show RUN` says why. {GO_ON}")
         raise typer.Exit(UNFINISHED)
+
+
+def _play(selection: Selection, batches: Sequence[Batch]) -> None:
+    try:
+        with progress(selection) as tick:
+            for batch in batches:
+                play_batch(selection.store, batch.run_ids, batch.options, tick, batch.budgeted)
+    except Paused as pause:
+        note(f"{pause}\nThe runs are paused, and all that was stored is safe. Mend that first. {GO_ON}")
+        raise typer.Exit(UNFINISHED) from None
+    except KeyboardInterrupt:
+        note(f"Interrupted. {GO_ON}")
+        if has_stragglers():
+            leave(INTERRUPTED)
+        raise typer.Exit(INTERRUPTED) from None

@@ -4,7 +4,7 @@ import sys
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from rich.console import Console
 from rich.live import Live
@@ -35,7 +35,8 @@ def _every(seconds: float, show: Callable[[], None]) -> Callable[[], None]:
     def tick() -> None:
         nonlocal due
         if time.monotonic() >= due:
-            show()
+            with suppress(OSError):  # A closed terminal or a full log must not end the night's runs.
+                show()
             due = time.monotonic() + seconds
 
     return tick

@@ -1,48 +1,33 @@
-"""Many runs at once. One run's trouble never touches another."""
+"""Many runs at once: in this process, in several, or on a cluster."""
 
-import traceback
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
 
-from vendsim.core.errors import InputError, Paused
-from vendsim.experiment.episode import play_run
-from vendsim.experiment.models import Models
-from vendsim.experiment.plan import RunPlan
-from vendsim.experiment.replay import ReplayDiffers
+from vendsim.experiment.cluster import play_on_cluster
+from vendsim.experiment.shift import Job, play_shift
 from vendsim.experiment.spec import Experiment
-from vendsim.store import runs
+from vendsim.experiment.workers import play_in_processes
+from vendsim.store import budgets, runs
 from vendsim.store.database import Store
-from vendsim.store.journal import Journal
-
-SECONDS_BETWEEN_TICKS = 0.5
 
 
 def play_batch(
-    store: Store, run_ids: Sequence[int], options: Experiment, tick: Callable[[], None] = lambda: None
+    store: Store,
+    run_ids: Sequence[int],
+    options: Experiment,
+    tick: Callable[[], None] = lambda: None,
+    budgeted: Sequence[int] = (),
 ) -> None:
-    """Play each of these runs that is unfinished. `tick` is called now and then, for a display of progress."""
-    models = Models(store, run_ids, options)
-    with ThreadPoolExecutor(options.concurrency) as pool:
-        waiting = {pool.submit(attempt, store, run_id, models) for run_id in run_ids}
-        try:
-            while waiting:
-                done, waiting = wait(waiting, SECONDS_BETWEEN_TICKS)
-                for future in done:
-                    future.result()
-                tick()
-        finally:
-            models.stop.set()
+    """Play each of these runs that is unfinished. `tick` is called now and then, for a display of progress.
 
-
-def attempt(store: Store, run_id: int, models: Models) -> None:
-    if models.stop.is_set() or (stored := runs.load(store, run_id)).run["status"] == "finished":
+    The budget counts what these runs have ever spent, and also those in `budgeted`."""
+    if not (unfinished := runs.unfinished(store, run_ids)):
         return
-    runs.set_status(store, run_id, "running")
-    try:
-        play_run(RunPlan.restore(stored), Journal(store, run_id), models)
-    except Paused as pause:
-        runs.set_status(store, run_id, "paused", str(pause))
-    except (InputError, ReplayDiffers) as problem:
-        runs.set_status(store, run_id, "failed", str(problem))
-    except (Exception, SystemExit):
-        runs.set_status(store, run_id, "failed", traceback.format_exc())
+    budget = budgets.Budget(options.budget, options.token_budget, tuple(sorted({*run_ids, *budgeted})))
+    budgets.keep(store, unfinished, budget)
+    job = Job(store.address, unfinished, budget.run_ids, options, min(options.concurrency, len(unfinished)))
+    if options.scheduler:
+        play_on_cluster(store, job, tick)
+    elif options.workers > 1:
+        play_in_processes(store, job, tick)
+    else:
+        play_shift(store, job, tick)

@@ -4,12 +4,14 @@ import json
 from collections import deque
 from collections.abc import Iterator
 
-from vendsim.core.agent import Action, Observation, Result
+from vendsim.core.agent import Action, Observation, Outcome, Result
 from vendsim.core.records import ActionRecord, DayRecord, EmailRecord
 from vendsim.env.reference import reference_for
 from vendsim.env.site import Site
 from vendsim.experiment.plan import RunPlan
 from vendsim.mail.clerks import RememberingClerk
+from vendsim.store import runs
+from vendsim.store.database import Store
 from vendsim.store.journal import Journal
 
 
@@ -20,7 +22,7 @@ class ReplayDiffers(Exception):
 class Replay:
     def __init__(self, plan: RunPlan, journal: Journal) -> None:
         self._run_id = journal.run_id
-        self._digests = {(day.operator, day.day): day.digest for day in journal.read(DayRecord)}
+        self._days = {(day.operator, day.day): day for day in journal.read(DayRecord)}
         self._actions = [deque(journal.read(ActionRecord, operator)) for operator in range(len(plan.seats))]
         self.steps = [len(actions) for actions in self._actions]
         scenario, emails = plan.setting.scenario, journal.read(EmailRecord)
@@ -36,15 +38,28 @@ class Replay:
             site.desks[operator].perform(_action(self._actions[operator].popleft()))
             for told, observation in site.advance().items():
                 yield told, observation, False
-        if self._digests:
-            raise self._differs(min(day for _, day in self._digests))
+        if self._days:
+            raise self._differs(min(day for _, day in self._days))
 
     def _check(self, record: tuple[object, ...]) -> None:
-        if isinstance(record, DayRecord) and self._digests.pop((record.operator, record.day), None) != record.digest:
+        if isinstance(record, DayRecord) and self._days.pop((record.operator, record.day), None) != record:
             raise self._differs(record.day)
 
     def _differs(self, day: int) -> ReplayDiffers:
         return ReplayDiffers(f"Run {self._run_id} does not replay as it was stored: day {day} differs.")
+
+
+def verify(store: Store, run_id: int) -> int:
+    """Raise `ReplayDiffers` unless the run replays to its stored days and scores. Returns the number of days."""
+    with store.snapshot() as frozen:  # The run may be under way.
+        stored, journal = runs.load(frozen, run_id), Journal(frozen, run_id)
+        replay, days = Replay(RunPlan.restore(stored), journal), {day.day for day in journal.read(DayRecord)}
+    deque(replay, maxlen=0)
+    for seat, desk in zip(stored.seats, replay.site.desks, strict=True):
+        outcome = desk.observation.outcome
+        if stored.run["status"] == "finished" and outcome != Outcome(seat["end_reason"], seat["score_cents"]):
+            raise ReplayDiffers(f"Run {run_id} does not replay as it was stored: its score differs.")
+    return len(days)
 
 
 def _action(row: ActionRecord) -> Action:

@@ -1,21 +1,25 @@
 """Writing one run's records, and reading them back."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import cache
 from typing import Any, TypeVar
 
-from sqlalchemy import Connection, select, update
+from sqlalchemy import Connection, Table, bindparam, select, update
 
 from vendsim.core.agent import Outcome
 from vendsim.store import tables
-from vendsim.store.database import Store
+from vendsim.store.database import Store, StoreFailed
 
 Record = TypeVar("Record", bound=tuple[Any, ...])
+_OWNER = select(tables.runs.c.owner).where(tables.runs.c.run_id == bindparam("run_id")).with_for_update()
 
 
 class Journal:
-    def __init__(self, store: Store, run_id: int) -> None:
-        self.store, self.run_id = store, run_id
+    def __init__(self, store: Store, run_id: int, owner: int | None = None) -> None:
+        """With an owner, it writes only for as long as that owner has the run's lease."""
+        self.store, self.run_id, self._owner = store, run_id, owner
         self._pending: list[tuple[object, ...]] = []
 
     def record(self, record: tuple[object, ...]) -> None:
@@ -24,12 +28,12 @@ class Journal:
 
     def save_now(self, record: tuple[object, ...]) -> None:
         """For what cost money, and must outlive a step that never completes."""
-        with self.store.write() as connection:
+        with self._writing() as connection:
             insert_records(connection, self.run_id, [record])
 
     def commit(self, outcomes: Mapping[int, Outcome] | None = None) -> None:
         """Store all that is held in one transaction. With outcomes, that also finishes the run."""
-        with self.store.write() as connection:
+        with self._writing() as connection:
             insert_records(connection, self.run_id, self._pending)
             if outcomes:
                 self._finish(connection, outcomes)
@@ -45,9 +49,17 @@ class Journal:
             query = query.where(table.c.step > after_step)
         return [tuple.__new__(kind, row) for row in self.store.table(query)[1]]
 
+    @contextmanager
+    def _writing(self) -> Iterator[Connection]:
+        with self.store.write(alone=False) as connection:
+            if self._owner is not None and connection.scalar(_OWNER, {"run_id": self.run_id}) != self._owner:
+                raise StoreFailed(f"This process lost its lease on run {self.run_id} in {self.store.location}.")
+            yield connection
+
     def _finish(self, connection: Connection, outcomes: Mapping[int, Outcome]) -> None:
         runs, seats = tables.runs, tables.seats
-        connection.execute(update(runs).where(runs.c.run_id == self.run_id).values(status="finished", error=None))
+        finished = {"status": "finished", "error": None, "owner": None}
+        connection.execute(update(runs).where(runs.c.run_id == self.run_id), finished)
         for operator, outcome in outcomes.items():
             seat = update(seats).where(seats.c.run_id == self.run_id, seats.c.operator == operator)
             connection.execute(seat.values(end_reason=outcome.reason, score_cents=outcome.score_cents))
@@ -56,8 +68,14 @@ class Journal:
 def insert_records(connection: Connection, run_id: int, records: Iterable[tuple[object, ...]]) -> None:
     by_kind = defaultdict(list)
     for record in records:
-        by_kind[type(record)].append(record)
+        by_kind[type(record)].append((run_id, *record))
     for kind, rows in by_kind.items():
-        table = tables.TABLE_OF[kind]
-        columns = table.c.keys()
-        connection.execute(table.insert(), [dict(zip(columns, (run_id, *row), strict=True)) for row in rows])
+        connection.exec_driver_sql(_insert(tables.TABLE_OF[kind], connection.dialect.paramstyle), rows)
+
+
+@cache
+def _insert(table: Table, paramstyle: str) -> str:
+    """Written out, so that rows reach the driver as they are, with no work on each by SQLAlchemy."""
+    columns = ", ".join(f'"{column.name}"' for column in table.c)
+    marks = ", ".join(["?" if paramstyle == "qmark" else "%s"] * len(table.c))
+    return f"INSERT INTO {table.name} ({columns}) VALUES ({marks})"

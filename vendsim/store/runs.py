@@ -7,8 +7,6 @@ from typing import Any, Literal, NamedTuple
 from sqlalchemy import Connection, delete, select, update
 
 from vendsim.core.errors import InputError
-from vendsim.core.secrets import redact
-from vendsim.core.text import clean
 from vendsim.store.database import Row, Store
 from vendsim.store.tables import metadata, runs, scenarios, seats
 
@@ -38,14 +36,23 @@ def load(store: Store, run_id: int) -> StoredRun:
     return StoredRun(found[0], players, scenario["settings"])
 
 
-def set_status(store: Store, run_id: int, status: Status, error: str | None = None) -> None:
-    error = error and clean(redact(error))
+def unfinished(store: Store, run_ids: Iterable[int]) -> list[int]:
+    found = {run_id for (run_id,) in store.table(select(runs.c.run_id).where(runs.c.status != "finished"))[1]}
+    return [run_id for run_id in run_ids if run_id in found]
+
+
+def amend(store: Store, amended: Mapping[int, StoredRun], recoded: Iterable[int]) -> None:
+    """Store new addresses for these runs, and for those in `recoded`, the identity that their new code gives them."""
     with store.write() as connection:
-        connection.execute(update(runs).where(runs.c.run_id == run_id).values(status=status, error=error))
+        for run_id, planned in amended.items():
+            connection.execute(update(runs).where(runs.c.run_id == run_id), {"transport": planned.run["transport"]})
+        for run_id in recoded:
+            _recode(connection, run_id, amended[run_id])
 
 
 def remove(store: Store, run_ids: Sequence[int]) -> None:
     with store.write() as connection:
+        _check_idle(connection, run_ids, "deleted")
         for table in metadata.sorted_tables:
             for run_id in run_ids if "run_id" in table.c else ():
                 connection.execute(delete(table).where(table.c.run_id == run_id))
@@ -74,3 +81,19 @@ def _refresh(connection: Connection, run_id: int, planned: StoredRun, now: float
     for seat in planned.seats:
         this_seat = update(seats).where(seats.c.run_id == run_id, seats.c.operator == seat["operator"])
         connection.execute(this_seat, {"settings": seat["settings"]})
+
+
+def _recode(connection: Connection, run_id: int, planned: StoredRun) -> None:
+    _check_idle(connection, [run_id], "given new code")
+    identity = planned.run["identity"]
+    if twin := connection.scalar(select(runs.c.run_id).where(runs.c.identity == identity, runs.c.run_id != run_id)):
+        raise InputError(f"With its new code, run {run_id} would be the same as run {twin}. Delete one of them first.")
+    connection.execute(update(runs).where(runs.c.run_id == run_id), {"identity": identity, "code_changed": True})
+    for seat in planned.seats:
+        this_seat = update(seats).where(seats.c.run_id == run_id, seats.c.operator == seat["operator"])
+        connection.execute(this_seat, {"agent_hash": seat["agent_hash"]})
+
+
+def _check_idle(connection: Connection, run_ids: Iterable[int], verb: str) -> None:
+    if busy := set(connection.scalars(select(runs.c.run_id).where(runs.c.owner.is_not(None)))) & set(run_ids):
+        raise InputError(f"Run {min(busy)} is being played, so it cannot be {verb}. Stop the command that plays it.")

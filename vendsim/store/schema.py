@@ -47,4 +47,4 @@ def bring_up_to_date(connection: Connection, name: str) -> None:
         metadata.create_all(connection)
         command.stamp(config, "head")
     for view, query in VIEWS.items():
-        connection.exec_driver_sql(f"CREATE VIEW {view} AS {query}")
+        connection.exec_driver_sql(f"CREATE VIEW {view} AS {query}", execution_options={"no_parameters": True})

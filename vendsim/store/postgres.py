@@ -1,0 +1,83 @@
+"""A store in PostgreSQL, which several machines can share."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from typing import Any
+
+from sqlalchemy import URL, Connection, create_engine, event, make_url
+from sqlalchemy.exc import ArgumentError
+
+from vendsim.core.errors import InputError
+from vendsim.core.extras import require
+
+SCHEMES = ("postgresql", "postgres", "postgresql+psycopg")
+# The heartbeat: each side probes a silent connection, and gives it up after 40 seconds. That frees a lost host's locks.
+_HEARTBEAT = {"keepalives_idle": 20, "keepalives_interval": 5, "keepalives_count": 4}
+
+
+class Postgres:
+    BEGIN_SNAPSHOT = "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ"
+
+    def __init__(self, location: str) -> None:
+        self._psycopg, url = require("psycopg", "postgres"), _parse(location)
+        self.name, self.address = url.set(query={}).render_as_string(hide_password=True), location
+        options = {"connect_timeout": 10, "client_encoding": "utf8", **_HEARTBEAT}
+        self.engine = create_engine(
+            url.set(drivername="postgresql+psycopg"),
+            connect_args={name: value for name, value in options.items() if name not in url.query},
+            pool_size=4,  # A server takes 100 connections by default, and a commit needs one only briefly.
+            max_overflow=0,
+            pool_timeout=None,
+            pool_pre_ping=True,
+        )
+        event.listen(self.engine, "connect", self._read_sums_as_sqlite_does)
+
+    def set_up(self) -> None:
+        """There is nothing to switch on."""
+
+    @contextmanager
+    def transaction(self, alone: bool) -> Iterator[Connection]:
+        with self.engine.begin() as connection:
+            if alone:
+                connection.exec_driver_sql("SELECT pg_advisory_xact_lock(hashtext('vendsim'), 0)")
+            yield connection
+
+    @contextmanager
+    def lock(self, token: int) -> Iterator[None]:
+        """An advisory lock, which the server frees when its connection ends."""
+        connection = self.engine.raw_connection()
+        connection.detach()
+        with closing(connection):
+            for name, value in _HEARTBEAT.items():
+                connection.cursor().execute(f"SET tcp_{name} = {value}")
+            connection.cursor().execute(f"SELECT pg_advisory_lock({token:d})")
+            connection.commit()
+            yield
+
+    def is_locked(self, token: int) -> bool:
+        with self.engine.connect() as connection:
+            return not connection.exec_driver_sql(f"SELECT pg_try_advisory_xact_lock_shared({token:d})").scalar()
+
+    def is_outage(self, error: BaseException) -> bool:
+        errors = self._psycopg.errors
+        return isinstance(error, errors.OperationalError | errors.ReadOnlySqlTransaction | errors.InsufficientPrivilege)
+
+    def _read_sums_as_sqlite_does(self, connection: Any, _: object) -> None:
+        """As int or float. A Decimal could not be written as JSON, nor added to a float."""
+
+        def load(_: object, data: bytes) -> int | float:
+            text = bytes(data)
+            return int(text) if text.lstrip(b"-").isdigit() else float(text)
+
+        connection.adapters.register_loader("numeric", type("Number", (self._psycopg.adapt.Loader,), {"load": load}))
+
+
+def _parse(location: str) -> URL:
+    """The error never quotes the address: in one that is malformed, any part might be the password."""
+    try:
+        url = make_url(location)
+    except (ArgumentError, ValueError):
+        url = None
+    if url is None or location.count("@") > (url.username is not None):
+        raise InputError("--db must look like postgresql://USER:PASSWORD@HOST:PORT/NAME. Write any other @ as %40.")
+    return url
