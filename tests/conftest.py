@@ -12,6 +12,8 @@ from tests.support.provider import Provider
 from tests.support.shop import HARBOR, Shop
 from vendsim.cli.main import main
 
+pytest_plugins = ["tests.support.night", "tests.support.postgres"]
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
 settings.load_profile("seeded")
 
