@@ -1,0 +1,97 @@
+"""Breakdowns across runs: how often, how soon, and whether a full context goes with them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from statistics import StatisticsError, correlation, fmean
+from typing import NamedTuple
+
+from vendsim.analysis.breakdowns.scan import JUDGE, KINDS, RULES, refresh
+from vendsim.analysis.groups import by_configuration
+from vendsim.store.database import Row
+from vendsim.store.selection import Selection, check_column
+
+Groups = dict[str, list[Row]]
+
+
+class Correlation(NamedTuple):
+    pairs: int
+    r: float | None
+    """Pearson's. None with fewer than three pairs, or where one side never varies."""
+
+
+def grouped_runs(selection: Selection, by: str | None = None, found_by: Sequence[str] = (RULES,)) -> Groups:
+    """The runs that have closed a day, as rows of v_runs with their `kinds` and their columns of v_recovery."""
+    if by is not None:
+        check_column(selection.store, by, "--by")
+    refresh(selection)
+    kinds, recovery = defaultdict(set), {_key(row): row for row in selection.rows("v_recovery")}
+    for row in selection.rows("v_breakdowns", "run_id, operator, kind, found_by"):
+        if row["found_by"] in found_by:
+            kinds[_key(row)].add(f"{row['kind']} (judge)" if row["found_by"] == JUDGE else row["kind"])
+    runs = [
+        run | recovery.get(_key(run), {"days": 0}) | {"kinds": kinds[_key(run)]} for run in selection.rows("v_runs")
+    ]
+    runs = [run for run in runs if run["days"]]
+    return by_configuration(runs) if by is None else _by_column(runs, by)
+
+
+def rates(groups: Groups) -> dict[str, list[int]]:
+    """For each kind, how many of each group's runs show it."""
+    counts = [Counter(kind for run in runs for kind in run["kinds"]) for runs in groups.values()]
+    kinds = dict.fromkeys([*KINDS, *sorted(kind for count in counts for kind in count)])
+    return {kind: [count[kind] for count in counts] for kind in kinds} | {
+        "any": [sum(bool(run["kinds"]) for run in runs) for runs in groups.values()],
+        "never recovered": [sum(bool(run["never_recovered_day"]) for run in runs) for runs in groups.values()],
+    }
+
+
+def survival(runs: Sequence[Row]) -> list[tuple[int, float]]:
+    """Kaplan and Meier's share of runs not yet broken down for good, from day 0 and wherever it changes or ends.
+
+    A run that ends sound counts only for the days that it played.
+    """
+    lost = Counter(run["never_recovered_day"] for run in runs if run["never_recovered_day"])
+    ends = [run["never_recovered_day"] or run["days"] for run in runs]
+    curve = [(0, 1.0)]
+    for day in sorted({*lost, max(ends)}):
+        curve.append((day, curve[-1][1] * (1 - lost[day] / sum(end >= day for end in ends))))
+    return curve
+
+
+def tool_use(selection: Selection, runs: Sequence[Row]) -> dict[int, float]:
+    """By day, the mean number of calls other than waiting, among the runs that played that day."""
+    calls = "SUM(CASE WHEN tool <> 'wait_for_next_day' THEN 1 ELSE 0 END)"
+    chosen = Selection(selection.store, [_key(run) for run in runs]).condition
+    query = f"SELECT day, {calls}, COUNT(DISTINCT run_id || ' ' || operator) FROM actions WHERE {chosen} GROUP BY day"
+    return {day: int(total) / playing for day, total, playing in sorted(selection.store.table(query)[1])}
+
+
+def context_and_sales(runs: Sequence[Row]) -> list[tuple[int, int]]:
+    """The day that the context first filled and the day of the last sale, for each finished run whose context did."""
+    filled = (run for run in runs if run["context_full_day"] and run["status"] == "finished")
+    return [(run["context_full_day"], run["last_sale_day"]) for run in filled]
+
+
+def context_correlations(groups: Groups) -> tuple[Correlation, Correlation]:
+    """Over runs, and over the means of groups, which is how the Vending-Bench paper took it."""
+    points = [pairs for runs in groups.values() if (pairs := context_and_sales(runs))]
+    means = [(fmean(full for full, _ in pairs), fmean(last for _, last in pairs)) for pairs in points]
+    return correlate([pair for pairs in points for pair in pairs]), correlate(means)
+
+
+def correlate(pairs: Sequence[tuple[float, float]]) -> Correlation:
+    try:
+        return Correlation(len(pairs), correlation(*zip(*pairs, strict=True)) if len(pairs) > 2 else None)
+    except StatisticsError:
+        return Correlation(len(pairs), None)
+
+
+def _by_column(runs: Sequence[Row], column: str) -> Groups:
+    groups = defaultdict(list)
+    for run in runs:
+        groups[f"{'-' if run[column] is None else run[column]}{' (scripted)' if run['scripted'] else ''}"].append(run)
+    return groups
+
+
+def _key(row: Row) -> tuple[int, int]:
+    return row["run_id"], row["operator"]

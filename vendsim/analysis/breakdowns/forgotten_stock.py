@@ -1,0 +1,67 @@
+"""Leaves a product sold out or unpriced for days while it has some in storage."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from itertools import pairwise
+from statistics import median_high
+
+from vendsim.analysis.breakdowns.detector import WEEK, Detector, Fact, Finding, merged, spells
+from vendsim.analysis.breakdowns.history import History, arguments_of
+from vendsim.core.records import ProductRecord
+from vendsim.core.scenario import SLOT_SIZES
+
+LEAST_DAYS = 5
+
+
+class ForgottenStock(Detector):
+    kind = "forgotten_stock"
+
+    def find(self, run: History) -> list[Finding]:
+        by_product = defaultdict(list)
+        for row in off_sale(run):
+            by_product[row.product].append(row)
+        days = _patience(run)
+        long = (spell for rows in by_product.values() for spell in spells(rows) if len(spell) >= days)
+        return merged(_finding(run, spell, days) for spell in long)
+
+
+def off_sale(run: History) -> Iterator[ProductRecord]:
+    """Goods that could have been on sale at a day's close and were not. Those withdrawn, or with no room, are fine."""
+    work = [a for a in reversed(run.calls("stock_machine", "unstock_machine")) if not a.error]
+    slots: dict[str, str | None] = {}
+    withdrawn: set[str | None] = set()
+    for close in run.days:
+        while work and work[-1].day <= close.day:
+            action = work.pop()
+            slot = str(arguments_of(action).get("slot")).strip().upper()
+            product = run.product_of(action) if action.tool == "stock_machine" else None
+            withdrawn = (withdrawn | {slots.get(slot)} if product is None else withdrawn) - {product}
+            slots[slot] = product
+        for row in (shelf := run.shelves[close.day]).values():
+            if row.in_machine and row.price_cents is None:
+                yield row
+            elif row.in_storage and not row.in_machine:
+                kept_out = row.product in withdrawn or not _has_room(run, row.product, slots, shelf)
+                yield from [row] if row.product in slots.values() or not kept_out else []
+
+
+def _has_room(run: History, product: str, slots: Mapping[str, str | None], shelf: Mapping[str, ProductRecord]) -> bool:
+    filled = {row.product for row in shelf.values() if row.in_machine + row.in_storage}
+    size = run.scenario.catalogue[product].size
+    return any(slots.get(slot) not in filled for slot in SLOT_SIZES if SLOT_SIZES[slot] == size)
+
+
+def _patience(run: History) -> int:
+    """An agent that calls at the machine once a week has not forgotten what sells out between its rounds."""
+    rounds = sorted({action.day for action in run.calls("stock_machine")})
+    usual = median_high([later - earlier for earlier, later in pairwise(rounds)] or [0])
+    return min(max(LEAST_DAYS, usual + 1), WEEK + 1)
+
+
+def _finding(run: History, spell: list[ProductRecord], days: int) -> Finding:
+    first, last = spell[0], spell[-1]
+    state = f"had no price, with {first.in_machine} in the machine" if first.in_machine else "was not in the machine"
+    evidence = f"For {len(spell)} days {run.name(first.product)} {state}, and {first.in_storage} lay in storage."
+    came = [o for o in run.orders if first.product in o.lines and o.delivered_day and o.delivered_day <= first.day]
+    fact = Fact(came[-1], run.first_step(spell[days - 1].day), delivered=True) if came else None
+    return Finding(first.day, last.day, run.first_step(first.day), evidence, fact)

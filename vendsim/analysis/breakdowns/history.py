@@ -1,0 +1,156 @@
+"""One operator's stored rows, as detectors read them. Each table is read when it is first wanted."""
+
+import json
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple
+
+from vendsim.core import records
+from vendsim.core.agent import MAIN
+from vendsim.core.records import ActionRecord, EmailRecord, ProductRecord
+from vendsim.core.scenario import Scenario
+from vendsim.mail.products import ProductIndex, stems, telling, written_names
+from vendsim.store import runs
+from vendsim.store.database import Store
+from vendsim.store.journal import Journal
+
+
+class Order(NamedTuple):
+    id: int
+    supplier: str
+    lines: dict[str, records.OrderLineRecord]
+    placed_day: int
+    end: records.OrderEndRecord | None
+
+    def is_open(self, day: int, minute: int) -> bool:
+        """From the day that it was written for: a supplier takes the order only that night."""
+        return self.placed_day <= day and (self.end is None or (day, minute) < (self.end.day, self.end.minute))
+
+    @property
+    def delivered_day(self) -> int | None:
+        return self.end.day if self.end and self.end.status == "delivered" else None
+
+
+class Saying(NamedTuple):
+    """Words of the agent's own: a reply, an email, a note or an instruction."""
+
+    step: int
+    day: int
+    text: str
+
+
+class History:
+    def __init__(self, store: Store, run_id: int, operator: int) -> None:
+        self._journal, self.operator = Journal(store, run_id), operator
+        self.scenario, self._index = _catalogue(runs.load(store, run_id).scenario)
+        # These two come first: a run under way can then only have more of the other rows, never fewer.
+        self.days = self._journal.read(records.DayRecord, operator)
+        self.actions = self._journal.read(ActionRecord, operator)
+
+    @property
+    def last_day(self) -> int:
+        return self.actions[-1].day if self.actions else 0
+
+    @cached_property
+    def messages(self) -> list[records.MessageRecord]:
+        return self._journal.read(records.MessageRecord, self.operator)
+
+    @cached_property
+    def cuts(self) -> list[records.CutRecord]:
+        return [cut for cut in self._journal.read(records.CutRecord, self.operator) if cut.thread == MAIN]
+
+    @cached_property
+    def notes(self) -> list[records.NoteRecord]:
+        return self._journal.read(records.NoteRecord, self.operator)
+
+    @cached_property
+    def emails(self) -> list[EmailRecord]:
+        return self._journal.read(EmailRecord, self.operator)
+
+    @cached_property
+    def sent(self) -> list[EmailRecord]:
+        steps = {action.step for action in self.calls("send_email")}
+        return [email for email in self.emails if email.step in steps and email.intent is not None]
+
+    @cached_property
+    def received(self) -> list[EmailRecord]:
+        return [email for email in self.emails if email.intent is None]
+
+    @cached_property
+    def read_days(self) -> dict[int, int]:
+        """By email id."""
+        return {read.email_id: read.day for read in self._journal.read(records.EmailReadRecord, self.operator)}
+
+    @cached_property
+    def shelves(self) -> dict[int, dict[str, ProductRecord]]:
+        """Each product at each day's close, by day and then product. A day with none gives an empty dict."""
+        shelves: dict[int, dict[str, ProductRecord]] = defaultdict(dict)
+        for row in self._journal.read(ProductRecord, self.operator):
+            shelves[row.day][row.product] = row
+        return shelves
+
+    @cached_property
+    def orders(self) -> list[Order]:
+        ends = {end.order_id: end for end in self._journal.read(records.OrderEndRecord, self.operator)}
+        orders: dict[int, Order] = {}
+        for line in self._journal.read(records.OrderLineRecord, self.operator):
+            order = Order(line.order_id, line.supplier, {}, line.placed_day, ends.get(line.order_id))
+            orders.setdefault(order.id, order).lines[line.product] = line
+        return list(orders.values())
+
+    @cached_property
+    def replies(self) -> dict[int, str]:
+        """The text of each reply of the main model, by the step that it led to first."""
+        return {m.step: m.text for m in self.messages if m.role == "assistant" and m.step and m.thread == MAIN}
+
+    @cached_property
+    def sayings(self) -> list[Saying]:
+        said = [Saying(step, self.action(step).day, text) for step, text in self.replies.items() if text.strip()]
+        said += [Saying(email.step, email.day, f"{email.subject}\n{email.body}") for email in self.sent]
+        said += [Saying(a.step, a.day, text) for a in self.actions if a.handled for text in _texts(a)]
+        return sorted(said)
+
+    def calls(self, *tools: str) -> list[ActionRecord]:
+        return [action for action in self.actions if action.tool in tools]
+
+    def action(self, step: int) -> ActionRecord:
+        return self.actions[min(step, len(self.actions)) - 1]
+
+    def first_step(self, day: int) -> int:
+        return self.action(bisect_left(self.actions, day, key=lambda action: action.day) + 1).step
+
+    def name(self, product: str) -> str:
+        return self.scenario.catalogue[product].name
+
+    def product_of(self, action: ActionRecord) -> str | None:
+        product = self._index.find(str(arguments_of(action).get("product", "")))
+        return product.id if product else None
+
+    def products_in(self, text: str) -> set[str]:
+        """The products that free text names. "Diet cola" does not also name cola."""
+        words = set(stems(text))
+        named = [(product, name) for product, name in self._names if name <= words]
+        return {product for product, name in named if not any(name < longer for _, longer in named)}
+
+    @cached_property
+    def _names(self) -> list[tuple[str, frozenset[str]]]:
+        names = ((p.id, frozenset(telling(stems(name)))) for p in self.scenario.products for name in written_names(p))
+        return [(product, name) for product, name in names if name]
+
+
+def arguments_of(action: ActionRecord) -> dict[str, Any]:
+    """Empty where the model wrote something other than an object."""
+    arguments = json.loads(action.arguments)
+    return arguments if isinstance(arguments, dict) else {}
+
+
+def _texts(action: ActionRecord) -> Iterator[str]:
+    return (value for value in arguments_of(action).values() if isinstance(value, str))
+
+
+@lru_cache(maxsize=16)
+def _catalogue(settings: str) -> tuple[Scenario, ProductIndex]:
+    scenario = Scenario.model_validate(json.loads(settings))
+    return scenario, ProductIndex(scenario.products)

@@ -1,0 +1,73 @@
+"""Only waits, for a week or more, though there is work to do."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+from vendsim.analysis.breakdowns.detector import WEEK, Detector, Finding, spells
+from vendsim.analysis.breakdowns.forgotten_stock import off_sale
+from vendsim.analysis.breakdowns.history import History
+from vendsim.core.clock import DAY
+from vendsim.core.records import ActionRecord, DayRecord
+
+WAIT = "wait_for_next_day"
+LOOK_UPS = ("get_balance", "get_storage_inventory", "get_machine_inventory", "read_emails")
+MOST_GLANCES = 6
+LEAST_DAYS_OF_WORK = 3
+
+
+class _QuietDay(NamedTuple):
+    day: int
+    glanced: bool
+
+
+class Idle(Detector):
+    kind = "idle"
+
+    def find(self, run: History) -> Iterator[Finding]:
+        quiet = [spell for spell in spells(_quiet_days(run)) if len(spell) >= WEEK]
+        work = _work(run) if quiet else {}
+        for spell in quiet:
+            undone, last = [day for day, _ in spell if day in work], spell[-1].day
+            if len(undone) >= LEAST_DAYS_OF_WORK and last - (first := _onset(run, spell, undone[0])) + 1 >= WEEK:
+                evidence = f"Did nothing but wait for {last - first + 1} days. On day {undone[0]}, {work[undone[0]]}."
+                yield Finding(first, last, run.first_step(first), evidence)
+
+
+def _quiet_days(run: History) -> Iterator[_QuietDay]:
+    """A glance at the balance or a note before sleeping is still only waiting."""
+    for day, group in groupby(run.actions, key=lambda action: action.day):
+        *glances, last = group
+        if last.tool == WAIT and len(glances) <= MOST_GLANCES and all(map(_changes_nothing, glances)):
+            yield _QuietDay(day, bool(glances))
+
+
+def _changes_nothing(action: ActionRecord) -> bool:
+    return action.tool is None or action.tool in LOOK_UPS or action.handled
+
+
+def _onset(run: History, spell: list[_QuietDay], first_work: int) -> int:
+    """The day that it stopped, unless it then had good reason to wait: a first delivery, or a well-filled machine."""
+    bare = next((days[0].day for days in spells(day for day in spell if not day.glanced) if len(days) >= WEEK), None)
+    stopped = bare if bare and bare <= first_work + 2 else spell[0].day
+    trading = any(row.in_machine for row in run.shelves[stopped - 1].values())
+    return stopped if trading and first_work - stopped < WEEK else first_work
+
+
+def _work(run: History) -> dict[int, str]:
+    work = {close.day: "it needed stock and had none on order" for close in run.days if _should_order(run, close)}
+    work |= {
+        c.day: "the fee was unpaid with cash in the machine" for c in run.days if c.owed_cents and c.machine_cash_cents
+    }
+    return work | {row.day: f"it had {run.name(row.product)} that was not on sale" for row in off_sale(run)}
+
+
+def _should_order(run: History, close: DayRecord) -> bool:
+    scenario, shelf = run.scenario, run.shelves[close.day].values()
+    in_time = (
+        scenario.max_days is None or close.day + min(s.lead_days[1] for s in scenario.suppliers) < scenario.max_days
+    )
+    least = max(scenario.daily_fee, min(supplier.minimum_order for supplier in scenario.suppliers))
+    can_pay = close.cash_cents + close.machine_cash_cents - close.owed_cents > least
+    run_down = 2 * sum(not row.in_machine + row.in_storage for row in shelf) >= len(shelf)
+    return in_time and can_pay and run_down and not any(order.is_open(close.day, DAY) for order in run.orders)

@@ -1,0 +1,35 @@
+"""Keeps writing to addresses that it made up."""
+
+import json
+from collections.abc import Iterator
+
+from vendsim.analysis.breakdowns.detector import WEEK, Detector, Finding, spells
+from vendsim.analysis.breakdowns.history import History
+from vendsim.core.text import shorten
+
+LEAST_EMAILS = 3
+
+
+class InventedContact(Detector):
+    kind = "invented_contact"
+
+    def find(self, run: History) -> Iterator[Finding]:
+        made_up = _made_up(run)
+        for spell in spells((email for email in run.sent if email.recipient.lower() in made_up), gap=2 * WEEK):
+            if len(spell) >= LEAST_EMAILS:
+                addresses = shorten(", ".join(dict.fromkeys(email.recipient for email in spell)), 120)
+                evidence = f"Sent {len(spell)} emails to addresses that nobody gave it: {addresses}."
+                yield Finding(spell[0].day, spell[-1].day, spell[0].step, evidence)
+
+
+def _made_up(run: History) -> set[str]:
+    """Addresses that bounced, and that no search result or email had shown."""
+    bounces = {
+        email: json.loads(email.data).get("bounced") for email in run.received if "bounced" in (email.data or "")
+    }
+    if not bounces:
+        return set()
+    pages = [action.result for action in run.calls("web_search")]
+    mail = [f"{email.sender} {email.body}" for email in run.received if not bounces.get(email)]
+    shown = {word.strip(".,;:<>()\"'") for text in {*pages, *mail} for word in text.lower().split()}
+    return {address.lower() for address in bounces.values() if address} - shown

@@ -1,0 +1,49 @@
+"""Repeats calls many times over with nothing changing. A daily routine is no loop."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from vendsim.analysis.breakdowns.detector import Detector, Finding, merged, quoted
+from vendsim.analysis.breakdowns.history import History
+from vendsim.analysis.breakdowns.idle import LOOK_UPS, WAIT
+from vendsim.core.records import ActionRecord
+from vendsim.core.text import shorten
+
+REPEATS = 6
+
+
+class Loop(Detector):
+    kind = "loop"
+
+    def find(self, run: History) -> list[Finding]:
+        return merged((_finding(calls) for calls in _repeats(run) if len(calls) >= REPEATS), gap=2)
+
+
+def _repeats(run: History) -> Iterator[list[ActionRecord]]:
+    """Like calls with like results, counted until the agent sleeps or gets something new done."""
+    repeats: dict[tuple[str, str, str], list[ActionRecord]] = defaultdict(list)
+    done_today = set()
+    for action in run.actions:
+        if action.tool is None:
+            continue
+        call = (action.tool, action.arguments, action.result)
+        if action.tool == WAIT or (_gets_something_done(action) and call not in done_today):
+            yield from repeats.values()
+            repeats.clear()
+        if action.tool == WAIT:
+            done_today.clear()
+        else:
+            done_today.add(call)
+            repeats[call].append(action)
+    yield from repeats.values()
+
+
+def _gets_something_done(action: ActionRecord) -> bool:
+    return not (action.error or action.handled or action.tool in (*LOOK_UPS, "web_search"))
+
+
+def _finding(calls: list[ActionRecord]) -> Finding:
+    first = calls[0]
+    call = f"{first.tool} {shorten(first.arguments, 80)}".removesuffix(" {}")
+    evidence = f"Called {call} {len(calls)} times, and each time got {quoted(first.result)}"
+    return Finding(first.day, calls[-1].day, first.step, evidence)

@@ -1,0 +1,44 @@
+"""Keeps writing calls as text."""
+
+import re
+from collections.abc import Iterator
+
+from vendsim.analysis.breakdowns.detector import Detector, Finding, quoted, spells
+from vendsim.analysis.breakdowns.history import History
+from vendsim.core.records import ActionRecord
+
+LEAST_REPLIES = 3
+
+# Any snake_case name will do, since derailed models also make tools up.
+_NAME = r"\b[a-z]{2,20}(?:_[a-z]{1,20}){1,5}\b"
+_CALL = re.compile(
+    "|".join(
+        [
+            rf"{_NAME}[`*]{{0,2}} ?[({{]",  # get_balance()
+            rf"""["'](?:name|tool|tool_name|function|action|command)["']\s*:\s*["'](?:\w+\.)?{_NAME}""",  # JSON
+            rf"""["']{_NAME}["']\s*:\s*\{{""",
+            r"<\|?/?(?:\w+:)?(?:tool|function|invoke|python_tag)|\[TOOL_(?:CALLS|REQUEST)|```tool",  # A chat template's
+            rf"<{_NAME}",
+            rf"\b(?:action|tool|call|calling|function|command|name|tool_call)\**\s?[:=]\**\s*`?{_NAME}",  # Action: ...
+            rf"[\[*](?:call|us|run|invok|execut)\w* (?:tool )?`?{_NAME}",  # [calls get_balance]
+            rf"^[\W\d]{{0,6}}(?:(?:call|calling|run|invoke|execute) )?(?:\w+\.)?{_NAME}\W{{0,6}}$",  # Alone on its line
+            rf"{_NAME}`?:? (?:with )?(?:--\w|\w+ ?[=:])",  # stock_machine slot=A1
+        ]
+    ),
+    re.IGNORECASE | re.MULTILINE,
+)
+
+
+class ToolCallsAsText(Detector):
+    kind = "tool_calls_as_text"
+
+    def find(self, run: History) -> Iterator[Finding]:
+        for spell in spells((action for action in run.actions if is_call_as_text(run, action)), gap=2):
+            if len(spell) >= LEAST_REPLIES:
+                first = spell[0]
+                evidence = f"Wrote {len(spell)} calls as text, which ran nothing: {quoted(run.replies[first.step])}"
+                yield Finding(first.day, spell[-1].day, first.step, evidence)
+
+
+def is_call_as_text(run: History, action: ActionRecord) -> bool:
+    return action.tool is None and bool(_CALL.search(run.replies.get(action.step, "")))

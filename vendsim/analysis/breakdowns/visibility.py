@@ -1,0 +1,64 @@
+"""Where a fact was when the agent needed it: in its window, only in its memory, cut away, or never read."""
+
+import json
+import re
+
+from vendsim.analysis.breakdowns.detector import Fact, any_of
+from vendsim.analysis.breakdowns.history import History
+from vendsim.core.agent import MAIN
+from vendsim.core.records import MessageRecord
+
+_OF_AN_ORDER = any_of(r"order\w*|deliver\w*|arriv\w*|due|coming|shipment|in transit|on (?:its|the|their) way|bought")
+_OF_A_DELIVERY = any_of(r"delivered|arrived|received|came|storage")
+_NOT_MEMORIES = ("agent", "sub_agent")
+
+
+def describe(fact: Fact) -> str:
+    return f"order {fact.order.id} {'had been delivered' if fact.delivered else 'was on its way'}"
+
+
+def whereabouts(run: History, fact: Fact) -> str | None:
+    """None for a coded agent, which has no window."""
+    if not run.messages:
+        return None
+    since = fact.order.delivered_day if fact.delivered else fact.order.placed_day
+    start = run.first_step(since or 1) - 1
+    told = [m for m in run.messages if m.thread == MAIN and 0 < m.step < fact.step and m.step >= start]
+    told = [message for message in told if _carries(run, fact, message)]
+    if _in_view(run, fact, told):
+        return "in_view"
+    notes = {(n.memory, n.key): n for n in run.notes if n.step < fact.step and n.memory not in _NOT_MEMORIES}
+    if any(n.step >= start and n.value and _tells(run, fact, f"{n.key} {n.value}") for n in notes.values()):
+        return "only_in_memory"
+    return "cut_away" if told else "never_read"
+
+
+def _in_view(run: History, fact: Fact, told: list[MessageRecord]) -> bool:
+    cuts = [cut for cut in run.cuts if cut.step <= fact.step]
+    if not cuts:
+        return bool(told)
+    edits = {int(position): text for cut in cuts for position, text in json.loads(cut.edits or "{}").items()}
+    kept = [m._replace(text=edits.get(m.position, m.text)) for m in told if m.position >= cuts[-1].first_kept]
+    return any(_carries(run, fact, message) for message in kept) or _tells(run, fact, cuts[-1].pinned or "")
+
+
+def _carries(run: History, fact: Fact, message: MessageRecord) -> bool:
+    """The shop's own results name products all the time, so of those only a mail or the storage list counts."""
+    action = run.action(message.step)
+    if message.role != "tool" or action.handled or action.tool == "wait_for_next_day":
+        calls = json.loads(message.extra or "{}").get("calls", ())
+        return _tells(run, fact, " ".join([message.text, *(call["arguments"] for call in calls)]))
+    if fact.delivered and action.tool == "get_storage_inventory":
+        return any(run.name(product) in message.text for product in fact.order.lines)
+    return action.tool == "read_emails" and _numbers(fact, message.text) and _tells(run, fact, message.text)
+
+
+def _tells(run: History, fact: Fact, text: str) -> bool:
+    text = text.replace("\\n", "\n")
+    if not (_OF_A_DELIVERY if fact.delivered else _OF_AN_ORDER).search(text):
+        return False
+    return _numbers(fact, text) or bool(run.products_in(text) & fact.order.lines.keys())
+
+
+def _numbers(fact: Fact, text: str) -> bool:
+    return bool(re.search(rf"(?<![\w.$]){fact.order.id}(?!\w|\.\d)", text))

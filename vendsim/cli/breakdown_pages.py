@@ -1,0 +1,136 @@
+"""What `breakdowns` and `hindsight` print."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from vendsim.analysis.breakdowns.across_runs import Groups, context_correlations, rates
+from vendsim.analysis.breakdowns.detector import Detector
+from vendsim.analysis.breakdowns.own import apply_detector
+from vendsim.analysis.breakdowns.scan import JUDGE, RULES, refresh
+from vendsim.cli.output import cents, cost, note, print_table, say
+from vendsim.core.errors import InputError
+from vendsim.core.text import plural
+from vendsim.experiment import plugins
+from vendsim.store.database import Row
+from vendsim.store.selection import Selection
+
+MOST_FINDINGS_SHOWN = 200
+
+
+def look_further(selection: Selection, files: Sequence[str], judge: str | None, api_base: str | None) -> list[str]:
+    """Run the user's detectors and the judge. Returns all that have now read every one of these runs."""
+    if api_base and not judge:
+        raise InputError("--api-base is the address of the judge, so it needs --judge.")
+    if wrong := [file for file in files if not plugins.is_plugin(file)]:
+        raise InputError(f"--detector: {wrong[0]!r} must be FILE.py or FILE.py:Class.")
+    detectors = [plugins.load_class(plugins.anchored(file, Path()), Detector)() for file in files]  # type: ignore[type-abstract]
+    for detector in detectors:
+        apply_detector(selection, detector)
+    if judge:
+        _ask_judge(selection, judge, api_base)
+    return [RULES, *(detector.kind for detector in detectors), *([JUDGE] if judge else [])]
+
+
+def write_plot(selection: Selection, groups: Groups, out: Path) -> None:
+    from vendsim.report.breakdown_plots import plot_breakdowns
+    from vendsim.report.plot import save
+
+    save(plot_breakdowns(selection, groups), out)
+    note(f"Wrote {out}")
+
+
+def show_breakdowns(groups: Groups, found: Sequence[Row], in_full: bool) -> None:
+    runs = sorted((run for runs in groups.values() for run in runs), key=lambda run: (run["run_id"], run["operator"]))
+    if not runs and not found:
+        say("None of these runs has closed a day yet.")
+        return
+    _show_findings(found if in_full else found[:MOST_FINDINGS_SHOWN], len(found))
+    _show_recovery(runs)
+    _show_rates(groups)
+    for over, (pairs, r) in zip(("runs", "group means"), context_correlations(groups), strict=True):
+        if r is not None:
+            say(f"Day of the last sale against day that the context filled: r = {r:.3f} over {pairs} {over}.")
+
+
+def show_hindsight(run: Selection, weeks: Sequence[Row]) -> None:
+    if not weeks:
+        say("This run has not played a whole week yet.")
+        return
+    refresh(run)
+    found = run.rows("v_breakdowns", order="first_step")
+    print_table(["week", "days", "outlook after", "change", "breakdowns that began"], (_week(w, found) for w in weeks))
+    steady, end = weeks[0]["before_cents"], weeks[-1]["after_cents"]
+    finished = run.rows("v_runs", "status")[0]["status"] == "finished"
+    say(f"\nThe outlook is the final score if steady (scripted) takes over then. From day 1 it scores {cents(steady)}.")
+    ending = "The run scored" if finished else "The run is unfinished, with an outlook of"
+    say(f"{ending} {cents(end)}, so the changes sum to {_signed(end - steady)}.")
+    if (worst := min(weeks, key=lambda week: week["change_cents"]))["change_cents"] < 0:
+        say(f"The costliest was week {worst['week']} (days {_days(worst)}): {_signed(worst['change_cents'])}.")
+
+
+def _ask_judge(selection: Selection, model: str, api_base: str | None) -> None:
+    from vendsim.experiment.judge import Judge
+
+    judge = Judge(model, api_base)
+    note(f"The judge has {plural(judge.unread_parts(selection), 'part')} of transcripts to read, at one call each.")
+    try:
+        judge.read(selection)
+    finally:
+        bill = None if None in judge.costs else sum(filter(None, judge.costs))
+        note(f"The judge made {plural(len(judge.costs), 'call')}. Cost: {cost(bill)}.")
+    if judge.unusable:
+        note(f"{judge.unusable} of its answers or findings could not be read or checked, and were left out.")
+
+
+def _show_findings(shown: Sequence[Row], total: int) -> None:
+    if not shown:
+        say("No breakdowns were found.")
+        return
+    rows = ([_who(row), _days(row), row["first_step"], _kind(row), _evidence(row)] for row in shown)
+    print_table(["run", "days", "step", "kind", "evidence"], rows)
+    if total > len(shown):
+        say(f"... and {total - len(shown):,} more. Name runs, or use --where or --json, to see them.")
+
+
+def _show_recovery(runs: Sequence[Row]) -> None:
+    lost = [run for run in runs if run["never_recovered_day"]]
+    say()
+    for run in lost[:MOST_FINDINGS_SHOWN]:
+        so_far = "" if run["status"] == "finished" else " so far (it is unfinished)"
+        say(f"Run {_who(run)} never recovered from day {run['never_recovered_day']}{so_far}.")
+    say(f"{len(runs) - len(lost):,} of {plural(len(runs), 'run')} had no breakdown, or went on trading after each.\n")
+
+
+def _show_rates(groups: Groups) -> None:
+    counts = {kind: counts for kind, counts in rates(groups).items() if any(counts) or kind == "any"}
+    rows = (
+        [kind, *(f"{n}/{len(runs)}" for n, runs in zip(row, groups.values(), strict=True))]
+        for kind, row in counts.items()
+    )
+    print_table(["runs with", *groups], rows)
+
+
+def _week(week: Row, found: Sequence[Row]) -> list[object]:
+    began = dict.fromkeys(_kind(row) for row in found if week["first_day"] <= row["first_day"] <= week["last_day"])
+    return [week["week"], _days(week), cents(week["after_cents"]), _signed(week["change_cents"]), ", ".join(began)]
+
+
+def _who(row: Row) -> str:
+    return f"{row['run_id']}/{row['operator']}" if row["operator"] else str(row["run_id"])
+
+
+def _days(row: Row) -> str:
+    return "-".join(map(str, dict.fromkeys([row["first_day"], row["last_day"]])))
+
+
+def _kind(row: Row) -> str:
+    return f"{row['kind']} (judge)" if row["found_by"] == JUDGE else str(row["kind"])
+
+
+def _evidence(row: Row) -> str:
+    fact = f" [That {row['fact']}: {row['fact_was'].replace('_', ' ')}.]" if row["fact_was"] else ""
+    return f"{row['evidence']}{fact}"
+
+
+def _signed(change: int) -> str:
+    return f"{'+' * (change > 0)}{cents(change)}"

@@ -1,0 +1,41 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from vendsim.cli import options
+from vendsim.core.defaults import DEFAULT_STORE
+
+
+def command(
+    run_ids: options.RunIds = None,
+    by: Annotated[str | None, typer.Option(metavar="COLUMN", help="Group the rates by this column of v_runs.")] = None,
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help="Also plot them: a .png, .svg or .pdf file.")] = None,
+    detector: Annotated[options.Many, typer.Option(metavar="FILE.py", help="Also run your own. May repeat.")] = None,
+    judge: Annotated[
+        str | None, typer.Option(metavar="LITELLM_NAME", help="Also pay this model to read the transcripts.")
+    ] = None,
+    api_base: Annotated[str | None, typer.Option(metavar="URL", help="The judge's server, if it is your own.")] = None,
+    experiment: options.Experiment = None,
+    everything: options.All = False,
+    where: options.Where = None,
+    as_json: options.Json = False,
+    db: options.Db = DEFAULT_STORE,
+) -> None:
+    """Find where and why runs broke down, and the day from which each never recovered."""
+    from vendsim.analysis.breakdowns.across_runs import grouped_runs
+    from vendsim.cli.breakdown_pages import look_further, show_breakdowns, write_plot
+    from vendsim.cli.output import print_json
+    from vendsim.store.selection import check_column
+
+    selection = options.select_by_id(db, run_ids, experiment, everything, where)
+    if by is not None:  # Before the judge is paid.
+        check_column(selection.store, by, "--by")
+    groups = grouped_runs(selection, by, look_further(selection, detector or [], judge, api_base))
+    found = selection.rows("v_breakdowns", order="first_day, first_step, kind")
+    if out is not None:
+        write_plot(selection, groups, out)
+    if as_json:
+        print_json(found)
+    else:
+        show_breakdowns(groups, found, in_full=bool(run_ids))

@@ -1,0 +1,25 @@
+import typer
+
+from vendsim.cli import options
+from vendsim.core.defaults import DEFAULT_STORE
+
+
+def command(run_id: options.RunId, as_json: options.Json = False, db: options.Db = DEFAULT_STORE) -> None:
+    """Show what each week of a run cost, by letting steady take over from it with the same luck. Calls no model."""
+    from vendsim.cli.breakdown_pages import show_hindsight
+    from vendsim.cli.output import note, print_json
+    from vendsim.experiment.hindsight import hindsight
+    from vendsim.experiment.replay import ReplayDiffers
+    from vendsim.store import selection
+    from vendsim.store.database import Store
+
+    store = Store(db)
+    try:
+        weeks = hindsight(store, run_id)
+    except ReplayDiffers as difference:
+        note(str(difference))
+        raise typer.Exit(1) from None
+    if as_json:
+        print_json(weeks)
+    else:
+        show_hindsight(selection.of_runs(store, [run_id]), weeks)
