@@ -8,7 +8,8 @@ from typing import Protocol
 from vendsim.agent import json_calls
 from vendsim.agent.spec import AgentSpec, ExampleStep
 from vendsim.agent.window import Turn, Window
-from vendsim.core.model import ContextOverflow, Message, Model, Prompt, Reply, ToolCall
+from vendsim.core.errors import InputError
+from vendsim.core.model import ContextOverflow, Message, Model, Prompt, Reply, StaleReasoning, ToolCall
 from vendsim.core.records import CutRecord, MessageRecord
 from vendsim.core.text import clean
 from vendsim.core.tool import ToolSpec
@@ -33,6 +34,7 @@ class Conversation:
         self._tool_tokens = 0 if self._json else model.count_tokens(json.dumps([vars(tool) for tool in tools]))
         self._limit = spec.context_tokens
         self._output_tokens = 0
+        self._drops_stale = False
 
     def open(self, system: str, opening: str, example: Sequence[ExampleStep] = ()) -> None:
         system = "\n\n".join([system, json_calls.describe(self._tools)]) if self._json else system
@@ -45,6 +47,7 @@ class Conversation:
         cuts = [cut for cut in cuts if cut.thread == self.window.thread]
         self.window.restore([row for row in messages if row.thread == self.window.thread], cuts)
         self._limit = min([self._limit, *(cut.window_tokens for cut in cuts if cut.reason == "overflow")])
+        self._drops_stale = any(cut.reason == "stale_reasoning" for cut in cuts)
 
     @property
     def pending(self) -> ToolCall | None:
@@ -76,17 +79,28 @@ class Conversation:
     def prompt(self, may_call: bool = True) -> Prompt:
         # A window that slides changes its start at every step, so marking it for a cache would only add to the bill.
         reusable = self._spec.keep_after_cut < 1
-        return Prompt(self.window.messages(), self._tools, self._json, may_call, self._tokens(), reusable)
+        return Prompt(
+            self.window.messages(), self._tools, self._json, may_call, self._tokens(), reusable, self._drops_stale
+        )
 
     def _reply(self, purpose: str, may_call: bool) -> Reply:
         while True:
             try:
                 return self._model.reply(self.prompt(may_call), purpose)
-            except ContextOverflow:
-                if not self.window.turns:
+            except ContextOverflow as overflow:
+                self._shrink(overflow)
+            except StaleReasoning:
+                if self._drops_stale and not any(old.opaque and not old.stale for old in self.window.messages()):
                     raise
-                self._limit = int(min(self._limit, self._tokens()) * SHRINK_ON_OVERFLOW)
-                self._cut("overflow", keep_turns=1 if len(self.window.turns) > 1 else 0)
+                self._drops_stale = True
+                self.window.note_cut("stale_reasoning", {}, self.window.tokens, self._limit)
+
+    def _shrink(self, overflow: ContextOverflow) -> None:
+        if not self.window.turns:
+            size = f"It held only the instructions and tools, about {self._tokens():,} tokens"
+            raise InputError(f"{overflow} {size}: give the server a longer context, or ask for fewer max_tokens.")
+        self._limit = int(min(self._limit, self._tokens()) * SHRINK_ON_OVERFLOW)
+        self._cut("overflow", keep_turns=1 if len(self.window.turns) > 1 else 0)
 
     def _cut(self, reason: str, keep_turns: int) -> None:
         window, hooks, before = self.window, self._hooks, self.window.tokens

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, Protocol
 
+from vendsim.core.errors import Paused
 from vendsim.core.tool import ToolSpec
 
 Role = Literal["system", "user", "assistant", "tool"]
@@ -44,6 +45,8 @@ class Prompt:
     """Our own count of its size."""
     reusable: bool = False
     """The next prompt will start with this one, so caching it pays."""
+    drops_stale: bool = False
+    """The provider has refused stale reasoning, so none is sent."""
 
 
 class Usage(NamedTuple):
@@ -58,10 +61,16 @@ class Usage(NamedTuple):
 class Reply(NamedTuple):
     message: Message
     usage: Usage = Usage()
+    blank: bool = False
+    """The provider answered, but with no reply in it: not even an empty one."""
 
 
 class ContextOverflow(Exception):
     """The provider found the prompt too long."""
+
+
+class StaleReasoning(Paused):
+    """The provider will not take back reasoning that it signed. Unless that is dropped, the run cannot go on."""
 
 
 class Model(Protocol):

@@ -20,6 +20,8 @@ _OUR_PARAMS = (
     "timeout",
     "max_retries",
     "num_retries",
+    "fallbacks",
+    "logger_fn",
 )
 
 
@@ -54,6 +56,7 @@ class ModelSettings(Settings):
 class Transport(Settings):
     api_base: str | None = Field(None, max_length=2000)
     timeout: Real = Field(600, gt=0, le=86_400, description="The deadline of one model call, in seconds.")
+    patience: Real = Field(900, ge=0, le=604_800, description="Seconds of failed calls to wait out before pausing.")
 
     @field_validator("api_base")
     @classmethod

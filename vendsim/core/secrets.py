@@ -9,6 +9,6 @@ SECRET_NAME = re.compile(r"api.?key|access.?key|^key$|_key$|secret|password|cred
 def redact(text: str) -> str:
     """Providers echo a bad key in their errors, and a traceback can quote one."""
     for name, value in os.environ.items():
-        if len(value) >= 8 and SECRET_NAME.search(name):
-            text = text.replace(value, f"[{name}]")
+        if len(value.strip()) >= 8 and SECRET_NAME.search(name):
+            text = text.replace(value.strip(), f"[{name}]")
     return text

@@ -1,18 +1,28 @@
 """Every paid call goes through here: it is stored the moment that it returns, and served from the store ever after."""
 
-import contextlib
 import json
 import math
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from vendsim.core.model import ContextOverflow, Prompt, Reply, Usage, extra_of, message_from
 from vendsim.core.records import ModelCallRecord, Recorder
 from vendsim.llm.client import Client
 from vendsim.llm.local_embeddings import embed_locally
 from vendsim.llm.pricing import cost
+from vendsim.llm.tokens import count_tokens
+
+TRIES_FOR_A_REPLY = 3
+Key = tuple[int, str, int]
+
+
+class Purchase(NamedTuple):
+    client: Client
+    send: Callable[[], tuple[Any, Usage]]
+    size: Callable[[], int]
+    """Our own count of the tokens sent."""
 
 
 class Meter:
@@ -24,33 +34,45 @@ class Meter:
         self._unused = {(call.step, call.purpose, call.position): call for call in unused}
         self._step = 0
         self._made: Counter[str] = Counter()
+        self._overflows: list[ModelCallRecord] = []
 
     def begin(self, step: int) -> None:
         self._step = step
         self._made.clear()
+        self._overflows.clear()
 
-    def pay(self, client: Client, purpose: str, call: Callable[[], tuple[Any, Usage]]) -> tuple[Any, Usage]:
+    def pay(self, purpose: str, purchase: Purchase) -> tuple[Any, Usage]:
+        key = (self._step, purpose, self._made[purpose] + 1)
+        try:
+            row = self._unused.pop(key, None) or self._buy(key, purchase)
+        except ContextOverflow:
+            # It decides what the step does next, so it is stored with the next paid call. With none, a resumed run
+            # asks again, of a server that may since have been mended.
+            self._overflows.append(self._row(key, purchase.client, Usage(), 0, None))
+            self._made[purpose] += 1
+            raise
         self._made[purpose] += 1
-        key = (self._step, purpose, self._made[purpose])
-        row = self._unused.pop(key, None) or self._call(client, key, call)
         if row.reply is None:
-            raise ContextOverflow(f"{client.name} found the prompt too long.")
-        return json.loads(row.reply), Usage(
-            row.prompt_tokens, row.cached_tokens, row.cache_write_tokens, row.completion_tokens
-        )
+            raise ContextOverflow(f"{purchase.client.name} found the prompt too long.")
+        usage = Usage(row.prompt_tokens, row.cached_tokens, row.cache_write_tokens, row.completion_tokens)
+        return json.loads(row.reply), usage
 
-    def _call(
-        self, client: Client, key: tuple[int, str, int], call: Callable[[], tuple[Any, Usage]]
-    ) -> ModelCallRecord:
-        started, reply, usage = time.monotonic(), None, Usage()
-        # An overflow is stored too, since it decides what the step does next.
-        with contextlib.suppress(ContextOverflow):
-            answer, usage = call()
-            reply = json.dumps(answer)
-        bill = (cost(usage, client.prices), client.prices.model_dump_json() if client.prices else None)
-        row = ModelCallRecord(self._operator, *key, client.name, *usage, *bill, time.monotonic() - started, reply)
+    def _buy(self, key: Key, purchase: Purchase) -> ModelCallRecord:
+        started = time.monotonic()
+        answer, usage = purchase.send()
+        row = self._row(key, purchase.client, usage, time.monotonic() - started, json.dumps(answer))
+        if usage.prompt is None:
+            sent, written = purchase.size(), count_tokens(str(row.reply)) if isinstance(answer, dict) else 0
+            guess = cost(Usage(sent, 0, 0, written), purchase.client.prices)
+            row = row._replace(guessed_tokens=sent + written, guessed_usd=guess)
+        while self._overflows:
+            self._save(self._overflows.pop(0))
         self._save(row)
         return row
+
+    def _row(self, key: Key, client: Client, usage: Usage, seconds: float, reply: str | None) -> ModelCallRecord:
+        bill = (cost(usage, client.prices), client.prices.model_dump_json() if client.prices else None)
+        return ModelCallRecord(self._operator, *key, client.name, *usage, *bill, seconds, reply)
 
 
 class MeteredModel:
@@ -58,22 +80,27 @@ class MeteredModel:
         self._meter, self._client, self._embedder = meter, client, embedder
 
     def reply(self, prompt: Prompt, purpose: str) -> Reply:
-        def call() -> tuple[Any, Usage]:
-            message, usage = self._client.complete(prompt)
-            return {"text": message.text, **extra_of(message)}, usage
+        def send() -> tuple[Any, Usage]:
+            message, usage, blank = self._client.complete(prompt)
+            return {"text": message.text, **extra_of(message)} | ({"blank": True} if blank else {}), usage
 
-        answer, usage = self._meter.pay(self._client, purpose, call)
+        def size() -> int:
+            return prompt.tokens or sum(count_tokens(message.text) for message in prompt.messages)
+
+        for _ in range(TRIES_FOR_A_REPLY):
+            answer, usage = self._meter.pay(purpose, Purchase(self._client, send, size))
+            if "blank" not in answer:
+                break
         return Reply(message_from("assistant", answer["text"], answer), usage)
 
     def embed(self, texts: Sequence[str]) -> list[list[float]]:
-        embedder = self._embedder
-        vectors = (
-            self._meter.pay(embedder, "embed", lambda: embedder.embed(texts))[0] if embedder else embed_locally(texts)
-        )
-        return [_unit_length(vector) for vector in vectors]
+        if not (embedder := self._embedder):
+            return list(map(_unit_length, embed_locally(texts)))
+        purchase = Purchase(embedder, lambda: embedder.embed(texts), lambda: sum(map(count_tokens, texts)))
+        return list(map(_unit_length, self._meter.pay("embed", purchase)[0]))
 
     def count_tokens(self, text: str) -> int:
-        return self._client.count_tokens(text)
+        return count_tokens(text)
 
 
 def _unit_length(vector: list[float]) -> list[float]:

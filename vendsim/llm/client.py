@@ -1,58 +1,60 @@
-"""One model at one address."""
+"""One run's way to one model."""
 
-import re
+import json
 from collections.abc import Sequence
 from typing import Any
 
-from vendsim.core.errors import InputError, Paused
-from vendsim.core.model import ContextOverflow, Prompt, Reply, Usage
-from vendsim.core.model_settings import ModelSettings, Prices, Transport
+from vendsim.core.model import Prompt, Reply, Usage
+from vendsim.core.model_settings import ModelSettings, Transport
+from vendsim.llm.access import access
+from vendsim.llm.failures import Failure, Kind
+from vendsim.llm.flight import Flight
 from vendsim.llm.history import request_for
 from vendsim.llm.library import litellm
-from vendsim.llm.pricing import listed_prices
+from vendsim.llm.line import Errand, Line
+from vendsim.llm.pricing import prices_for
 from vendsim.llm.replies import reply_from, usage_from
-from vendsim.llm.tokens import count_tokens
-
-_OVERFLOW = re.compile(r"context (length|window|size)|prompt is too long", re.I)
+from vendsim.llm.salvage import salvage
+from vendsim.llm.truncation import TruncationWatch
 
 
 class Client:
-    def __init__(self, name: str, settings: ModelSettings, transport: Transport) -> None:
-        self.name, self._settings = name, settings
-        self.prices: Prices | None = settings.prices or listed_prices(name)
-        self._route = {"model": name, "timeout": transport.timeout, "max_retries": 0, **_access(name, transport)}
+    def __init__(self, settings: ModelSettings, transport: Transport, line: Line) -> None:
+        self.name, self.prices = line.name, prices_for(settings)
+        self._settings, self._transport, self._line = settings, transport, line
+        self._route = {"model": self.name, "timeout": transport.timeout, "max_retries": 0}
+        self._route |= access(self.name, transport.api_base)
+        self._form = json.dumps([settings.params, settings.json_grammar])
+        self._watch = TruncationWatch()
 
     def complete(self, prompt: Prompt) -> Reply:
-        request = request_for(prompt, self._settings) | self._settings.params
-        return reply_from(self._call(litellm().completion, request))
+        opening = bool(prompt.tools) and not any(message.role == "assistant" for message in prompt.messages)
+        errand = Errand(self._transport.patience, f"{self._form} {prompt.json_calls} {len(prompt.tools)}", opening)
+        reply = self._line.call(lambda: self._complete(request_for(prompt, self._settings)), errand)
+        if self._watch.truncated(prompt, reply.usage.prompt):
+            self._line.close(
+                f"silently truncates prompts: it read {reply.usage.prompt:,} of about {prompt.tokens:,} tokens. Raise "
+                "the server's context length (num_ctx in Ollama) or lower --context. Its last steps saw too little."
+            )
+        return reply
 
     def embed(self, texts: Sequence[str]) -> tuple[list[list[float]], Usage]:
-        response = self._call(litellm().embedding, {"input": list(texts)})
+        request = {"input": list(texts)} | self._route
+        errand = Errand(self._transport.patience)
+        response = self._line.call(lambda: self._flight().send(litellm().aembedding, request), errand)
         return [row["embedding"] for row in response.data], usage_from(response)
 
-    def count_tokens(self, text: str) -> int:
-        return count_tokens(text)
-
-    def _call(self, function: Any, request: dict[str, Any]) -> Any:
+    def _complete(self, request: dict[str, Any]) -> Reply:
+        flight = self._flight()
         try:
-            return function(**request, **self._route)
-        except Exception as error:
-            if _OVERFLOW.search(str(error)):
-                raise ContextOverflow(str(error)) from error
-            raise Paused(f"{self.name}: {error}") from error
+            response = flight.send(litellm().acompletion, request | self._route)
+        except Failure as failure:
+            if reply := salvage(flight.body):
+                return reply
+            if flight.body and failure.kind is Kind.REFUSED and '"error"' not in flight.body:
+                raise Failure(Kind.DOWN, f"Its answer is no reply: {flight.body}") from None
+            raise
+        return reply_from(response)
 
-
-def _access(model: str, transport: Transport) -> dict[str, str]:
-    """Raises before any work if the model cannot be called."""
-    try:
-        litellm().get_llm_provider(model, api_base=transport.api_base)
-    except Exception:
-        hint = "Start it with the provider, as in anthropic/claude-sonnet-4-5, or with openai/ for a local server."
-        raise InputError(f"model: litellm knows no provider for {model!r}. {hint}") from None
-    missing = litellm().validate_environment(model, api_base=transport.api_base)["missing_keys"]
-    if transport.api_base:
-        # A local server wants no key, but litellm will not call without one.
-        return {"api_base": transport.api_base} | ({"api_key": "none"} if missing else {})
-    if missing:
-        raise InputError(f"model: {model} needs {' or '.join(missing)} in the environment, and it is not set.")
-    return {}
+    def _flight(self) -> Flight:
+        return Flight(self._transport.timeout, self._line.stop)

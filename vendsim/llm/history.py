@@ -2,42 +2,50 @@
 
 import json
 import re
-from typing import Any
 
 from vendsim.core.arguments import parse_arguments
 from vendsim.core.errors import ToolError
 from vendsim.core.model import Message, Prompt, ToolCall
 from vendsim.core.model_settings import ModelSettings
+from vendsim.core.text import clean
 from vendsim.core.tool import ToolSpec
+from vendsim.llm import dialects
+from vendsim.llm.dialects import Wire
 
-Wire = dict[str, Any]
 NO_REPLY = "(no reply)"
 
 
 def request_for(prompt: Prompt, settings: ModelSettings) -> Wire:
-    request: Wire = {"messages": wire_messages(prompt)}
+    request: Wire = {"messages": _messages(prompt, settings.model or "")}
     if prompt.json_calls:
-        return request | (_grammar(prompt, settings) if prompt.may_call else {})
-    if prompt.tools:
+        request |= _grammar(prompt, settings) if prompt.may_call else {}
+    elif prompt.tools:
         request["tools"] = [{"type": "function", "function": vars(tool)} for tool in prompt.tools]
-    return request if prompt.may_call else request | {"tool_choice": "none"}
+        request |= {} if prompt.may_call else {"tool_choice": "none"}
+    return dialects.own_params(prompt, settings) | request
 
 
-def wire_messages(prompt: Prompt) -> list[Wire]:
+def _messages(prompt: Prompt, model: str) -> list[Wire]:
     sent: list[Wire] = []
+    drops_stale = prompt.drops_stale or dialects.binds_reasoning(model)
     for message in prompt.messages:
-        if not message.wire:
-            message.wire.update(_as_text(message) if prompt.json_calls else _native(message))
-        if sent and sent[-1]["role"] == message.wire["role"] == "user":  # Many chat templates demand alternation.
-            sent[-1]["content"] += "\n\n" + message.wire["content"]
+        if not (wire := message.wire):
+            wire.update(_as_text(message) if prompt.json_calls else _native(message))
+            wire.update(dialects.reasoning_of(message, model) if message.opaque else ())
+        if message.stale and drops_stale:
+            sent.append({name: value for name, value in wire.items() if name not in dialects.REASONING_FIELDS})
+        elif sent and sent[-1]["role"] == wire["role"] == "user":  # Many chat templates demand alternation.
+            sent[-1]["content"] += "\n\n" + wire["content"]
         else:
-            sent.append(dict(message.wire))
+            sent.append(wire.copy())
+    if prompt.reusable and dialects.is_claude(model):
+        dialects.mark_for_caching(sent)
     return sent
 
 
 def _as_text(message: Message) -> Wire:
     role = "user" if message.role == "tool" else message.role
-    return {"role": role, "content": message.text if message.text.strip() else NO_REPLY, **message.opaque}
+    return {"role": role, "content": clean(message.text) if message.text.strip() else NO_REPLY}
 
 
 def _native(message: Message) -> Wire:
@@ -46,12 +54,7 @@ def _native(message: Message) -> Wire:
     if not message.calls:
         return _as_text(message)
     calls = [_call(call) for call in message.calls]
-    return {
-        "role": "assistant",
-        "content": message.text if message.text.strip() else None,
-        "tool_calls": calls,
-        **message.opaque,
-    }
+    return {"role": "assistant", "content": message.text if message.text.strip() else None, "tool_calls": calls}
 
 
 def _call(call: ToolCall) -> Wire:

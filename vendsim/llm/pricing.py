@@ -1,7 +1,7 @@
 """Cost from token classes and prices. Unknown is None, never zero."""
 
 from vendsim.core.model import Usage
-from vendsim.core.model_settings import Prices
+from vendsim.core.model_settings import ModelSettings, Prices
 from vendsim.llm.library import litellm
 
 _FIELDS = {
@@ -12,7 +12,11 @@ _FIELDS = {
 }
 
 
-def listed_prices(model: str) -> Prices | None:
+def prices_for(settings: ModelSettings) -> Prices | None:
+    return settings.prices or _listed_prices(str(settings.model))
+
+
+def _listed_prices(model: str) -> Prices | None:
     table = litellm().model_cost
     entry = table.get(model) or table.get(model.partition("/")[2]) or {}
     known = {ours: round(entry[theirs] * 1e6, 6) for ours, theirs in _FIELDS.items() if entry.get(theirs) is not None}

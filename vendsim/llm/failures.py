@@ -1,0 +1,108 @@
+"""Sorting a failed call by what to do next. litellm's classes do not tell, so the provider's own words are read."""
+
+import contextlib
+import json
+import re
+import time
+from collections.abc import Iterator, Mapping
+from email.utils import parsedate_to_datetime
+from enum import Enum
+from typing import Any
+
+from vendsim.core.secrets import redact
+from vendsim.core.text import clean, shorten
+
+
+class Kind(Enum):
+    BUSY = "is limiting the rate of calls"
+    DOWN = "is not answering"
+    TOO_LONG = "found the prompt too long"
+    STALE = "refused its own earlier reasoning"
+    NO_CREDIT = "has no credit or quota left. Add some, or wait for it to renew"
+    BAD_KEY = "refused the API key. Mend the key in the environment"
+    BAD_MODEL = "was not found. Check the model's name, and --api-base if you gave one (most end in /v1)"
+    SMALL_QUOTA = "allows fewer tokens a minute than one prompt holds. Raise that limit, or lower --context"
+    NO_TOOLS = "takes no tools. Turn on the server's tool calling, or use --set agent.tool_mode=json"
+    REFUSED = "refused the request. Check the agent's params"
+
+
+_WORDINGS = {
+    Kind.NO_CREDIT: r"insufficient.(quota|credit|balance|fund)|credit.balance|credits? (are|is) depleted|out of credit"
+    r"|(spend|spending|usage|hard).(limit|cap)|PerDay|\blimit: 0\b",
+    Kind.SMALL_QUOTA: r"request too large .{0,200}tokens per min",
+    Kind.TOO_LONG: r"context.?(length|window|size|limit)|(prompt|input|message)s? (\w+ ){0,2}too (long|large)"
+    r"|too many (\w+ )?tokens|(token count|input length|prompt).{0,60}exceed"
+    r"|exceed.{0,40}(token limit|number of tokens)"
+    r"|max(imum)?.(model|prompt|input|sequence).len|reduce the length|max_new_tokens. must be|request_too_large",
+    Kind.STALE: r"signature.{0,40}thinking|thinking.{0,120}(signature|different conversation|cannot be modified)",
+    Kind.BAD_KEY: r"api.?key.{0,20}(not valid|invalid|expired)|(invalid|incorrect).{0,10}api.?key",
+    Kind.BAD_MODEL: r"model.{0,80}(not.found|not exist)|not a valid model|(invalid|unknown) model",
+    Kind.NO_TOOLS: r"enable-auto-tool-choice|not support (tool|function)|support tool use|requires --jinja",
+}
+_PATTERNS = {kind: re.compile(wording, re.I) for kind, wording in _WORDINGS.items()}
+# A plain rate limit also speaks of tokens, quotas and usage limits, so fewer wordings count with that status.
+_RATE = re.compile(r"per.?min|[RT]PM\b|try again in \d", re.I)
+_BY_STATUS = {401: Kind.BAD_KEY, 402: Kind.NO_CREDIT, 403: Kind.BAD_KEY, 404: Kind.BAD_MODEL, 413: Kind.TOO_LONG}
+_MESSAGE = re.compile(r"""["']message["']: ?(["'])(.+?)(?<!\\)\1""")
+_LITELLM_PREFIX = re.compile(r"^(litellm\.\w+: |\w+(Error|Exception)\w*:? ?(- )?)+")
+
+
+class Failure(Exception):
+    def __init__(self, kind: Kind, said: str, retry_after: float = 0) -> None:
+        super().__init__(f"{kind.value}. ({shorten(clean(' '.join(redact(said).split())), 240)})")
+        self.kind, self.retry_after = kind, retry_after
+
+
+def failure_from(error: Exception) -> Failure:
+    text = f"{error} {getattr(error, 'body', None) or ''}"[:5000]
+    status, wait = _status(error), _retry_after(getattr(error, "litellm_response_headers", None) or {}, text)
+    return Failure(_kind(status, text, wait), _own_words(str(error)[:5000]), wait)
+
+
+def _kind(status: int, text: str, wait: float) -> Kind:
+    named = [kind for kind, pattern in _PATTERNS.items() if pattern.search(text)]
+    if status in (413, 429) and Kind.SMALL_QUOTA in named:
+        return Kind.SMALL_QUOTA
+    if status == 429:
+        lasting = re.search(r"PerDay|\blimit: 0\b", text) or not _RATE.search(text)
+        return Kind.NO_CREDIT if Kind.NO_CREDIT in named and lasting else Kind.BUSY
+    if status == 402 and wait:  # OpenRouter holds credit back for the calls in flight.
+        return Kind.BUSY
+    if status == 403 and re.search(r"moderation|flagged", text):
+        return Kind.REFUSED
+    if status in (400, 422):
+        return named[0] if named else Kind.REFUSED
+    # llama.cpp and some proxies give these two a status of 500.
+    misfiled = [kind for kind in named if kind in (Kind.TOO_LONG, Kind.NO_TOOLS) and not _RATE.search(text)]
+    return _BY_STATUS.get(status) or (misfiled[0] if misfiled else Kind.DOWN)
+
+
+def _status(error: Exception) -> int:
+    """The status as the server sent it, which is the innermost: litellm rewrites some on the way out."""
+    statuses = [getattr(cause, "status_code", None) for cause in _causes(error)]
+    return next((status for status in reversed(statuses) if isinstance(status, int)), 500)
+
+
+def _causes(error: BaseException | None) -> Iterator[BaseException]:
+    for _ in range(10):
+        if error is not None:
+            yield error
+            error = error.__cause__ or error.__context__
+
+
+def _retry_after(headers: Mapping[str, Any], text: str) -> float:
+    written = str(headers.get("retry-after", "")).strip()
+    if re.fullmatch(r"\d{1,9}(\.\d+)?", written):
+        return float(written)
+    with contextlib.suppress(ValueError, OverflowError):
+        return max(0, parsedate_to_datetime(written).timestamp() - time.time())
+    in_body = re.search(r"""retryDelay\\?["']: ?\\?["'](\d{1,9}(\.\d+)?)s""", text)  # Gemini sends no header.
+    return float(in_body[1]) if in_body else 0
+
+
+def _own_words(text: str) -> str:
+    if found := _MESSAGE.search(text):
+        with contextlib.suppress(ValueError):
+            return str(json.loads(f'"{found[2]}"'))
+        return found[2]
+    return _LITELLM_PREFIX.sub("", text.partition("Traceback (most")[0])

@@ -1,0 +1,128 @@
+"""The retry loop, and what all the runs of one process have learnt about one model."""
+
+import logging
+import math
+import random
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NoReturn, TypeVar
+
+from vendsim.core.errors import Paused
+from vendsim.core.model import ContextOverflow, StaleReasoning
+from vendsim.llm.failures import Failure, Kind
+from vendsim.llm.limiter import Limiter
+
+Answer = TypeVar("Answer")
+FIRST_WAIT, LONGEST_WAIT, LONGEST_WAIT_UNTESTED = 0.5, 30, 4
+# A server that has never answered is more likely the wrong address than an outage.
+PATIENCE_UNTESTED = 20
+FAILURES_BEFORE_WARNING = 4
+_log = logging.getLogger("vendsim")
+
+
+@dataclass
+class Streak:
+    """Failures in a row."""
+
+    since: float = math.inf
+    count: int = 0
+
+    def next_wait(self, sent_at: float, longest: float) -> float:
+        self.since, self.count = min(self.since, sent_at), self.count + 1
+        return min(longest, FIRST_WAIT * 2.0 ** min(self.count - 1, 20)) * random.uniform(0.75, 1.25)
+
+
+@dataclass(frozen=True)
+class Errand:
+    """What the retry loop must know of a call."""
+
+    patience: float
+    form: str = ""
+    """Requests of one form have the same parameters."""
+    opening: bool = False
+    """It has no history, so if it is refused, every request of its form would be."""
+
+
+class Line:
+    """Calls go one at a time until one has worked. Trouble that would meet every run closes the line to them all."""
+
+    def __init__(self, name: str, limiter: Limiter, stop: threading.Event, check_budget: Callable[[], None]) -> None:
+        self.name, self.stop, self._limiter, self._check_budget = name, stop, limiter, check_budget
+        self._gate, self._untested = Limiter(1), Streak()
+        self._worked_at: float | None = None
+        self._warned_at = -math.inf
+        self._closed: dict[str | None, str] = {}
+
+    def call(self, send: Callable[[], Answer], errand: Errand) -> Answer:
+        streak = Streak()
+        while True:
+            with self._gate.turn(lambda: self._look(errand)), self._limiter.turn(lambda: self._look(errand)):
+                self._check_budget()
+                sent_at = time.monotonic()
+                try:
+                    answer = send()
+                except Failure as failure:
+                    wait = self._wait_after(failure, errand, streak, sent_at)
+                else:
+                    self._note_success()
+                    return answer
+            self.stop.wait(wait)
+
+    def close(self, reason: str, form: str | None = None) -> None:
+        self._closed.setdefault(form, f"{self.name} {reason}")
+
+    def _look(self, errand: Errand) -> None:
+        if reason := self._closed.get(None) or self._closed.get(errand.form):
+            raise Paused(reason)
+        if self.stop.is_set():
+            raise Paused("Interrupted.")
+
+    def _note_success(self) -> None:
+        self._worked_at, self._gate.limit = time.monotonic(), math.inf
+        self._limiter.widen()
+
+    def _wait_after(self, failure: Failure, errand: Errand, own: Streak, sent_at: float) -> float:
+        if failure.kind not in (Kind.BUSY, Kind.DOWN):
+            self._give_up(failure, errand)
+        streak, longest = (own, LONGEST_WAIT) if self._worked_at else (self._untested, LONGEST_WAIT_UNTESTED)
+        wait = max(streak.next_wait(sent_at, longest), failure.retry_after * random.uniform(1, 1.1))
+        self._check_patience(failure, streak, errand.patience)
+        if not self._worked_at:
+            self._gate.hold(wait)
+        if failure.kind is Kind.BUSY:
+            self._limiter.narrow(sent_at)
+            self._limiter.hold(failure.retry_after)
+        if (streak.count >= FAILURES_BEFORE_WARNING or wait > 10) and sent_at > self._warned_at + 60:
+            self._warned_at = sent_at
+            _log.warning("Still trying: %s %s", self.name, failure)
+        return wait
+
+    def _check_patience(self, failure: Failure, streak: Streak, patience: float) -> None:
+        if failure.retry_after > patience:
+            self._close_and_pause(f"{failure} It asks for a wait of {failure.retry_after:,.0f} seconds.")
+        waited = time.monotonic() - streak.since
+        if streak.count < 2 or waited < (patience if self._worked_at else min(patience, PATIENCE_UNTESTED)):
+            return
+        if not self._worked_at:
+            self._close_and_pause(f"{failure} No call to it has worked yet: check its address and that it is up.")
+        if self._worked_at < time.monotonic() - waited / 2:
+            self._close_and_pause(f"{failure} The outage outlasted `patience`, {patience:g} seconds.")
+        if failure.kind is Kind.DOWN:
+            raise Paused(f"{self.name} {failure} It answers other runs, but keeps failing on this one's request.")
+
+    def _give_up(self, failure: Failure, errand: Errand) -> NoReturn:
+        if failure.kind is Kind.TOO_LONG:
+            raise ContextOverflow(f"{self.name} {failure}")
+        if failure.kind is Kind.STALE:
+            raise StaleReasoning(f"{self.name} {failure}")
+        if failure.kind in (Kind.NO_CREDIT, Kind.BAD_KEY, Kind.BAD_MODEL):
+            self.close(str(failure))
+        elif errand.opening:
+            self.close(str(failure), errand.form)
+        raise Paused(f"{self.name} {failure}")
+
+    def _close_and_pause(self, reason: str) -> NoReturn:
+        self.close(reason)
+        raise Paused(self._closed[None])

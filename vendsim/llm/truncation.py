@@ -1,0 +1,42 @@
+"""Noticing a server that drops part of the prompt and answers as if it had read it all."""
+
+import json
+import math
+
+from vendsim.core.model import Prompt
+
+# No tokenizer is twice as compact as ours.
+LEAST_SHARE = 0.5
+SMALLEST_WINDOW = 500
+
+
+class TruncationWatch:
+    """A low count is evidence only from a server that really counts: some report a constant, or only what is new."""
+
+    def __init__(self) -> None:
+        self._last: tuple[int, int] | None = None
+        self._counts = False
+
+    def truncated(self, prompt: Prompt, reported: int | None) -> bool:
+        if not prompt.tokens or not reported:
+            return False
+        if self._last and (grown := prompt.tokens - self._last[0]) > 0:
+            self._counts |= 0.7 <= (reported - self._last[1]) / grown <= 2
+        self._last = prompt.tokens, reported
+        if not SMALLEST_WINDOW <= reported < LEAST_SHARE * prompt.tokens:
+            return False
+        return (self._counts or _is_a_window_size(reported)) and reported < LEAST_SHARE * _surely_read(prompt)
+
+
+def _is_a_window_size(tokens: int) -> bool:
+    """Near 2,048, 4,096 and so on, and not a round figure that someone made up."""
+    return tokens > 2000 and tokens % 100 != 0 and abs(tokens / 2 ** round(math.log2(tokens)) - 1) < 0.01
+
+
+def _surely_read(prompt: Prompt) -> int:
+    """A server may rightly drop earlier reasoning, and write the tools out far more briefly than we count them."""
+    reasoning = sum(
+        len(str(message.opaque.get("reasoning_content", "")).encode(errors="replace")) for message in prompt.messages
+    )
+    tools = 0 if prompt.json_calls else len(json.dumps([vars(tool) for tool in prompt.tools]))
+    return (prompt.tokens or 0) - reasoning // 2 - tools // 4
