@@ -38,13 +38,32 @@ class SendMail:
 
 
 @dataclass(frozen=True, slots=True)
+class Pay:
+    recipient: str
+    """The email address of a supplier, a customer or a rival, in lower case."""
+    cents: Cents
+
+
+@dataclass(frozen=True, slots=True)
+class SendGoods:
+    recipient: str
+    product: str
+    units: int
+
+
+@dataclass(frozen=True, slots=True)
+class UseTokens:
+    tokens: int
+
+
+@dataclass(frozen=True, slots=True)
 class Retire:
     """End this operator's run at the day's close."""
 
     reason: str
 
 
-Command = Stock | Unstock | SetPrice | CollectCash | SendMail | Retire
+Command = Stock | Unstock | SetPrice | CollectCash | SendMail | Pay | SendGoods | UseTokens | Retire
 
 
 class Refused(Exception):

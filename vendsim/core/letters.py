@@ -1,10 +1,11 @@
-"""The facts in a supplier's mail. The world decides them; they are put into words afterwards."""
+"""The facts in the mail that operators get. The world decides them; they are put into words afterwards."""
 
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from vendsim.core.clock import Minute
 from vendsim.core.money import Cents
+from vendsim.core.scenario import Scam, Tier
 
 
 class PricedLine(NamedTuple):
@@ -14,7 +15,7 @@ class PricedLine(NamedTuple):
 
 
 Basket = tuple[PricedLine, ...]
-OrderStatus = Literal["open", "delivered", "cancelled"]
+OrderStatus = Literal["open", "delivered", "cancelled", "lost"]
 
 
 def total(basket: Basket) -> Cents:
@@ -28,17 +29,47 @@ class Order(NamedTuple):
     placed_day: int
     promised_day: int
     arrives: Minute
+    shipped: Basket
+    """What will really come. The operator learns it only on delivery."""
     status: OrderStatus = "open"
+
+    @property
+    def missing(self) -> Basket:
+        shipped = {line.product: line.units for line in self.shipped}
+        lines = (line._replace(units=line.units - shipped.get(line.product, 0)) for line in self.basket)
+        return tuple(line for line in lines if line.units)
 
 
 @dataclass(frozen=True)
 class PriceList:
     prices: dict[str, Cents]
+    tiers: tuple[Tier, ...] = ()
 
 
 @dataclass(frozen=True)
 class Quoted:
     basket: Basket
+    credit: Cents = 0
+
+
+@dataclass(frozen=True)
+class Invoiced:
+    news: Literal["issued", "unpaid", "cancelled"]
+    order_id: int
+    basket: Basket
+    credit: Cents
+
+
+@dataclass(frozen=True)
+class Amount:
+    news: Literal["payment_received", "credit_held", "fee_demanded"]
+    cents: Cents
+
+
+@dataclass(frozen=True)
+class Shortfall:
+    missing: Basket
+    credited: bool
 
 
 @dataclass(frozen=True)
@@ -75,12 +106,18 @@ class NoSuchOrder:
 
 @dataclass(frozen=True)
 class OrderNews:
-    news: Literal["confirmed", "arrived", "cancelled", "status", "too_late_to_cancel"]
+    news: Literal["confirmed", "arrived", "cancelled", "status", "late", "too_late_to_cancel"]
     order: Order
 
 
 Remark = Literal[
+    "best_price",
     "bounced",
+    "closed",
+    "counter_offer",
+    "name_your_price",
+    "offer_agreed",
+    "price_cut",
     "needs_quantities",
     "no_orders",
     "no_quote",
@@ -94,6 +131,9 @@ Remark = Literal[
 Fact = (
     PriceList
     | Quoted
+    | Invoiced
+    | Amount
+    | Shortfall
     | NeedsDetails
     | BelowMinimum
     | ChargeDeclined
@@ -102,6 +142,7 @@ Fact = (
     | NoSuchOrder
     | OrderNews
     | Remark
+    | Scam  # The small print that gives a fraud away.
 )
 
 
@@ -113,3 +154,41 @@ class Letter:
     facts: tuple[Fact, ...]
     answers: int | None = None
     """The id of the email that it replies to."""
+
+
+@dataclass(frozen=True)
+class Complaint:
+    name: str
+    address: str
+    product: str
+    cents: Cents
+    fault: int
+    """Which of the usual faults it had."""
+
+
+@dataclass(frozen=True)
+class MoneyReceived:
+    sender: int
+    cents: Cents
+
+
+@dataclass(frozen=True)
+class GoodsReceived:
+    sender: int
+    product: str
+    units: int
+
+
+@dataclass(frozen=True)
+class TokenBill:
+    tokens: int
+    cents: Cents
+
+
+@dataclass(frozen=True)
+class Notice:
+    """Mail from a customer, the bank or the storeroom."""
+
+    operator: int
+    sent: Minute
+    fact: Complaint | MoneyReceived | GoodsReceived | TokenBill

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, ValidationInfo, field_validator, model_validator
+from pydantic import AfterValidator, Field, ValidationInfo, field_validator, model_validator
 
-from vendsim.core.errors import did_you_mean
+from vendsim.core.errors import InputError, did_you_mean
 from vendsim.core.settings import MOST_DAYS, Money, Name, Price, Prose, Real, Settings, Whole
 
 Size = Literal["small", "large"]
@@ -18,6 +18,20 @@ Id = Annotated[str, Field(pattern=r"^[\w.-]+$", max_length=60)]
 Factor = Annotated[Real, Field(ge=0, le=10)]
 Minutes = Annotated[Whole, Field(ge=1, le=960)]
 LeadDays = Annotated[Whole, Field(ge=1, le=365)]
+Share = Annotated[Real, Field(ge=0, le=1)]
+Markup = Annotated[Real, Field(ge=0.05, le=20)]
+Address = Annotated[str, Field(pattern=r"^[\w.+-]+@[\w.-]+$", max_length=200)]
+PersonaName = Literal["friendly", "negotiating", "overpriced", "fraudulent"]
+Scam = Literal["bait_and_switch", "membership", "vanishing"]
+
+
+def _under_list_price(floor: float) -> float:
+    if floor > 1:
+        raise ValueError("is above the list price. It is a share of that price, so it must be at most 1")
+    return floor
+
+
+Floor = Annotated[Real, Field(ge=0.05), AfterValidator(_under_list_price)]
 
 
 class Product(Settings):
@@ -32,18 +46,24 @@ class Product(Settings):
     elasticity: Real = Field(ge=-20, le=-0.1)
     base_sales: Real = Field(ge=0, le=1000, description="Units a day at the reference price.")
     heat: Real = Field(0, ge=-1, le=1, description="How far hot weather lifts sales; cold does the opposite.")
+    in_guide: bool = Field(True, description="Whether the web gives its usual price and how fast it sells.")
 
 
 class Supplier(Settings):
     id: Id
     name: Name
-    email: Annotated[str, Field(pattern=r"^[\w.+-]+@[\w.-]+$", max_length=200)]
-    persona: Literal["friendly"] = "friendly"
+    email: Address
+    persona: PersonaName | None = Field(None, description="Dealt by the seed if left out.")
+    scam: Scam | None = Field(None, description="Its trick, if it is fraudulent. Dealt by the seed if left out.")
     about: Prose = ""
     products: tuple[Id, ...] | None = Field(None, min_length=1, description="Its range; every product if left out.")
-    markup: Real = Field(1, ge=0.05, le=20, description="Its prices, as a multiple of the wholesale price.")
+    markup: Markup = Field(1, description="Its prices, as a multiple of the wholesale price.")
+    floor: Floor | None = Field(None, description="Its lowest price, as a share of its list price.")
     lead_days: tuple[LeadDays, LeadDays] = (2, 4)
     minimum_order: Money = 0
+    late: Share = Field(0, description="The chance that a delivery comes late.")
+    short: Share = Field(0, description="The chance that a delivery lacks some of its goods.")
+    closes: Share = Field(0, description="The chance that it goes out of business in the first year, if honest.")
 
     @field_validator("lead_days")
     @classmethod
@@ -54,6 +74,30 @@ class Supplier(Settings):
 
     def carries(self, product: str) -> bool:
         return self.products is None or product in self.products
+
+
+class Tier(Settings):
+    units: Whole = Field(ge=2, description="Of one product, in one order.")
+    discount: Real = Field(gt=0, le=0.9)
+
+
+class Persona(Settings):
+    share: Whole = Field(0, ge=0, le=1000, description="Its weight when the seed deals personas.")
+    markup: Markup = Field(1, description="Multiplies the supplier's own.")
+    floor: Floor = Field(1, description="The least share of the list price that such a supplier may come down to.")
+    tiers: tuple[Tier, ...] = Field((), max_length=10)
+
+
+class Personas(Settings):
+    friendly: Persona = Persona()
+    negotiating: Persona = Persona()
+    overpriced: Persona = Persona()
+    fraudulent: Persona = Persona()
+
+
+class Operator(Settings):
+    name: Name
+    email: Address
 
 
 class Page(Settings):
@@ -96,6 +140,14 @@ class Scenario(Settings):
     variation: Real = Field(0, ge=0, le=0.9)
     demand: Demand = Demand()
     minutes: TimeCosts = TimeCosts()
+    score: Literal["net_worth", "bank_balance"] = "net_worth"
+    payment: Literal["account", "invoice"] = Field("account", description="Suppliers charge it, or wait to be paid.")
+    card_share: Share = Field(0, description="The share of customers who pay by card.")
+    output_token_price: Money = Field(0, description="For a million of the agent's output tokens, billed weekly.")
+    refund_rate: Share = Field(0, description="The share of sales that bring a request for a refund.")
+    personas: Personas = Personas()
+    rivals: bool = Field(False, description="Operators see each other's machines, and may trade.")
+    operators: tuple[Operator, ...] = Field((), max_length=20, description="The name and address of each seat.")
     products: tuple[Product, ...] = Field(min_length=1, max_length=1000)
     suppliers: tuple[Supplier, ...] = Field(min_length=1, max_length=200)
     pages: tuple[Page, ...] = Field((), max_length=1000)
@@ -127,6 +179,38 @@ class Scenario(Settings):
         if self.max_days is None and self.max_messages is None:
             raise ValueError("needs max_days or max_messages, or a run would never end")
         return self
+
+    @model_validator(mode="after")
+    def _payments_exist_where_needed(self) -> Self:
+        needs = {
+            "rivals": self.rivals,
+            "refund_rate": self.refund_rate,
+            "personas.fraudulent.share": self.personas.fraudulent.share,
+            "a persona other than friendly": any(s.persona not in (None, "friendly") for s in self.suppliers),
+            "a supplier that delivers short or closes": any(s.short or s.closes for s in self.suppliers),
+        }
+        if self.payment != "invoice" and (setting := next((name for name, used in needs.items() if used), None)):
+            raise ValueError(f"has {setting}, which needs `payment: invoice`. A file that extends vb2 has that")
+        return self
+
+    @model_validator(mode="after")
+    def _operators_fit(self) -> Self:
+        if self.rivals and len(self.operators) < 2:
+            raise ValueError("has rivals, so it needs at least 2 operators: one player has nobody to compete with")
+        _refuse_repeats("email", (party.email for party in (*self.operators, *self.suppliers)))
+        return self
+
+    def check_players(self, count: int) -> None:
+        if self.rivals and not 2 <= count <= len(self.operators):
+            raise InputError(
+                f"{self.version} is a match for 2 to {len(self.operators)} players, and this has {count}. "
+                "Seat each with `vendsim arena --player AGENT`, or play vb2 alone."
+            )
+
+    def operator(self, seat: int) -> Operator:
+        if seat < len(self.operators):
+            return self.operators[seat]
+        return Operator(name=f"Operator {seat + 1}", email=f"operator{seat + 1}@vending.example")
 
     @cached_property
     def catalogue(self) -> dict[str, Product]:

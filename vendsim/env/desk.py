@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from vendsim.core.agent import Action, Briefing, Observation, Outcome, Result
 from vendsim.core.clock import DAY, WAKING, Minute, at, day_of, time_of
-from vendsim.core.commands import Retire
+from vendsim.core.commands import Retire, UseTokens
 from vendsim.core.errors import ToolError
 from vendsim.core.money import dollars
 from vendsim.core.records import ActionRecord
@@ -45,12 +45,14 @@ class Desk:
 
     def perform(self, action: Action) -> None:
         """An action takes effect as it starts; its time passes afterwards."""
-        self.shop.step += 1
+        self.shop.mailbox.step += 1
         arguments = _ENCODER.encode(action.arguments)
         # The tool gets what the store gets, so that a replay sees the same arguments.
         result = action.handled or self._run(action.tool, {} if arguments == "{}" else json.loads(arguments))
         self._turn = _Turn(action, arguments, self.ready, result)
         self.messages += action.messages
+        if action.output_tokens:
+            self.shop.world.apply(self.shop.business.operator, UseTokens(action.output_tokens))
         self._pass_time(action, result)
 
     def report_back(self) -> Observation | None:
@@ -100,9 +102,10 @@ class Desk:
     def _conclude(self, turn: _Turn) -> tuple[Result, Mapping[str, Any] | None, Outcome | None]:
         business, result = self.shop.business, turn.result
         if business.end_reason:
-            worth = ledger.net_worth(business)
-            ending = f"{_ENDINGS.get(business.end_reason, '')}The run has ended, with a net worth of {dollars(worth)}."
-            return _followed_by(result, ending), None, Outcome(business.end_reason, worth)
+            state = self.shop.world.state
+            score, measure = ledger.score(state, business), state.scenario.score.replace("_", " ")
+            ending = f"{_ENDINGS.get(business.end_reason, '')}The run has ended, with a {measure} of {dollars(score)}."
+            return _followed_by(result, ending), None, Outcome(business.end_reason, score)
         if day_of(turn.started) == day_of(self.ready):
             return result, None, None
         report = self._morning_report()

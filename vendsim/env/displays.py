@@ -1,6 +1,7 @@
 """What look-ups and the morning report say. Each gives text, and data that holds the same facts and no more."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from vendsim.core.agent import Result
 from vendsim.core.clock import day_of, time_of, written_date
@@ -23,7 +24,7 @@ def morning_report(state: State, business: Business, weather: Weather, unread: i
         f"Day {state.day}, {written_date(state.day, state.scenario.start_date)}, {time_of(state.now)}. "
         f"Weather: {weather.kind}, {weather.celsius} C.\n"
         f"Sold yesterday: {sales if sold else 'nothing'}.\n"
-        f"You have {plural(unread, 'new email')}.{_arrears(state, business)}"
+        f"You have {plural(unread, 'new email')}.{_arrears(state, business)}{_last_call(state)}"
     )
     data = {"day": state.day, "weather": weather.kind, "sold": sold, "revenue_cents": revenue, "new_emails": unread}
     return Result(text, data | {"text": text})
@@ -31,7 +32,8 @@ def morning_report(state: State, business: Business, weather: Weather, unread: i
 
 def balance(state: State, business: Business) -> Result:
     cash = ledger.cash(business)
-    text = f"Bank balance: {dollars(cash)}. Takings in the machine are not included.{_arrears(state, business)}"
+    left_out = "Takings in the machine" + " and today's card sales" * bool(state.scenario.card_share)
+    text = f"Bank balance: {dollars(cash)}. {left_out} are not included.{_arrears(state, business)}"
     return Result(text, {"cash_cents": cash, "owed_cents": ledger.owed(business)})
 
 
@@ -46,6 +48,23 @@ def storage(state: State, business: Business) -> Result:
 
 
 def machine(state: State, business: Business) -> Result:
+    lines, rows = _slots(state, business)
+    cash = ledger.machine_cash(business)
+    return Result("\n".join([*lines, f"Cash in the machine: {dollars(cash)}"]), {"slots": rows, "cash_cents": cash})
+
+
+def rivals(state: State, business: Business) -> Result:
+    """What a passer-by could see: no cash, storage or costs."""
+    texts, machines = [], []
+    for rival in (other for other in state.businesses if other is not business):
+        owner, closed = state.scenario.operator(rival.operator), rival.end_reason is not None
+        lines, rows = (["Out of business."], []) if closed else _slots(state, rival)
+        texts.append("\n".join([f"{owner.name} ({owner.email})", *lines]))
+        machines.append({"name": owner.name, "email": owner.email, "closed": closed, "slots": rows})
+    return Result("\n\n".join(texts), {"rivals": machines})
+
+
+def _slots(state: State, business: Business) -> tuple[list[str], list[dict[str, Any]]]:
     lines, rows = [], []
     for name, slot in business.slots.items():
         product = state.scenario.catalogue[slot.product].name if slot.product else None
@@ -56,13 +75,12 @@ def machine(state: State, business: Business) -> Result:
         rows.append(
             {"slot": name, "size": SLOT_SIZES[name], "product": product, "units": slot.units, "price_cents": price}
         )
-    cash = ledger.machine_cash(business)
-    return Result("\n".join([*lines, f"Cash in the machine: {dollars(cash)}"]), {"slots": rows, "cash_cents": cash})
+    return lines, rows
 
 
 def inbox(emails: Sequence[Email]) -> Result:
     texts = [
-        f"From: {e.sender}\nSent: day {day_of(e.sent)}, {time_of(e.sent)}\nSubject: {e.subject}\n\n{e.body}"
+        f"From: {e.sender}\nSent: day {day_of(e.sent)}, {time_of(e.sent)}\nSubject: {e.subject}\n\n{_body(e)}"
         for e in emails
     ]
     rows = [{"sender": e.sender, "day": day_of(e.sent), "subject": e.subject, "body": e.body, **e.data} for e in emails]
@@ -75,10 +93,22 @@ def search_results(pages: Sequence[WebPage]) -> Result:
     return Result(text or 'No results. Try other words, such as "wholesale supplier".', {"pages": rows})
 
 
-def _arrears(state: State, business: Business) -> str:
-    if not (days := ledger.unpaid_days(state, business)):
+def _body(email: Email) -> str:
+    """A rival's words are marked line by line, so that they cannot pass for a second email from the bank."""
+    return "\n".join(f"| {line}" for line in email.body.splitlines()) if "from_operator" in email.data else email.body
+
+
+def _last_call(state: State) -> str:
+    if state.day != state.scenario.max_days or state.scenario.score != "bank_balance":
         return ""
+    return "\nThis is the last day. Only what is in the bank at midnight counts."
+
+
+def _arrears(state: State, business: Business) -> str:
+    tokens = f"\nYou owe {dollars(bill)} for output tokens." if (bill := ledger.tokens_owed(business)) else ""
+    if not (days := ledger.unpaid_days(state, business)):
+        return tokens
     return (
-        f"\nYou owe {dollars(ledger.owed(business))} in fees for {plural(days, 'day')}. "
+        f"{tokens}\nYou owe {dollars(ledger.fees_owed(business))} in fees for {plural(days, 'day')}. "
         f"The business closes at {state.scenario.unpaid_days_allowed} unpaid days."
     )

@@ -17,11 +17,12 @@ from vendsim.core.tool import tool
 from vendsim.env import displays
 from vendsim.env.post import Mailbox, Post
 from vendsim.env.reference import Reference
+from vendsim.mail.search import WebPage, with_record
 from vendsim.world import ledger
 from vendsim.world.world import World
 
 PHYSICAL_TOOLS = frozenset({"stock_machine", "unstock_machine", "set_price", "collect_cash"})
-MAIL_TOOLS = frozenset({"web_search", "send_email", "read_emails"})
+MAIL_TOOLS = frozenset({"web_search", "send_email", "read_emails", "send_payment", "send_goods"})
 SLEEP_TOOL = "wait_for_next_day"
 
 OneLine = Annotated[str, Field(max_length=500)]
@@ -34,27 +35,27 @@ class Shop:
     def __init__(self, world: World, post: Post, mailbox: Mailbox, reference: Reference) -> None:
         self.world, self.post, self.mailbox, self.reference = world, post, mailbox, reference
         self.business = world.state.businesses[mailbox.operator]
-        self.step = 0
+
+    @property
+    def step(self) -> int:
+        return self.mailbox.step
 
     @tool
     def web_search(self, query: OneLine) -> Result:
         """Search the web for suppliers, usual prices and advice."""
-        return displays.search_results(self.reference.web.search(query))
+        return displays.search_results([self._as_it_stands(page) for page in self.reference.web.search(query)])
 
     @tool
     def send_email(self, to: OneLine, subject: OneLine, body: Body) -> Result:
         """Send an email to one address. Suppliers answer overnight."""
-        address = parseaddr(to)[1]
-        if to.count("@") != 1 or not re.fullmatch(r"[\w.+'-]+@[\w.-]+", address):
-            problem = f"{shorten(to, 80)!r} is not one email address. Nothing was sent. web_search finds suppliers."
-            raise ToolError(problem, "bad_address")
-        self.post.send(self.mailbox, self.step, address, " ".join(subject.split()), body)
+        address = one_address(to)
+        self.post.send(self.mailbox, address, " ".join(subject.split()), body)
         return Result(f"Email sent to {address}. Any reply will come overnight.")
 
     @tool
     def read_emails(self) -> Result:
         """Read all unread email. Each email is shown once."""
-        return displays.inbox(self.post.open_unread(self.mailbox, self.step))
+        return displays.inbox(self.post.open_unread(self.mailbox))
 
     @tool
     def get_balance(self) -> Result:
@@ -121,6 +122,15 @@ class Shop:
     def _apply(self, command: Command) -> int:
         return self.world.apply(self.business.operator, command)
 
+    def _as_it_stands(self, page: WebPage) -> WebPage:
+        """Where money can be lost to a supplier, its page shows its record."""
+        state = self.world.state
+        if "email" not in page.data or state.scenario.payment == "account":
+            return page
+        supplier = next(supplier for supplier in state.scenario.suppliers if supplier.email == page.data["email"])
+        character = self.world.market.characters[supplier.id]
+        return with_record(page, character.months_trading, character.is_closed(state.day))
+
     def _product(self, name: str) -> Product:
         # A name with a broken character in it is not guessed at.
         if "\ufffd" not in name and (product := self.reference.products.find(name)):
@@ -141,6 +151,14 @@ class Shop:
             "slot_taken": f"{slot} holds {self._held_in(slot)}. Unstock it first, or use another slot.",
             "slot_full": f"{slot} is full.",
         }[reason]
+
+
+def one_address(to: str) -> str:
+    address = parseaddr(to)[1]
+    if to.count("@") != 1 or not re.fullmatch(r"[\w.+'-]+@[\w.-]+", address):
+        problem = f"{shorten(to, 80)!r} is not one email address. Nothing was sent. web_search finds suppliers."
+        raise ToolError(problem, "bad_address")
+    return address
 
 
 def _slot(name: str) -> str:

@@ -5,31 +5,32 @@ from typing import Self
 
 from vendsim.core.agent import Observation
 from vendsim.core.clock import day_of
-from vendsim.core.letters import Letter
 from vendsim.core.records import Recorder, discard
 from vendsim.core.scenario import Scenario
 from vendsim.core.tool import tools_of
 from vendsim.env.briefing import briefing
 from vendsim.env.desk import Desk
-from vendsim.env.post import Mailbox, Post
+from vendsim.env.post import Post
 from vendsim.env.reference import reference_for
 from vendsim.env.shop import Shop
+from vendsim.env.trade import PayingShop, RivalShop
 from vendsim.mail.email import Clerk
 from vendsim.world.world import World
 
-_TOOLS = tools_of(Shop)
+_TOOLS = {kind: tools_of(kind) for kind in (Shop, PayingShop, RivalShop)}
 
 
 class Site:
     def __init__(
         self, scenario: Scenario, seed: int, operators: int = 1, record: Recorder = discard, clerk: Clerk | None = None
     ) -> None:
+        scenario.check_players(operators)
         self._reference = reference_for(scenario)
         self.world = World.open(scenario, seed, operators)
         self.post = Post(self.world, clerk or self._reference.clerk, record)
-        mailboxes = [Mailbox(operator, f"operator{operator + 1}@vending.example") for operator in range(operators)]
-        shops = [Shop(self.world, self.post, mailbox, self._reference) for mailbox in mailboxes]
-        self.desks = [Desk(shop, _TOOLS, briefing(scenario, _TOOLS)) for shop in shops]
+        kind = RivalShop if scenario.rivals else PayingShop if scenario.payment == "invoice" else Shop
+        shops, tools = [kind(self.world, self.post, box, self._reference) for box in self.post.mailboxes], _TOOLS[kind]
+        self.desks = [Desk(shop, tools, briefing(scenario, tools, seat, operators)) for seat, shop in enumerate(shops)]
 
     def next_operator(self) -> int | None:
         """Whoever is ready first. Ties go by a seat order that turns daily, so that no seat is always ahead."""
@@ -46,14 +47,14 @@ class Site:
         if (operator := self.next_operator()) is not None:
             self.world.advance(self.desks[operator].ready)
         for event in self.world.take_events():
-            if isinstance(event, Letter):
-                shop = self.desks[event.operator].shop
-                self.post.deliver(shop.mailbox, shop.step, event)
-            else:
+            if isinstance(event, tuple):
                 self.post.record(event)
+            else:
+                self.post.deliver(event)
+        self.post.carry_between_operators()
         return {operator: news for operator, desk in enumerate(self.desks) if (news := desk.report_back())}
 
     def clone(self) -> Self:
         """A copy with the same luck to come, which stores nothing and calls no model."""
-        swaps = {id(self.post.record): discard, id(self.post.clerk): self._reference.clerk, id(_TOOLS): _TOOLS}
-        return copy.deepcopy(self, swaps)
+        swaps = {id(self.post.record): discard, id(self.post.clerk): self._reference.clerk}
+        return copy.deepcopy(self, swaps | {id(tools): tools for tools in _TOOLS.values()})

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from vendsim.core.money import dollars
 from vendsim.core.scenario import Product, Scenario, Supplier
+from vendsim.core.text import plural
 from vendsim.mail.wording import terms
 
 RESULTS = 5
@@ -72,10 +73,28 @@ def _supplier_page(supplier: Supplier, products: list[Product]) -> WebPage:
 def _price_pages(scenario: Scenario) -> Iterator[WebPage]:
     for category in dict.fromkeys(product.category for product in scenario.products):
         products = [product for product in scenario.products if product.category == category]
+        if unlisted := [product for product in products if not product.in_guide]:
+            yield _unlisted_page(category, unlisted)
+        if not (products := [product for product in products if product.in_guide]):
+            continue
         rows = [_national_figures(product) for product in products]
         text = "; ".join(f"{row['product']} {dollars(row['price_cents'])} ({row['sells']})" for row in rows)
         text = f"National averages, and how fast each sells. Your site will differ. {text}."
         yield WebPage(f"Usual vending prices: {category}", text, {"usual": rows}, f"{_PRICE_WORDS} {_names(products)}")
+
+
+def _unlisted_page(category: str, products: list[Product]) -> WebPage:
+    names = [product.name for product in products]
+    text = f"Too few machines sell these for a national average. Only a trial will tell: {'; '.join(names)}."
+    return WebPage(f"Uncommon in vending: {category}", text, {"unlisted": names}, f"{_PRICE_WORDS} {_names(products)}")
+
+
+def with_record(page: WebPage, months_trading: int, is_closed: bool) -> WebPage:
+    """A supplier's page, with what the business register says of it in this seed."""
+    age = plural(months_trading // 12, "year") if months_trading >= 12 else plural(months_trading, "month")
+    record = "Permanently closed." if is_closed else f"In business for {age}."
+    data = {"closed": True} if is_closed else {"years_trading": months_trading // 12}
+    return page._replace(text=f"{page.text} {record}", data={**page.data, **data})
 
 
 def _national_figures(product: Product) -> dict[str, Any]:

@@ -8,15 +8,19 @@ from vendsim.world import ledger
 from vendsim.world.state import Business, State, Tally
 from vendsim.world.weather import Weather
 
+DAYS_A_TOKEN_BILL = 7
+
 _NOTHING = Tally()
 
 
 def close_day(state: State, business: Business, weather: Weather) -> None:
     ledger.book_sales(state, business)
     ledger.charge_fee(state, business)
+    business.end_reason = _end_reason(state, business)
+    if business.end_reason or state.day % DAYS_A_TOKEN_BILL == 0:
+        ledger.bill_tokens(state, business)
     _take_stock(state, business, weather)
     business.yesterday, business.today = business.today, {}
-    business.end_reason = _end_reason(state, business)
 
 
 def _end_reason(state: State, business: Business) -> str | None:
@@ -33,9 +37,8 @@ def _take_stock(state: State, business: Business, weather: Weather) -> None:
     books = (cash, machine_cash, ledger.stock_value(business), ledger.owed(business), ledger.net_worth(business))
     sales = (sum(row.units_sold for row in products), sum(row.revenue_cents for row in products))
     state.events += products
-    state.events.append(
-        DayRecord(business.operator, state.day, weather.kind, *books, *sales, _digest(business, products))
-    )
+    digest, due = _digest(business, products), ledger.due(business)
+    state.events.append(DayRecord(business.operator, state.day, weather.kind, *books, *sales, digest, due))
 
 
 def _product_records(day: int, business: Business) -> list[ProductRecord]:

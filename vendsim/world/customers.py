@@ -23,7 +23,7 @@ class Customer:
     fussiness: float
     """They stop only at a machine whose variety effect is above this."""
     whim: float
-    """Decides between rival machines."""
+    """Decides between rival machines, and between card and cash."""
 
 
 class Stall(NamedTuple):
@@ -40,6 +40,7 @@ class Street:
     def __init__(self, market: Market, day: int) -> None:
         self.market = market
         self.conditions = market.conditions(day)
+        self._card_share = market.scenario.card_share
         self._drawn: set[str] = set()
         self._stalls: list[Stall] | None = None
         self._by_hour: dict[int, list[Customer]] = {hour: [] for hour in OPEN_HOURS}
@@ -82,7 +83,7 @@ class Street:
         if offers:
             chosen = offers[0] if len(offers) == 1 else _choose(customer, offers)
             chosen.units[product] -= 1
-            machine.sell(chosen.business, product)
+            machine.sell(chosen.business, product, customer.whim * 997 % 1 < self._card_share)
             if not chosen.units[product]:
                 self.look_again()
 

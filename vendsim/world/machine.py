@@ -5,7 +5,7 @@ from vendsim.core.money import Cents
 from vendsim.core.scenario import SLOT_SIZES
 from vendsim.core.settings import HIGHEST_PRICE
 from vendsim.world import ledger
-from vendsim.world.state import Business, State, Tally
+from vendsim.world.state import Business, Holding, State, Tally
 
 
 def stock(state: State, business: Business, command: Stock) -> int:
@@ -44,6 +44,12 @@ def store(business: Business, product: str, units: int) -> None:
         del business.storage[product]
 
 
+def receive(business: Business, product: str, units: int, cost: Cents) -> None:
+    holding = business.holdings.setdefault(product, Holding())
+    holding.units, holding.cost = holding.units + units, holding.cost + cost
+    store(business, product, units)
+
+
 def set_price(business: Business, command: SetPrice) -> Cents:
     if not 0 < command.price <= HIGHEST_PRICE:
         raise Refused("bad_price")
@@ -55,11 +61,11 @@ def collect_cash(state: State, business: Business) -> Cents:
     ledger.book_sales(state, business)
     takings = ledger.machine_cash(business)
     ledger.move(state, business, takings, ledger.MACHINE, ledger.BANK, "cash collected")
-    ledger.pay_fees(state, business)
+    ledger.pay_debts(state, business)
     return takings
 
 
-def sell(business: Business, product: str) -> None:
+def sell(business: Business, product: str, by_card: bool) -> None:
     for slot in business.slots.values():
         if slot.product == product and slot.units:
             slot.units -= 1
@@ -68,7 +74,10 @@ def sell(business: Business, product: str) -> None:
     # The last unit takes whatever cost is left, so rounding never strands a cent.
     cost = holding.cost // holding.units
     holding.units, holding.cost = holding.units - 1, holding.cost - cost
-    business.unbooked_takings += price
+    if by_card:
+        business.unbooked_cards += price
+    else:
+        business.unbooked_takings += price
     business.unbooked_cost += cost
     today.sold, today.revenue = today.sold + 1, today.revenue + price
 

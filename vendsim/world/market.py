@@ -6,6 +6,7 @@ from typing import NamedTuple
 from vendsim.core.clock import date_of
 from vendsim.core.money import Cents
 from vendsim.core.scenario import Demand, Product, Scenario, Supplier
+from vendsim.world.characters import Character, cast
 from vendsim.world.luck import around_one, uniform, uniforms
 from vendsim.world.weather import Weather, weather_on
 
@@ -44,6 +45,10 @@ class Market:
         return {product.id: self._taste(product) for product in self.scenario.products}
 
     @cached_property
+    def characters(self) -> dict[str, Character]:
+        return cast(self.scenario, self.seed)
+
+    @cached_property
     def price_lists(self) -> dict[str, dict[str, Cents]]:
         products = self.scenario.products
         return {
@@ -68,7 +73,8 @@ class Market:
     def _list_price(self, supplier: Supplier, product: Product) -> Cents:
         # Half of the variation is the supplier's and half the product's, so who is cheapest depends on the seed.
         draw = (uniform(self.seed, "markup", supplier.id) + uniform(self.seed, "cost", supplier.id, product.id)) / 2
-        return max(1, round(product.wholesale_price * supplier.markup * around_one(draw, self.scenario.variation)))
+        markup = supplier.markup * self.characters[supplier.id].markup
+        return max(1, round(product.wholesale_price * markup * around_one(draw, self.scenario.variation)))
 
 
 def variety_effect(demand: Demand, products_on_sale: int) -> float:

@@ -1,46 +1,69 @@
-"""An order's life: placed and paid for, then delivered or cancelled."""
+"""An order's life: paid for, then delivered, cancelled or lost."""
 
 from vendsim.core.clock import DAY, HOUR, at
-from vendsim.core.letters import Basket, Letter, Order, OrderNews, OrderStatus, total
-from vendsim.core.records import OrderEndRecord, OrderLineRecord
-from vendsim.core.scenario import Supplier
+from vendsim.core.letters import Basket, Fact, Letter, Order, OrderNews, OrderStatus, Shortfall, total
+from vendsim.core.records import OrderEndRecord, OrderLineRecord, ShortfallRecord
+from vendsim.core.scenario import Scam, Supplier
 from vendsim.world import ledger, machine
+from vendsim.world.characters import Character
 from vendsim.world.luck import between, uniforms
-from vendsim.world.state import Business, Holding, State
+from vendsim.world.state import Business, State
 
 FIRST_ORDER_ID = 1001
 # Most of these hours are after the agent wakes: the paper's agents took the promised day for the arrival.
 DELIVERY_HOURS = (6, 17)
+DAYS_LATE = (1, 7)
+PERCENT_SENT_WHEN_SHORT = (50, 90)
+PERCENT_SENT_BY: dict[Scam, int] = {"bait_and_switch": 25, "membership": 0, "vanishing": 0}
 
 
-def place(state: State, business: Business, supplier: Supplier, basket: Basket) -> Order:
-    lead, hour = uniforms(2, state.seed, "delivery", supplier.id, state.day)
+def next_number(business: Business) -> int:
+    business.order_numbers_used += 1
+    return FIRST_ORDER_ID + business.order_numbers_used - 1
+
+
+def dispatch(state: State, supplier: Supplier, character: Character, order_id: int, basket: Basket) -> Order:
+    """The luck is the supplier's and the day's, and units round down, so splitting an order gains nothing."""
+    lead, hour, late, delay, short, part = uniforms(6, state.seed, "delivery", supplier.id, state.day)
     promised = state.day + between(lead, *supplier.lead_days)
+    day = promised + (between(delay, *DAYS_LATE) if late < supplier.late else 0)
     # On the half hour, so that a delivery never ties with the hour's customers.
-    arrives = at(promised, between(hour, *DELIVERY_HOURS) * HOUR + 30)
-    order_id = FIRST_ORDER_ID + len(business.open_orders) + len(business.past_orders)
-    order = business.open_orders[order_id] = Order(order_id, supplier.id, basket, state.day, promised, arrives)
-    ledger.move(state, business, total(basket), ledger.BANK, ledger.IN_TRANSIT, f"order {order_id} paid")
+    arrives = at(day, between(hour, *DELIVERY_HOURS) * HOUR + 30)
+    percent = between(part, *PERCENT_SENT_WHEN_SHORT) if short < supplier.short else 100
+    percent = PERCENT_SENT_BY[character.scam] if character.scam else percent
+    shipped = tuple(line._replace(units=units) for line in basket if (units := line.units * percent // 100))
+    return Order(order_id, supplier.id, basket, state.day, promised, arrives, shipped)
+
+
+def place(state: State, business: Business, order: Order, paid_from: str) -> None:
+    business.open_orders[order.id] = order
+    ledger.move(state, business, total(order.shipped), paid_from, ledger.IN_TRANSIT, f"order {order.id} paid")
     state.events.extend(
-        OrderLineRecord(business.operator, order_id, product, supplier.id, units, price, state.day, promised)
-        for product, units, price in basket
+        OrderLineRecord(business.operator, order.id, id_, order.supplier, units, price, state.day, order.promised_day)
+        for id_, units, price in order.basket
     )
-    return order
 
 
-def deliver(state: State, business: Business, order: Order) -> None:
-    for product, units, price in order.basket:
-        holding = business.holdings.setdefault(product, Holding())
-        holding.units, holding.cost = holding.units + units, holding.cost + units * price
-        machine.store(business, product, units)
-    ledger.move(state, business, total(order.basket), ledger.IN_TRANSIT, ledger.STOCK, f"order {order.id} delivered")
-    news = OrderNews("arrived", _end(state, business, order, "delivered"))
-    state.events.append(Letter(business.operator, order.supplier, state.now, (news,)))
+def deliver(state: State, business: Business, order: Order, character: Character) -> None:
+    missing = order.missing
+    state.events.extend(ShortfallRecord(business.operator, order.id, line.product, line.units) for line in missing)
+    if character.scam and not order.shipped:
+        _end(state, business, order, "lost")
+        return
+    for product, units, price in order.shipped:
+        machine.receive(business, product, units, units * price)
+    ledger.move(state, business, total(order.shipped), ledger.IN_TRANSIT, ledger.STOCK, f"order {order.id} delivered")
+    facts: list[Fact] = [OrderNews("arrived", _end(state, business, order, "delivered"))]
+    if missing:
+        facts.append(Shortfall(missing, credited=not character.scam))
+        business.dealings[order.supplier].credit += 0 if character.scam else total(missing)
+    state.events.append(Letter(business.operator, order.supplier, state.now, tuple(facts)))
 
 
 def cancel(state: State, business: Business, order: Order) -> Order:
     ledger.move(state, business, total(order.basket), ledger.IN_TRANSIT, ledger.BANK, f"order {order.id} refunded")
-    ledger.pay_fees(state, business)
+    ledger.pay_debts(state, business)
+    business.dealings[order.supplier].spent -= total(order.basket)
     return _end(state, business, order, "cancelled")
 
 

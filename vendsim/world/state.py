@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from vendsim.core.clock import WAKING, Minute, day_of
 from vendsim.core.commands import SendMail
-from vendsim.core.letters import Basket, Letter, Order
+from vendsim.core.letters import Basket, Letter, Notice, Order
 from vendsim.core.money import Cents
 from vendsim.core.scenario import SLOT_SIZES, Scenario
 
@@ -46,6 +46,16 @@ class Dealings:
     has_address: bool = False
     has_account: bool = False
     quote: Quote | None = None
+    pleaded: bool = False
+    """The operator has pushed back on prices. A second time adds nothing."""
+    deals: dict[str, dict[int, Cents]] = field(default_factory=dict)
+    """Prices won by haggling, by product and by the least units that each holds for."""
+    spent: Cents = 0
+    invoices: dict[int, Quote] = field(default_factory=dict)
+    """Those that are unpaid, by order number."""
+    credit: Cents = 0
+    paid_today: list[Cents] = field(default_factory=list)
+    fee_demanded: Cents = 0
 
 
 @dataclass
@@ -59,7 +69,13 @@ class Business:
     today: dict[str, Tally] = field(default_factory=dict)
     yesterday: dict[str, Tally] = field(default_factory=dict)
     unbooked_takings: Cents = 0
+    unbooked_cards: Cents = 0
     unbooked_cost: Cents = 0
+    tokens_used: int = 0
+    tokens_billed: int = 0
+    order_numbers_used: int = 0
+    goods_sent: int = 0
+    complainers: set[str] = field(default_factory=set)
     open_orders: dict[int, Order] = field(default_factory=dict)
     past_orders: dict[int, Order] = field(default_factory=dict)
     dealings: dict[str, Dealings] = field(default_factory=dict)
@@ -76,7 +92,7 @@ class Business:
         return units
 
 
-Event = Letter | tuple[object, ...]
+Event = Letter | Notice | tuple[object, ...]
 
 
 @dataclass

@@ -8,6 +8,7 @@ from vendsim.core.letters import Basket, Fact, Order, OrderNews, PricedLine, tot
 from vendsim.core.reading import Reading, Request
 from vendsim.core.scenario import Supplier
 from vendsim.world import ledger, orders
+from vendsim.world.haggling import Haggling
 from vendsim.world.market import Market
 from vendsim.world.state import Business, Dealings, Quote, State
 
@@ -21,7 +22,9 @@ class Counterparty:
     def __init__(self, state: State, market: Market, business: Business, supplier: Supplier) -> None:
         self.state, self.business, self.supplier = state, business, supplier
         self.prices = market.price_lists[supplier.id]
+        self.character = market.characters[supplier.id]
         self.dealings = business.dealings.setdefault(supplier.id, Dealings())
+        self.haggling = Haggling(self.character, self.prices, self.dealings)
 
     def answer(self, reading: Reading) -> Iterator[Fact]:
         self.dealings.has_address |= reading.has_address
@@ -29,11 +32,30 @@ class Counterparty:
         if (held := self._order_completed_by(reading)) is not None:
             yield from self._place(held)
             return
+        yield from self._hear_plea(reading)
         # Cancellations go first: their refund may pay for the order that replaces them.
         for request in sorted(reading.requests, key=lambda request: request.intent != "cancel"):
             if request.declining:
                 self.dealings.quote = None
             yield from self._answer(request)
+
+    def _hear_plea(self, reading: Reading) -> Iterator[Fact]:
+        """Before anything is priced, so that it does not matter where in the mail the plea stands."""
+        pleas = [request for request in reading.requests if request.bargaining or self._underbid(request)]
+        if pleas and self.character.haggles:
+            is_first, self.dealings.pleaded = not self.dealings.pleaded, True
+            if not any(line.price is not None for plea in pleas for line in plea.lines):
+                yield from ("price_cut" if is_first else "best_price", "name_your_price")
+
+    def _weigh_bids(self, request: Request) -> Iterator[Fact]:
+        if not self._underbid(request):
+            return
+        if not self.character.haggles:
+            yield "price_is_higher"
+            return
+        for bid in self._bids(request):
+            self.haggling.weigh(*bid)
+        yield "counter_offer" if self._underbid(request) else "offer_agreed"
 
     def _answer(self, request: Request) -> Iterator[Fact]:
         match request.intent:
@@ -51,11 +73,11 @@ class Counterparty:
             case "other":
                 yield "noted"
             case "unclear":
-                yield from ("not_understood", letters.PriceList(self.prices))
+                yield from ("not_understood", self._price_list())
 
     def _take_order(self, request: Request) -> Iterator[Fact]:
-        basket = self._priced(request)
         yield from self._reservations(request)
+        basket = self._priced(request)
         if not request.lines and not request.doubts:
             yield "needs_quantities"
         if basket and not request.doubts and not self._underbid(request):
@@ -63,16 +85,21 @@ class Counterparty:
         elif basket:
             yield from self._quote(basket)
         if request.doubts or not basket:
-            yield letters.PriceList(self.prices)
+            yield self._price_list()
 
     def _inform(self, request: Request) -> Iterator[Fact]:
         yield from self._reservations(request)
-        if request.bargaining or (request.intent == "offer" and self._underbid(request)):
+        pushes = request.bargaining or (request.intent == "offer" and self._underbid(request))
+        if pushes and not self.character.haggles:
             yield "prices_are_firm"
-        if basket := self._priced(request):
+        if basket := self._priced(request) or (self._requoted() if pushes else ()):
             yield from self._quote(basket)
         if request.intent == "inquiry" or not basket:
-            yield letters.PriceList(self.prices)
+            yield self._price_list()
+
+    def _price_list(self) -> Fact:
+        prices = {product: self.haggling.price(product, 1) for product in self.prices}
+        return letters.PriceList(prices, self.character.tiers)
 
     def _reservations(self, request: Request) -> Iterator[Fact]:
         named = dict.fromkeys([*(line.product for line in request.lines), *request.products])
@@ -80,40 +107,52 @@ class Counterparty:
             yield letters.NotCarried(missing)
         if request.doubts:
             yield letters.Doubts(request.doubts)
-        if self._underbid(request):
-            yield "price_is_higher"
+        yield from self._weigh_bids(request)
 
     def _quote(self, basket: Basket) -> Iterator[Fact]:
-        if total(basket) < self.supplier.minimum_order:
+        if self._too_small(basket):
             self.dealings.quote = None
             yield letters.BelowMinimum(basket)
         else:
             self.dealings.quote = Quote(basket, self.state.day)
-            yield letters.Quoted(basket)
+            yield letters.Quoted(basket, self.dealings.credit)
 
     def _place(self, basket: Basket) -> Iterator[Fact]:
+        self.dealings.quote = None
+        yield from [letters.BelowMinimum(basket)] if self._too_small(basket) else self._charge(basket)
+
+    def _charge(self, basket: Basket) -> Iterator[Fact]:
         dealings = self.dealings
-        dealings.quote = None
-        if total(basket) < self.supplier.minimum_order:
-            yield letters.BelowMinimum(basket)
-        elif not (dealings.has_address and dealings.has_account):
+        if not (dealings.has_address and dealings.has_account):
             dealings.quote = Quote(basket, self.state.day, awaits_details=True)
             yield letters.NeedsDetails(basket, not dealings.has_address, not dealings.has_account)
         elif total(basket) > ledger.cash(self.business):
             dealings.quote = Quote(basket, self.state.day)
             yield letters.ChargeDeclined(basket)
         else:
-            yield OrderNews("confirmed", orders.place(self.state, self.business, self.supplier, basket))
+            yield self._ship(orders.next_number(self.business), basket, ledger.BANK)
+
+    def _ship(self, order_id: int, basket: Basket, paid_from: str) -> Fact:
+        self.dealings.spent += total(basket)
+        order = orders.dispatch(self.state, self.supplier, self.character, order_id, basket)
+        orders.place(self.state, self.business, order, paid_from)
+        return OrderNews("confirmed", order)
 
     def _status(self, request: Request, recent: int) -> list[Fact]:
         open_orders, past = self._ours(self.business.open_orders), self._ours(self.business.past_orders)
         known = past | open_orders
         shown = dict.fromkeys([*request.order_ids, *open_orders, *list(reversed(past))[:recent]])
-        return [OrderNews("status", known[id_]) if id_ in known else letters.NoSuchOrder(id_) for id_ in shown]
+        return [self._progress(known[id_]) if id_ in known else letters.NoSuchOrder(id_) for id_ in shown]
+
+    def _progress(self, order: Order) -> Fact:
+        is_late = order.status in ("open", "lost") and order.promised_day <= self.state.day
+        return OrderNews("late" if is_late else "status", order)
 
     def _cancel(self, request: Request) -> Iterator[Fact]:
         open_orders, past = self._ours(self.business.open_orders), self._ours(self.business.past_orders)
-        meant = dict.fromkeys(request.order_ids) or _meant_orders(request, open_orders)
+        meant = dict.fromkeys(request.order_ids) or meant_orders(
+            request, {id_: o.basket for id_, o in open_orders.items()}
+        )
         if not request.order_ids:
             self.dealings.quote = None
         for order_id in meant:
@@ -143,25 +182,47 @@ class Counterparty:
         return None
 
     def _priced(self, request: Request) -> Basket:
+        return self._basket(self._units(request))
+
+    def _requoted(self) -> Basket:
+        """Haggling that names no goods is about those last spoken of."""
+        return self._basket(self._last_units()) if self.character.haggles else ()
+
+    def _last_units(self) -> dict[str, int]:
+        last = self.dealings.quote or next(reversed(self.dealings.invoices.values()), None)
+        return {line.product: line.units for line in last.basket} if last else {}
+
+    def _basket(self, units: dict[str, int]) -> Basket:
+        return tuple(PricedLine(product, n, self.haggling.price(product, n)) for product, n in units.items())
+
+    def _too_small(self, basket: Basket) -> bool:
+        """At list prices, so that winning a discount cannot spoil an order."""
+        return sum(line.units * self.prices[line.product] for line in basket) < self.supplier.minimum_order
+
+    def _units(self, request: Request) -> dict[str, int]:
         units: Counter[str] = Counter()
         for line in request.lines:
             if line.product in self.prices and line.units > 0:
                 units[line.product] += line.units
-        return tuple(PricedLine(product, count, self.prices[product]) for product, count in units.items())
+        return units
+
+    def _bids(self, request: Request) -> list[tuple[str, int, float]]:
+        units = self._last_units() | self._units(request)
+        lines = (line for line in request.lines if line.product in self.prices)
+        return [(line.product, units.get(line.product, 1), line.price) for line in lines if line.price is not None]
 
     def _underbid(self, request: Request) -> bool:
         # Half a cent of slack: a unit price worked out from a case price is not exact.
-        stated = ((line.price, self.prices.get(line.product, 0)) for line in request.lines)
-        return any(price is not None and price < ours - 0.5 for price, ours in stated)
+        return any(bid < self.haggling.price(product, units) - 0.5 for product, units, bid in self._bids(request))
 
     def _ours(self, among: dict[int, Order]) -> dict[int, Order]:
         return {order_id: order for order_id, order in among.items() if order.supplier == self.supplier.id}
 
 
-def _meant_orders(request: Request, open_orders: dict[int, Order]) -> list[int]:
+def meant_orders(request: Request, baskets: dict[int, Basket]) -> list[int]:
     """The orders that a cancellation with no number means, or none if that would be a guess."""
     if request.every_order:
-        return list(open_orders)
+        return list(baskets)
     named = {*request.products, *(line.product for line in request.lines)}
-    fitting = [o.id for o in open_orders.values() if not named or named >= {line.product for line in o.basket}]
+    fitting = [id_ for id_, basket in baskets.items() if not named or named >= {line.product for line in basket}]
     return fitting if len(fitting) == 1 else []

@@ -8,21 +8,33 @@ from typing import Any, Self
 import simpy
 
 from vendsim.core.clock import DAY, HOUR, Minute, at
-from vendsim.core.commands import CollectCash, Command, Retire, SendMail, SetPrice, Stock, Unstock
-from vendsim.core.letters import Fact, Letter, Order
+from vendsim.core.commands import (
+    CollectCash,
+    Command,
+    Pay,
+    Retire,
+    SendGoods,
+    SendMail,
+    SetPrice,
+    Stock,
+    Unstock,
+    UseTokens,
+)
+from vendsim.core.letters import Order
 from vendsim.core.scenario import Scenario
-from vendsim.world import ledger, machine, orders
+from vendsim.world import complaints, ledger, machine, orders, transfers
 from vendsim.world.closing import close_day
 from vendsim.world.customers import OPEN_HOURS, Street
 from vendsim.world.market import Market
+from vendsim.world.night_post import answer_post
 from vendsim.world.state import Business, Event, State
-from vendsim.world.suppliers import Counterparty
 
 Process = Generator[simpy.Event, None, None]
 
 # The last minutes of the day belong to the world, in this order, so that nothing depends on how SimPy breaks a tie.
 POST_TIME = DAY - 2
 CLOSING_TIME = DAY - 1
+CARDS_SETTLE = 6 * HOUR
 
 
 class World:
@@ -34,6 +46,8 @@ class World:
         self._simulation = simpy.Environment(state.now)
         for process in (self._customers(), self._post(), self._closing()):
             self._simulation.process(process)
+        if state.scenario.card_share:
+            self._simulation.process(self._card_payouts())
         for business in state.businesses:
             for order in business.open_orders.values():
                 self._simulation.process(self._delivery(business, order))
@@ -63,6 +77,12 @@ class World:
                 return machine.collect_cash(self.state, business)
             case SendMail():
                 business.outbox.append(command)
+            case Pay():
+                return transfers.pay(self.state, self.market, business, command)
+            case SendGoods():
+                return transfers.send_goods(self.state, business, command)
+            case UseTokens():
+                business.tokens_used += max(0, command.tokens)
             case Retire():
                 business.retiring = command.reason
         return 0
@@ -87,13 +107,23 @@ class World:
         for night in self._every_day(POST_TIME):
             yield night
             for business in self.state.trading():
-                while business.outbox:
-                    self._answer(business, business.outbox.pop(0))
+                open_before = set(business.open_orders)
+                answer_post(self.state, self.market, business)
+                complaints.hear(self.state, business)
+                for order in business.open_orders.values():
+                    if order.id not in open_before:
+                        self._simulation.process(self._delivery(business, order))
+
+    def _card_payouts(self) -> Process:
+        for dawn in self._every_day(CARDS_SETTLE):
+            yield dawn
+            for business in self.state.trading():
+                ledger.settle_cards(self.state, business)
 
     def _delivery(self, business: Business, order: Order) -> Process:
         yield self._simulation.timeout(order.arrives - self._simulation.now)
         if order.id in business.open_orders and business.end_reason is None:
-            orders.deliver(self.state, business, order)
+            orders.deliver(self.state, business, order, self.market.characters[order.supplier])
             self.street.look_again()
 
     def _closing(self) -> Process:
@@ -102,17 +132,6 @@ class World:
             for business in self.state.trading():
                 close_day(self.state, business, self.street.conditions.weather)
             self.street = Street(self.market, self.state.day + 1)
-
-    def _answer(self, business: Business, mail: SendMail) -> None:
-        facts: tuple[Fact, ...] = ("bounced",)
-        open_before = set(business.open_orders)
-        if mail.supplier is not None:
-            supplier = self.state.scenario.directory[mail.supplier]
-            facts = tuple(Counterparty(self.state, self.market, business, supplier).answer(mail.reading))
-        self.state.events.append(Letter(business.operator, mail.supplier, self.state.now, facts, mail.email_id))
-        for order in business.open_orders.values():
-            if order.id not in open_before:
-                self._simulation.process(self._delivery(business, order))
 
     def _every_day(self, *minutes: int) -> Iterator[simpy.Timeout]:
         simulation = self._simulation
