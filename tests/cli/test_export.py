@@ -1,0 +1,67 @@
+import csv
+import json
+from pathlib import Path
+
+import pytest
+
+from tests.support.provider import call, in_turn, says
+from vendsim.store.views import VIEWS
+
+TEXTS = ["=1+1", "+1", "-1", "@SUM(A1)", " \t=1", 'Two\r\n=lines, "quoted" \u2028 é']
+
+
+def read_csv(path):
+    with Path(path).open(newline="", encoding="utf-8") as file:
+        return list(csv.DictReader(file))
+
+
+def read_jsonl(path):
+    return [json.loads(line) for line in Path(path).read_text().splitlines()]
+
+
+def read_parquet(path):
+    return pytest.importorskip("pyarrow.parquet").read_table(path).to_pylist()
+
+
+@pytest.mark.parametrize(("kind", "read"), [("csv", read_csv), ("jsonl", read_jsonl), ("parquet", read_parquet)])
+def test_every_view_is_written_whole(cli, sql, kind, read):
+    if kind == "parquet":
+        pytest.importorskip("pyarrow")
+    # More runs than one read takes, and the first of them have no orders.
+    cli("run", "--agent", "idle", "--days", 2, "--seeds", 11)
+    cli("run", "--agent", "steady", "--days", 8)
+    assert cli("export", "--format", kind, "--out", "out").status == 0
+    assert {path.name for path in Path("out").iterdir()} == {f"{view}.{kind}" for view in VIEWS}
+    for view in VIEWS:
+        stored = sql(f"SELECT * FROM {view}")
+        stored = (
+            [tuple("" if cell is None else str(cell) for cell in row) for row in stored] if kind == "csv" else stored
+        )
+        assert sorted((tuple(row.values()) for row in read(f"out/{view}.{kind}")), key=repr) == sorted(stored, key=repr)
+
+
+def test_a_models_words_stay_text_in_a_spreadsheet_and_exact_in_json(cli, play):
+    play(in_turn(*(says(call("get_balance"), text=text) for text in TEXTS)), days=1)
+    for kind in ("csv", "jsonl"):
+        cli("export", "--view", "v_messages", "--format", kind, "--out", ".")
+
+    def said(rows):
+        return [row["text"] for row in rows if row["role"] == "assistant" and row["text"]]
+
+    assert said(read_csv("v_messages.csv")) == [f"'{text}" for text in TEXTS[:-1]] + TEXTS[-1:]
+    assert said(read_jsonl("v_messages.jsonl")) == TEXTS
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        ("--format xls", "not one of csv"),
+        ("--view v_day", "Did you mean v_days?"),
+        ("--out taken", "cannot be written"),
+    ],
+)
+def test_bad_flags_say_what_to_mend(cli, flags, message):
+    cli("run", "--agent", "idle", "--days", 1)
+    Path("taken").touch()
+    result = cli("export", *flags.split())
+    assert (result.status, message in result.err) == (2, True)
