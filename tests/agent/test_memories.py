@@ -121,13 +121,13 @@ def test_a_question_that_overflows_is_halved_and_never_ends_the_run(play, sql, l
 def test_mask_blanks_old_results_and_so_keeps_more_turns(play, provider):
     last = {}
     for memory in ("none", "mask"):
-        play(busy, memory=memory, context=6000, days=18)
+        play(busy, memory=memory, context=4000, days=10)
         last[memory] = [
             message["content"] for message in provider.requests[-1]["messages"] if message["role"] == "tool"
         ]
     assert len(last["mask"]) > len(last["none"])
     assert last["mask"][0] == "(old result removed)"
-    assert last["mask"][-8:] == last["none"][-8:]
+    assert last["mask"][-6:] == last["none"][-6:]
 
 
 def test_recall_brings_back_only_dropped_turns_and_never_archives_what_it_recalled(play, provider, sql):

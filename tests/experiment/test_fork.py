@@ -11,7 +11,7 @@ from vendsim.store.tables import TABLE_OF
 @pytest.fixture
 def rows_of(sql):
     def rows_of(run_id):
-        names = [table.name for table in TABLE_OF.values() if table.name != "model_calls"]
+        names = [table.name for table in TABLE_OF.values() if table.name not in ("model_calls", "scans", "breakdowns")]
         return {
             name: sorted((r[1:] for r in sql(f"SELECT * FROM {name} WHERE run_id = ?", run_id)), key=repr)
             for name in names

@@ -8,6 +8,14 @@ from tests.support.shopkeeper import SMALL_WINDOW, busy
 from vendsim.experiment.prompts import requests_at, sights_at
 from vendsim.store.database import Store
 
+BRIEF = """
+from vendsim import Memory
+
+class Brief(Memory):
+    def shorten(self, ctx, turn, result):
+        return result[:-20] or result
+"""
+
 
 def rebuilt(run_id, sql, first_day=1):
     store = Store("results/vendsim.db")
@@ -27,9 +35,10 @@ def in_conversation(provider):
     return [sent(request) for request in provider.requests if request["messages"][0]["role"] == "system"]
 
 
-@pytest.mark.parametrize("settings", [{"agent.subagent": True}, {"agent.keep_after_cut": 1}])
-def test_every_request_is_rebuilt_across_cuts_edits_and_pins(play, provider, sql, settings):
-    play(busy, memory="scratchpad+mask+summary", set=settings, context=2800, days=16)
+@pytest.mark.parametrize("keep", [0.7, 1])
+def test_every_request_is_rebuilt_across_cuts_edits_and_pins(play, provider, sql, keep):
+    Path("brief.py").write_text(BRIEF)
+    play(busy, memory="brief.py+summary", set={"agent.keep_after_cut": keep, "agent.subagent": True}, **SMALL_WINDOW)
     assert sql("SELECT MAX(edits IS NOT NULL), MAX(pinned IS NOT NULL) FROM cuts") == [(1, 1)]
     assert rebuilt(1, sql) == in_conversation(provider)
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from statistics import fmean
 from typing import Any, NamedTuple
 
+from vendsim.analysis.breakdowns.scan import RULES, refresh
 from vendsim.analysis.caveats import caveats
 from vendsim.analysis.differences import SETTINGS, Measure, differences, varied
 from vendsim.analysis.groups import seed_scores, summarise
@@ -12,6 +13,7 @@ from vendsim.analysis.statistics import interquartile_mean, rate_interval
 from vendsim.core.errors import InputError
 from vendsim.core.text import plural
 from vendsim.store.database import Row
+from vendsim.store.findings import Key
 from vendsim.store.selection import Selection, check_column, of_runs
 
 MOST_GROUPS_TESTED = 20
@@ -68,27 +70,30 @@ def _runs_to_compare(selection: Selection) -> tuple[list[Row], list[str]]:
     runs = [run for run in found if run["parent_run_id"] is None] or found
     if not runs:
         raise InputError("No run matches, so there is nothing to compare. `vendsim runs --all` lists them.")
-    kept = Selection(selection.store, [_key(run) for run in runs])
-    probes, broken = _probe_scores(kept, runs), _broken_down(kept)
+    fork_days = {_key(run): run["fork_day"] or 0 for run in runs if run["score_cents"] is not None}
+    scored = Selection(selection.store, list(fork_days))
+    probes, broken = _probe_scores(scored, fork_days), _broken_down(scored, fork_days)
     for run in runs:
-        finished = run["score_cents"] is not None
-        run["score"] = run["score_cents"] / 100 if finished else None
-        run["probes"], run["broke_down"] = probes.get(_key(run)) if finished else None, _key(run) in broken
+        run["score"] = None if run["score_cents"] is None else run["score_cents"] / 100
+        run["probes"], run["broke_down"] = probes.get(_key(run)), _key(run) in broken
     forks = len(found) - len(runs)
     return runs, [f"{plural(forks, 'fork')} left out. --where parent_run_id=RUN compares them."] if forks else []
 
 
-def _probe_scores(selection: Selection, runs: Sequence[Row]) -> dict[tuple[int, int], float]:
+def _probe_scores(selection: Selection, fork_days: dict[Key, int]) -> dict[Key, float]:
     """The probe on the morning of a fork is still its parent's."""
-    inherited, scores = {_key(run): run["fork_day"] or 0 for run in runs}, defaultdict(list)
+    scores = defaultdict(list)
     for probe in selection.rows("v_probes", "run_id, operator, day, score"):
-        if probe["score"] is not None and probe["day"] > inherited[_key(probe)]:
+        if probe["score"] is not None and probe["day"] > fork_days[_key(probe)]:
             scores[_key(probe)].append(probe["score"])
     return {key: fmean(values) for key, values in scores.items()}
 
 
-def _broken_down(selection: Selection) -> set[tuple[int, int]]:
-    return set()
+def _broken_down(selection: Selection, fork_days: dict[Key, int]) -> set[Key]:
+    """By the built-in rules alone: a judge or a user's detector may have read only some of the runs."""
+    refresh(selection)
+    found = selection.rows("v_breakdowns", "run_id, operator, last_day, found_by")
+    return {_key(row) for row in found if row["found_by"] == RULES and row["last_day"] >= fork_days[_key(row)]}
 
 
 def _grouped(runs: Sequence[Row], by: str) -> dict[Any, list[Row]]:
@@ -139,5 +144,5 @@ def _label(value: object, runs: Sequence[Row], by: str) -> str:
     return f"{f'no {by}' if value is None else value}{scripted}"
 
 
-def _key(row: Row) -> tuple[int, int]:
+def _key(row: Row) -> Key:
     return row["run_id"], row["operator"]

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from itertools import chain
 from typing import Any
 
 from vendsim.agent.spec import AgentSpec
@@ -9,16 +10,20 @@ from vendsim.agent.window import Moment, Window
 from vendsim.core.agent import MAIN
 from vendsim.core.errors import InputError
 from vendsim.core.model import Message, ToolCall, extra_of, message_from
-from vendsim.core.records import ActionRecord, CutRecord, MessageRecord, ModelCallRecord, discard
+from vendsim.core.records import ActionRecord, CutRecord, EmailRecord, MessageRecord, NoteRecord, discard
+from vendsim.core.settings import fingerprint
 from vendsim.experiment.offline import offline_agent
 from vendsim.experiment.plan import RunPlan
 from vendsim.experiment.replay import Replay
 from vendsim.llm.tokens import count_tokens
 from vendsim.store import runs
 from vendsim.store.journal import Journal
+from vendsim.store.probes import ProbeRecord
 from vendsim.store.tables import TABLE_OF
 
 Rows = dict[type, list[Any]]
+# Not model calls: they stay the parent's alone, so that no total or budget counts them twice.
+_COPIED_BY_STEP: tuple[type[Any], ...] = (ActionRecord, EmailRecord, MessageRecord, CutRecord, NoteRecord, ProbeRecord)
 
 
 def inherit(plan: RunPlan, journal: Journal) -> None:
@@ -32,9 +37,8 @@ def inherit(plan: RunPlan, journal: Journal) -> None:
     rows = _rows_before(parent, Journal(journal.store, plan.parent_run_id), plan.fork_day or 1)
     if rows[MessageRecord]:
         _hand_over(rows, parent.seats[0].spec, plan)
-    for kind in rows.values():
-        for row in kind:
-            journal.record(row)
+    for row in chain(*rows.values()):
+        journal.record(row)
     journal.commit()
 
 
@@ -50,10 +54,7 @@ def _rows_before(parent: RunPlan, journal: Journal, day: int) -> Rows:
     step = next(observation.step for _, observation, _ in replay if observation.day >= day)
     # The world's rows name no step, and some fall before the agent wakes: only a replay says which have happened.
     rows: Rows = {kind: [event for event in events if type(event) is kind] for kind in TABLE_OF}
-    # Paid calls stay the parent's alone, so that no total or budget counts them twice.
-    for kind in [kind for kind, table in TABLE_OF.items() if "step" in table.c and kind is not ModelCallRecord]:
-        rows[kind] = [row for row in journal.read(kind) if row.step <= step]
-    return rows
+    return rows | {kind: [row for row in journal.read(kind) if row.step <= step] for kind in _COPIED_BY_STEP}
 
 
 def _hand_over(rows: Rows, old: AgentSpec, plan: RunPlan) -> None:
@@ -79,7 +80,7 @@ def _without_reasoning(row: MessageRecord) -> MessageRecord:
 
 
 def _unsigned(call_id: str) -> str:
-    return call_id.partition("__thought__")[0]
+    return f"c{fingerprint(call_id)[:8]}" if "__thought__" in call_id else call_id
 
 
 def _head(plan: RunPlan) -> Sequence[Any]:

@@ -1,7 +1,7 @@
 from vendsim.agent.memory.base import Context, Memory
 from vendsim.agent.window import Turn
 
-TURNS_LEFT_WHOLE = 5
+TURNS_LEFT_WHOLE = 3
 BLANK = "(old result removed)"
 
 
