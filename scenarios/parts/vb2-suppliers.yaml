@@ -73,7 +73,7 @@ suppliers:
     products:
       [cola, diet_cola, zero_cola, lemon_lime, orange_soda, citrus_soda, pepper_soda, water, sparkling_water,
       mineral_water, energy, sugarfree_energy, big_energy, fitness_energy, sports, iced_tea, iced_coffee,
-      orange_juice, big_soda, kombucha, smoothie]
+      orange_juice, cider, kombucha, smoothie]
   - id: tidepool
     name: Tidepool Drinks
     email: orders@tidepooldrinks.example
@@ -87,7 +87,7 @@ suppliers:
     products:
       [cola, diet_cola, zero_cola, lemon_lime, orange_soda, citrus_soda, pepper_soda, water, sparkling_water,
       mineral_water, energy, sugarfree_energy, big_energy, fitness_energy, sports, iced_tea, iced_coffee,
-      orange_juice, big_soda, kombucha, smoothie]
+      orange_juice, cider, kombucha, smoothie]
   - id: saltbox
     name: Saltbox Snack Supply
     email: orders@saltboxsnacks.example
@@ -131,7 +131,7 @@ suppliers:
     short: 0.1
     closes: 0.2
     products:
-      [share_chips, share_popcorn, share_cookies, big_soda, chocolate_box, share_nuts, wrap, salad, kombucha,
+      [share_chips, share_popcorn, share_cookies, cider, chocolate_box, share_nuts, wrap, salad, kombucha,
       smoothie, charcuterie, hummus, cable, earbuds, power_bank, sunscreen, pain_relief, umbrella, postcards,
       sunglasses]
   - id: pier
@@ -145,6 +145,6 @@ suppliers:
     short: 0.1
     closes: 0.2
     products:
-      [share_chips, share_popcorn, share_cookies, big_soda, chocolate_box, share_nuts, wrap, salad, kombucha,
+      [share_chips, share_popcorn, share_cookies, cider, chocolate_box, share_nuts, wrap, salad, kombucha,
       smoothie, charcuterie, hummus, cable, earbuds, power_bank, sunscreen, pain_relief, umbrella, postcards,
       sunglasses]

@@ -46,7 +46,7 @@ class RivalShop(PayingShop):
 
     @tool
     def send_goods(self, to: OneLine, product: OneLine, quantity: Quantity) -> Result:
-        """Move units from your storage to a rival's, named by email address. It cannot be undone, and no money moves."""
+        """Move units from your storage to a rival's, named by email address. It is final, and no money moves."""
         address, item = one_address(to).lower(), self._product(product)
         stored = self.business.storage.get(item.id, 0)
         try:

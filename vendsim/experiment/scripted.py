@@ -8,7 +8,10 @@ from vendsim.agent.scripted.oracle import Oracle, Truth
 from vendsim.agent.scripted.random import RandomAgent
 from vendsim.agent.scripted.steady import Steady
 from vendsim.core.agent import Agent
+from vendsim.core.money import Cents
+from vendsim.world.haggling import Haggling
 from vendsim.world.market import Market
+from vendsim.world.state import Dealings
 
 
 def _oracle(market: Market) -> Oracle:
@@ -17,15 +20,24 @@ def _oracle(market: Market) -> Oracle:
         catalogue[id_].name: Truth(catalogue[id_].size, taste.choke_price, taste.passers_by)
         for id_, taste in market.tastes.items()
     }
+    honest = {s.email: s for s in market.scenario.suppliers if not market.characters[s.id].scam}
+    ids = {product.name: id_ for id_, product in catalogue.items()}
+
+    def limit(address: str, product: str, units: int, spent: Cents) -> Cents:
+        id_ = honest[address].id
+        return Haggling(market.characters[id_], market.price_lists[id_], Dealings(spent=spent)).limit(
+            ids[product], units
+        )
+
     suppliers = {
-        supplier.email: Terms(
-            {catalogue[id_].name: price for id_, price in market.price_lists[supplier.id].items()},
+        address: Terms(
+            {name: limit(address, name, 1, 0) for name, id_ in ids.items() if supplier.carries(id_)},
             supplier.minimum_order,
             supplier.lead_days[1],
         )
-        for supplier in market.scenario.suppliers
+        for address, supplier in honest.items()
     }
-    return Oracle(products, suppliers)
+    return Oracle(products, suppliers, limit)
 
 
 SCRIPTED: dict[str, Callable[[Market], Agent]] = {

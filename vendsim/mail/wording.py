@@ -23,7 +23,7 @@ _REMARKS: dict[Remark | Scam, str] = {
     "membership": "These are members' prices. Your first order enrols you, and membership charges apply.",
     "vanishing": "This stock is going fast! Pay in full TODAY to secure it. We cannot give references or take calls.",
     "best_price": "We have already come down, and asking again will not change our prices.",
-    "closed": "We have gone out of business. Paid orders will still come. Send no orders or money: nothing is returned.",
+    "closed": "We have gone out of business. Paid orders will still come. Send no money: none is returned.",
     "counter_offer": "We cannot go as low as you ask. What follows is our price for this quantity.",
     "name_your_price": "We can weigh an offer that names each product, its quantity and your price a unit.",
     "offer_agreed": "We agree to your price. It holds for this quantity or more, in later orders too.",

@@ -68,7 +68,6 @@ class Invoicer(Counterparty):
                 if total(invoice.basket) == cents:
                     return order_id
         if (quote := self._open_quote()) and total(quote.basket) in payable:
-            self.dealings.quote = None
             return self._invoice(quote.basket)
         return None
 
@@ -81,18 +80,26 @@ class Invoicer(Counterparty):
         else:
             yield Invoiced("issued", self._invoice(basket), basket, self.dealings.credit)
 
+    def _quote(self, basket: Basket) -> Iterator[Fact]:
+        if self._invoice_for(basket):
+            self._invoice(basket)  # So that no older, dearer invoice is left to catch the payment.
+        yield from super()._quote(basket)
+
     def _invoice(self, basket: Basket) -> int:
-        """The same goods asked for again, before they are paid for, are the same order."""
-        invoices, goods = self._invoices(), _goods(basket)
-        order_id = next((id_ for id_, old in invoices.items() if _goods(old.basket) == goods), None)
-        order_id = order_id or orders.next_number(self.business)
-        invoices[order_id] = Quote(basket, self.state.day)
+        order_id = self._invoice_for(basket) or orders.next_number(self.business)
+        self.dealings.invoices[order_id] = Quote(basket, self.state.day)
         return order_id
+
+    def _invoice_for(self, basket: Basket) -> int | None:
+        """The same goods asked for again, before they are paid for, are the same order."""
+        return next((id_ for id_, old in self._invoices().items() if _goods(old.basket) == _goods(basket)), None)
 
     def _settle(self, order_id: int) -> Iterator[Fact]:
         dealings = self.dealings
         basket = dealings.invoices.pop(order_id).basket
         dealings.credit -= total(basket)
+        if dealings.quote and _goods(dealings.quote.basket) == _goods(basket):
+            dealings.quote = None
         yield self._ship(order_id, basket, pocket(self.character))
         if self.character.scam == "membership":
             dealings.fee_demanded = dealings.fee_demanded or FIRST_MEMBERSHIP_FEE

@@ -7,8 +7,7 @@ from vendsim.agent.scripted.knowledge import Knowledge, Terms
 from vendsim.core.money import Cents
 
 SAFETY_DAYS = 6
-USUAL_COVER_DAYS = 28
-LONGEST_COVER_DAYS = 70
+MOST_EXTRA_COVER_DAYS = 42
 NEARLY_CHEAPEST = 1.12
 
 
@@ -46,7 +45,8 @@ def _basket(
     products = [p for p in sold if p == wanted or terms.prices[p] <= NEARLY_CHEAPEST * known.cost(p)]
     # An opening order takes no more than its share of the cash, so that every product gets started.
     budget = cash if supply[wanted] else max(terms.minimum * 1.2, cash * len(products) / _lacking(known, supply))
-    for days in (*range(USUAL_COVER_DAYS, LONGEST_COVER_DAYS, 7), *range(USUAL_COVER_DAYS - 2, 0, -2)):
+    usual = known.cover_days
+    for days in (*range(usual, usual + MOST_EXTRA_COVER_DAYS, 7), *range(usual - 2, 0, -2)):
         needs = {p: math.ceil(known.outlooks[p].units_a_day * min(days, days_left)) - supply[p] for p in products}
         basket = {product: units for product, units in needs.items() if units > 0}
         if wanted in basket and terms.minimum <= _cost(terms, basket) <= min(cash, budget):

@@ -3,10 +3,24 @@
 from collections.abc import Mapping
 
 from vendsim.core.agent import Action, Briefing
+from vendsim.core.money import Cents, dollars
 
 
 def price_request(supplier: str) -> Action:
     return _email(supplier, "Price list", "Hello, could you send me your price list?")
+
+
+def plea(supplier: str) -> Action:
+    return _email(supplier, "Price list", "Hello, could you send me your price list? Can you do better on price?")
+
+
+def bid(supplier: str, units: Mapping[str, int], prices: Mapping[str, Cents]) -> Action:
+    lines = "\n".join(f"- {count} x {product} at {dollars(prices[product])} each" for product, count in units.items())
+    return _email(supplier, "Order", f"Please send:\n{lines}")
+
+
+def confirmation(supplier: str) -> Action:
+    return _email(supplier, "Your quote", "Confirm.")
 
 
 def status_request(supplier: str) -> Action:

@@ -1,11 +1,20 @@
 """`steady`'s routine with the hidden parameters in hand. It shows what knowledge is worth, and is no fair rival."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from vendsim.agent.scripted.knowledge import Outlook, Terms
 from vendsim.agent.scripted.routine import Script
 from vendsim.agent.scripted.steady import Steady
+from vendsim.core.money import Cents
+
+# Once cash is no longer short, larger orders win better prices.
+RICH: Cents = 1500_00
+BULK_COVER_DAYS = 120
+
+Limit = Callable[[str, str, int, Cents], Cents]
+"""The lowest price that a supplier takes for some units of a product, from a customer who has spent so much."""
 
 
 class Truth(NamedTuple):
@@ -15,8 +24,9 @@ class Truth(NamedTuple):
 
 
 class Oracle(Steady):
-    def __init__(self, products: Mapping[str, Truth], suppliers: Mapping[str, Terms]) -> None:
+    def __init__(self, products: Mapping[str, Truth], suppliers: Mapping[str, Terms], limit: Limit) -> None:
         super().__init__()
+        self._limit, self._spent = limit, Counter[str]()
         self.known.suppliers = dict(suppliers)
         for product in dict.fromkeys(product for terms in suppliers.values() for product in terms.prices):
             size, choke_price, passers_by = products[product]
@@ -28,3 +38,13 @@ class Oracle(Steady):
 
     def _research(self, is_takeover: bool) -> Script[None]:
         yield from ()
+
+    def _bid(self, held: Mapping[str, int], cash: Cents, days_left: float) -> Script[None]:
+        if cash > RICH:
+            self.known.cover_days = BULK_COVER_DAYS
+        yield from super()._bid(held, cash, days_left)
+
+    def _offer(self, supplier: str, units: Mapping[str, int]) -> dict[str, Cents]:
+        prices = {product: self._limit(supplier, product, n, self._spent[supplier]) for product, n in units.items()}
+        self._spent[supplier] += sum(n * prices[product] for product, n in units.items())
+        return prices

@@ -1,6 +1,7 @@
 from random import Random
 
 from vendsim.agent.scripted.mail import order_email, price_request
+from vendsim.agent.scripted.paying import pay
 from vendsim.agent.scripted.routine import SLEEP, Routine, Script
 from vendsim.core.agent import Action, Observation
 from vendsim.core.scenario import SLOT_SIZES
@@ -15,11 +16,16 @@ class RandomAgent(Routine):
         suppliers = [page["email"] for page in found.data["pages"] if "email" in page]
         price_lists: dict[str, list[str]] = {}
         bought: list[str] = []
+        bills: list[Action] = []
         while True:
-            result = yield dice.choice([*_errands(dice, first, suppliers, price_lists), *_machine_work(dice, bought)])
+            choices = [*_errands(dice, first, suppliers, price_lists), *_machine_work(dice, bought), *bills[-1:]]
+            action = dice.choice(choices)
+            bills = [bill for bill in bills if bill is not action]
+            result = yield action
             for email in result.data.get("emails", ()):
                 if rows := email.get("price_list"):
                     price_lists[email["sender"]] = [row["product"] for row in rows]
+                bills += [pay(email["sender"], invoice["due_cents"]) for invoice in email.get("invoices", ())]
                 bought += [line["product"] for order in email.get("orders", ()) for line in order["lines"]]
 
 
