@@ -1,3 +1,5 @@
+import socket
+
 import pytest
 
 import vendsim
@@ -12,8 +14,17 @@ def short_waits(monkeypatch):
 
 
 @pytest.fixture
-def wires():
-    server = Wires()
+def wires(monkeypatch):
+    """Also refuses, and reports, any connection that litellm would make to anywhere else."""
+    server, connect = Wires(), socket.socket.connect
+
+    def connect_to_ours(self, address):
+        if address[1] not in server.ports:
+            server.faults.append(f"a connection to {address}")
+            raise ConnectionRefusedError
+        connect(self, address)
+
+    monkeypatch.setattr(socket.socket, "connect", connect_to_ours)
     yield server
     server.close()
     assert server.faults == []

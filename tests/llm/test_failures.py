@@ -134,10 +134,11 @@ def test_a_long_outage_pauses_every_run_and_the_same_command_goes_on(run, wires,
     assert len(wires.requests) == 3 + 5
 
 
-def test_an_address_where_nothing_listens_is_given_up_long_before_patience_ends(run, why, monkeypatch):
+def test_an_address_where_nothing_listens_is_given_up_long_before_patience_ends(run, wires, why, monkeypatch):
     monkeypatch.setattr(line, "PATIENCE_UNTESTED", 0.1)
     with socket.socket() as unheard:
         unheard.bind(("127.0.0.1", 0))
+        wires.ports.add(unheard.getsockname()[1])
         assert run(api_base=f"http://127.0.0.1:{unheard.getsockname()[1]}", seeds=3) == ["paused"] * 3
     assert "check its address" in why()
 

@@ -57,19 +57,9 @@ def test_unreadable_arguments_are_billed_answered_with_an_error_and_replayed_emp
     assert wires.requests[1]["messages"][2]["tool_calls"][0]["function"]["arguments"] == "{}"
 
 
-@pytest.mark.parametrize(
-    ("model", "body"),
-    [
-        (CLAUDE, '{"content": [{"type": "tool_use", "id": "a", "name": "set_price", "input": {"price": 7}}]}'),
-        (
-            GEMINI,
-            '{"candidates": [{"content": {"parts": [{"functionCall": {"name": "set_price", "args": {"price": 7}}}]}}]}',
-        ),
-    ],
-    ids=["anthropic", "gemini"],
-)
-def test_a_huge_number_in_arguments_sent_as_an_object_is_the_models_mistake(run, sql, model, body):
-    assert run(in_turn(Raw(200, body.replace("7", "9" * 5000))), model, days=1) == ["finished"]
+def test_a_huge_number_in_anthropics_arguments_is_the_models_mistake(run, sql):
+    body = '{"content": [{"type": "tool_use", "id": "a", "name": "set_price", "input": {"price": 7}}]}'
+    assert run(in_turn(Raw(200, body.replace("7", "9" * 5000))), CLAUDE, days=1) == ["finished"]
     assert sql("SELECT error FROM v_actions ORDER BY step") == [("bad_arguments",), (None,)]
 
 

@@ -55,4 +55,5 @@ def test_ollama_is_given_a_context_that_holds_the_window(run, wires):
     }
     wires.answer = lambda path, request: wires.requests.append(request) or Raw(200, {"message": wait, "done": True})
     assert run(model="ollama_chat/qwen3", days=1, context=8000) == ["finished"]
-    assert wires.requests[-1]["options"]["num_ctx"] > 8000
+    [request] = wires.requests
+    assert request["options"]["num_ctx"] > 8000

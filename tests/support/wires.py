@@ -44,6 +44,7 @@ class Wires(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.policy, self.usage = in_turn(), lambda request: (size_of(request), 0, 0, 10)
         self.requests, self.times, self.faults = [], [], []
+        self.ports = {self.server_port}
         self.url = f"http://127.0.0.1:{self.server_port}"
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
 

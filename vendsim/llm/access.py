@@ -7,6 +7,10 @@ from vendsim.llm.library import litellm
 
 
 def provider_of(model: str, api_base: str | None) -> str:
+    if model.startswith("ollama"):
+        # Of a model that is not in its table, litellm asks Ollama's default address, whatever the api_base.
+        entry = {"litellm_provider": model.partition("/")[0], "mode": "chat", "supports_function_calling": True}
+        litellm().model_cost.setdefault(model, entry)
     try:
         return str(litellm().get_llm_provider(model, api_base=api_base)[1])
     except Exception:

@@ -43,6 +43,8 @@ _PATTERNS = {kind: re.compile(wording, re.I) for kind, wording in _WORDINGS.item
 # A plain rate limit also speaks of tokens, quotas and usage limits, so fewer wordings count with that status.
 _RATE = re.compile(r"per.?min|[RT]PM\b|try again in \d", re.I)
 _BY_STATUS = {401: Kind.BAD_KEY, 402: Kind.NO_CREDIT, 403: Kind.BAD_KEY, 404: Kind.BAD_MODEL, 413: Kind.TOO_LONG}
+# How litellm reports an answer from Gemini that is not JSON, with a status of its own making.
+_UNREADABLE = "Error converting to valid response block"
 _MESSAGE = re.compile(r"""["']message["']: ?(["'])(.+?)(?<!\\)\1""")
 _LITELLM_PREFIX = re.compile(r"^(litellm\.\w+: |\w+(Error|Exception)\w*:? ?(- )?)+")
 
@@ -70,7 +72,7 @@ def _kind(status: int, text: str, wait: float) -> Kind:
         return Kind.BUSY
     if status == 403 and re.search(r"moderation|flagged", text):
         return Kind.REFUSED
-    if status in (400, 422):
+    if status in (400, 422) and _UNREADABLE not in text:
         return named[0] if named else Kind.REFUSED
     # llama.cpp and some proxies give these two a status of 500.
     misfiled = [kind for kind in named if kind in (Kind.TOO_LONG, Kind.NO_TOOLS) and not _RATE.search(text)]

@@ -2,6 +2,7 @@
 
 import os
 import threading
+import warnings
 from functools import cache
 from typing import Any
 
@@ -19,6 +20,8 @@ def _load() -> Any:
     os.environ["LITELLM_LOCAL_MODEL_COST_MAP"] = "True"
     os.environ["LITELLM_LOCAL_ANTHROPIC_BETA_HEADERS"] = "True"
     os.environ["LITELLM_MODE"] = "PRODUCTION"
+    # Its types and odd replies set off pydantic's warnings, about which a user can do nothing.
+    warnings.filterwarnings("ignore", r"Pydantic serializer warnings|Items? '.* on TypedDict class", UserWarning)
     import litellm
 
     litellm.disable_hf_tokenizer_download = True

@@ -73,8 +73,12 @@ class Line:
     def close(self, reason: str, form: str | None = None) -> None:
         self._closed.setdefault(form, f"{self.name} {reason}")
 
+    def closed(self, form: str | None = None) -> str | None:
+        """Why no call may go, or none of this form."""
+        return self._closed.get(None) or self._closed.get(form)
+
     def _look(self, errand: Errand) -> None:
-        if reason := self._closed.get(None) or self._closed.get(errand.form):
+        if reason := self.closed(errand.form):
             raise Paused(reason)
         if self.stop.is_set():
             raise Paused("Interrupted.")

@@ -8,7 +8,7 @@ from typing import Any
 from vendsim.core.model import Message, Reply, ToolCall, Usage
 from vendsim.llm.replies import usage_of
 
-_CALLED = re.compile(r"(?:default_api[.:]|call:(?!default_api))\s?(\w+)[({]")
+_CALLED = re.compile(r"(?:default_api[.:]|call:)(\w+)[({]")
 
 
 def salvage(body: str | None) -> Reply | None:

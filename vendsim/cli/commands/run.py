@@ -26,9 +26,11 @@ def command(
     budget: options.Budget = None,
     token_budget: options.TokenBudget = None,
     timeout: options.Timeout = None,
+    dry_run: options.DryRun = False,
     db: options.Db = DEFAULT_STORE,
 ) -> None:
     """Play an experiment. The same command again goes on with what is unfinished, and repeats nothing."""
+    from vendsim.cli.forecast_page import print_forecast
     from vendsim.cli.playing import play_and_report
     from vendsim.experiment.launch import enrol
     from vendsim.experiment.matrix import plan_runs
@@ -38,4 +40,7 @@ def command(
     engine = {"api_base": api_base, "concurrency": concurrency, "workers": workers, "scheduler": scheduler}
     limits = {"budget": budget, "token_budget": token_budget, "timeout": timeout}
     request = options.request_from(file, overrides, **axes, **draws, **engine, **limits)
-    play_and_report(enrol(db, plan_runs(request), request.experiment), request.experiment)
+    if dry_run:
+        print_forecast(plan_runs(request), request.experiment)
+    else:
+        play_and_report(enrol(db, plan_runs(request), request.experiment), request.experiment)

@@ -1,0 +1,66 @@
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from vendsim.cli import options
+from vendsim.core.defaults import DEFAULT_STORE
+from vendsim.core.errors import InputError
+
+if TYPE_CHECKING:
+    from vendsim.core.records import ModelCallRecord
+    from vendsim.experiment.plan import RunPlan
+
+
+def command(
+    model: options.Models = None,
+    agent: options.Agents = None,
+    scenario: options.Scenarios = None,
+    context: options.Contexts = None,
+    overrides: options.Set = None,
+    api_base: options.ApiBase = None,
+    timeout: options.Timeout = None,
+    db: Annotated[str, typer.Option(hidden=True)] = DEFAULT_STORE,
+) -> None:
+    """Try a model on two tool steps and a cut, and say what to mend. It makes three paid calls, and stores nothing."""
+    from vendsim.experiment.matrix import plan_runs
+    from vendsim.experiment.models import check_models
+
+    if not model and not agent:
+        raise InputError("Say which model to check, as in --model anthropic/claude-sonnet-4-5.")
+    axes = {"model": model, "agent": agent, "scenario": scenario, "context": context}
+    request = options.request_from(None, overrides, **axes, api_base=api_base, timeout=timeout)
+    plans = [plan for plan in plan_runs(request) if plan.seats[0].spec.model]
+    if not plans:
+        raise InputError("--agent: this agent calls no model, so there is nothing to check.")
+    check_models(plans, request.experiment)
+    if sum(map(_passes, plans)) < len(plans):
+        raise typer.Exit(1)
+
+
+def _passes(plan: "RunPlan") -> bool:
+    from vendsim.cli.output import say
+    from vendsim.experiment.preflight import Fault, Preflight
+
+    say(f"{plan.seats[0].spec.model}, as the agent {plan.seats[0].name}:")
+    preflight = Preflight(plan)
+    try:
+        for passed in preflight.steps():
+            say(f"  ok      {passed}")
+    except Fault as fault:
+        say(f"  FAILED  {fault}")
+        return False
+    say(f"  {_bill(preflight.calls)}")
+    return True
+
+
+def _bill(calls: Sequence["ModelCallRecord"]) -> str:
+    from vendsim.cli.output import cost
+
+    if any(call.prompt_tokens is None for call in calls):
+        return "note    The server reports no usage: cost will be unknown, and budgets will use our own count."
+    sent, cached = sum(call.prompt_tokens or 0 for call in calls), sum(call.cached_tokens or 0 for call in calls)
+    used = f"{sent:,} input tokens, {cached / sent:.0%} of them cached"
+    if any(call.cost_usd is None for call in calls):
+        return f"note    {used}. No price is known: give `prices` in the agent's file to see costs and use --budget."
+    return f"ok      {used}, for {cost(sum(call.cost_usd or 0 for call in calls))}."

@@ -1,0 +1,50 @@
+"""What `--dry-run` prints: the runs that a command would play, and what they might cost."""
+
+from collections.abc import Sequence
+
+from vendsim.analysis.groups import by_configuration
+from vendsim.cli.output import cost, print_table, say
+from vendsim.core.text import plural
+from vendsim.experiment.forecast import ASSUMPTIONS, Forecast, forecast
+from vendsim.experiment.plan import RunPlan
+from vendsim.experiment.spec import Experiment
+from vendsim.llm.pricing import prices_for
+
+_HEADINGS = ("agent", "benchmark", "runs", "calls a run", "tokens", "cost", "with no cache")
+
+
+def print_forecast(plans: Sequence[RunPlan], options: Experiment) -> None:
+    seats = [
+        stored.run | seat | {"plan": plan, "run_id": number}
+        for number, (plan, stored) in enumerate((plan, plan.stored()) for plan in plans)
+        for seat in stored.seats
+    ]
+    rows, totals = [], []
+    for label, group in by_configuration(seats).items():
+        one = forecast(group[0]["plan"], group[0]["operator"])
+        totals.append(total := _sum([one] * len(group)))
+        figures = (f"{one.calls:,}", f"{total.tokens:,}", cost(total.usd), cost(total.usd_uncached))
+        rows.append((label, group[0]["benchmark"], len(group), *figures))
+    print_table(_HEADINGS, rows)
+    _print_total(plans, _sum(totals), options)
+    say("Nothing was run or stored.")
+
+
+def _print_total(plans: Sequence[RunPlan], total: Forecast, options: Experiment) -> None:
+    runs = f"{plural(len(plans), 'run')} on {plural(len(options.all_seeds), 'seed')}"
+    if not total.calls:
+        say(f"{runs}, with no model agent.")
+        return
+    bill = "an unknown cost" if total.usd is None else f"{cost(total.usd)}, or {cost(total.usd_uncached)} with no cache"
+    say(f"{runs}. Forecast: about {total.tokens:,} tokens and {bill}.")
+    if (total.usd or 0) > (options.budget or float("inf")) or total.tokens > (options.token_budget or float("inf")):
+        say("That is more than the budget, so expect the runs to pause before they end.")
+    for spec in {(s.spec.model, s.spec.prices): s.spec for plan in plans for s in plan.seats if s.spec.model}.values():
+        prices = prices_for(spec)
+        listed = prices and ", ".join(f"{name} ${usd:g}" for name, usd in prices if usd is not None)
+        say(f"{spec.model}: {f'{listed} a million tokens.' if listed else 'no price is known. Give it `prices`.'}")
+    say(ASSUMPTIONS)
+
+
+def _sum(parts: Sequence[Forecast]) -> Forecast:
+    return Forecast._make(None if None in column else sum(column) for column in zip(*parts, strict=True))
