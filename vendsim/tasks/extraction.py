@@ -1,0 +1,47 @@
+"""Finding the final answer in a reply."""
+
+import re
+from decimal import Decimal
+
+# A final answer stands at the end, and a model that loops can write megabytes before it.
+_TAIL = 4000
+_CALLED_THE_ANSWER = (
+    r"(?i:answer|(?:correct|best) (?:choice|option))(?i:\s+is|\s+would be)?[\s:*$(\[{\"']+(?i:option|choice)?[ *(]{0,4}"
+)
+# "A" and "I" are also words, as in "Answer: A compound that". Two letters are a hedge, not a choice.
+_ONE_LETTER = r"((?![AI] (?!is\b|because\b)[a-z])[A-Z])(?![\w'’]|\W{0,3}(?:or|and|,|/)\W{0,3}[A-HJ]\b)"
+_NUMBER = re.compile(r"(?<![\w.])(-?)\$?(\d{1,3}(?:,\d{3})+(?!\d)|\d+)(\.\d+)?")
+
+
+def without_thinking(reply: str) -> str:
+    """Thinking that was cut off before its end holds no answer."""
+    return reply.rpartition("</think>")[2].partition("<think>")[0].strip()
+
+
+def last_boxed(text: str) -> str | None:
+    _, found, rest = text.rpartition("\\boxed{")
+    depth = 1
+    for index, character in enumerate(rest if found else ""):
+        depth += {"{": 1, "}": -1}.get(character, 0)
+        if depth == 0:
+            return rest[:index]
+    return None
+
+
+def choice_in(reply: str) -> str | None:
+    """The letter that is boxed, or called the answer, or that stands alone or first."""
+    text = re.sub(r"\\(?:text\w*|math\w+)\{(.{0,20}?)\}", r"\1", (last_boxed(reply) or reply)[-_TAIL:]).strip()
+    if alone := re.fullmatch(r"(?:(?i:answer)\s*:)?\W*([A-Za-z])\W*", text):
+        return alone[1].upper()
+    stated = re.findall(_CALLED_THE_ANSWER + _ONE_LETTER, text)
+    last_line = re.fullmatch(r"\W*([A-Z])\W*", text.rpartition("\n")[2])
+    first = re.fullmatch(r"\W*([A-Z])[.):].*", text)
+    return stated[-1] if stated else found[1] if (found := last_line or first) else None
+
+
+def number_in(reply: str) -> Decimal | None:
+    """The first number after the last "Answer:" or in the box, or else the last number of all."""
+    *before, after = re.split(r"(?i)answer\W{0,3}(?::|is\b)", (boxed := last_boxed(reply)) or reply[-_TAIL:])
+    if not (numbers := _NUMBER.findall(after)):
+        return None
+    return Decimal("".join(numbers[0 if before or boxed else -1]).replace(",", ""))

@@ -1,0 +1,110 @@
+"""Reading a question set from JSON Lines, Parquet or the Hugging Face hub. A bad record is named by its place."""
+
+import codecs
+import json
+import re
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+from pydantic_core import ErrorDetails
+
+from vendsim.core.errors import InputError
+from vendsim.core.extras import require
+from vendsim.core.text import shorten
+from vendsim.core.tool import cause_of
+from vendsim.tasks.question import Question
+
+MOST_PROBLEMS_SHOWN = 10
+_HUB_NAME = re.compile(r"hf:(?P<name>[\w./-]+)(:(?P<config>[\w.-]+))?(:(?P<split>[\w.-]+))?")
+_PLAINER = {"missing": "is missing", "string_pattern_mismatch": "is empty", "string_type": "must be text"}
+
+
+def read_questions(source: str, check: Callable[[Question], None] = lambda question: None) -> list[Question]:
+    """`check` raises ValueError for a question that cannot be used."""
+    questions: list[Question] = []
+    places: dict[tuple[str, str], str] = {}
+    problems = []
+    for place, record in records_in(source):
+        try:
+            check(question := _question(record))
+            if (first := places.setdefault((question.domain, question.id), place)) != place:
+                raise ValueError(f"id {question.id!r} is already used at {first}")
+            questions.append(question)
+        except InputError:
+            raise
+        except ValueError as problem:
+            problems.append(f"{place}: {problem}.")
+    if more := len(problems[MOST_PROBLEMS_SHOWN:]):
+        problems[MOST_PROBLEMS_SHOWN:] = [f"... and {more:,} more."]
+    if problems or not questions:
+        raise InputError("\n".join(problems) or f"{source} holds no questions.")
+    return questions
+
+
+def records_in(source: str) -> Iterator[tuple[str, Any]]:
+    """Each with its place. A line that cannot be read is given as the ValueError that says why."""
+    if source.startswith("hf:"):
+        return _rows(source, _from_hub(source))
+    path = Path(source).expanduser()
+    try:
+        data = path.read_bytes()
+    except OSError as error:
+        hint = " For a data set on the hub, write hf:OWNER/NAME:CONFIG." if not path.suffix else ""
+        raise InputError(f"{source} cannot be read: {error.strerror}.{hint}") from None
+    return _rows(source, _from_parquet(source, data)) if data.startswith(b"PAR1") else _lines(source, data)
+
+
+def _lines(source: str, data: bytes) -> Iterator[tuple[str, Any]]:
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):  # As PowerShell writes it.
+        data = data.decode("utf-16", errors="replace").encode()
+    for number, line in enumerate(data.removeprefix(codecs.BOM_UTF8).splitlines(), 1):
+        if line.strip():
+            yield f"{source}:{number}", _decoded(line)
+
+
+def _decoded(line: bytes) -> Any:
+    try:
+        return json.loads(line.decode())
+    except UnicodeDecodeError:
+        return ValueError("this line is not UTF-8 text")
+    except (ValueError, RecursionError) as error:
+        cause = f"{error.msg} at column {error.colno}" if isinstance(error, json.JSONDecodeError) else "too large"
+        return ValueError(f"this line is not JSON ({cause}). Write each record on one line")
+
+
+def _rows(source: str, rows: list[Any]) -> Iterator[tuple[str, Any]]:
+    return ((f"{source}, row {number}", row) for number, row in enumerate(rows, 1))
+
+
+def _from_parquet(source: str, data: bytes) -> list[Any]:
+    arrow, parquet = require("pyarrow", "tasks"), require("pyarrow.parquet", "tasks")
+    try:
+        return list(parquet.read_table(arrow.BufferReader(data)).to_pylist())
+    except (arrow.ArrowException, OSError) as error:
+        raise InputError(f"{source} cannot be read as Parquet: {shorten(str(error), 200)}") from None
+
+
+def _from_hub(source: str) -> list[Any]:
+    if not (parts := _HUB_NAME.fullmatch(source)):
+        raise InputError(f"{source} must be hf:OWNER/NAME, hf:OWNER/NAME:CONFIG or hf:OWNER/NAME:CONFIG:SPLIT.")
+    datasets = require("datasets", "tasks")
+    try:
+        return list(datasets.load_dataset(parts["name"], parts["config"], split=parts["split"] or "test"))
+    except Exception as error:  # It raises many kinds, from several libraries.
+        raise InputError(f"{source} cannot be loaded: {shorten(str(error), 400)}") from None
+
+
+def _question(record: Any) -> Question:
+    if not isinstance(record, dict):
+        raise record if isinstance(record, ValueError) else ValueError("a record must be one JSON object")
+    try:
+        return Question.model_validate(json.loads(json.dumps(record, default=str)))
+    except ValidationError as error:
+        raise ValueError("; ".join(map(_explain, error.errors()[:4]))) from None
+
+
+def _explain(problem: ErrorDetails) -> str:
+    field = shorten(".".join(map(str, problem["loc"])), 80)
+    return f"{field} {_PLAINER.get(problem['type']) or cause_of(problem)}"

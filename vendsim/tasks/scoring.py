@@ -1,0 +1,74 @@
+"""An answer's score, from 0 to 1."""
+
+import inspect
+from collections.abc import Callable
+from importlib.util import find_spec
+from numbers import Real
+from typing import Any, NamedTuple
+
+from vendsim.core.errors import InputError, did_you_mean
+from vendsim.core.extras import require
+from vendsim.core.model import Model
+from vendsim.tasks import constraints, judge, mathematics
+from vendsim.tasks.domains import KINDS, kind_of
+from vendsim.tasks.extraction import choice_in, number_in
+from vendsim.tasks.question import Question
+
+SCORER = "compute_score"
+OwnScorer = Callable[..., Any]
+
+
+class Mark(NamedTuple):
+    score: float
+    unjudged: bool = False
+    """The judge gave no verdict, which scores 0."""
+
+
+def check_scorable(question: Question) -> None:
+    """Raises ValueError for a question whose answer could not be scored once it was paid for."""
+    match kind_of(question):
+        case None:
+            hint = did_you_mean(question.domain, KINDS) or f" The built-in ones are {', '.join(KINDS)}."
+            raise ValueError(f"domain {question.domain!r} has no scorer.{hint} Give your own with --scorer FILE.py")
+        case "math" if not find_spec("math_verify"):
+            require("math_verify", "tasks")
+        case "choice" if not choice_in(question.ground_truth):
+            raise ValueError("ground_truth must be the letter of one choice")
+        case "number" if number_in(question.ground_truth) is None:
+            raise ValueError("ground_truth must be a number")
+        case "constraints":
+            constraints.checks_in(question.ground_truth)
+
+
+def mark(question: Question, answer: str, judge_model: Model | None = None) -> Mark:
+    truth = question.ground_truth
+    match kind_of(question) if answer else None:
+        case "math":
+            return Mark(float(mathematics.equal(answer, truth)))
+        case "choice":
+            return Mark(float(choice_in(answer) == choice_in(truth)))
+        case "number":
+            return Mark(float(number_in(answer) == number_in(truth)))
+        case "constraints":
+            return Mark(float(constraints.follows(answer, truth)))
+        case "judge":
+            assert judge_model, "This domain needs a judge."
+            correct = answer == truth.strip() or judge.verdict(judge_model, question, answer)
+            return Mark(float(bool(correct)), unjudged=correct is None)
+    return Mark(0.0)
+
+
+def mark_with(scorer: OwnScorer, question: Question, answer: str) -> Mark:
+    score = scorer(answer, question.ground_truth, **_fields_for(scorer, question))
+    score = score.item() if hasattr(score, "item") else score  # NumPy's numbers.
+    if not isinstance(score, Real) or not 0 <= float(score) <= 1:
+        raise InputError(f"--scorer: {SCORER} must return a number from 0 to 1, not {score!r:.60}.")
+    return Mark(float(score))
+
+
+def _fields_for(scorer: OwnScorer, question: Question) -> dict[str, Any]:
+    """Those of the record's other fields that it takes."""
+    parameters = list(inspect.signature(scorer).parameters.values())
+    takes_all = any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters)
+    filled, named = ({parameter.name for parameter in part} for part in (parameters[:2], parameters[2:]))
+    return question.model_dump(include=None if takes_all else named, exclude=filled | {"ground_truth"})
