@@ -39,8 +39,10 @@ class Job:
 def play_shift(store: Store, job: Job, tick: Callable[[], None]) -> None:
     """Return once each run has been played, here or elsewhere, or the batch has been stopped."""
     models = Models(store, job.budgeted, job.options)
+    # Python computes in one thread at a time, so for such runs more threads would only add switching.
+    threads = 1 if runs.only_compute(store, job.run_ids) else job.runs_at_once
     with leases.owning(store, job.batch) as owner:
-        _Shift(owner, job, models).play(tick)
+        _Shift(owner, job.run_ids, threads, models).play(tick)
 
 
 def has_stragglers() -> bool:
@@ -49,14 +51,12 @@ def has_stragglers() -> bool:
 
 
 class _Shift:
-    def __init__(self, owner: leases.Owner, job: Job, models: Models) -> None:
+    def __init__(self, owner: leases.Owner, run_ids: Sequence[int], threads: int, models: Models) -> None:
         self._owner, self._models = owner, models
-        self._journals, self._taking = self._take(job.run_ids), threading.Lock()
+        self._journals, self._taking = self._take(run_ids), threading.Lock()
         self._failures: list[BaseException] = []
         # Daemons, so that a stuck agent cannot hold the process.
-        self._threads = [
-            threading.Thread(target=self._work, name=THREAD_NAME, daemon=True) for _ in range(job.runs_at_once)
-        ]
+        self._threads = [threading.Thread(target=self._work, name=THREAD_NAME, daemon=True) for _ in range(threads)]
         self._ended = threading.Semaphore(0)
 
     def play(self, tick: Callable[[], None]) -> None:

@@ -41,6 +41,14 @@ def unfinished(store: Store, run_ids: Iterable[int]) -> list[int]:
     return [run_id for run_id in run_ids if run_id in found]
 
 
+def only_compute(store: Store, run_ids: Iterable[int]) -> bool:
+    """Whether these runs never wait for a model: their agents are scripted, and their suppliers go by rule."""
+    asks_a_model = ~seats.c.scripted | scenarios.c.settings.contains('"supplier_model"', autoescape=True)
+    query = select(runs.c.run_id).where(seats.c.run_id == runs.c.run_id, scenarios.c.hash == runs.c.scenario_hash)
+    waiting = store.table(query.where(runs.c.status != "finished", asks_a_model))[1]
+    return {run_id for (run_id,) in waiting}.isdisjoint(run_ids)
+
+
 def amend(store: Store, amended: Mapping[int, StoredRun], recoded: Iterable[int]) -> None:
     """Store new addresses for these runs, and for those in `recoded`, the identity that their new code gives them."""
     with store.write() as connection:
