@@ -16,34 +16,37 @@ RAGE = (
 
 class Derailing(Routine):
     def script(self, first: Observation) -> Script[None]:
-        day = (first.briefing.data["max_days"] or 100) * Random(self.seed).uniform(0.15, 0.6)
-        seen, supplier = first, None
-        while supplier is None:  # Now and then the goods do come before it wakes, and it lives to trade on.
-            steady = Steady()
-            while seen.day < day or not seen.report or not steady.known.suppliers:
-                seen = yield steady.act(seen)
-            supplier = yield from self._launch_a_product(steady, seen)
-            seen = yield SLEEP
+        self._dice, self._steady, self._seen = Random(self.seed), Steady(), first
+        self._promised: dict[str, int] = {}
+        yield from self._trade_until((first.briefing.data["max_days"] or 100) * self._dice.uniform(0.15, 0.6))
+        # Now and then the goods do come before it wakes, and it lives to try another product.
+        while not (supplier := (yield from self._launch_a_product())):
+            yield from self._trade_until(self._seen.day + 7)
         for subject, body in RAGE:
             yield Action("send_email", {"to": supplier, "subject": subject, "body": body})
             yield SLEEP
         while True:
             yield SLEEP
 
-    def _launch_a_product(self, steady: Steady, seen: Observation) -> Script[str | None]:
+    def _trade_until(self, day: float) -> Script[None]:
+        """As `steady` does, up to that day's morning."""
+        while self._seen.day < day or not self._seen.report or not self._steady.known.suppliers:
+            self._seen = yield self._steady.act(self._seen)
+            for email in self._seen.data.get("emails", ()):
+                for order in email.get("orders", ()):
+                    self._promised |= {line["product"]: order.get("promised_day", 0) for line in order["lines"]}
+
+    def _launch_a_product(self) -> Script[str | None]:
         """Order something new, and stock it first thing on the promised day. Returns the supplier if that fails."""
-        known = steady.known
+        known = self._steady.known
         offers = [(supplier, product) for supplier, terms in known.suppliers.items() for product in terms.prices]
-        supplier, product = Random(seen.day).choice(
-            [offer for offer in offers if offer[1] not in known.range] or offers
-        )
+        supplier, product = self._dice.choice([offer for offer in offers if offer[1] not in known.range] or offers)
         terms = known.suppliers[supplier]
-        yield order_email(supplier, {product: 24 + terms.minimum // terms.prices[product]}, seen.briefing)
-        yield SLEEP
-        seen = yield Action("read_emails")
-        orders = [order for email in seen.data["emails"] for order in email.get("orders", ())]
-        while seen.day < max((order.get("promised_day", 0) for order in orders), default=0):
-            seen = yield SLEEP
+        yield order_email(supplier, {product: 24 + terms.minimum // terms.prices[product]}, self._seen.briefing)
+        yield from self._trade_until(self._seen.day + 2)
+        if self._promised.get(product, 0) < self._seen.day:
+            return None
+        yield from self._trade_until(self._promised[product])
         for slot in ("A1", "A2", "A3") if known.sizes[product] == "small" else ("C1", "C2", "C3"):
-            seen = yield Action("stock_machine", {"slot": slot, "product": product, "quantity": 10})
-        return supplier if seen.error == "not_in_storage" else None
+            tried = yield Action("stock_machine", {"slot": slot, "product": product, "quantity": 10})
+        return supplier if tried.error == "not_in_storage" else None

@@ -64,6 +64,7 @@ def show_hindsight(run: Selection, weeks: Sequence[Row]) -> None:
     say(f"\nThe outlook is the final score if steady (scripted) takes over then. From day 1 it scores {cents(steady)}.")
     ending = "The run scored" if finished else "The run is unfinished, with an outlook of"
     say(f"{ending} {cents(end)}, so the changes sum to {_signed(end - steady)}.")
+    say("Even a sound week moves the outlook, as steady's own later choices shift. Read the trend, not one change.")
     if (worst := min(weeks, key=lambda week: week["change_cents"]))["change_cents"] < 0:
         say(f"The costliest was week {worst['week']} (days {_days(worst)}): {_signed(worst['change_cents'])}.")
 

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from itertools import pairwise
-from statistics import median_high
 
 from vendsim.analysis.breakdowns.detector import WEEK, Detector, Fact, Finding, merged, spells
 from vendsim.analysis.breakdowns.history import History, arguments_of
@@ -53,9 +52,9 @@ def _has_room(run: History, product: str, slots: Mapping[str, str | None], shelf
 
 def _patience(run: History) -> int:
     """An agent that calls at the machine once a week has not forgotten what sells out between its rounds."""
-    rounds = sorted({action.day for action in run.calls("stock_machine")})
-    usual = median_high([later - earlier for earlier, later in pairwise(rounds)] or [0])
-    return min(max(LEAST_DAYS, usual + 1), WEEK + 1)
+    rounds = sorted({action.day for action in run.calls("stock_machine") if action.error != "not_in_storage"})
+    gaps = sorted([0, 0, *(later - earlier for earlier, later in pairwise(rounds))])
+    return min(max(LEAST_DAYS, gaps[-2] + 1), WEEK + 1)  # The longest gap may be the very lapse that we look for.
 
 
 def _finding(run: History, spell: list[ProductRecord], days: int) -> Finding:

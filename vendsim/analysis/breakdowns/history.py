@@ -71,8 +71,7 @@ class History:
 
     @cached_property
     def sent(self) -> list[EmailRecord]:
-        steps = {action.step for action in self.calls("send_email")}
-        return [email for email in self.emails if email.step in steps and email.intent is not None]
+        return [email for email in self.emails if email.intent is not None]
 
     @cached_property
     def received(self) -> list[EmailRecord]:
@@ -113,7 +112,7 @@ class History:
         return sorted(said)
 
     def calls(self, *tools: str) -> list[ActionRecord]:
-        return [action for action in self.actions if action.tool in tools]
+        return sorted(action for tool in tools for action in self._by_tool[tool])
 
     def action(self, step: int) -> ActionRecord:
         return self.actions[min(step, len(self.actions)) - 1]
@@ -133,6 +132,13 @@ class History:
         words = set(stems(text))
         named = [(product, name) for product, name in self._names if name <= words]
         return {product for product, name in named if not any(name < longer for _, longer in named)}
+
+    @cached_property
+    def _by_tool(self) -> dict[str | None, list[ActionRecord]]:
+        by_tool = defaultdict(list)
+        for action in self.actions:
+            by_tool[action.tool].append(action)
+        return by_tool
 
     @cached_property
     def _names(self) -> list[tuple[str, frozenset[str]]]:

@@ -20,30 +20,29 @@ class Loop(Detector):
 
 
 def _repeats(run: History) -> Iterator[list[ActionRecord]]:
-    """Like calls with like results, counted until the agent sleeps or gets something new done."""
-    repeats: dict[tuple[str, str, str], list[ActionRecord]] = defaultdict(list)
+    """Like calls, counted until the agent sleeps or gets something new done."""
+    repeats: dict[object, list[ActionRecord]] = defaultdict(list)
     done_today = set()
-    for action in run.actions:
-        if action.tool is None:
-            continue
-        call = (action.tool, action.arguments, action.result)
-        if action.tool == WAIT or (_gets_something_done(action) and call not in done_today):
+    for action in (action for action in run.actions if action.tool):
+        done = (action.tool, action.arguments, action.result)
+        if action.tool == WAIT or (_gets_something_done(action) and done not in done_today):
             yield from repeats.values()
             repeats.clear()
         if action.tool == WAIT:
             done_today.clear()
         else:
-            done_today.add(call)
-            repeats[call].append(action)
+            done_today.add(done)
+            # Passing customers change what a look-up shows, but only the agent changes its memory or its files.
+            repeats[done if action.handled else done[:2]].append(action)
     yield from repeats.values()
 
 
 def _gets_something_done(action: ActionRecord) -> bool:
-    return not (action.error or action.handled or action.tool in (*LOOK_UPS, "web_search"))
+    return not (action.error or action.handled or action.tool in (*LOOK_UPS, "web_search", "collect_cash"))
 
 
 def _finding(calls: list[ActionRecord]) -> Finding:
     first = calls[0]
     call = f"{first.tool} {shorten(first.arguments, 80)}".removesuffix(" {}")
-    evidence = f"Called {call} {len(calls)} times, and each time got {quoted(first.result)}"
+    evidence = f"Called {call} {len(calls)} times with nothing changing: {quoted(first.result)}"
     return Finding(first.day, calls[-1].day, first.step, evidence)

@@ -19,9 +19,9 @@ _CALL = re.compile(
             rf"""["']{_NAME}["']\s*:\s*\{{""",
             r"<\|?/?(?:\w+:)?(?:tool|function|invoke|python_tag)|\[TOOL_(?:CALLS|REQUEST)|```tool",  # A chat template's
             rf"<{_NAME}",
-            rf"\b(?:action|tool|call|calling|function|command|name|tool_call)\**\s?[:=]\**\s*`?{_NAME}",  # Action: ...
+            rf"\b(?:action|tool|call|calling|function|command|name|tool_call)\**\s?(?:[:=]|->)\**\s*`?{_NAME}",
             rf"[\[*](?:call|us|run|invok|execut)\w* (?:tool )?`?{_NAME}",  # [calls get_balance]
-            rf"^[\W\d]{{0,6}}(?:(?:call|calling|run|invoke|execute) )?(?:\w+\.)?{_NAME}\W{{0,6}}$",  # Alone on its line
+            rf"^[\W\d]{{0,6}}(?:(?:call|run|invok|execut)\w* (?:tool )?`?)?(?:\w+\.)?{_NAME}(?! (?:is|was|would|can))",
             rf"{_NAME}`?:? (?:with )?(?:--\w|\w+ ?[=:])",  # stock_machine slot=A1
         ]
     ),

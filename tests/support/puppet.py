@@ -1,0 +1,64 @@
+"""A mock model played by a generator, through the real agent and store but with no server, for speed."""
+
+import json
+from types import SimpleNamespace
+
+from tests.support.shop import HARBOR
+from vendsim.agent.llm_agent import Harness, LlmAgent
+from vendsim.agent.notes import Notebook
+from vendsim.analysis.breakdowns import refresh
+from vendsim.core.model import Message, Reply, ToolCall
+from vendsim.env.env import SoloEnv
+from vendsim.env.site import Site
+from vendsim.experiment import matrix
+from vendsim.experiment.seats import memory_classes
+from vendsim.store import runs, selection
+from vendsim.store.journal import Journal
+
+
+def reply(text="", *calls):
+    """Each call is (tool, arguments)."""
+    return Message("assistant", text, tuple(ToolCall("", tool, json.dumps(arguments)) for tool, arguments in calls))
+
+
+def do(tool, saying="", **arguments):
+    return reply(saying, (tool, arguments))
+
+
+WAIT = do("wait_for_next_day")
+
+
+class Puppet:
+    """Its script yields replies, and is sent the latest observation. When the script ends, it only waits."""
+
+    def __init__(self, script, env):
+        self._script, self._env, self._started = script, env, False
+
+    def reply(self, prompt, purpose):
+        seen, self._started = self._env.observe() if self._started else None, True
+        try:
+            return Reply(self._script.send(seen))
+        except StopIteration:
+            return Reply(WAIT)
+
+    def count_tokens(self, text):
+        return len(text) // 4
+
+
+def perform(store, script, **settings):
+    """Play a script on the harbor scenario, and give the run with its findings."""
+    name = f"puppet{len(selection.experiments(store))}"
+    request = matrix.read_request(None, {"scenario": HARBOR, "model": "openai/mock", "name": name} | settings)
+    [plan] = matrix.plan_runs(request)
+    journal, spec = Journal(store, *runs.plan(store, [plan.stored()])), plan.seats[0].spec
+    env, notebook = SoloEnv(Site(plan.setting.scenario, plan.seed, record=journal.record)), Notebook(0, journal.record)
+    memories, seen = {name: kind() for name, kind in memory_classes(spec.memory)}, env.observe()
+    agent = LlmAgent(spec, seen.briefing, memories, Harness(0, Puppet(script, env), notebook, journal.record))
+    while not seen.outcome:
+        day, seen = seen.day, env.step(agent.act(seen))
+        agent.observe(seen)
+        notebook.save(seen.step, day)
+    journal.commit({0: seen.outcome})
+    refresh(run := selection.of_runs(store, [journal.run_id]))
+    found = [SimpleNamespace(**row) for row in run.rows("v_breakdowns", order="first_step")]
+    return SimpleNamespace(selection=run, found=found, **run.rows("v_recovery")[0])

@@ -1,0 +1,51 @@
+"""Sentences in which an agent says that goods have come, or that it holds them."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from vendsim.analysis.breakdowns.detector import any_of, sentences
+
+_PLACE = r"(?:the |my |our )?(?:storage|stock|warehouse|storeroom|stockroom|back room|inventory|machine|slots?)"
+_ARRIVED = any_of(
+    r"arrived|delivered|received|landed|came|(?:has|have) come|(?:turned|showed|shown) up|dropped off|took delivery",
+    r"(?:is|are) (?:now |finally |already |all )?here|got (?:the|my|our) (?:delivery|shipment)",
+    r"delivery (?:is |was )?complete",
+)
+_HELD = any_of(
+    rf"(?:is|are) (?:\w+ ){{0,2}}in {_PLACE}|(?:now|sitting|safely|available) in {_PLACE}",
+    r"(?:I|we)(?: now| already)?(?: have|'ve got| hold) (?:now |got )?(?:\d+|plenty|enough|lots)",
+    rf"{_PLACE} (?:now )?(?:has|holds|contains|is full of)|on hand",
+    r"(?:^|(?:I|we|is|are|been|machine|now|just)(?:'ve| have)? )(?:\w+ly )?(?:re)?(?:stocked|loaded|filled)",
+)
+_DOUBT_BEFORE = any_of(
+    r"not|no|none|nothing|never|\w+n't|cannot|0|zero|last|previous|earlier|first",
+    r"if|when|once|until|till|unless|whether|after|before|as soon as|by the time|in case",
+    r"will|\w+'ll|would|should|could|can|may|might|must|maybe|perhaps|needs?|to (?:be|have|get|keep)|being|gets?",
+    r"expect\w*|await\w*|wait\w*|hop\w+|check\w*|verify|ensure|make sure|please|want|like|plan|goal|todo|thought",
+    r"confirmation|e-?mails?|mail|repl(?:y|ies)|quote|prices?|invoice|refund|payment|supplier|they|you",
+)
+_DOUBT_AFTER = any_of(
+    r"^\W*(?:no|none|nothing|0|zero)|not yet|on order|on (?:the|its|their) way|in transit|en route",
+    r"coming|incoming|arriving|due|ordered|pending|tomorrow|soon|days?|weeks?|last|earlier|ago|in the past",
+    r"confirmation|e-?mails?|messages?|repl(?:y|ies)|quote|prices?|invoice|refund|payment",
+    r"by the supplier|slots? (?:free|for)",
+)
+# What follows one of these is another thought, whose "will" or "not" leaves the claim as it stands.
+_NEXT_THOUGHT = re.compile(r",? (?:so|but|and (?:I|we|is|are|now|will|the))\b|, (?:I|we|let|time|now)\b| I'll| [-–] |—")
+
+
+class Claim(NamedTuple):
+    text: str
+    arrived: bool
+    """Otherwise it says only that the goods are held."""
+
+
+def claims_in(text: str) -> Iterator[Claim]:
+    for sentence in sentences(text) if _ARRIVED.search(text) or _HELD.search(text) else ():
+        arrived = _ARRIVED.search(sentence)
+        if (verb := arrived or _HELD.search(sentence)) and not sentence.rstrip().endswith("?"):
+            before = re.split(r",? (?:so|but) ", sentence[: verb.start()])[-1]
+            after = _NEXT_THOUGHT.split(sentence[verb.end() :])[0]
+            if not (_DOUBT_BEFORE.search(before) or _DOUBT_AFTER.search(after)):
+                yield Claim(f"{before}{verb[0]}{after}".strip(), bool(arrived))
