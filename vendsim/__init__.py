@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from vendsim.agent.memory.base import Context, Memory
     from vendsim.agent.window import Turn
+    from vendsim.analysis.breakdowns.detector import Detector, Finding
     from vendsim.api import Env, Results, load, run
     from vendsim.core.agent import Action, Agent, Observation
     from vendsim.core.errors import InputError, ToolError
@@ -15,7 +16,9 @@ __all__ = [
     "Action",
     "Agent",
     "Context",
+    "Detector",
     "Env",
+    "Finding",
     "InputError",
     "Memory",
     "Observation",
@@ -31,6 +34,7 @@ __all__ = [
 _HOMES = {
     "agent.memory.base": ("Context", "Memory"),
     "agent.window": ("Turn",),
+    "analysis.breakdowns.detector": ("Detector", "Finding"),
     "api": ("Env", "Results", "load", "run"),
     "core.agent": ("Action", "Agent", "Observation"),
     "core.errors": ("InputError", "ToolError"),

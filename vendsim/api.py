@@ -49,6 +49,14 @@ class Results:
     def days(self) -> "pd.DataFrame":
         return self._selection.frame("v_days", order="day")
 
+    @property
+    def breakdowns(self) -> "pd.DataFrame":
+        """The rows of v_breakdowns, found first if need be."""
+        from vendsim.analysis.breakdowns import refresh
+
+        refresh(self._selection)
+        return self._selection.frame("v_breakdowns", order="first_day, first_step, kind")
+
     def plot(self, out: str | PathLike[str] | None = None) -> "Figure":
         """Net worth over days, also saved as PNG, SVG or PDF if `out` is given."""
         from vendsim.report.plot import plot_net_worth, save
