@@ -57,6 +57,17 @@ class Results:
         refresh(self._selection)
         return self._selection.frame("v_breakdowns", order="first_day, first_step, kind")
 
+    def compare(self, by: str = "agent") -> "pd.DataFrame":
+        """A row for each group, as in `vendsim compare --json`. Its notes are in `.attrs["caveats"]`."""
+        import pandas as pd
+
+        from vendsim.analysis.comparison import compare
+
+        comparison = compare(self._selection, by)
+        frame = pd.DataFrame(comparison.groups)
+        frame.attrs["caveats"] = comparison.caveats
+        return frame
+
     def plot(self, out: str | PathLike[str] | None = None) -> "Figure":
         """Net worth over days, also saved as PNG, SVG or PDF if `out` is given."""
         from vendsim.report.plot import plot_net_worth, save
