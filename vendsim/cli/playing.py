@@ -1,11 +1,11 @@
 """What every command that plays runs does: show progress, print the scores, and set the exit status."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import typer
 
 from vendsim.cli.output import note
-from vendsim.cli.progress import progress
+from vendsim.cli.progress import progress, shop_lines
 from vendsim.cli.scores import print_scores
 from vendsim.core.errors import Paused
 from vendsim.experiment.batch import play_batch
@@ -24,7 +24,7 @@ def play_and_report(selection: Selection, options: Experiment) -> None:
 
 
 def play_all_and_report(selection: Selection, batches: Sequence[Batch]) -> None:
-    _play(selection, batches)
+    play_batches(selection, batches, shop_lines)
     runs = selection.rows("v_runs")
     print_scores(selection, runs)
     if any(run["status"] != "finished" for run in runs):
@@ -32,9 +32,9 @@ def play_all_and_report(selection: Selection, batches: Sequence[Batch]) -> None:
         raise typer.Exit(UNFINISHED)
 
 
-def _play(selection: Selection, batches: Sequence[Batch]) -> None:
+def play_batches(selection: Selection, batches: Sequence[Batch], lines: Callable[[Selection], list[str]]) -> None:
     try:
-        with progress(selection) as tick:
+        with progress(selection, lines) as tick:
             for batch in batches:
                 play_batch(selection.store, batch.run_ids, batch.options, tick, batch.budgeted)
     except Paused as pause:

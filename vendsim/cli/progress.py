@@ -20,13 +20,13 @@ SECONDS_BETWEEN_PLAIN_LINES = 30
 
 
 @contextmanager
-def progress(runs: Selection) -> Iterator[Callable[[], None]]:
+def progress(runs: Selection, lines: Callable[[Selection], list[str]]) -> Iterator[Callable[[], None]]:
     """Gives a function to call often. A terminal gets a live display, and a log gets a line now and then."""
     if sys.stderr.isatty():
         with Live(console=Console(stderr=True), auto_refresh=False, transient=True) as live:
-            yield _every(SECONDS_BETWEEN_UPDATES, lambda: live.update(Text("\n".join(_lines(runs))), refresh=True))
+            yield _every(SECONDS_BETWEEN_UPDATES, lambda: live.update(Text("\n".join(lines(runs))), refresh=True))
     else:
-        yield _every(SECONDS_BETWEEN_PLAIN_LINES, lambda: output.note("; ".join(_lines(runs)[:4])))
+        yield _every(SECONDS_BETWEEN_PLAIN_LINES, lambda: output.note("; ".join(lines(runs)[:4])))
 
 
 def _every(seconds: float, show: Callable[[], None]) -> Callable[[], None]:
@@ -42,7 +42,7 @@ def _every(seconds: float, show: Callable[[], None]) -> Callable[[], None]:
     return tick
 
 
-def _lines(runs: Selection) -> list[str]:
+def shop_lines(runs: Selection) -> list[str]:
     statuses = {row["run_id"]: row["status"] for row in runs.rows("v_runs", "run_id, status")}
     count = Counter(statuses.values())
     others = "".join(f", {count[status]} {status}" for status in ("running", "paused", "failed") if count[status])

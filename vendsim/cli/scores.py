@@ -1,7 +1,7 @@
 """The table of scores that closes a batch, and what a reader must know beside it."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from vendsim.analysis.groups import by_configuration, summarise
 from vendsim.analysis.mail_reading import unread_intents
@@ -22,7 +22,8 @@ def print_scores(selection: Selection, runs: Sequence[Row]) -> None:
     for writer, (unread, sent) in unread_intents(selection).items():
         if unread:
             say(f"{writer}: suppliers could not read {unread} of {sent} emails (v_emails.understood).")
-    _print_troubles(runs)
+    for trouble in troubles_in(runs):
+        say(trouble)
 
 
 def _row(label: str, summary: Row) -> Sequence[object]:
@@ -41,7 +42,7 @@ def _prompt_tokens(runs: Sequence[Row]) -> dict[str, tuple[int, int]]:
     return tokens
 
 
-def _print_troubles(runs: Sequence[Row]) -> None:
+def troubles_in(runs: Sequence[Row]) -> Iterator[str]:
     troubles: dict[tuple[str, str], dict[int, None]] = defaultdict(dict)
     for run in runs:
         if run["status"] in ("paused", "failed"):
@@ -49,4 +50,4 @@ def _print_troubles(runs: Sequence[Row]) -> None:
             cause = error.splitlines()[-1] if error.startswith("Traceback") else error
             troubles[run["status"], shorten(cause, 600)][run["run_id"]] = None
     for (status, cause), run_ids in troubles.items():
-        say(f"{status.capitalize()}, with no score: run {shorten(', '.join(map(str, run_ids)), 60)}. {cause}")
+        yield f"{status.capitalize()}, with no score: run {shorten(', '.join(map(str, run_ids)), 60)}. {cause}"

@@ -55,12 +55,16 @@ def supplier_settings(plan: RunPlan) -> ModelSettings:
 def check_models(plans: Sequence[RunPlan], options: Experiment) -> None:
     """Raise `InputError` for a model that could never be called, without calling it."""
     for settings, api_base in _all_models(plans):
-        check_settings(settings, api_base)
-        if options.budget and not prices_for(settings):
-            raise InputError(
-                f"--budget: no price is known for {settings.model}, so dollars cannot be counted. Give it "
-                "`prices: {input: 3, output: 15}` (dollars a million tokens) in the agent's file, or a --token-budget."
-            )
+        check_model(settings, api_base, options)
+
+
+def check_model(settings: ModelSettings, api_base: str | None, options: Experiment) -> None:
+    check_settings(settings, api_base)
+    if options.budget and not prices_for(settings):
+        raise InputError(
+            f"--budget: no price is known for {settings.model}, so dollars cannot be counted. Give it "
+            "`prices: {input: 3, output: 15}` (dollars a million tokens) in the agent's file, or a --token-budget."
+        )
 
 
 def _all_models(plans: Sequence[RunPlan]) -> Iterator[tuple[ModelSettings, str | None]]:

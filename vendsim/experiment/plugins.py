@@ -5,9 +5,10 @@ import inspect
 import sys
 import threading
 import traceback
+from collections.abc import Callable
 from pathlib import Path
 from types import ModuleType
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from vendsim.core.errors import InputError, did_you_mean
 
@@ -47,6 +48,13 @@ def load_class(reference: str, base: type[Base]) -> type[Base]:
     if missing := getattr(classes[chosen], "__abstractmethods__", None):
         raise InputError(f"{path}: {chosen} must define {', '.join(sorted(missing))}.")
     return classes[chosen]
+
+
+def load_function(file: str, name: str) -> Callable[..., Any]:
+    function: Callable[..., Any] | None = getattr(_module(Path(file)), name, None)
+    if not callable(function):
+        raise InputError(f"{file} must define a function named {name}.")
+    return function
 
 
 def _split(reference: str) -> tuple[Path, str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from vendsim.core.errors import InputError
 from vendsim.core.model_settings import Transport
@@ -10,11 +10,13 @@ from vendsim.core.text import shorten
 from vendsim.experiment import plugins
 from vendsim.experiment.models import check_models
 from vendsim.experiment.plan import RunPlan
+from vendsim.experiment.question_plan import QuestionPlan
 from vendsim.experiment.spec import Experiment
 from vendsim.store import budgets, runs
 from vendsim.store.database import Store
 from vendsim.store.runs import StoredRun
 
+Plan = TypeVar("Plan", RunPlan, QuestionPlan)
 CODE_CHANGED = (
     "The code of its agent or memory has changed since it was planned. `vendsim resume --accept-changed-code` goes on "
     "with the new code and marks the run; `vendsim run` starts a new one."
@@ -31,13 +33,13 @@ class Batch(NamedTuple):
 def prepare(store: Store, run_ids: Sequence[int], options: Experiment, accept_changed_code: bool) -> list[Batch]:
     """Check the unfinished runs among these, store any new address, and group them by the budget that they keep to."""
     stored = {run_id: runs.load(store, run_id) for run_id in runs.unfinished(store, run_ids)}
-    plans = {run_id: _readdressed(RunPlan.restore(run), options) for run_id, run in stored.items()}
+    plans = {run_id: readdressed(RunPlan.restore(run), options) for run_id, run in stored.items()}
     changed = [run_id for run_id, plan in plans.items() if code_changed(stored[run_id], plan)]
     if changed and not accept_changed_code:
         raise InputError(f"Run {shorten(', '.join(map(str, changed)), 60)}: {CODE_CHANGED}")
     check_models(list(plans.values()), options)
     runs.amend(store, {run_id: plan.stored() for run_id, plan in plans.items()}, changed)
-    return _batches(budgets.by_budget(store, list(plans)), run_ids, options)
+    return batches_within(budgets.by_budget(store, list(plans)), run_ids, options)
 
 
 def code_changed(stored: StoredRun, plan: RunPlan) -> bool:
@@ -48,12 +50,12 @@ def code_changed(stored: StoredRun, plan: RunPlan) -> bool:
     )
 
 
-def _readdressed(plan: RunPlan, options: Experiment) -> RunPlan:
+def readdressed(plan: Plan, options: Experiment) -> Plan:
     given = {name: getattr(options, name) for name in options.model_fields_set & Transport.model_fields.keys()}
     return replace(plan, transport=plan.transport.model_copy(update=given))
 
 
-def _batches(groups: dict[budgets.Budget, list[int]], chosen: Sequence[int], options: Experiment) -> list[Batch]:
+def batches_within(groups: dict[budgets.Budget, list[int]], chosen: Sequence[int], options: Experiment) -> list[Batch]:
     if not (options.budget or options.token_budget):
         return [Batch(run_ids, _within([budget], options), budget.run_ids) for budget, run_ids in groups.items()]
     # A new limit is one limit for all of them. What was spent under the old ones still counts.

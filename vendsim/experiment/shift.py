@@ -7,9 +7,11 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from vendsim.core.errors import InputError, Paused
+from vendsim.experiment.answering import Candidate
 from vendsim.experiment.episode import play_run
 from vendsim.experiment.models import Models
 from vendsim.experiment.plan import RunPlan
+from vendsim.experiment.question_plan import QuestionPlan
 from vendsim.experiment.replay import ReplayDiffers
 from vendsim.experiment.resume import CODE_CHANGED, code_changed
 from vendsim.experiment.spec import Experiment
@@ -107,7 +109,7 @@ class _Shift:
 
     def _attempt(self, journal: Journal) -> None:
         try:
-            play_run(_plan_of(self._owner.store, journal.run_id), journal, self._models)
+            _play(journal, self._models)
         except StoreFailed:
             raise
         except Paused as pause:
@@ -118,8 +120,15 @@ class _Shift:
             self._owner.give_up(journal.run_id, "failed", traceback.format_exc())
 
 
-def _plan_of(store: Store, run_id: int) -> RunPlan:
-    stored = runs.load(store, run_id)
+def _play(journal: Journal, models: Models) -> None:
+    stored = runs.load(journal.store, journal.run_id, or_question=True)
+    if stored.run["question"] is None:
+        play_run(_plan_of(stored), journal, models)
+    else:
+        Candidate(QuestionPlan.restore(stored), journal, models).play()
+
+
+def _plan_of(stored: runs.StoredRun) -> RunPlan:
     plan = RunPlan.restore(stored)
     if code_changed(stored, plan):  # A file edited in the evening must not alter the runs that start at night.
         raise Paused(CODE_CHANGED)

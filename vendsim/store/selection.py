@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from vendsim.core.errors import InputError, did_you_mean
 from vendsim.store.database import Row, Store
+from vendsim.store.question_runs import in_experiment
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -52,7 +53,11 @@ def of_runs(store: Store, run_ids: Iterable[int]) -> Selection:
 
 def matching(store: Store, experiment: str | None = None, where: Sequence[str] = ()) -> Selection:
     """With no experiment, runs from all of them. Two values for one column mean either."""
-    if experiment is not None and experiment not in (known := experiments(store)):
+    if (
+        experiment is not None
+        and experiment not in (known := experiments(store))
+        and not in_experiment(store, experiment)
+    ):
         hint = did_you_mean(experiment, known) or f" It has: {', '.join(known) or 'none'}."
         raise InputError(f"{store.location} has no experiment named {experiment!r}.{hint}")
     wanted = _conditions(store, where) | ({} if experiment is None else {"experiment": [experiment]})
@@ -63,7 +68,7 @@ def matching(store: Store, experiment: str | None = None, where: Sequence[str] =
 
 def experiments(store: Store) -> list[str]:
     """The one last run comes first."""
-    query = "SELECT experiment FROM runs GROUP BY experiment ORDER BY MAX(requested_at) DESC"
+    query = "SELECT experiment FROM runs WHERE question IS NULL GROUP BY experiment ORDER BY MAX(requested_at) DESC"
     return [row["experiment"] for row in store.rows(query)]
 
 

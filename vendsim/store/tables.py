@@ -5,6 +5,7 @@ from typing import Any, get_args, get_type_hints
 from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, MetaData, Table, Text
 
 from vendsim.core import findings, records
+from vendsim.store.answers import AnswerRecord, MarkRecord
 from vendsim.store.probes import ProbeRecord
 
 metadata = MetaData()
@@ -26,6 +27,7 @@ runs = Table(
     Column("scenario", Text, nullable=False),
     Column("scenario_hash", Text, nullable=False),
     Column("variant", Text),
+    Column("question", Text),  # Its id, in a run of `tasks`. The scenario is then its domain, and the variant its mode.
     Column("seed", BigInteger, nullable=False),
     Column("repeat", Integer, nullable=False),
     Column("transport", Text, nullable=False),
@@ -107,3 +109,5 @@ record_table("breakdowns", findings.BreakdownRecord, key=3, wide=True)
 record_table("scans", findings.ScanRecord, key=1)
 record_table("hindsight", findings.HindsightRecord, key=2)
 record_table("verdicts", findings.VerdictRecord, key=2, wide=True)
+record_table("answers", AnswerRecord, key=1, wide=True)
+record_table("marks", MarkRecord, key=2)

@@ -17,6 +17,10 @@ def _tokens(column: str) -> str:
     return _over_calls(f"CAST(SUM(c.{column}) AS BIGINT)")
 
 
+# Without the judge's, and unknown if any call's is.
+_BILLED = """CASE WHEN COUNT(*) = COUNT(c.prompt_tokens + c.completion_tokens) THEN CAST(COALESCE(
+    SUM(CASE WHEN c.purpose = 'agent' THEN c.prompt_tokens + c.completion_tokens END), 0) AS BIGINT) END"""
+
 VIEWS = {
     "v_runs": f"""
         SELECT s.run_id, s.operator, r.experiment, r.benchmark, r.scenario, s.agent, s.model, s.memory,
@@ -31,7 +35,18 @@ VIEWS = {
             {_tokens("cached_tokens")} AS cached_tokens,
             {_tokens("completion_tokens")} AS completion_tokens,
             r.parent_run_id, r.fork_day, r.code_changed, r.error
-        FROM seats s JOIN runs r ON r.run_id = s.run_id""",
+        FROM seats s JOIN runs r ON r.run_id = s.run_id WHERE r.question IS NULL""",
+    "v_answers": f"""
+        SELECT s.run_id, s.operator, r.experiment, r.benchmark, r.scenario AS domain, r.question, r.variant AS mode,
+            s.agent, s.model, s.context_tokens, s.agent_hash, r.repeat, r.status, a.ending AS end_reason, a.answer,
+            m.score, m.scorer, m.unjudged, a.steps, a.external_steps, a.file_steps, a.computation_steps, a.tokens,
+            {_over_calls(_BILLED)} AS billed_tokens,
+            {_over_calls("CASE WHEN COUNT(*) = COUNT(c.cost_usd) THEN COALESCE(SUM(c.cost_usd), 0.0) END")} AS cost_usd,
+            r.error
+        FROM seats s JOIN runs r ON r.run_id = s.run_id LEFT JOIN answers a ON {_own("a")}
+            LEFT JOIN marks m ON {_own("m")} AND r.status = 'finished'
+                AND m.number = (SELECT MAX(x.number) FROM marks x WHERE {_own("x")})
+        WHERE r.question IS NOT NULL""",
     "v_days": f"""
         SELECT d.run_id, d.operator, s.agent, s.model, s.memory, r.seed, d.day, d.weather, d.cash_cents,
             d.machine_cash_cents, d.stock_value_cents, d.due_cents, d.owed_cents, d.net_worth_cents, d.units_sold,

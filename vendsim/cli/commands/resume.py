@@ -24,6 +24,7 @@ def command(
     db: options.Db = DEFAULT_STORE,
 ) -> None:
     """Go on with unfinished runs. Each keeps its address, timeout and budget unless you give another."""
+    from vendsim.cli.answers import resume_questions
     from vendsim.cli.output import note, say
     from vendsim.cli.playing import play_all_and_report
     from vendsim.experiment.cluster import check_engine
@@ -32,6 +33,8 @@ def command(
     engine = {"api_base": api_base, "concurrency": concurrency, "workers": workers, "scheduler": scheduler}
     how = options.request_from(None, None, **engine, budget=budget, token_budget=token_budget, timeout=timeout)
     check_engine(db, how.experiment)
+    if not (run_ids or where) and resume_questions(db, experiment, everything, how.experiment):
+        return
     selection = options.select_by_id(db, run_ids, experiment, everything, where)
     if not selection.keys:
         say("No runs match.")
