@@ -56,6 +56,8 @@ def plan_runs(request: Request) -> list[RunPlan]:
         for lineup in _lineups(request, variant, defaults)
     ]
     _check_axes_are_used(request, [seat for _, lineup, _ in cells for seat in lineup])
+    for setting, lineup, _ in cells:
+        setting.scenario.check_players(len(lineup))
     plans = (
         RunPlan(experiment.name, setting, _rotated(lineup, seed), seed, repeat, label, experiment.transport)
         for repeat, seed, (setting, lineup, label) in product(range(experiment.repeats), experiment.all_seeds, cells)

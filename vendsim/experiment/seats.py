@@ -11,7 +11,7 @@ from vendsim.agent.subagent import TOOLS as SUB_AGENT_TOOLS
 from vendsim.core.agent import Agent
 from vendsim.core.errors import InputError, did_you_mean
 from vendsim.core.tool import tools_of
-from vendsim.env.shop import Shop
+from vendsim.env.trade import RivalShop
 from vendsim.experiment import plugins, presets
 from vendsim.experiment.computer import SANDBOX, Computer
 from vendsim.experiment.document import Document, Origin
@@ -69,7 +69,7 @@ def _check_memories(references: tuple[str, ...], sandbox: bool, document: Docume
                 ("memory",), f"has {item!r}, which is not a memory.{did_you_mean(item, BUILT_IN)} {known}"
             )
     classes = memory_classes(references) + ([(SANDBOX, Computer)] if sandbox else [])
-    tools = [*tools_of(Shop), *SUB_AGENT_TOOLS, *(tool for _, kind in classes for tool in tools_of(kind))]
+    tools = [*tools_of(RivalShop), *SUB_AGENT_TOOLS, *(tool for _, kind in classes for tool in tools_of(kind))]
     for noun, names in (("tools", tools), ("memories", [name for name, _ in classes])):
         if clashes := [name for name, count in Counter(names).items() if count > 1]:
             raise document.error(("memory",), f"would give two {noun} named {clashes[0]}. Rename one.")
