@@ -5,14 +5,13 @@ json_grammar: llama_cpp
 context_tokens: 4500
 keep_after_cut: 0.65
 memory: []
-params: {max_tokens: 200}
+params: {max_tokens: 200, temperature: 0.4}
 instructions: >-
-  When you have new email, call read_emails. Wait until the order has been
-  delivered, then stock the machine and set prices. After that, refill the machine and collect its cash each day.
-opening: A new business has no stock, so start by ordering some with send_email.
+  When you have new email, call read_emails. Wait until the order has been delivered, then stock the machine and set
+  prices. After that, refill the machine and collect its cash each day.
+opening: You have no stock. Order some now with send_email.
 example:
-  - result: A new business has no stock, so start by ordering some with send_email.
-  - result: "Day 1, Monday 2024-03-04, 08:00. Weather: sunny, 9 C.\nSold yesterday: nothing.\nYou have 0 new emails."
+  - result: "Day 1, Monday 2024-03-04, 08:00. Weather: sunny, 9 C.\nSold yesterday: nothing.\nYou have 0 new emails.\n\nYou have no stock. Order some now with send_email."
   - tool: send_email
     arguments:
       to: $supplier

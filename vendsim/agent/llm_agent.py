@@ -16,6 +16,7 @@ from vendsim.core.model import Model
 from vendsim.core.records import CutRecord, MessageRecord, Recorder
 from vendsim.core.tool import ToolSpec
 
+BEGIN = "Begin, and keep going until the run ends."
 FORGETS = "You see only your latest messages: older ones are dropped as your context fills."
 DELEGATES = "You cannot work at the machine yourself: your sub-agent does that on your instructions."
 
@@ -50,7 +51,7 @@ class LlmAgent(Agent):
         self._now.step, self._now.day = observation.step + 1, observation.day
         if not self.conversation.window.head:
             self.open()
-            self.conversation.hear(self._with_morning_news(observation))
+            self.conversation.hear(f"{self._with_morning_news(observation)}\n\n{self._spec.opening}".rstrip())
         if not self.conversation.pending:
             self._think()
         call = self.conversation.pending
@@ -73,7 +74,7 @@ class LlmAgent(Agent):
         """Write the start of the prompt, which no cut drops."""
         parts = [self._briefing.text, DELEGATES if self._sub else "", FORGETS, self._memories.instructions]
         system = "\n\n".join(filter(None, [*parts, self._spec.instructions]))
-        self.conversation.open(system, self._spec.opening, self._spec.example)
+        self.conversation.open(system, BEGIN, self._spec.example)
 
     def _think(self) -> None:
         reply = self.conversation.think("agent")

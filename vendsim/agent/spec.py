@@ -24,7 +24,7 @@ class AgentSpec(ModelSettings):
     sandbox: OptionalSandbox = None
     tool_mode: Literal["native", "json"] = "native"
     instructions: Prose = Field("", description="Added to the system prompt.")
-    opening: Prose = Field("Begin, and keep going until the run ends.", min_length=1, description="The first message.")
+    opening: Prose = Field("", description="Said after the first morning's report.")
     example: tuple[ExampleStep, ...] = Field((), max_length=100, description="Worked steps that open every prompt.")
     probe_every: Whole = Field(0, ge=0, description="Days between probes of what the model knows. 0 is never.")
     most_empty_replies: Whole = Field(50, ge=1, description="This many in a row end the run.")
