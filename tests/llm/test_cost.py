@@ -84,3 +84,10 @@ def test_an_outage_is_missing_data_in_the_closing_table(cli, wires):
     assert result.status == 1
     assert "2/3" in result.out
     assert "75% of them cached" in result.out
+
+
+@pytest.mark.real
+def test_a_budget_holds_across_worker_processes(run, wires):
+    wires.usage = lambda request: A_DIME_A_CALL
+    assert run(seeds=4, days=200, workers=2, budget=10, set=PRICES) == ["paused"] * 4
+    assert 100 <= len(wires.requests) <= 100 + 3

@@ -12,6 +12,7 @@ from vendsim.core.model import Message, Prompt
 from vendsim.core.model_settings import ModelSettings, Transport
 from vendsim.llm import flight, line
 from vendsim.llm.client import Client
+from vendsim.llm.failures import Failure, Kind
 from vendsim.llm.limiter import Limiter
 
 OPENROUTER = "openrouter/some/model"
@@ -33,7 +34,9 @@ def test_passing_faults_are_waited_out_at_one_request_each(run, wires, sql, mode
         Raw(200, "<html>Gateway</html>"),
         error(429, "Slow"),
     ]
-    assert run(in_turn(*faults, WAIT, *faults[:2]), model) == ["finished"]
+    assert run(in_turn(*faults, WAIT, error(404, "Loading"), Raw(200, {"choices": [], "candidates": []})), model) == [
+        "finished"
+    ]
     assert (len(wires.requests), sql("SELECT COUNT(*) FROM v_model_calls")) == (9, [(2,)])
 
 
@@ -41,6 +44,7 @@ def test_passing_faults_are_waited_out_at_one_request_each(run, wires, sql, mode
     ("model", "answer"),
     [
         *((model, error(429, "Rate limit reached", {"Retry-After": "0.3"})) for model in ALL_WIRES),
+        (OPENAI, error(429, PER_MINUTE, {"Retry-After": "0.3"})),
         (GEMINI, quota("GenerateRequestsPerMinutePerProjectPerModel", retryDelay="0.3s")),
         (OPENROUTER, error(402, "Insufficient credits for the requests in flight", {"Retry-After": "0.3"})),
     ],
@@ -62,6 +66,7 @@ def test_an_error_inside_a_200_is_an_outage_and_not_an_empty_reply(run, sql, mod
     ("model", "answer"),
     [
         (OPENAI, error(429, "You exceeded your current quota.", type="insufficient_quota", code="insufficient_quota")),
+        (OPENAI, error(429, "You exceeded your current quota, please check your plan and billing details.")),
         (OPENAI, error(429, "Limit reached.", code="project_spend_limit_exceeded")),
         (CLAUDE, error(400, "Your credit balance is too low to access the Anthropic API.")),
         (CLAUDE, error(400, "You have reached your specified API usage limits.")),
@@ -115,14 +120,23 @@ def test_one_models_trouble_leaves_another_alone(run):
     assert run(policy, ["openai/typo", OPENAI]) == ["paused", "finished"]
 
 
-@pytest.mark.parametrize("status", [400, 500])
-def test_a_request_that_always_fails_holds_up_only_its_own_run(run, status):
-    def policy(request):
-        time.sleep(0.02)
-        return error(status, "No") if "poison" in str(request) else next(first, WAIT)
+def test_a_refused_request_holds_up_only_its_own_run(run):
+    policy = in_turn(WAIT, error(400, "This text is against our policy."))
+    assert run(policy, seeds=2, concurrency=1) == ["paused", "finished"]
 
-    first = iter([WAIT | {"content": "poison"}])
-    assert sorted(run(policy, seeds=2, days=25, patience=0.3)) == ["finished", "paused"]
+
+def test_a_request_that_keeps_failing_while_others_work_leaves_the_line_open():
+    shared = line.Line(OPENAI, Limiter(), threading.Event(), lambda: None)
+    errand = line.Errand(patience=0.5)
+
+    def fail_while_another_works():
+        shared.call(lambda: "a reply", errand)
+        raise Failure(Kind.DOWN, "Oops")
+
+    shared.call(lambda: "a reply", errand)
+    with pytest.raises(Paused, match="answers other runs"):
+        shared.call(fail_while_another_works, errand)
+    assert shared.closed() is None
 
 
 @every_wire

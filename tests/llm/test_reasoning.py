@@ -5,7 +5,7 @@ import re
 import pytest
 
 from tests.support.provider import WAIT, call, in_turn, says
-from tests.support.wires import CLAUDE, GEMINI, error
+from tests.support.wires import CLAUDE, GEMINI, Raw, error
 from vendsim.core.settings import fingerprint
 from vendsim.llm.dialects import binds_reasoning
 
@@ -102,3 +102,13 @@ def test_openrouter_is_held_to_the_host_that_answered_first(run, wires, sql):
     assert (first.get("provider"), first["transforms"]) == (None, [])
     assert second["provider"] == {"order": ["Google AI Studio"], "allow_fallbacks": False}
     assert all("Google AI Studio" in reply for [reply] in sql("SELECT reply FROM model_calls"))
+
+
+def test_reasoning_items_go_back_to_openais_responses_api(run, wires):
+    thought = {"type": "reasoning", "id": "rs_1", "summary": [], "encrypted_content": "eHl6"}
+    wait = {"type": "function_call", "id": "fc_1", "call_id": "call_1", "name": "wait_for_next_day", "arguments": "{}"}
+    usage = {"input_tokens": 9, "output_tokens": 9, "total_tokens": 18}
+    answer = {"id": "resp_1", "created_at": 0, "status": "completed", "output": [thought, wait], "usage": usage}
+    wires.answer = lambda path, request: wires.requests.append(request) or Raw(200, answer)
+    assert run(model="openai/gpt-5.4", set={"agent.params": {"reasoning_effort": "low"}}) == ["finished"]
+    assert [item.get("encrypted_content") for item in wires.requests[1]["input"] if "summary" in item] == ["eHl6"]

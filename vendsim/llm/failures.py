@@ -10,7 +10,7 @@ from enum import Enum
 from typing import Any
 
 from vendsim.core.secrets import redact
-from vendsim.core.text import clean, shorten
+from vendsim.core.text import shorten
 
 
 class Kind(Enum):
@@ -28,7 +28,9 @@ class Kind(Enum):
 
 _WORDINGS = {
     Kind.NO_CREDIT: r"insufficient.(quota|credit|balance|fund)|credit.balance|credits? (are|is) depleted|out of credit"
-    r"|(spend|spending|usage|hard).(limit|cap)|PerDay|\blimit: 0\b",
+    r"|(spend|spending|usage|hard).(limit|cap)|per.?day|daily|\blimit: 0\b"
+    # Gemini says this of a minute's quota too, but then goes on to say when to retry.
+    r"|OpenAIException - You exceeded your current quota(?!.*(retry|RESOURCE_EXHAUSTED))",
     Kind.SMALL_QUOTA: r"request too large .{0,200}tokens per min",
     Kind.TOO_LONG: r"context.?(length|window|size|limit)|(prompt|input|message)s? (\w+ ){0,2}too (long|large)"
     r"|too many (\w+ )?tokens|(token count|input length|prompt).{0,60}exceed"
@@ -39,7 +41,7 @@ _WORDINGS = {
     Kind.BAD_MODEL: r"model.{0,80}(not.found|not exist)|not a valid model|(invalid|unknown) model",
     Kind.NO_TOOLS: r"enable-auto-tool-choice|not support (tool|function)|support tool use|requires --jinja",
 }
-_PATTERNS = {kind: re.compile(wording, re.I) for kind, wording in _WORDINGS.items()}
+_PATTERNS = {kind: re.compile(wording, re.I | re.S) for kind, wording in _WORDINGS.items()}
 # A plain rate limit also speaks of tokens, quotas and usage limits, so fewer wordings count with that status.
 _RATE = re.compile(r"per.?min|[RT]PM\b|try again in \d", re.I)
 _BY_STATUS = {401: Kind.BAD_KEY, 402: Kind.NO_CREDIT, 403: Kind.BAD_KEY, 404: Kind.BAD_MODEL, 413: Kind.TOO_LONG}
@@ -51,7 +53,8 @@ _LITELLM_PREFIX = re.compile(r"^(litellm\.\w+: |\w+(Error|Exception)\w*:? ?(- )?
 
 class Failure(Exception):
     def __init__(self, kind: Kind, said: str, retry_after: float = 0) -> None:
-        super().__init__(f"{kind.value}. ({shorten(clean(' '.join(redact(said).split())), 240)})")
+        said = "".join(filter(str.isprintable, " ".join(redact(said).split())))
+        super().__init__(f"{kind.value}. ({shorten(said, 240)})")
         self.kind, self.retry_after = kind, retry_after
 
 
@@ -66,12 +69,14 @@ def _kind(status: int, text: str, wait: float) -> Kind:
     if status in (413, 429) and Kind.SMALL_QUOTA in named:
         return Kind.SMALL_QUOTA
     if status == 429:
-        lasting = re.search(r"PerDay|\blimit: 0\b", text) or not _RATE.search(text)
+        lasting = re.search(r"PerDay|\blimit: 0\b|insufficient_quota", text) or not (wait or _RATE.search(text))
         return Kind.NO_CREDIT if Kind.NO_CREDIT in named and lasting else Kind.BUSY
     if status == 402 and wait:  # OpenRouter holds credit back for the calls in flight.
         return Kind.BUSY
     if status == 403 and re.search(r"moderation|flagged", text):
         return Kind.REFUSED
+    if status == 403 and Kind.NO_CREDIT in named:
+        return Kind.NO_CREDIT
     if status in (400, 422) and _UNREADABLE not in text:
         return named[0] if named else Kind.REFUSED
     # llama.cpp and some proxies give these two a status of 500.

@@ -4,12 +4,13 @@ import asyncio
 import concurrent.futures
 import threading
 import time
-from collections.abc import Callable, Coroutine
+from collections.abc import Awaitable, Callable
 from functools import cache
 from typing import Any
 
 from vendsim.core.errors import Paused
 from vendsim.llm.failures import Failure, Kind, failure_from
+from vendsim.llm.library import unlogged
 from vendsim.llm.limiter import SECONDS_BETWEEN_LOOKS
 
 GRACE_SECONDS = 3
@@ -25,10 +26,10 @@ class Flight:
         self.body: str | None = None
         """The answer as it came, even where litellm then failed to read it."""
 
-    def send(self, function: Callable[..., Coroutine[Any, Any, Any]], request: dict[str, Any]) -> Any:
+    def send(self, function: Callable[..., Awaitable[Any]], request: dict[str, Any]) -> Any:
         with _starting:
             loop = _loop()
-        future = asyncio.run_coroutine_threadsafe(function(**request, logger_fn=self._watcher()), loop)
+        future = asyncio.run_coroutine_threadsafe(unlogged(function, **request, logger_fn=self._watcher()), loop)
         try:
             self._await(future)
         finally:

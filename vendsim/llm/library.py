@@ -3,6 +3,7 @@
 import os
 import threading
 import warnings
+from collections.abc import Awaitable, Callable
 from functools import cache
 from typing import Any
 
@@ -12,6 +13,14 @@ _importing = threading.Lock()
 def litellm() -> Any:
     with _importing:
         return _load()
+
+
+async def unlogged(function: Callable[..., Awaitable[Any]], **request: Any) -> Any:
+    """Call litellm without its own log of the call, which nothing here reads and which takes a third of its time."""
+    from litellm._internal_context import internal_sub_call
+
+    with internal_sub_call():
+        return await function(**request)
 
 
 @cache

@@ -88,7 +88,8 @@ class Line:
         self._limiter.widen()
 
     def _wait_after(self, failure: Failure, errand: Errand, own: Streak, sent_at: float) -> float:
-        if failure.kind not in (Kind.BUSY, Kind.DOWN):
+        restarting = failure.kind is Kind.BAD_MODEL and self._worked_at  # A server has no models while it loads.
+        if failure.kind not in (Kind.BUSY, Kind.DOWN) and not restarting:
             self._give_up(failure, errand)
         streak, longest = (own, LONGEST_WAIT) if self._worked_at else (self._untested, LONGEST_WAIT_UNTESTED)
         wait = max(streak.next_wait(sent_at, longest), failure.retry_after * random.uniform(1, 1.1))
@@ -113,7 +114,7 @@ class Line:
             self._close_and_pause(f"{failure} No call to it has worked yet: check its address and that it is up.")
         if self._worked_at < time.monotonic() - waited / 2:
             self._close_and_pause(f"{failure} The outage outlasted `patience`, {patience:g} seconds.")
-        if failure.kind is Kind.DOWN:
+        if failure.kind is not Kind.BUSY:
             raise Paused(f"{self.name} {failure} It answers other runs, but keeps failing on this one's request.")
 
     def _give_up(self, failure: Failure, errand: Errand) -> NoReturn:

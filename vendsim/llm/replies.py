@@ -12,6 +12,8 @@ MOST_TOKENS = 10**9
 
 
 def reply_from(response: Any) -> Reply:
+    if not response.choices and usage_from(response).prompt is None:
+        raise Failure(Kind.DOWN, "Its answer holds neither a reply nor a bill.")
     if not response.choices:
         return Reply(Message("assistant", ""), usage_from(response), blank=True)
     choice = response.choices[0]
