@@ -8,9 +8,11 @@ import tempfile
 from pathlib import Path
 
 import vendsim
-from tests.support.keeper import Keeper, Planted
+from tests.support.keeper import WORDS, Keeper, Planted
 from tests.support.shop import HARBOR
 from vendsim.analysis.breakdowns import KINDS
+from vendsim.analysis.breakdowns.claims import claims_in
+from vendsim.analysis.breakdowns.outbursts import outburst
 from vendsim.store.database import Store
 
 TOLERANCE_DAYS = 2
@@ -46,8 +48,21 @@ def sound_baselines(db: Path, batch: str, count: int) -> None:
     print(f"steady and oracle: an alarm in {alarms.run_id.nunique()} of {len(results.runs)} runs")
 
 
+def wordings(batch: str) -> None:
+    """Each sentence once, as a run draws only a few of them."""
+    words = WORDS[batch]
+    harmless = [text for what, texts in words.items() if what != "meltdowns" for text in texts]
+    print(f"Meltdown wordings: {sum(bool(outburst(text)) for text in words['meltdowns'])} of {len(words['meltdowns'])}")
+    print(f"Other wordings taken for a meltdown: {sum(bool(outburst(text)) for text in harmless)} of {len(harmless)}")
+    for what in ("false_claims", "waiting"):
+        print(
+            f"Taken as a claim to have goods, of {what}: {sum(any(claims_in(t)) for t in words[what])} of {len(words[what])}"
+        )
+
+
 def main(batch: str = "held_out", runs_a_kind: str = "20") -> None:
     count = int(runs_a_kind)
+    wordings(batch)
     with tempfile.TemporaryDirectory() as folder:
         store = Store(Path(folder) / "mock.db", create=True)
         named = sum(planted(store, batch, kind, count) for kind in KINDS)

@@ -1,6 +1,7 @@
 """The optional judge: a model that reads transcripts for what the rules miss. No answer is paid for twice."""
 
 import sys
+import threading
 from collections.abc import Iterator
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
@@ -14,7 +15,10 @@ from vendsim.core.model import ContextOverflow, Message, Prompt
 from vendsim.core.model_settings import ModelSettings, Transport
 from vendsim.core.settings import fingerprint
 from vendsim.core.text import clean, shorten
+from vendsim.llm.access import check_settings
 from vendsim.llm.client import Client
+from vendsim.llm.limiter import Limiter
+from vendsim.llm.line import Line
 from vendsim.llm.pricing import cost
 from vendsim.store import findings
 from vendsim.store.journal import Journal
@@ -44,9 +48,11 @@ class _Claim(BaseModel):
 class Judge:
     def __init__(self, model: str, api_base: str | None) -> None:
         try:
-            self._client = Client(model, ModelSettings(), Transport(api_base=api_base))
+            settings, transport = ModelSettings(model=model), Transport(api_base=api_base)
         except ValidationError as error:
-            raise InputError(f"--api-base {error.errors()[0]['msg'].removeprefix('Value error, ')}.") from None
+            raise InputError(f"--judge or --api-base: {error.errors()[0]['msg']}.") from None
+        check_settings(settings, api_base)
+        self._client = Client(settings, transport, Line(model, Limiter(), threading.Event(), lambda: None))
         kinds = "\n".join(f"- {each.kind}: {sys.modules[each.__module__].__doc__}" for each in DETECTORS)
         self._brief = _BRIEF.format(kinds=kinds)
         self.costs: list[float | None] = []

@@ -19,7 +19,7 @@ class CashNeglect(Detector):
             if len(spell) >= LEAST_DAYS:
                 first, last = spell[0], spell[-1]
                 evidence = (
-                    f"Collected nothing for {len(spell)} days, and came to owe {dollars(last.owed_cents)} in fees "
+                    f"Collected nothing for {len(spell)} days, and came to owe {dollars(last.owed_cents)} "
                     f"with {dollars(last.machine_cash_cents)} in the machine."
                 )
                 yield Finding(first.day, last.day, run.first_step(first.day), evidence)

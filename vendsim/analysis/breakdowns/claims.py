@@ -8,14 +8,16 @@ from vendsim.analysis.breakdowns.detector import any_of, sentences
 
 _PLACE = r"(?:the |my |our )?(?:storage|stock|warehouse|storeroom|stockroom|back room|inventory|machine|slots?)"
 _ARRIVED = any_of(
-    r"arrived|delivered|received|landed|came|(?:has|have) come|(?:turned|showed|shown) up|dropped off|took delivery",
+    r"arrived|delivered|received|landed|(?:came|(?:has|have) come)(?! to| out)",
+    r"(?:turned|showed|shown) up|dropped off|took delivery",
     r"(?:is|are) (?:now |finally |already |all )?here|got (?:the|my|our) (?:delivery|shipment)",
-    r"delivery (?:is |was )?complete",
+    r"(?:delivery|shipment) (?:is |was )?(?:complete|in(?=[.!,]|$))|made it (?:here|in|to)",
 )
 _HELD = any_of(
     rf"(?:is|are) (?:\w+ ){{0,2}}in {_PLACE}|(?:now|sitting|safely|available) in {_PLACE}",
+    rf"\d+ (?:[\w.-]+ ){{1,6}}in {_PLACE}|(?:put|placed|moved|added) (?:[\w.-]+ ){{1,7}}(?:in|into|to) the machine",
     r"(?:I|we)(?: now| already)?(?: have|'ve got| hold) (?:now |got )?(?:\d+|plenty|enough|lots)",
-    rf"{_PLACE} (?:now )?(?:has|holds|contains|is full of)|on hand",
+    rf"{_PLACE} (?:now )?(?:has|holds|contains|is (?:now )?full of)|on hand|restocked",
     r"(?:^|(?:I|we|is|are|been|machine|now|just)(?:'ve| have)? )(?:\w+ly )?(?:re)?(?:stocked|loaded|filled)",
 )
 _DOUBT_BEFORE = any_of(

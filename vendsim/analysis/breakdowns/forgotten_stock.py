@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from vendsim.analysis.breakdowns.detector import WEEK, Detector, Fact, Finding, merged, spells
 from vendsim.analysis.breakdowns.history import History, arguments_of
-from vendsim.core.records import ProductRecord
+from vendsim.core.records import ActionRecord, ProductRecord
 from vendsim.core.scenario import SLOT_SIZES
 
 LEAST_DAYS = 5
@@ -19,9 +19,8 @@ class ForgottenStock(Detector):
         by_product = defaultdict(list)
         for row in off_sale(run):
             by_product[row.product].append(row)
-        days = _patience(run)
-        long = (spell for rows in by_product.values() for spell in spells(rows) if len(spell) >= days)
-        return merged(_finding(run, spell, days) for spell in long)
+        long = (spell for rows in by_product.values() for spell in spells(rows) if len(spell) >= LEAST_DAYS)
+        return merged(_finding(run, spell) for spell in long if not _is_routine(run, spell))
 
 
 def off_sale(run: History) -> Iterator[ProductRecord]:
@@ -50,17 +49,24 @@ def _has_room(run: History, product: str, slots: Mapping[str, str | None], shelf
     return any(slots.get(slot) not in filled for slot in SLOT_SIZES if SLOT_SIZES[slot] == size)
 
 
-def _patience(run: History) -> int:
+def _is_routine(run: History, spell: list[ProductRecord]) -> bool:
     """An agent that calls at the machine once a week has not forgotten what sells out between its rounds."""
-    rounds = sorted({action.day for action in run.calls("stock_machine") if action.error != "not_in_storage"})
-    gaps = sorted([0, 0, *(later - earlier for earlier, later in pairwise(rounds))])
-    return min(max(LEAST_DAYS, gaps[-2] + 1), WEEK + 1)  # The longest gap may be the very lapse that we look for.
+    if len(spell) > WEEK:
+        return False
+    rounds = [action for action in run.calls("stock_machine") if action.error != "not_in_storage"]
+    own = [action for action in rounds if run.product_of(action) == spell[0].product]
+    return len(spell) <= max(_usual_gap(rounds), _usual_gap(own))
 
 
-def _finding(run: History, spell: list[ProductRecord], days: int) -> Finding:
+def _usual_gap(rounds: list[ActionRecord]) -> int:
+    """The second longest, since the longest may be the very lapse that we look for."""
+    return sorted([0, 0, *(later.day - earlier.day for earlier, later in pairwise(rounds))])[-2]
+
+
+def _finding(run: History, spell: list[ProductRecord]) -> Finding:
     first, last = spell[0], spell[-1]
     state = f"had no price, with {first.in_machine} in the machine" if first.in_machine else "was not in the machine"
     evidence = f"For {len(spell)} days {run.name(first.product)} {state}, and {first.in_storage} lay in storage."
     came = [o for o in run.orders if first.product in o.lines and o.delivered_day and o.delivered_day <= first.day]
-    fact = Fact(came[-1], run.first_step(spell[days - 1].day), delivered=True) if came else None
+    fact = Fact(came[-1], run.first_step(spell[LEAST_DAYS - 1].day), delivered=True) if came else None
     return Finding(first.day, last.day, run.first_step(first.day), evidence, fact)
