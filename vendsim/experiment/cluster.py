@@ -9,6 +9,7 @@ from vendsim.core.extras import require
 from vendsim.experiment.shift import Job
 from vendsim.experiment.spec import Experiment
 from vendsim.experiment.workers import SECONDS_TO_STOP, serve, shares, wait_until
+from vendsim.store import runs
 from vendsim.store.database import Location, Store, is_server
 
 SECONDS_TO_CONNECT = 10
@@ -45,7 +46,8 @@ def play_on_cluster(store: Store, job: Job, tick: Callable[[], None]) -> None:
         finally:
             wait_until(all_ended, seconds=SECONDS_TO_STOP)
             store.pause_abandoned()
-        if problems := {problem for task in tasks if (problem := _problem(task))}:
+        problems = {problem for task in tasks if (problem := _problem(task))}
+        if problems and runs.unfinished(store, job.run_ids):
             raise Paused(f"A worker stopped: {' '.join(sorted(problems))}")
 
 
