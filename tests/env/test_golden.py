@@ -6,16 +6,20 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.shop import Shop
-from vendsim.core.records import ActionRecord
+from tests.support.trade import Match
+from vendsim.core.records import ActionRecord, DayRecord
 from vendsim.core.settings import fingerprint
 from vendsim.experiment.presets import load_scenario, scenario_hash
 
 GOLDEN = json.loads(Path(__file__).with_name("golden.json").read_text())
 
 
+def site_for(name, seed, players):
+    return Match(load_scenario(name), int(seed), players)
+
+
 def words(name):
-    briefing = Shop(name).env.observe().briefing
+    briefing = site_for(name, 0, 5 if name == "arena" else 1).site.desks[0].observation.briefing
     return {
         "scenario": scenario_hash(load_scenario(name))[:16],
         "briefing": fingerprint([briefing.text, briefing.data])[:16],
@@ -23,11 +27,11 @@ def words(name):
     }
 
 
-def run(name, agent, seed):
-    shop = Shop(name, int(seed))
-    score = shop.hand_to(agent).score_cents
-    transcript = [[action.tool, action.arguments, action.result] for action in shop.rows(ActionRecord)]
-    return {"score": score, "digest": shop.rows()[-1].digest, "transcript": fingerprint(transcript)[:16]}
+def run(name, agents, seed):
+    match = site_for(name, seed, agents.count("+") + 1)
+    score = sum(outcome.score_cents for outcome in match.hand_to(*agents.split("+")))
+    transcript = [[action.tool, action.arguments, action.result] for action in match.rows(ActionRecord)]
+    return {"score": score, "digest": match.rows(DayRecord)[-1].digest, "transcript": fingerprint(transcript)[:16]}
 
 
 @pytest.mark.parametrize("name", GOLDEN["words"])

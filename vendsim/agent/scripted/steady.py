@@ -19,6 +19,7 @@ FEES_KEPT_IN_HAND = 7
 LONGEST_LEAD_DAYS = 7
 LEARNING_RATE = 0.05
 BID_SHARE = 0.8
+LEFTOVER_MARKUP = 1.4
 DAYS_TO_SELL_OUT = 3
 DAYS_BETWEEN_LOOKS_AT_RIVALS = 7
 SEARCHES = (
@@ -124,10 +125,10 @@ class Steady(Routine):
         return {product: math.ceil(BID_SHARE * self.known.suppliers[supplier].prices[product]) for product in units}
 
     def _price_leftovers(self, storage: Sequence[Row]) -> None:
-        """Goods from other hands that the web has no price for go at twice their cost, and are not bought again."""
+        """Goods from other hands that the web has no price for go at a modest markup, and are not bought again."""
         for row in storage:
             if row["product"] in self.known.unlisted and row["cost_cents"]:
-                self.known.outlooks.setdefault(row["product"], Outlook(2 * row["cost_cents"], 0.2))
+                self.known.outlooks.setdefault(row["product"], Outlook(round(LEFTOVER_MARKUP * row["cost_cents"]), 0.2))
 
     def _look_up_prices(self, products: Mapping[str, object]) -> Script[None]:
         for product in products:
