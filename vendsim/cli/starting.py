@@ -1,0 +1,14 @@
+"""What `run` and `arena` do with a checked request."""
+
+from vendsim.cli.forecast_page import print_forecast
+from vendsim.cli.playing import play_and_report
+from vendsim.experiment.launch import enrol
+from vendsim.experiment.matrix import Request, plan_runs
+
+
+def start(request: Request, db: str, dry_run: bool) -> None:
+    plans = plan_runs(request)
+    if dry_run:
+        print_forecast(plans, request.experiment)
+    else:
+        play_and_report(enrol(db, plans, request.experiment), request.experiment)
