@@ -33,7 +33,8 @@ def by_budget(store: Store, run_ids: Sequence[int]) -> dict[Budget, list[int]]:
     groups: dict[int | None, list[int]] = {}
     for run_id in run_ids:
         groups.setdefault(budget_ids[run_id], []).append(run_id)
-    stored = {id_: Budget(*limits, tuple(json.loads(ids))) for id_, *limits, ids in store.table(select(budgets))[1]}
+    rows = store.table(select(budgets))[1]
+    stored = {budget_id: Budget(usd, tokens, tuple(json.loads(ids))) for budget_id, usd, tokens, ids in rows}
     merged: dict[Budget, list[int]] = {}
     for budget_id, members in groups.items():
         merged.setdefault(stored.get(budget_id, Budget()), []).extend(members)
