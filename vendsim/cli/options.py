@@ -1,5 +1,6 @@
 """The flags that several commands share. Values stay text until the experiment's own checks read them."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -62,6 +63,11 @@ def request_from(file: str | None, overrides: Many, **flags: Any) -> "Request":
 
 
 def select(db: str, experiment: str | None, everything: bool, where: Many) -> "Selection":
+    return chooser(db, experiment, everything, where)()
+
+
+def chooser(db: str, experiment: str | None, everything: bool, where: Many) -> Callable[[], "Selection"]:
+    """Each call gives the runs that match by then. The latest experiment stays the one that is latest now."""
     from vendsim.cli.output import note
     from vendsim.store import selection
     from vendsim.store.database import Store
@@ -74,7 +80,7 @@ def select(db: str, experiment: str | None, everything: bool, where: Many) -> "S
         experiment = known[0]
         others = f" The store has {len(known) - 1} more: see --experiment and --all." if known[1:] else ""
         note(f"Experiment: {experiment} (the latest).{others}")
-    return selection.matching(store, experiment, where or ())
+    return lambda: selection.matching(store, experiment, where or ())
 
 
 def select_by_id(
