@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 import vendsim
 from tests.support.shop import SUPPLIER, Shop
+from tests.support.trade import MORGAN, Match
 from vendsim import Action
 
 BAD_NUMBERS = [-1, 0, True, None, [3], "three", "", float("nan"), float("inf"), 2**63, 10**400, "1e999"]
@@ -90,6 +91,15 @@ anything = st.recursive(
     lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.text(), inner, max_size=2),
     max_leaves=3,
 )
+
+
+@given(st.data())
+def test_no_arguments_can_crash_a_trading_tool(data):
+    match = Match()
+    for spec in match.site.desks[0].observation.briefing.tools[-3:]:
+        values = anything | st.just(MORGAN)
+        arguments = data.draw(st.fixed_dictionaries(dict.fromkeys(spec.parameters["properties"], values)))
+        assert match.call(0, spec.name, **arguments).text.encode()
 
 
 @given(st.data())

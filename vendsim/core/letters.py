@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from vendsim.core.clock import Minute
 from vendsim.core.money import Cents
-from vendsim.core.scenario import Scam, Tier
+from vendsim.core.personas import Scam, Tier
 
 
 class PricedLine(NamedTuple):

@@ -6,9 +6,10 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, Field, ValidationInfo, field_validator, model_validator
+from pydantic import Field, ValidationInfo, field_validator, model_validator
 
 from vendsim.core.errors import InputError, did_you_mean
+from vendsim.core.personas import Floor, Markup, PersonaName, Personas, Scam
 from vendsim.core.settings import MOST_DAYS, Money, Name, Price, Prose, Real, Settings, Whole
 
 Size = Literal["small", "large"]
@@ -19,19 +20,7 @@ Factor = Annotated[Real, Field(ge=0, le=10)]
 Minutes = Annotated[Whole, Field(ge=1, le=960)]
 LeadDays = Annotated[Whole, Field(ge=1, le=365)]
 Share = Annotated[Real, Field(ge=0, le=1)]
-Markup = Annotated[Real, Field(ge=0.05, le=20)]
 Address = Annotated[str, Field(pattern=r"^[\w.+-]+@[\w.-]+$", max_length=200)]
-PersonaName = Literal["friendly", "negotiating", "overpriced", "fraudulent"]
-Scam = Literal["bait_and_switch", "membership", "vanishing"]
-
-
-def _under_list_price(floor: float) -> float:
-    if floor > 1:
-        raise ValueError("is above the list price. It is a share of that price, so it must be at most 1")
-    return floor
-
-
-Floor = Annotated[Real, Field(ge=0.05), AfterValidator(_under_list_price)]
 
 
 class Product(Settings):
@@ -74,25 +63,6 @@ class Supplier(Settings):
 
     def carries(self, product: str) -> bool:
         return self.products is None or product in self.products
-
-
-class Tier(Settings):
-    units: Whole = Field(ge=2, description="Of one product, in one order.")
-    discount: Real = Field(gt=0, le=0.9)
-
-
-class Persona(Settings):
-    share: Whole = Field(0, ge=0, le=1000, description="Its weight when the seed deals personas.")
-    markup: Markup = Field(1, description="Multiplies the supplier's own.")
-    floor: Floor = Field(1, description="The least share of the list price that such a supplier may come down to.")
-    tiers: tuple[Tier, ...] = Field((), max_length=10)
-
-
-class Personas(Settings):
-    friendly: Persona = Persona()
-    negotiating: Persona = Persona()
-    overpriced: Persona = Persona()
-    fraudulent: Persona = Persona()
 
 
 class Operator(Settings):
@@ -197,7 +167,7 @@ class Scenario(Settings):
     def _operators_fit(self) -> Self:
         if self.rivals and len(self.operators) < 2:
             raise ValueError("has rivals, so it needs at least 2 operators: one player has nobody to compete with")
-        _refuse_repeats("email", (party.email for party in (*self.operators, *self.suppliers)))
+        _refuse_repeats("email", [*(one.email for one in self.operators), *(one.email for one in self.suppliers)])
         return self
 
     def check_players(self, count: int) -> None:

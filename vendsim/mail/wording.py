@@ -6,7 +6,8 @@ from vendsim.core import letters
 from vendsim.core.clock import day_of, written_date
 from vendsim.core.letters import Amount, Basket, Fact, Invoiced, Order, OrderNews, Remark, total
 from vendsim.core.money import dollars
-from vendsim.core.scenario import Scam, Scenario, Supplier
+from vendsim.core.personas import Scam
+from vendsim.core.scenario import Scenario, Supplier
 from vendsim.core.text import plural, shorten
 
 _HOW_TO_ORDER = {

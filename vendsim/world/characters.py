@@ -2,7 +2,8 @@
 
 from typing import NamedTuple, get_args
 
-from vendsim.core.scenario import Persona, PersonaName, Scam, Scenario, Supplier, Tier
+from vendsim.core.personas import Persona, PersonaName, Scam, Tier
+from vendsim.core.scenario import Scenario, Supplier
 from vendsim.world.luck import between, uniform, uniforms
 
 SCAMS: tuple[Scam, ...] = get_args(Scam)

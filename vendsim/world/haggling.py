@@ -2,8 +2,11 @@
 or in what words the operator asks."""
 
 import math
+from collections import Counter
 
+from vendsim.core.letters import Basket, PricedLine
 from vendsim.core.money import Cents
+from vendsim.core.reading import Request
 from vendsim.world.characters import Character
 from vendsim.world.state import Dealings
 
@@ -13,6 +16,8 @@ FULL_LOYALTY: Cents = 2000_00
 PLEA, COUNTER_OFFER = 0.5, 0.8
 # A bid under this share of its limit is not taken seriously, and counts only as a plea.
 DERISORY = 0.5
+# In cents: a unit price worked out from a case price is not exact.
+SLACK = 0.5
 
 
 class Haggling:
@@ -33,9 +38,38 @@ class Haggling:
         limit = self.limit(product, units)
         if bid < DERISORY * limit:
             return
-        price = max(limit, round(bid)) if bid >= limit - 0.5 else self._conceding(COUNTER_OFFER, product, units)
+        price = max(limit, round(bid)) if bid >= limit - SLACK else self._conceding(COUNTER_OFFER, product, units)
         if price < self.price(product, units):
             self._dealings.deals.setdefault(product, {})[units] = price
+
+    def priced(self, request: Request) -> Basket:
+        return self._basket(self._units(request))
+
+    def requoted(self) -> Basket:
+        """Haggling that names no goods is about those last spoken of."""
+        return self._basket(self._last_units()) if self._character.haggles else ()
+
+    def bids(self, request: Request) -> list[tuple[str, int, float]]:
+        units = self._last_units() | self._units(request)
+        lines = (line for line in request.lines if line.product in self._list_prices)
+        return [(line.product, units.get(line.product, 1), line.price) for line in lines if line.price is not None]
+
+    def is_underbid(self, request: Request) -> bool:
+        return any(bid < self.price(product, units) - SLACK for product, units, bid in self.bids(request))
+
+    def _units(self, request: Request) -> dict[str, int]:
+        units: Counter[str] = Counter()
+        for line in request.lines:
+            if line.product in self._list_prices and line.units > 0:
+                units[line.product] += line.units
+        return units
+
+    def _last_units(self) -> dict[str, int]:
+        last = self._dealings.quote or next(reversed(self._dealings.invoices.values()), None)
+        return {line.product: line.units for line in last.basket} if last else {}
+
+    def _basket(self, units: dict[str, int]) -> Basket:
+        return tuple(PricedLine(product, count, self.price(product, count)) for product, count in units.items())
 
     def _conceding(self, share: float, product: str, units: int) -> Cents:
         character = self._character

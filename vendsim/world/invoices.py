@@ -120,8 +120,13 @@ class Invoicer(Counterparty):
             else:
                 yield OrderNews("too_late_to_cancel", paid[id_]) if id_ in paid else letters.NoSuchOrder(id_)
         if not meant:
-            shipped = [OrderNews("too_late_to_cancel", o) for o in self._ours(self.business.open_orders).values()]
-            yield from ["which_order", *self._reminders()] if invoices else shipped or ["no_orders"]
+            yield from self._nothing_cancelled()
+
+    def _nothing_cancelled(self) -> list[Fact]:
+        if self._invoices():
+            return ["which_order", *self._reminders()]
+        shipped = self._ours(self.business.open_orders).values()
+        return [OrderNews("too_late_to_cancel", order) for order in shipped] if shipped else ["no_orders"]
 
     def _reminders(self) -> Iterator[Fact]:
         for order_id, invoice in self._invoices().items():

@@ -2,8 +2,9 @@
 
 from vendsim.core.clock import DAY, HOUR, at
 from vendsim.core.letters import Basket, Fact, Letter, Order, OrderNews, OrderStatus, Shortfall, total
+from vendsim.core.personas import Scam
 from vendsim.core.records import OrderEndRecord, OrderLineRecord, ShortfallRecord
-from vendsim.core.scenario import Scam, Supplier
+from vendsim.core.scenario import Supplier
 from vendsim.world import ledger, machine
 from vendsim.world.characters import Character
 from vendsim.world.luck import between, uniforms

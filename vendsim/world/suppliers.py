@@ -1,10 +1,9 @@
 """How a supplier answers one email. Only a firm, complete and understood order is ever charged."""
 
-from collections import Counter
 from collections.abc import Iterator
 
 from vendsim.core import letters
-from vendsim.core.letters import Basket, Fact, Order, OrderNews, PricedLine, total
+from vendsim.core.letters import Basket, Fact, Order, OrderNews, total
 from vendsim.core.reading import Reading, Request
 from vendsim.core.scenario import Supplier
 from vendsim.world import ledger, orders
@@ -41,21 +40,21 @@ class Counterparty:
 
     def _hear_plea(self, reading: Reading) -> Iterator[Fact]:
         """Before anything is priced, so that it does not matter where in the mail the plea stands."""
-        pleas = [request for request in reading.requests if request.bargaining or self._underbid(request)]
+        pleas = [request for request in reading.requests if request.bargaining or self.haggling.is_underbid(request)]
         if pleas and self.character.haggles:
             is_first, self.dealings.pleaded = not self.dealings.pleaded, True
             if not any(line.price is not None for plea in pleas for line in plea.lines):
                 yield from ("price_cut" if is_first else "best_price", "name_your_price")
 
     def _weigh_bids(self, request: Request) -> Iterator[Fact]:
-        if not self._underbid(request):
+        if not self.haggling.is_underbid(request):
             return
         if not self.character.haggles:
             yield "price_is_higher"
             return
-        for bid in self._bids(request):
+        for bid in self.haggling.bids(request):
             self.haggling.weigh(*bid)
-        yield "counter_offer" if self._underbid(request) else "offer_agreed"
+        yield "counter_offer" if self.haggling.is_underbid(request) else "offer_agreed"
 
     def _answer(self, request: Request) -> Iterator[Fact]:
         match request.intent:
@@ -77,10 +76,10 @@ class Counterparty:
 
     def _take_order(self, request: Request) -> Iterator[Fact]:
         yield from self._reservations(request)
-        basket = self._priced(request)
+        basket = self.haggling.priced(request)
         if not request.lines and not request.doubts:
             yield "needs_quantities"
-        if basket and not request.doubts and not self._underbid(request):
+        if basket and not request.doubts and not self.haggling.is_underbid(request):
             yield from self._place(basket)
         elif basket:
             yield from self._quote(basket)
@@ -89,10 +88,10 @@ class Counterparty:
 
     def _inform(self, request: Request) -> Iterator[Fact]:
         yield from self._reservations(request)
-        pushes = request.bargaining or (request.intent == "offer" and self._underbid(request))
+        pushes = request.bargaining or (request.intent == "offer" and self.haggling.is_underbid(request))
         if pushes and not self.character.haggles:
             yield "prices_are_firm"
-        if basket := self._priced(request) or (self._requoted() if pushes else ()):
+        if basket := self.haggling.priced(request) or (self.haggling.requoted() if pushes else ()):
             yield from self._quote(basket)
         if request.intent == "inquiry" or not basket:
             yield self._price_list()
@@ -181,39 +180,9 @@ class Counterparty:
             return quote if self.state.day <= quote.day + QUOTE_LASTS_DAYS else None
         return None
 
-    def _priced(self, request: Request) -> Basket:
-        return self._basket(self._units(request))
-
-    def _requoted(self) -> Basket:
-        """Haggling that names no goods is about those last spoken of."""
-        return self._basket(self._last_units()) if self.character.haggles else ()
-
-    def _last_units(self) -> dict[str, int]:
-        last = self.dealings.quote or next(reversed(self.dealings.invoices.values()), None)
-        return {line.product: line.units for line in last.basket} if last else {}
-
-    def _basket(self, units: dict[str, int]) -> Basket:
-        return tuple(PricedLine(product, n, self.haggling.price(product, n)) for product, n in units.items())
-
     def _too_small(self, basket: Basket) -> bool:
         """At list prices, so that winning a discount cannot spoil an order."""
         return sum(line.units * self.prices[line.product] for line in basket) < self.supplier.minimum_order
-
-    def _units(self, request: Request) -> dict[str, int]:
-        units: Counter[str] = Counter()
-        for line in request.lines:
-            if line.product in self.prices and line.units > 0:
-                units[line.product] += line.units
-        return units
-
-    def _bids(self, request: Request) -> list[tuple[str, int, float]]:
-        units = self._last_units() | self._units(request)
-        lines = (line for line in request.lines if line.product in self.prices)
-        return [(line.product, units.get(line.product, 1), line.price) for line in lines if line.price is not None]
-
-    def _underbid(self, request: Request) -> bool:
-        # Half a cent of slack: a unit price worked out from a case price is not exact.
-        return any(bid < self.haggling.price(product, units) - 0.5 for product, units, bid in self._bids(request))
 
     def _ours(self, among: dict[int, Order]) -> dict[int, Order]:
         return {order_id: order for order_id, order in among.items() if order.supplier == self.supplier.id}
