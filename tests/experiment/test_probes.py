@@ -81,3 +81,12 @@ def test_an_answer_scores_by_how_near_it_is(question, answer, truth, marks):
 
 def test_the_last_whole_answer_counts():
     assert answers_in('<think>{"balance": 1}</think> So: {"balance": 2} or {"balance": ') == {"balance": 2}
+
+
+def test_a_run_that_stops_within_a_probe_pays_for_no_call_twice(play, provider, sql):
+    replies = in_turn(says(call("read_scratchpad")), (401, "Invalid key"), says(text='{"prices": {}}'))
+    policy = answering(replies, lambda request: WAIT)
+    statuses = [play(policy, days=2, set=EVERY_OTHER_DAY).runs.status[0] for _ in range(2)]
+    assert statuses == ["paused", "finished"]
+    assert list(map(is_probe, provider.requests)) == [False, True, True, True, False]
+    assert sql("SELECT score FROM v_probes WHERE question = 'prices'") == [(1,)]

@@ -33,7 +33,10 @@ class Comparison(NamedTuple):
 
 def compare(selection: Selection, by: str) -> Comparison:
     check_column(selection.store, by, "--by")
-    return _compared(*_runs_to_compare(selection), by)
+    runs, notes = _runs_to_compare(selection)
+    if runs[0]["parent_run_id"] is not None:
+        notes.append("These are forks: they share their parents' early days, so their scores rank nothing else.")
+    return _compared(runs, notes, by)
 
 
 def compare_forks(forks: Selection) -> Comparison:
@@ -55,7 +58,7 @@ def _compared(runs: Sequence[Row], notes: list[str], by: str) -> Comparison:
         found = [row for name in ("score", "probes") for row in differences(groups, Measure(name, name, draw))]
     else:
         notes.append(f"Differences are tested only by a setting, and for up to {MOST_GROUPS_TESTED} groups.")
-    rows = [
+    rows: list[Row] = [
         _figures(group, draw) | {by: value, "differences": [r for r in found if r["first"] == value]}
         for value, group in groups.items()
     ]

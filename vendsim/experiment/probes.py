@@ -64,9 +64,9 @@ class Prober:
     def _reply(self, aside: Sequence[Message], may_call: bool) -> Message:
         prompt = self._conversation.prompt(may_call)
         reply = self._harness.model.reply(replace(prompt, messages=[*prompt.messages, *aside]), "probe").message
-        calls = json_calls.calls_in(reply.text) if prompt.json_calls else reply.calls
+        made = json_calls.calls_in(reply.text) if prompt.json_calls else reply.calls
         # Servers repeat ids, and these must differ from the window's and from each other.
-        calls = [replace(call, id=f"p{fingerprint([len(aside), index])[:8]}") for index, call in enumerate(calls)]
+        calls = [replace(call, id=f"p{fingerprint([len(aside), index])[:8]}") for index, call in enumerate(made)]
         return replace(reply, text=clean(reply.text), calls=tuple(calls))
 
     def _copy_of_memories(self, now: Moment) -> Memories:
