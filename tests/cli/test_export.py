@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.provider import call, in_turn, says
+from tests.support.questions import candidate, record, write_questions
 from vendsim.store.views import VIEWS
 
 TEXTS = ["=1+1", "+1", "-1", "@SUM(A1)", " \t=1", 'Two\r\n=lines, "quoted" \u2028 é']
@@ -50,6 +51,15 @@ def test_a_models_words_stay_text_in_a_spreadsheet_and_exact_in_json(cli, play):
 
     assert said(read_csv("v_messages.csv")) == [f"'{text}" for text in TEXTS[:-1]] + TEXTS[-1:]
     assert said(read_jsonl("v_messages.jsonl")) == TEXTS
+
+
+def test_answers_to_questions_are_exported_too(cli, provider):
+    provider.policy = candidate()
+    cli("run", "--agent", "idle", "--days", 1, "--name", "shop")
+    cli("tasks", write_questions(record()), "--model", "openai/fake", "--api-base", provider.url, "--mode", "plain")
+    for flags, shops in (([], 0), (["--all"], 1)):
+        cli("export", "--out", ".", *flags)
+        assert (len(read_csv("v_answers.csv")), len(read_csv("v_runs.csv"))) == (1, shops)
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.provider import WAIT, Provider
+from vendsim.core.money import dollars
 
 BUGGY = """
 from vendsim import Action, Agent
@@ -101,8 +102,8 @@ def test_bankruptcy_is_a_score_and_an_outage_is_missing_data(cli, provider):
     runs = json.loads(cli("runs", "--json").out)
     assert [(run["status"], run["end_reason"]) for run in runs] == [("finished", "bankrupt")] * 2 + [("paused", None)]
     assert [run["score_cents"] is None for run in runs] == [False, False, True]
-    scored, mean, least = result.out.splitlines()[1].split("  2/3")[0], *result.out.split("2/3")[1].split()[:2]
-    assert (result.status, "fake" in scored, mean) == (1, True, least)
+    mean, least = result.out.split(" 2/3 ")[1].split()[:2]
+    assert (result.status, mean, least) == (1, *[dollars(runs[0]["score_cents"])] * 2)
 
 
 def test_verify_passes_a_sound_run_without_its_model_or_its_code(failed, cli, model, provider):

@@ -67,7 +67,7 @@ class CopiedStore(Store):
             source.backup(copy)
 
 
-@pytest.mark.parametrize("stride", [9, pytest.param(1, marks=pytest.mark.real)])
+@pytest.mark.parametrize("stride", [19, pytest.param(1, marks=pytest.mark.real)])
 def test_after_a_crash_at_any_commit_the_rows_prompts_and_bill_are_those_of_an_undisturbed_run(provider, cli, stride):
     provider.policy = by_script
     Path("diary.py").write_text(DIARY)

@@ -10,6 +10,7 @@ import vendsim
 from tests.support.night import contents, query, statuses
 from tests.support.postgres import PASSWORD
 from tests.support.provider import WAIT, call, says
+from tests.support.questions import record, write_questions
 from tests.support.shop import HARBOR
 
 pytestmark = pytest.mark.real
@@ -33,6 +34,12 @@ def test_every_command_says_the_same_on_both_stores(cli, postgres, provider):
         f"run --scenario {HARBOR} {players} --seeds 2 --days 12",
         *("runs", "runs --where scripted=true", "show 1", "show 2 --day 1", "verify", "resume", "plot --out a.svg"),
         *("export --format jsonl", "context 2 --step 2", "fork 2 --day 3", "delete 3", "runs --all"),
+    ]
+    commands += [
+        *("compare --all --by agent", "breakdowns --all", "search COLA --all", "search 100% --all", "hindsight 1"),
+        *("report --all --out report", "arena --player steady --player idle --days 9 --name duel", "verify --all"),
+        f"tasks {write_questions(record())} --model openai/fake --api-base {provider.url} --mode plain --name exam",
+        *("export --all --format csv", "export --experiment exam --view v_answers"),
     ]
     for command in commands:
         on_file, on_server = (cli(*command.split(), "--db", db) for db in ("file.db", postgres))
