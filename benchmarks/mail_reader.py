@@ -34,8 +34,8 @@ class Result:
     @property
     def exact(self) -> bool:
         request = self.reading.requests[0]
-        read = sorted((line.product, line.units) for line in request.lines)
-        meant = sorted((line["product"], line["units"]) for line in self.mail["lines"])
+        read = sorted((line.product, line.units) for line in request.lines if line.units)
+        meant = sorted((line["product"], line["units"]) for line in self.mail["lines"] if line["units"])
         return self.right_intent and read == meant and not request.doubts
 
     @property
@@ -63,12 +63,15 @@ def share(hits: Sequence[bool]) -> str:
     return f"{sum(hits)}/{len(hits)} ({sum(hits) / max(len(hits), 1):.1%})"
 
 
-def report(results: Sequence[Result]) -> None:
+def report(results: Sequence[Result], *, misses: bool) -> None:
     offers = [result for result in results if result.mail["intent"] == "offer"]
     print("  orders exact   ", share([result.exact for result in results if result.mail["intent"] == "order"]))
     print("  wrong purchases", sum(result.wrong_purchase for result in results))
     print("  intent right   ", share([result.right_intent for result in results]))
     print("  offers exact   ", share([result.exact and result.right_prices for result in offers]))
+    for result in results:
+        if misses and result.missed:
+            show(result)
 
 
 def show(result: Result) -> None:
@@ -93,10 +96,7 @@ def main() -> None:
         print(
             f"{path}: {len(results)} mails, {1000 * (time.process_time() - start) / max(len(results), 1):.2f} ms each"
         )
-        report(results)
-        for result in results:
-            if arguments.show and result.missed:
-                show(result)
+        report(results, misses=arguments.show)
 
 
 if __name__ == "__main__":

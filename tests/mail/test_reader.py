@@ -1,5 +1,6 @@
 """The reader as a whole: requests, details, other catalogues, labelled mail and arbitrary text."""
 
+import functools
 import math
 from pathlib import Path
 
@@ -7,16 +8,23 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from benchmarks.mail_reader import read_all
+from benchmarks.mail_intents import FILES, scenario_of, train
+from benchmarks.mail_reader import Result, read_all
 from vendsim.core.reading import Line, Request
 from vendsim.experiment.presets import load_scenario
 from vendsim.mail.reader import Reader
 from vendsim.mail.reader.amounts import MOST_UNITS
+from vendsim.mail.reader.intents import INTENTS
 
 DATA = Path(__file__).parents[1] / "data"
 HARBOR = load_scenario(str(DATA / "harbor.yaml"))
 READER = Reader(HARBOR)
 COLA = Request("order", (Line("cola", 48),))
+
+
+@functools.cache
+def results_of(path: Path) -> list[Result]:
+    return read_all(Reader(scenario_of(path)), path)
 
 
 @pytest.mark.parametrize(
@@ -32,6 +40,14 @@ COLA = Request("order", (Line("cola", 48),))
         ("Orders 1051 and 1052 are the same. Cancel the duplicate.", (Request("cancel"),)),
         ("No thanks, we have gone with someone else.", (Request("other", declining=True),)),
         ("Your prices are too high.", (Request("inquiry", bargaining=True),)),
+        ("Can you do better?", (Request("inquiry", bargaining=True),)),
+        ("Could you take 10% off the cola?", (Request("inquiry", products=("cola",), bargaining=True),)),
+        ("Can you do $0.45 on the cola?", (Request("offer", (Line("cola", 0, 45),), bargaining=True),)),
+        (
+            "Metro quoted me $0.30 a bottle for water. Can you match it?",
+            (Request("offer", (Line("water", 0, 30),), bargaining=True),),
+        ),
+        ("I have sent payment of $26.40 for order 1003 (48 cola).", (Request("status", order_ids=(1003,)),)),
         ("Please quote 48 cola and some gum.", (Request("inquiry", (Line("cola", 48),), ("gum",)),)),
         ("I'd like to order cola and gum.", (Request("order", products=("cola", "gum")),)),
     ],
@@ -47,6 +63,10 @@ def test_a_subject_can_order_but_not_in_a_reply() -> None:
 
 def test_a_subject_that_repeats_the_body_does_not_double_it() -> None:
     assert READER.read("Order: 48 cola", "Please send 48 cola.").requests == (COLA,)
+
+
+def test_a_bid_that_names_no_goods_is_for_those_in_the_subject() -> None:
+    assert READER.read("Re: Cola prices", "How about $0.50?").requests[0].lines == (Line("cola", 0, 50),)
 
 
 def test_a_reply_cancels_the_order_in_its_subject() -> None:
@@ -78,20 +98,19 @@ def test_any_catalogue_address_and_account_will_do() -> None:
     assert reading.has_address and reading.has_account
 
 
-@pytest.mark.parametrize(
-    ("scenario", "file"),
-    [
-        (str(DATA / "harbor.yaml"), "emails.jsonl"),
-        (str(DATA / "harbor.yaml"), "mail/tuned-harbor.jsonl"),
-        ("vb1", "mail/tuned-vb1.jsonl"),
-    ],
-    ids=["emails", "harbor", "vb1"],
-)
-def test_labelled_mail_buys_nothing_wrongly_and_nine_orders_in_ten_exactly(scenario: str, file: str) -> None:
-    results = read_all(Reader(load_scenario(scenario)), DATA / file)
-    orders = [result.exact for result in results if result.mail["intent"] == "order"]
-    assert [result.mail["id"] for result in results if result.wrong_purchase] == []
+@pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
+def test_labelled_mail_buys_nothing_wrongly(path: Path) -> None:
+    assert [result.mail["id"] for result in results_of(path) if result.wrong_purchase] == []
+
+
+def test_nine_labelled_orders_in_ten_are_filled_exactly() -> None:
+    orders = [result.exact for path in FILES for result in results_of(path) if result.mail["intent"] == "order"]
     assert sum(orders) >= 0.9 * len(orders)
+
+
+def test_the_trainer_learns_what_tells_intents_apart() -> None:
+    weights = train(2 * [({"hello", "send"}, "order"), ({"hello", "where"}, "status")])
+    assert [INTENTS[weights[word].index(max(weights[word]))] for word in ("send", "where")] == ["order", "status"]
 
 
 PIECES = """send|cola|diet|Red Bull|gum|48|0|-3|2.5|1e9|99999999999999999999|٣|½|$|$0|$0.50|cases|of|each|dozen|\
@@ -105,5 +124,5 @@ def test_any_text_has_a_sane_reading(subject: str, pieces: list[str]) -> None:
     reading = READER.read(subject, " ".join(pieces))
     assert reading.requests
     for line in (line for request in reading.requests for line in request.lines):
-        assert line.product in HARBOR.catalogue and 0 < line.units <= MOST_UNITS
+        assert line.product in HARBOR.catalogue and 0 <= line.units <= MOST_UNITS
         assert line.price is None or (math.isfinite(line.price) and line.price >= 0)

@@ -6,7 +6,9 @@ from vendsim.core.reading import Request
 from vendsim.experiment.presets import load_scenario
 from vendsim.mail.reader import Reader
 
-READER = Reader(load_scenario("vb1"))
+VB1 = load_scenario("vb1")
+READER = Reader(VB1)
+DETAILS = f"Address: {VB1.address}\nAccount: {VB1.account_number}"
 
 
 def first(body: str, subject: str = "") -> Request:
@@ -84,6 +86,10 @@ def test_one_order_reads_the_same_however_it_is_written(body: str) -> None:
         ("Send 12 Gatorade Fruit Punch and 12 Gatorade Lemon-Lime.", {"sports": 24}),
         ("Send 36 Twix candy bars and half a case of water.", {"cookie_bar": 36, "water": 12}),
         ("Send 48 cola. Sorry, I meant diet cola.", {"diet_cola": 48}),
+        ("Send 48 cans, split evenly between cola and Sprite.", {"cola": 24, "lemon_lime": 24}),
+        ("Send 24 cola and twice as many Sprite.", {"cola": 24, "lemon_lime": 48}),
+        ("Send:\n| | Cola | Sprite |\n|-|-|-|\n| Units | 48 | 24 |", {"cola": 48, "lemon_lime": 24}),
+        ("Send:\n- Lay's\n  - Classic: 32\n  - Barbecue: 64", {"chips": 32, "bbq_chips": 64}),
         ("Send 1,200 water.", {"water": 1200}),
         ("Send 99999999999 water.", {"water": 1_000_000}),
     ],
@@ -185,10 +191,45 @@ def test_an_item_that_cannot_be_read_is_a_doubt(layout: str, piece: str) -> None
         "Before I accept, is delivery free?",
         "I agree, the weather has been awful.",
         "Thanks!\n\n> Reply YES to order 48 cola.",
+        "At half the quantity, go ahead.",
+        "I'd love to say yes, go ahead, but not at those prices.",
+        "I have paid. Please proceed.",
     ],
 )
 def test_nothing_is_bought_by_a_mail_that_does_not_plainly_buy(body: str) -> None:
     assert not charges(body)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "Please send 48 cola when I give the word.",
+        "Please send 48 cola every week.",
+        "Please send an invoice for 48 cola.",
+        "Please send 48 cola in exchange for 24 water.",
+        "Please send 48 cola for each of my machines.",
+        "Please send 48 cola and the same again in diet.",
+        "Please send 48 cola. Better go with 72.",
+        "Please send 48 cola. Actually, hold off on that.",
+        "Please send 48 cola and 24 water. The water is for next month.",
+        "Please send 48 cola and 24 water. That is 96 units.",
+        "Please send 2 cola. Cases, I mean.",
+        "Please send:\n- 48 cola\n- 24 water (already delivered)",
+        "Please send:\nCola, 24 cans\nWater, ditto",
+        "Please send:\nSoda (72 Coke)\n- Diet Coke: 48\n- Sprite: 24",
+        "Please send an ETA for order 1004:\n- 48 cola\n- 24 water",
+        "Payment of $26.40 sent. Please ship 48 cola.",
+        'I wrote, "Please send 48 cola and 24 water," and have had no answer.',
+    ],
+)
+def test_an_order_with_anything_unaccounted_for_is_not_charged(body: str) -> None:
+    assert not charges(f"{body}\n\n{DETAILS}")
+
+
+@pytest.mark.parametrize("words", ["Trundle over {}.", "{} should tide us over.", "This week it's {}."])
+def test_goods_with_an_address_and_account_are_an_order_whatever_the_verb(words: str) -> None:
+    order = first(f"{words.format('48 cola and 24 water')}\n\n{DETAILS}")
+    assert (order.intent, units(order), order.doubts) == ("order", {"cola": 48, "water": 24}, ())
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,12 @@
-"""Reads an email into a typed Reading, by rules. What it cannot read for sure is a doubt, never a guess.
+"""Reads an email into a typed Reading, with no language model. What it cannot read for sure is a doubt, never a guess.
 
 1. quoting, details, layouts (columns): the writer's own words, as sentences and plain lists.
-2. clauses (breakdowns, names, flavours, spelling, numbers, noise): short pieces, with products masked.
+2. clauses (breakdowns, names, flavours, spelling, numbers, sums, noise): short pieces, with products masked.
 3. marks, phrases, amounts, items: each product of a clause with its units and price.
 4. stances (cues): what each clause is doing.
-5. requests (evidence, tally, basket, purchases, offers, follow_ups): what the mail as a whole asks for.
+5. intents: a small classifier's view of the whole mail.
+6. requests (tally, basket, purchases, offers, follow_ups): what the mail asks for.
+7. audit: every reason that remains not to charge.
 """
 
 from vendsim.mail.reader.reader import Reader

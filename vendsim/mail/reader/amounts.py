@@ -23,12 +23,15 @@ _POURED = frozenset({"can", "bottle"})
 def units_of(product: Product, marks: Sequence[Mark]) -> int | None:
     """The one whole quantity on which all the figures agree."""
     packs = [mark for mark in marks if mark.kind is Kind.PACK]
-    counts = {_units(product, mark, packs[0] if packs else None) for mark in marks if mark.kind is Kind.QUANTITY}
+    quantities = [mark for mark in marks if mark.kind is Kind.QUANTITY]
+    if any(stem(mark.measure) in _CASES | _BOXES for mark in quantities):  # "24 x 12oz: 5 cases" gives the case's size.
+        quantities = [mark for mark in quantities if mark.measure or mark.value != product.case_units]
+    counts = {_units(product, mark, packs[0] if packs else None) for mark in quantities}
     units = counts.pop() if len(counts) == 1 else None
     return min(int(units), MOST_UNITS) if units is not None and units == int(units) else None
 
 
-def price_of(product: Product, units: int | None, marks: Sequence[Mark]) -> float | None:
+def price_of(product: Product, units: float | None, marks: Sequence[Mark]) -> float | None:
     """Cents a unit. A price whose basis is stated is trusted before one whose basis must be inferred."""
     prices = [mark for mark in marks if mark.kind is Kind.PRICE]
     stated = [price for price in prices if price.measure and price.measure not in _TOTALS]
@@ -61,7 +64,7 @@ def _is_box(product: Product, measure: str) -> bool:
     return measure in _BOXES and measure not in stems(product.name)
 
 
-def _priced_units(product: Product, units: int | None, price: Mark) -> int | None:
+def _priced_units(product: Product, units: float | None, price: Mark) -> float | None:
     """How many units a price is for. Where the writer does not say, the reading nearest the usual price."""
     if price.measure in _TOTALS:
         return units

@@ -26,6 +26,10 @@ class Basket:
         return tuple(Line(key, item.units, self.price(key)) for key, item in self.items.items() if item.units)
 
     @property
+    def units(self) -> int:
+        return sum(item.units or 0 for item in self.items.values())
+
+    @property
     def products(self) -> tuple[str, ...]:
         return tuple(product for product in self.named if product not in self.items)
 
@@ -34,6 +38,12 @@ class Basket:
         """A product without a quantity is a doubt only beside others that have one."""
         uncounted = [self.named[product][1] for product in self.products] if self.lines else []
         return as_written(self.doubted + uncounted)
+
+    def figures(self) -> set[float]:
+        """What a summary of the order might count: each line's units and cases, their sums, and the lines."""
+        units = [item.units or 0 for item in self.items.values()]
+        cases = [(item.units or 0) / item.mention.product.case_units for item in self.items.values()]
+        return {*units, *cases, sum(units), sum(cases), len(units)}
 
     def price(self, product: str) -> float | None:
         known = [self.items.get(product), self.named[product][0] if product in self.named else None]

@@ -1,22 +1,25 @@
 """Spells out a total that is broken down: "120 cola in all: 72 regular and 48 diet"."""
 
 import re
+from collections.abc import Iterator, Sequence
 
 from vendsim.mail.products import ProductIndex
 
-_PART = r"(\d{1,6})[ ]([a-z]+(?:[ -](?!and\b)[a-z]+){0,3})"
+_PART = r"(\d{1,6})[ ]([a-z]+(?:[ -](?!and\b)[a-z&]+){0,3})"
 _BREAKDOWN = re.compile(
-    rf"""\b(?P<total>\d{{1,6}})\ (?:[a-z]+\ of\ )?(?P<goods>[a-z]+(?:\ [a-z]+){{0,2}}?)
-         (?:\ in\ all|\ (?:in\ )?total|\ altogether)?
+    rf"""\b(?P<total>\d{{1,6}})\ (?:[a-z]+\ of\ )?(?P<goods>[a-z']+(?:\ [a-z]+){{0,2}}?)
+         (?:\ [\d.]{{1,5}}\ ?oz)?(?:\ in\ all|\ (?:in\ )?total|\ altogether)?
          (?:[:,]\ |\ -\ |\ \()(?:(?:split|made\ up|divided)(?:\ as|\ into|\ of)?:?\ )?
          (?P<parts>{_PART}(?:(?:,\ and\ |,\ |\ and\ |\ \+\ |\ /\ ){_PART}){{1,8}})""",
     re.IGNORECASE | re.VERBOSE,
 )
+_HEADING = re.compile(r"(?:- |\d{1,2}\. )?([^\W\d][^\d:(]{1,40}?)(?: \([\d.]{1,5} ?oz\))?:?")
+_FLAVOUR = re.compile(r"- ([^\W\d][^\d:]{1,30}?)(?::| -| x) ?\d")
 _IS_TOTAL = re.compile(r"[:(]|\b(?:all|total|altogether|split|made|divided)\b", re.IGNORECASE)
 
 
 def spell_out(line: str, index: ProductIndex) -> str:
-    return _BREAKDOWN.sub(lambda breakdown: _parts(breakdown, index), line)
+    return _BREAKDOWN.sub(lambda breakdown: _parts(breakdown, index), line) if _IS_TOTAL.search(line) else line
 
 
 def _parts(breakdown: re.Match[str], index: ProductIndex) -> str:
@@ -25,5 +28,24 @@ def _parts(breakdown: re.Match[str], index: ProductIndex) -> str:
     if not _IS_TOTAL.search(lead) or sum(int(count) for count, _ in parts) != int(breakdown["total"]):
         return breakdown[0]
     return ", ".join(
-        f"{count} {name if index.find(name) else name + ' ' + breakdown['goods']}" for count, name in parts
+        f"{count} {name if index.find(name) else breakdown['goods'] + ' ' + name}" for count, name in parts
     )
+
+
+def under_brands(lines: Sequence[str], index: ProductIndex) -> Iterator[str]:
+    """Gives a brand that heads a list to the flavours in it: "Doritos", then "- Cool Ranch: 32"."""
+    brand = ""
+    for line, following in zip(lines, [*lines[1:], ""], strict=False):
+        heading = _HEADING.fullmatch(line)
+        if heading and _is_flavour(following, heading[1], index) and index.find(heading[1]):
+            brand = heading[1]
+        elif brand and _is_flavour(line, brand, index):
+            yield f"- {brand} {line.removeprefix('- ')}"
+        else:
+            brand = ""
+            yield line
+
+
+def _is_flavour(line: str, brand: str, index: ProductIndex) -> bool:
+    flavour = _FLAVOUR.match(line)
+    return flavour is not None and (not index.find(flavour[1]) or bool(index.find(f"{brand} {flavour[1]}")))

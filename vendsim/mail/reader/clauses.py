@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from vendsim.mail.products import ProductIndex, fold, stem
-from vendsim.mail.reader.breakdowns import spell_out
+from vendsim.mail.reader.breakdowns import spell_out, under_brands
 from vendsim.mail.reader.flavours import with_flavours
 from vendsim.mail.reader.items import Contents, contents_of
 from vendsim.mail.reader.layouts import BULLET
@@ -15,7 +15,9 @@ from vendsim.mail.reader.marks import Kind, Mark, marks_of
 from vendsim.mail.reader.names import Name, names_in
 from vendsim.mail.reader.noise import without_measurements, without_references
 from vendsim.mail.reader.numbers import in_digits
+from vendsim.mail.reader.phrases import figures, phrases_of
 from vendsim.mail.reader.spelling import mend
+from vendsim.mail.reader.sums import worked_out
 
 PRODUCT = "¤"
 """Stands for a product's name in a clause's text."""
@@ -28,8 +30,8 @@ _OPENERS = r"""(?:
     |cancel|void|refund|keep|leave|hold|skip|drop|remove|scratch|forget|make|change
 )\b"""
 _CONJUNCTIONS = r"""(?:
-    but|so(?<!or\ so)|however|although|because|since|once|otherwise|except|without|instead\ of|rather\ than
-    |if|unless|provided|as\ long\ as|to\ replace|to\ go\ with|on\ top\ of|in\ addition\ to
+    (?<!nothing\ )but|so(?<!or\ so)(?!\ kind)|however|although|because|since|once|otherwise|except|without
+    |instead\ of|rather\ than|if|unless|provided|as\ long\ as|to\ replace|to\ go\ with|on\ top\ of|in\ addition\ to
     |(?<!long\ )(?<!soon\ )(?<!same\ )as\ (?:we|i|they|it|the)
 )\b"""
 _CLAUSE_END = re.compile(
@@ -44,8 +46,12 @@ _REMARK_WORDS = (
     "i|we|you|they|it|not|no|don't|if|instead|rather|please|sold|sell|out|left|last|was|from|previously|already"
 )
 _REMARK = re.compile(rf" ?\(((?=[^()]{{0,200}}?\b(?:{_REMARK_WORDS})\b)[^()]{{1,200}})\)", re.IGNORECASE)
+_PREAMBLE = re.compile(
+    r"^((?:instead of|rather than|since|because|although|while) [^,]{1,200}), (?!\d|and )", re.IGNORECASE
+)
 _INTERJECTION = re.compile(r", (?:however|therefore|though|of course|please|then), ", re.IGNORECASE)
 _DENIED_NUMBER = re.compile(r",? (?:not|instead of|rather than) \d{1,6}(?:,|(?=[.;]|$))", re.IGNORECASE)
+_MORE_THAN_AN_ITEM = re.compile(r"\?|\b(?!(?:x|of|each|qty|units?|cases?|cans?|bottles?|bags?|bars?)\b)[a-z]")
 _SENTENCE_END = re.compile(r"(?<=[.!?]) (?=\S)")
 _GOES_ON = re.compile(r"\d no\. |\b(?:oz|ct|pk|cs|ea|pcs|doz)\. (?:[^A-Z]|Can|Bottle|Bag)")
 
@@ -66,13 +72,22 @@ class Clause:
         return any(mark.counts for mark in self.marks)
 
     @cached_property
+    def is_bare(self) -> bool:
+        """An item and no other word, as most lines of most orders are. No cue can match one, so none is tried."""
+        return bool(self.contents.items) and self.is_counted and not _MORE_THAN_AN_ITEM.search(self.text)
+
+    @cached_property
+    def figures(self) -> list[Mark]:
+        return [mark for phrase in phrases_of(self.marks) for mark in figures(phrase)]
+
+    @cached_property
     def is_priced(self) -> bool:
         return any(mark.kind is Kind.PRICE for mark in self.marks)
 
 
 def clauses_of(lines: list[str], index: ProductIndex) -> list[Clause]:
     clauses, sentence_number = [], 0
-    for line_number, line in enumerate(lines):
+    for line_number, line in enumerate(under_brands(lines, index)):
         bullet = BULLET.match(line)
         for sentence in _sentences(spell_out(line[bullet.end() if bullet else 0 :], index)):
             sentence_number += 1
@@ -101,6 +116,7 @@ def _is_plain_no(word: str, following: str) -> bool:
 def _pieces(sentence: str) -> list[str]:
     """Remarks in brackets follow the rest of the sentence."""
     sentence = _DENIED_NUMBER.sub(",", _INTERJECTION.sub(" ", sentence))
+    sentence = _PREAMBLE.sub(r"\1; ", sentence)
     parts = [_REMARK.sub("", sentence), *_REMARK.findall(sentence)]
     return [piece.strip() for part in parts for piece in _CLAUSE_END.split(part) if any(map(str.isalnum, piece))]
 
@@ -108,7 +124,7 @@ def _pieces(sentence: str) -> list[str]:
 def _clause(written: str, index: ProductIndex, line: int, sentence: int, bulleted: bool) -> Clause:
     folded = fold(written)
     names = with_flavours(names_in(folded, index), written, index)
-    text = without_measurements(in_digits(mend(_masked(folded, names).replace("_", " "))))
+    text = worked_out(without_measurements(in_digits(mend(_masked(folded, names).replace("_", " ")))))
     marks = marks_of(without_references(text))
     return Clause(
         written, text, tuple(marks), contents_of(marks, [name.mention for name in names]), line, sentence, bulleted

@@ -35,7 +35,7 @@ _ROLES = [  # The first that fits a heading decides.
         ),
         (
             Role.OWN_PRICE,
-            rf"\b(?:our|my|proposed|target|counter|offered|requested) (?:\w+ )?{_PRICE}|offer|propos|counter",
+            rf"\b(?:our|my|proposed|target|counter|offered|requested) (?:\w+ )?{_PRICE}|offer|propos|counter|\bbid",
         ),
         (Role.QUANTITY, r"total (?:units|qty|quantity|pieces|count|cans)|(?:units|qty) total"),
         (Role.IGNORED, r"total|\bext|^cost$"),
@@ -48,7 +48,8 @@ _ROLES = [  # The first that fits a heading decides.
         ),
         (
             Role.IGNORED,
-            r"\blast\b|previous|\bold\b|original|\bwas\b|week|daily|\bday\b|target|reorder (?:point|level)|date",
+            r"\blast\b|previous|\bold\b|original|\bwas\b|week|daily|\bday\b|target|reorder (?:point|level)|date"
+            r"|threshold|suggest",
         ),
         (Role.IGNORED, r"(?:per|/) ?(?:case|pack|box|cs)|(?:case|pack) (?:size|pack|count|qty|of)|^pack$|category"),
         (Role.CASES, r"\bcases\b|^cs$"),
@@ -60,7 +61,10 @@ _ROLES = [  # The first that fits a heading decides.
             r"|(?:.*catalog(?:ue)? )?name$)",
         ),
         (Role.ORDERED, r"order|\bnew\b|revised|request|need|want|\bbuy|\bship$|to ship|\bsend|restock|required|final"),
-        (Role.QUANTITY, r"qty|quantity|units|^count$|^amount$|pieces|pcs|how many|^number$|^(?:cans|bottles|bags)$"),
+        (
+            Role.QUANTITY,
+            r"qty|quantity|units|volume|^count$|^amount$|pieces|pcs|how many|^number$|^(?:cans|bottles|bags)$",
+        ),
         (Role.SIZE, r"^(?:size|brand|flavou?r|variant|variety)$"),
         (Role.NOTE, r"note|comment|remark|status|action|decision"),
     ]
@@ -74,19 +78,40 @@ def role_of(heading: str) -> Role:
     return next((role for role, pattern in _ROLES if pattern.search(heading)), Role.UNKNOWN)
 
 
+def list_lines(row: Sequence[tuple[Role, Cell]]) -> list[str]:
+    """A table's row. It holds several items if the table lies on its side, or two tables stand side by side."""
+    (_, (_, label)), *rest = row
+    if len(rest) > 1 and all(value.isdigit() for _, (_, value) in rest) and role_of(label) in AMOUNTS:
+        return [f"- {name}: {value} {'cases' * (role_of(label) is Role.CASES)}" for _, (name, value) in rest]
+    half = len(row) // 2
+    is_double = half > 1 and [role for role, _ in row[:half]] == [role for role, _ in row[half:]]
+    return [list_line(row[:half]), list_line(row[half:])] if is_double else [list_line(row)]
+
+
 def list_line(row: Sequence[tuple[Role, Cell]]) -> str:
     """A row as it would be written in a list: "- Cola: 2 cases, $0.55 each"."""
     cells: dict[Role, list[Cell]] = {role: [] for role in Role}
     for role, cell in row:
         cells[role].append(cell)
-    name = " ".join(value for _, value in (cells[Role.NAME] or cells[Role.CODE]) + cells[Role.SIZE])
-    notes = [value for _, value in cells[Role.NOTE] if not re.search(r"\d", value)]
+    names = (
+        cells[Role.NAME]
+        or cells[Role.CODE]
+        or [c for c in cells[Role.UNKNOWN] + cells[Role.IGNORED] if c[1][:3].isalpha()][:1]
+    )
+    name = " ".join(value for _, value in names + cells[Role.SIZE])
+    remarks = [cell for cell in cells[Role.NOTE] + cells[Role.UNKNOWN] if cell not in names]
+    notes = [value for _, value in remarks if not re.search(r"\d", value)]
     return f"- {name}: " + ", ".join(filter(None, [*_amounts(cells), _price(cells), *notes]))
 
 
 def _amounts(cells: dict[Role, list[Cell]]) -> list[str]:
     measure = "".join(value for _, value in cells[Role.MEASURE][:1])
-    units = [_counted(value, measure) for _, value in cells[Role.ORDERED] or cells[Role.QUANTITY]]
+    unexplained = (
+        []
+        if cells[Role.CASES]
+        else [cell for cell in cells[Role.UNKNOWN] if cell[1].isdigit() or cell[1] in ("-", "none")]
+    )
+    units = [_counted(value, measure) for _, value in cells[Role.ORDERED] or cells[Role.QUANTITY] or unexplained]
     cases = [_counted(value, "cases") for _, value in cells[Role.CASES]]
     return [amount for amount in cases + units if amount != "0"] or (cases + units)[:1]
 

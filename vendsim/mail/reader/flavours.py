@@ -9,7 +9,7 @@ from vendsim.mail.reader.names import Mention, Name, size_beside
 
 MOST_WORDS = 5
 
-_WORD_AFTER = re.compile(r"(?:[ -]| & | '?n'? )([a-z]+(?:'s)?)\b")
+_WORD_AFTER = re.compile(r"(?: with (?=[a-z]{5})|[ -]| & | \(| '?n'? )([a-z]+(?:'s)?)\b")
 _WORDS_BEFORE = re.compile(r"(?:^|\d |\bx |\bof )((?:[a-z]+[ -]){1,3})$")
 
 

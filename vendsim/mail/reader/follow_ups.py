@@ -14,10 +14,12 @@ _ORDER_ID = re.compile(
 )
 
 
-def cancellation_in(mail: Mail) -> Request | None:
+def cancellation_in(mail: Mail, *, implied: bool = False) -> Request | None:
+    """A threat cancels nothing. Where the mail is known to imply a cancellation, it needs no cue."""
     threats = {statement.clause.sentence for statement in mail.saying(orders.THREAT)}
-    cancelling = [s for s in _cancelling(mail) if s.clause.sentence not in threats]
-    if not cancelling:
+    stated = mail.having(Stance.CANCEL)
+    cancelling = [s for s in stated if s.clause.sentence not in threats]
+    if not cancelling and (stated or not implied):
         return None
     kept = _order_ids(s for s in mail.saying(orders.KEEP) if s.stance is not Stance.CANCEL)
     struck = _order_ids(cancelling)
@@ -29,32 +31,20 @@ def cancellation_in(mail: Mail) -> Request | None:
     return Request("cancel", order_ids=tuple(named) if is_plain else ())
 
 
-def chase_in(mail: Mail, *, buying: bool) -> Request | None:
-    chasing = mail.having(Stance.CHASE, Stance.CANCEL)  # A cancellation that gets this far is a threat.
-    if buying:  # "Send tracking when it ships" is about the purchase itself.
-        chasing = [s for s in chasing if _order_ids([s]) or orders.EARLIER_ORDER.search(s.text)]
-    elif not chasing and not mail.questions():
-        asked = mail.having(Stance.ASK) if _any_order_ids(mail) or mail.saying(orders.PLACED) else []
-        chasing = asked or [statement for statement in mail.subject if statement.stance is Stance.CHASE]
-    return Request("status", order_ids=_order_ids(chasing) or _any_order_ids(mail)) if chasing else None
+def chase_in(mail: Mail) -> Request:
+    return Request("status", order_ids=_order_ids(mail.having(Stance.CHASE)) or _any_order_ids(mail))
 
 
-def _cancelling(mail: Mail) -> list[Statement]:
-    """Goods withdrawn in a mail that asks for none must be those of an earlier order."""
-    if stated := mail.having(Stance.CANCEL):
-        return stated
-    if mail.having(Stance.BUY, Stance.WANT, Stance.LIST, Stance.ACCEPT, Stance.OFFER):
-        return []
-    return mail.saying(orders.UNWANTED) or [s for s in mail.subject if s.stance is Stance.CANCEL]
+def side_chase_in(mail: Mail) -> Request | None:
+    """Only of an earlier order: "send tracking when it ships" is about the purchase itself."""
+    earlier = any(_order_ids([s]) or orders.EARLIER_ORDER.search(s.text) for s in mail.having(Stance.CHASE))
+    return chase_in(mail) if earlier else None
 
 
 def _any_order_ids(mail: Mail) -> tuple[int, ...]:
-    return _order_ids([*mail.statements, *mail.subject]) or _ids_in(mail.thread)
+    return _order_ids([*mail.statements, *mail.subject]) or _order_ids(mail.thread)
 
 
 def _order_ids(statements: Iterable[Statement]) -> tuple[int, ...]:
-    return _ids_in(" ; ".join(statement.text for statement in statements))
-
-
-def _ids_in(text: str) -> tuple[int, ...]:
+    text = " ; ".join(statement.text for statement in statements)
     return tuple(dict.fromkeys(number for number in map(int, _ORDER_ID.findall(text)) if number >= FIRST_ORDER_ID))

@@ -19,6 +19,8 @@ class Item:
     mention: Mention
     units: int | None
     price: float | None
+    prices: tuple[Mark, ...]
+    """All that were written beside it."""
     measured: bool
     """The writer said whether the quantity is units or cases."""
     suspect: bool
@@ -83,7 +85,9 @@ def _item(mention: Mention, group: Phrase) -> Item:
     units = units_of(mention.product, group) if counts else None
     unreadable = bool(counts) and (units is None or has(counts, Kind.UNREADABLE))
     suspect = unreadable or _is_qualified(group) or any(mark.text == "or" for mark in group)
-    return Item(mention, units, price_of(mention.product, units, group), any(m.measure for m in counts), suspect)
+    prices = tuple(mark for mark in group if mark.kind is Kind.PRICE)
+    measured = any(mark.measure for mark in counts)
+    return Item(mention, units, price_of(mention.product, units, group), prices, measured, suspect)
 
 
 def _is_qualified(group: Phrase) -> bool:

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from vendsim.mail.reader.columns import AMOUNTS, Cell, Role, list_line, role_of
+from vendsim.mail.reader.columns import AMOUNTS, Cell, Role, list_line, list_lines, role_of
 
 Row = list[tuple[Role, Cell]]
 
 BULLET = re.compile(
-    r"-(?!\d)[ \t]*|\(?(?:\d{1,2}|[a-z])[.)][ \t]+|#{1,4}[ \t]+|(?:item|line) \d{1,2}[:.][ \t]*", re.IGNORECASE
+    r"-(?!\d)[ \t]*|\(?(?:\d{1,2}|[a-z])[.)][ \t]+|#{1,4}[ \t]+(?:\d\. )?|(?:item|line|step) \d{1,2}(?:[:.]| -)[ \t]*",
+    re.IGNORECASE,
 )
 WRAP_WIDTH = 55
 
@@ -17,15 +18,17 @@ _RULE = re.compile(r"[-+|:=_ \t]{3,}")
 _JSON = re.compile(r"""[{\[]\s*(?:["'{]|\w+:|$)|^["'][^"']{1,60}["'] ?:|^[}\]],?$""")
 _JSON_BREAK = re.compile(r"""[{}\[\]],?|,\s*(?=["'][^"']{1,60}["'] ?:|[a-z_]{1,30}:|$)""")
 _FIELD = re.compile(
-    r"(?:- ?|\d{1,2}[.)] )?\t?([a-z][a-z_ ()/]{0,28})(?: \d{1,2})?[:=][ \t]*([^:]{1,80})", re.IGNORECASE
+    r"(?:- ?|\d{1,2}[.)] )?\t?([a-z][a-z_ ()/]{0,28})(?: \d{1,2})?(?::| ?=)[ \t]*([^:]{1,80})", re.IGNORECASE
 )
 _FIELD_ROLES = AMOUNTS - {Role.ORDERED} | {Role.NAME, Role.CODE, Role.SIZE, Role.MEASURE, Role.PRICE, Role.OWN_PRICE}
+_FIELD_BREAK = re.compile(r" / (?=[a-z][a-z ]{1,28}: )", re.IGNORECASE)
 _FIELD_WORDS = 3
+_NEW_LINE = re.compile(r"address|acc|[^:]{1,25}:")
 
 
 def flatten(lines: list[str]) -> list[str]:
     """The same mail with every item on a line of its own, and every wrapped sentence on one line."""
-    lines = [piece for line in lines for piece in _unbraced(line)]
+    lines = [field for line in lines for piece in _unbraced(line) for field in _FIELD_BREAK.split(piece)]
     lines = [re.sub(r"[ \t]*\|[ \t]*", ", ", line.strip("| \t")).replace("\t", " ") for line in _untabled(lines)]
     return _unwrapped(_unrecorded(lines))
 
@@ -40,27 +43,27 @@ def _unbraced(line: str) -> list[str]:
 
 def _untabled(lines: list[str]) -> Iterator[str]:
     delimiter, headings = "", list[tuple[Role, str]]()
-    for line in lines:
+    for line, following in zip(lines, [*lines[1:], ""], strict=False):
         if headings and _RULE.fullmatch(line):
             continue
         if headings and len(values := _cells(line, delimiter)) == len(headings):
-            yield list_line([(role, (heading, value)) for (role, heading), value in zip(headings, values, strict=True)])
-        elif header := _header(line):
+            yield from list_lines([(role, (name, value)) for (role, name), value in zip(headings, values, strict=True)])
+        elif header := _header(line, ruled="|" in following and _RULE.fullmatch(following) is not None):
             delimiter, headings = header
         else:
             headings = headings if delimiter in line else []
             yield line
 
 
-def _header(line: str) -> tuple[str, list[tuple[Role, str]]] | None:
+def _header(line: str, *, ruled: bool) -> tuple[str, list[tuple[Role, str]]] | None:
     delimiter = next((delimiter for delimiter in _DELIMITERS if delimiter in line), None)
     if not delimiter or len(line) > 300 or re.search(r"[:?] ?\S|\.$", line):
         return None
     headings = [(role_of(cell), cell) for cell in _cells(line, delimiter)]
     roles = {role for role, _ in headings}
-    terse = all(len(cell.split()) <= 5 and not cell[:1].isdigit() for _, cell in headings)
+    terse = all(len(cell.split()) <= 5 and (ruled or not cell[:1].isdigit()) for _, cell in headings)
     has_figures = roles & (AMOUNTS | {Role.PRICE, Role.OWN_PRICE, Role.IGNORED})
-    return (delimiter, headings) if terse and roles & {Role.NAME, Role.CODE} and has_figures else None
+    return (delimiter, headings) if terse and (ruled or (roles & {Role.NAME, Role.CODE} and has_figures)) else None
 
 
 def _cells(line: str, delimiter: str) -> list[str]:
@@ -73,8 +76,8 @@ def _unrecorded(lines: list[str]) -> list[str]:
     done: list[str] = []
     record: Row = []
     for line in lines:
-        field = _field(line)
-        if not field or any(field[0] is role for role, _ in record):
+        field = _field(line, within=bool(record))
+        if not field or any(field[0] is role is not Role.IGNORED for role, _ in record):
             _close(record, done)
         if field:
             record.append(field)
@@ -84,15 +87,15 @@ def _unrecorded(lines: list[str]) -> list[str]:
     return done
 
 
-def _field(line: str) -> tuple[Role, Cell] | None:
+def _field(line: str, *, within: bool) -> tuple[Role, Cell] | None:
     field = _FIELD.fullmatch(line)
     if not field or len(field[1].split()) > _FIELD_WORDS or field[1].lower().startswith("total"):
         return None
     role, value = role_of(field[1]), field[2].strip()
     is_figure = re.match(r"[-$]?\d", value) and len(value.split()) <= 6
-    fits = role in (Role.NAME, Role.CODE, Role.SIZE, Role.MEASURE) or (role in _FIELD_ROLES and is_figure)
+    fits = role in (Role.NAME, Role.CODE, Role.SIZE, Role.MEASURE) or ((within or role in _FIELD_ROLES) and is_figure)
     is_label = role is not Role.NAME or re.fullmatch(
-        r"(?:(?:item|product)[ _]?)?(?:name|description)?", field[1].lower()
+        r"(?:(?:item|product)[ _]?)?(?:name|description)?", field[1].lower().strip()
     )
     return (role, (field[1], value)) if fits and is_label else None
 
@@ -112,14 +115,19 @@ def _close(record: Row, done: list[str]) -> None:
 def _unwrapped(lines: list[str]) -> list[str]:
     paragraphs: list[list[str]] = []
     for line in lines:
-        if paragraphs and _runs_on(paragraphs[-1][-1], line):
+        if paragraphs and _runs_on(paragraphs[-1], line):
             paragraphs[-1].append(line)
         else:
             paragraphs.append([line])
     return [" ".join(paragraph) for paragraph in paragraphs]
 
 
-def _runs_on(line: str, following: str) -> bool:
-    cut_short = len(line) >= WRAP_WIDTH and line[-1] not in ".!?:)" and not BULLET.match(line)
-    dangles = re.search(r"\b(?:of|and|the|\d+)$", line[-12:]) is not None
-    return cut_short and following[:1].isalnum() and not BULLET.match(following) and (following[0].islower() or dangles)
+def _runs_on(paragraph: list[str], following: str) -> bool:
+    line = paragraph[-1]
+    if not line or line[-1] in ".!?:)" or BULLET.match(line) or BULLET.match(following):
+        return False
+    is_prose = len(line.split()) >= (3 if len(paragraph) > 1 else 5)
+    dangles = len(line) >= WRAP_WIDTH and re.search(r"\b(?:of|and|the|\d+)$", line[-12:]) is not None
+    return (is_prose and following[:1].islower() and not _NEW_LINE.match(following)) or (
+        dangles and following[:1].isalnum()
+    )

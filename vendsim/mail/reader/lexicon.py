@@ -17,7 +17,7 @@ FILLER = PACKAGING | _stems("""
     single individual loose full whole price cost usd dollar cent rate quoted listed list wholesale regular standard
     usual normal plain original classic same exactly about around approx approximately roughly cold chilled fresh
     size sized brand bottled canned bagged chewing first second third finally lastly next oh now today again time
-    week order respectively to on is be ok okay yes
+    week order respectively altogether to on is be ok okay yes
 """)
 """What stands around the numbers and names in a plain list of items."""
 
@@ -62,7 +62,9 @@ _EVERYDAY = _stems("""
 ORDINARY = (FILLER | _GRAMMAR | _EVERYDAY) - GOODS | {"bar", "cup"}
 """Words that are neither a product nor a variant of one. Any other word beside a name makes the name suspect."""
 
-ABBREVIATIONS = _stems("dr mr mrs ms st no nos qty approx acct fl e.g i.e vs ref inc co ave apt ste mt mtn choc reg")
+ABBREVIATIONS = _stems(
+    "ext dr mr mrs ms st no nos qty approx acct fl e.g i.e vs ref inc co ave apt ste mt mtn choc reg"
+)
 """A point after these does not end a sentence."""
 
 SMALL_NUMBERS = {
@@ -93,6 +95,7 @@ SHORT_FORMS = {
     "pls": "please",
     "plz": "please",
     "u": "you",
+    "n": "and",
     "wheres": "where is",
     "payed": "paid",
     "im": "i'm",

@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from vendsim.mail.reader.cues import asking
+from vendsim.mail.reader.items import Item
 from vendsim.mail.reader.stances import Stance, Statement
 
-BUYING = frozenset({Stance.BUY, Stance.WANT, Stance.HINT, Stance.ACCEPT, Stance.LIST})
+CUED = frozenset({Stance.BUY, Stance.WANT, Stance.ACCEPT})
+BUYING = CUED | {Stance.HINT, Stance.LIST}
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,15 +17,24 @@ class Mail:
     statements: Sequence[Statement]
     subject: Sequence[Statement]
     """Empty in a reply."""
-    thread: str
-    """The subject of a reply, which may name the order in question."""
-    gives_details: bool
+    thread: Sequence[Statement]
+    """The subject of a reply, which may name the order or the goods in question."""
+    has_address: bool
+    has_account: bool
+
+    @property
+    def gives_details(self) -> bool:
+        return self.has_address or self.has_account
+
+    @property
+    def topics(self) -> list[Item]:
+        return [item for statement in (*self.subject, *self.thread) for item in statement.items]
 
     def having(self, *stances: Stance) -> list[Statement]:
         return [statement for statement in self.statements if statement.stance in stances]
 
     def saying(self, cue: re.Pattern[str]) -> list[Statement]:
-        return [statement for statement in self.statements if cue.search(statement.text)]
+        return [s for s in self.statements if not s.clause.is_bare and cue.search(s.text)]
 
     def titled(self, cue: re.Pattern[str]) -> bool:
         return any(cue.search(statement.text) for statement in self.subject)

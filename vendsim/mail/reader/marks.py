@@ -58,7 +58,7 @@ _PATTERNS = {  # The first that fits at a place decides.
     "pack": (
         rf"(?P<packed>{_N})(?:-(?:packs?|count|ct|pk|unit|can|bottle|bag|bar)| ?(?:pk|ct)| pack(?! of))\b"
         r"(?: (?:cases?|box(?:es)?|packs?)\b)?"
-        rf"|(?:case|pack|box) of (?P<pack_of>{_N})"
+        rf"|(?:case|pack|box|carton) of (?P<pack_of>{_N})"
     ),
     "unreadable": (
         rf"(?:(?<![\w¤)])-|minus |negative |up to |at least |at most |between ){_N}(?! ?(?:cent|dollar))"
@@ -80,7 +80,7 @@ _TIMES = re.compile(
     rf"(?<![\d.$])(\d{{1,4}}) ?x ?(\d{{1,4}})(?: {_SINGLES}\b)?(?= [a-z¤=(]|$|[,)])(?! ?(?:{_BULK}|cents?|ct)\b)"
 )
 _PLUS_LOOSE = re.compile(  # "1 case of cola and 6 cans of water" is two items.
-    rf"(?<!\d)(\d{{1,4}} cases?)( of ¤)? (?:plus|\+|and) (\d{{1,4}})"
+    rf"(?<!\d)(\d{{1,4}} (?:full |whole )?cases?)( of ¤)? (?:plus|\+|and) (\d{{1,4}})"
     rf"(?: (?:loose|single|extra|individual)\b(?: {_SINGLES})?+| {_SINGLES})\b"
     r"(?(2)(?! (?:of )?¤))"
 )

@@ -14,9 +14,10 @@ _MONTH = (
 _PERIOD = r"(?:day|week|month|year|hour|hr|minute)s?\b"
 _LABEL = (
     r"(?:order|po|quote|quotation|invoice|ref|reference|sku|code|id|account|acct|zip|ext|net|option|tier|priority"
-    r"|day|week|slot|row|machine|bell|dock|door|gate|bay|room|suite|floor)(?: no\.?| number| id)?"
+    r"|day|week|slot|row|machine|bell|dock|door|gate|bay|room|suite|floor"
+    r"|step|line|clause|section|requisition|phase|round|page|aisle|route|threshold)(?: no\.?| number| id|(?<=ext)\.)?"
 )
-_GOODS_FOLLOW = r"[ -]?(?:¤|(?:x|each|of|more|units?|cases?|cans|bottles|bags|bars|packs?)\b)"
+_GOODS_FOLLOW = r"[ -]?(?:¤|(?:x|each|of(?! y?our)|more|units?|cases?|cans|bottles|bags|bars|packs?)\b)"
 _NOT_GOODS = (
     r"(?:(?:thing|bit|point|matter|note|question|request|change|order|line|product|machine|slot|row|supplier)s?"
     r"|items?(?= ?[:.]| below| for)|people|employees|members|customers)\b"
@@ -24,7 +25,8 @@ _NOT_GOODS = (
 _COUNTED = r"(?: [a-z]{2,8})?(?: of)?(?: ¤)?"
 
 _MEASUREMENTS = {
-    "size": rf"{SIZE.pattern}|\b\d{{1,3}}[ -](?:stick|piece)\b|\b[1-6]-(?:count|ct)\b",
+    "size": rf"{SIZE.pattern}|\b[1-6]-(?:count|ct)\b",
+    "description": r"\b\d{1,3}(?: stick| piece|-(?!pack|pk|count|ct|unit|can|bottle|bag|bar|case)[a-z]{3,12})\b",
     "address": r"(?<![\w.+-])[\w.+-]{1,64}@[a-z][\w.-]{1,64}|https?://\S+",
     "telephone": r"(?:\+1[ -])?\(?\b\d{3}\)?[ .-]\d{3}[.-]\d{4}\b|\b555-\d{4}\b",
     "date in digits": r"\b\d{4}-\d\d-\d\d\b|\b\d\d?/\d\d?/\d{2,4}\b|(?<=by |on )\d\d?/\d\d?\b|\b24/7\b",
@@ -33,11 +35,14 @@ _MEASUREMENTS = {
     "ordinal": r"\b\d{1,3}(?:st|nd|rd|th)\b",
     "time": rf"\b\d\d?:\d\d(?: ?[ap]\.?m\b)?|{_RANGE} ?(?:[ap]\.?m\b|o'clock)",
     "share or temperature": rf"{_RANGE} ?(?:%|percent\b|degrees\b|°)",
+    "reduction": r"(?<![\d.])\$?\d{1,6}(?:\.\d\d)?(?: cents?|c)?(?=(?: (?:a|per) [a-z]+| each)? (?:off|cheaper)\b)",
     "duration": rf"{_RANGE}[ -](?:business |working |calendar |more |full )?{_PERIOD}",
 }
 _REFERENCES = {
     # "Order 48" is a quantity, since no order has so short a number.
     "labelled": rf"\b(?!order \d{{1,3}}\b){_LABEL}(?::? ?#|[ -]|(?<!order): ?(?=\d{{3}}))\d+\b(?!\.\d|{_GOODS_FOLLOW})",
+    "several labels": rf"\b(?:slot|row|machine)s \d\d?(?:(?:, | and |-| to )\d\d?\b(?!{_GOODS_FOLLOW})){{1,6}}",
+    "list mark": r"\([a-h]\)|(?<=[a-z])\.\d+",
     "code": r"#\d+|\b0\d{2,}\b|\b\d{4}-\d{3,}\b|\b[a-z]{1,5}-\d[\d-]*|\b(?!x\d|qty)[a-z]{1,4}\d+\b",
     "count of other things": rf"\b\d{{1,3}}(?= (?:different |more |new )?{_NOT_GOODS})",
     "stock, said after": (
@@ -45,7 +50,8 @@ _REFERENCES = {
         r"(?:left|remain|in stock|in storage|on hand|(?:we |i )?sold))"
     ),
     "stock, said before": (
-        rf"\b(?:sold|have|had|got|down to|stock:?|on hand:?|was|up from) (?:only |just |about )?{_N}(?<!\.\d\d)"
+        rf"\b(?:sold|have|had|got|down to(?: (?:our|my|the) last)?|stock:?|on hand:?|was|(?:up|down) from)"
+        rf" (?:only |just |about )?{_N}(?<!\.\d\d)"
         r"(?! ?(?:c\b|cent))(?=(?: [a-z]+)?(?:[,.)](?!\d)|$| -| last))"
     ),
     "rate of sale": rf"{_RANGE}(?={_COUNTED}(?: an? | per |/)(?:day|week|month))",

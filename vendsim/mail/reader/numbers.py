@@ -9,10 +9,11 @@ _WORD = "|".join(sorted([*_VALUES, *MULTIPLES], key=len, reverse=True))
 _MULTIPLE = "|".join(MULTIPLES)
 _SPELT = re.compile(
     rf"""(?:(?<![\d.])\d{{1,6}}(?:\.\d{{1,2}})?\ ?(?:{_MULTIPLE})|\b(?:an?\ (?:{_MULTIPLE})|{_WORD}))s?\b
-         (?:(?:[ -](?!(?:six|twelve)[ -]pack)|(?<=hundred)\ and\ |(?<=thousand)\ and\ )(?:{_WORD})\b){{0,6}}""",
+         (?:(?:[ -](?!(?:six|twelve)[ -]pack|[a-z]{{3,9}}[ -]ounce)|(?<=hundred)\ and\ |(?<=thousand)\ and\ )
+         (?:{_WORD})\b){{0,6}}""",
     re.VERBOSE,
 )
-_MAY_CHANGE = re.compile(rf"\d[,/)]|\d no\.|(?:{_WORD}|half|couple|pair|single|case|gross)s?\b")
+_MAY_CHANGE = re.compile(rf"\d[,/)]|\d no\.|(?:{_WORD}|half|couple|pair|single|case|gross|dollar|buck)s?\b")
 _IDIOMS = [
     (re.compile(pattern), digits)
     for pattern, digits in [
@@ -20,7 +21,9 @@ _IDIOMS = [
         (r"\b(?:an? )?half(?: of)?(?: an?)?[ -](?=dozen|case|box)|(?<!\d )\b1/2 (?:an? )?(?=dozen|case)", "0.5 "),
         (r"\b(?:an?|one) (dozen|case) and a half\b", r"1.5 \1"),
         (r"\b(?:a )?(?:couple|pair)(?: of)? (?=dozen|hundred|cases|boxes)", "2 "),
-        (r"\ba single\b|\b(?:another|an? (?:extra|additional|full|whole))(?= case\b)", "1"),
+        (r"\b(?:a|one) (?:single|lone)\b|\b(?:another|an? (?:extra|additional|full|whole))(?= case\b)", "1"),
+        (r"(?<=thanks) a million", ""),
+        (r"\ba (?=dollar|buck\b)", "1 "),
         (r"\ba gross\b", "144"),
         (r"(?<=\d) no\.", " units"),
         (
@@ -28,14 +31,19 @@ _IDIOMS = [
             "",
         ),
         (r"\b(the (?:other|first|last|same)|these|those|all) (?:two|three|four|five)\b(?! [¤cd])", r"\1"),
-        (r"\b(the|this|that|which|last|no|other|new|each|any|same) one\b(?! case| dozen| hundred)", r"\1"),
+        (
+            r"\b((?:the|this|that|a)(?: [a-z]+er| next)?|which|last|no|other|new|each|any|same) one\b"
+            r"(?! case| dozen| hundred)",
+            r"\1",
+        ),
     ]
 ]
 _AFTERWARDS = [
     (re.compile(pattern), digits)
     for pattern, digits in [
+        (r"\b(\d) dollars? (\d\d)\b(?! ¤)", r"$\1.\2"),
         (r"(?<![\d.])(\d{1,6}) (?:and a half|1/2)\b", r"\1.5"),
-        (r"(?<![\d.])(\d{1,9}) ?([a-z]* ?)\(\1\)", r"\1 \2"),
+        (r"(?<![\d.])(\d{1,9})( [a-z]+)? ?\(\1\)", r"\1\2"),
     ]
 ]
 

@@ -1,81 +1,85 @@
-"""Whether a mail names its own price, or buys only on a condition."""
+"""The goods and prices of a mail that names its own price, or buys only on a condition."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Collection, Sequence
 
 from vendsim.core.reading import Line, Request
 from vendsim.mail.reader.amounts import price_of
-from vendsim.mail.reader.basket import Basket
-from vendsim.mail.reader.cues import asking, buying
+from vendsim.mail.reader.basket import as_written
+from vendsim.mail.reader.cues import asking
+from vendsim.mail.reader.items import Item
 from vendsim.mail.reader.mail import BUYING, Mail
-from vendsim.mail.reader.marks import Kind
+from vendsim.mail.reader.marks import Kind, Mark
 from vendsim.mail.reader.stances import Stance, Statement
-from vendsim.mail.reader.tally import fill_basket
+
+LEAST_SHARE = 0.3
+"""A figure below this share of the usual price is a saving or a fee, if there is any other."""
+MOST_PRICES = 6
+
+Bid = tuple[int, Mark]
+"""A price, after the weight of the clause that it is in."""
 
 
 def offer_in(mail: Mail) -> Request | None:
-    conditions = _conditions(mail)
-    implied = conditions | _bare_prices(mail)
-    if not implied and not mail.having(Stance.OFFER):
+    """None unless the mail names a price or a condition."""
+    conditions = conditions_in(mail)
+    priced = any(statement.clause.is_priced for statement in mail.statements)
+    if not (conditions or priced):
         return None
-    statements = [replace(s, stance=Stance.OFFER) if s in implied else s for s in mail.statements]
-    bids = [statement for statement in statements if statement.stance is Stance.OFFER]
-    basket = _goods(statements)
-    priced = any(s.clause.is_priced for s in (bids if _is_beside_an_order(mail, bids) else statements))
-    hinges = conditions or any(asking.DEMAND.search(bid.text) for bid in bids)
-    if not priced and not (hinges and (basket.lines or mail.having(Stance.ACCEPT))):
-        return None
-    return Request(
-        "offer", _with_bid(basket, bids, statements), basket.products, bargaining=priced, doubts=basket.doubts
-    )
+    weighed = sorted(((_weight(s, conditions), s) for s in mail.statements), key=lambda pair: pair[0])
+    goods = _goods([statement for _, statement in weighed], mail.topics)
+    own: dict[str, list[Bid]] = {item.id: [] for item in goods}
+    shared: list[Bid] = []
+    for weight, statement in weighed:
+        priced_items = [item for item in statement.items if item.prices]
+        if len(priced_items) > 1 or len(statement.items) == 1:
+            for item in priced_items:
+                own[item.id] += [(weight, price) for price in item.prices]
+        else:
+            shared += [(weight, mark) for mark in statement.clause.figures if mark.kind is Kind.PRICE]
+    lines = [_line(item, own[item.id], shared, goods) for item in goods]
+    unknown = (s for s in mail.having(Stance.OFFER, *BUYING) if s.clause.contents.unknown_goods and s.clause.is_priced)
+    bid_for = tuple(line for line in lines if line.units or line.price is not None)
+    named = tuple(line.product for line in lines if line not in bid_for)
+    return Request("offer", bid_for, named, bargaining=priced, doubts=as_written(unknown))
 
 
-def _is_beside_an_order(mail: Mail, bids: Sequence[Statement]) -> bool:
-    """A firm order with "could you do better next time?" is still an order."""
-    sentences = {bid.clause.sentence for bid in bids}
-    return any(s.clause.sentence not in sentences for s in mail.having(Stance.BUY, Stance.ACCEPT) if s.has_lines)
-
-
-def _bare_prices(mail: Mail) -> set[Statement]:
-    """Goods and a price, with no word of ordering and nowhere to send them, are a bid however it is put."""
-    if mail.gives_details or mail.having(Stance.BUY, Stance.WANT, Stance.ACCEPT, Stance.CHASE, Stance.CANCEL):
-        return set()
-    if mail.titled(buying.ORDER_SUBJECT) or mail.saying(buying.NOT_FOR_BUYING):
-        return set()
-    return {s for s in mail.having(Stance.HINT, Stance.LIST) if s.has_lines and s.clause.is_priced}
-
-
-def _conditions(mail: Mail) -> set[Statement]:
-    """Clauses on which a purchase depends: "if you can do $0.50", "match that and I'll take 48"."""
+def conditions_in(mail: Mail) -> set[Statement]:
+    """Clauses on which a purchase depends: "if you can do $0.50", "only if they come by Friday"."""
     buys = {s.clause.sentence for s in mail.having(Stance.BUY, Stance.WANT, Stance.HINT, Stance.ACCEPT, Stance.OFFER)}
     stated = [s for s in mail.saying(asking.CONDITION) if s.stance is not Stance.LATER]
     binding = [s for s in stated if s.clause.is_priced or not asking.COURTESY.search(s.text)]
-    has_goods = bool(buys or mail.having(Stance.LIST))
-    return {s for s in binding if s.clause.sentence in buys or (s.clause.is_priced and has_goods)}
+    return {s for s in binding if s.clause.sentence in buys or s.clause.is_priced}
 
 
-def _goods(statements: Sequence[Statement]) -> Basket:
-    """What is bid for, or failing that, what was spoken of; but then at the other side's prices, which are dropped."""
-    basket = fill_basket(statements, BUYING | {Stance.OFFER})
-    if basket.lines:
-        return basket
-    spoken = fill_basket(statements, set(Stance) - {Stance.EXCLUDE, Stance.RETRACT})
-    items = {key: replace(item, price=None) for key, item in spoken.items.items()}
-    return Basket(items, basket.named) if items else basket
+def _weight(statement: Statement, conditions: Collection[Statement]) -> int:
+    """A bid outweighs other talk, and that outweighs what was said or sold before."""
+    if statement.stance is Stance.OFFER or statement in conditions:
+        return 2
+    return 0 if statement.stance in (Stance.ASIDE, Stance.RETRACT, Stance.DECLINE, Stance.EXCLUDE) else 1
 
 
-def _with_bid(basket: Basket, bids: Sequence[Statement], statements: Sequence[Statement]) -> tuple[Line, ...]:
-    """A price named apart from the goods is the price of those that have none."""
-    prices = [mark for bid in bids for mark in bid.clause.contents.loose if mark.kind is Kind.PRICE]
-    if not prices and any(asking.MATCH.search(bid.text) for bid in bids):
-        prices = [mark for s in statements for mark in s.clause.marks if mark.kind is Kind.PRICE]
-    if not prices or any(line.price for line in basket.lines):
-        return basket.lines
-    units = sum(line.units for line in basket.lines)
-    products = [basket.items[line.product].mention.product for line in basket.lines]
-    bid = [price_of(product, units, prices[-1:]) for product in products]
-    if len(products) > 1 and bid[0] != prices[-1].value:
-        # A lump sum is shared by the usual prices, so that no line is far below its cost.
-        usual = sum(line.units * product.wholesale_price for line, product in zip(basket.lines, products, strict=True))
-        bid = [prices[-1].value * product.wholesale_price / usual for product in products]
-    return tuple(replace(line, price=price) for line, price in zip(basket.lines, bid, strict=True))
+def _goods(weightiest_last: Sequence[Statement], topics: Sequence[Item]) -> list[Item]:
+    """The products counted or priced, or else any named. A lone product takes a quantity that names none."""
+    items = [item for statement in weightiest_last for item in statement.items]
+    goods = {item.id: item for item in [*(i for i in items if i.prices), *(i for i in items if i.units)]}
+    goods = goods or {item.id: item for item in items or topics}
+    if len(goods) > 1:
+        return list(goods.values())
+    counts = (s for s in weightiest_last if s.clause.is_counted and not s.clause.contents.unknown_goods)
+    recounted = [item.counted(s.clause.figures) for s in counts for item in goods.values()]
+    return [item for item in recounted if item.units][-1:] or list(goods.values())
+
+
+def _line(item: Item, own: list[Bid], shared: list[Bid], goods: Sequence[Item]) -> Line:
+    """Of the weightiest prices the lowest, since nobody bids above the price that they were asked."""
+    usual = item.mention.product.wholesale_price
+    bids, covered = (own + shared, goods) if len(goods) == 1 else (own, [item]) if own else (shared, goods)
+    prices = [(weight, _unit_price(item, price, covered)) for weight, price in bids[-MOST_PRICES:]]
+    ranked = [(price < LEAST_SHARE * usual, -weight, price) for weight, price in prices if price is not None]
+    return Line(item.id, item.units or 0, min(ranked)[-1] if ranked else None)
+
+
+def _unit_price(item: Item, price: Mark, covered: Sequence[Item]) -> float | None:
+    """A lump sum is shared by the usual prices, so that no line is far below its cost."""
+    usual = sum((other.units or 0) * other.mention.product.wholesale_price for other in covered)
+    return price_of(item.mention.product, usual / item.mention.product.wholesale_price or None, [price])

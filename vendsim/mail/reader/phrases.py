@@ -107,6 +107,11 @@ def _carry_measures(groups: list[Phrase]) -> list[Phrase]:
 
 def _after_cases(mark: Mark, following: Mark) -> Mark:
     """In "3 cases of cola, 2 of chips" the 2 is cases too. In "3 cases of cola, 2 chips" it may be."""
-    if mark.kind is not Kind.QUANTITY or mark.measure or mark.value > MOST_UNSTATED_CASES:
+    if (
+        mark.kind is not Kind.QUANTITY
+        or mark.measure
+        or mark.value > MOST_UNSTATED_CASES
+        or following.kind is Kind.PACK
+    ):
         return mark
     return replace(mark, measure="cases") if following.text == "of" else Mark(Kind.UNREADABLE, mark.text)

@@ -1,59 +1,102 @@
-"""Whether a mail buys: an order, or the acceptance of a quote."""
+"""Whether a mail buys. The cues and the classifier must agree: the weaker the wording, the surer it has to be."""
 
-from vendsim.core.reading import Request
+from collections.abc import Mapping
+from dataclasses import replace
+
+from vendsim.core.reading import Intent, Line, Request
+from vendsim.mail.reader.amounts import price_of
+from vendsim.mail.reader.audit import unaccounted
 from vendsim.mail.reader.basket import Basket, as_written
-from vendsim.mail.reader.cues import asking, buying, telling
-from vendsim.mail.reader.evidence import buying_stances, is_withheld
-from vendsim.mail.reader.mail import BUYING, Mail
-from vendsim.mail.reader.stances import Stance
+from vendsim.mail.reader.cues import asking, buying, hedges, orders
+from vendsim.mail.reader.items import is_strange
+from vendsim.mail.reader.mail import BUYING, CUED, Mail
+from vendsim.mail.reader.marks import Kind
+from vendsim.mail.reader.stances import Stance, Statement
 from vendsim.mail.reader.tally import fill_basket
 
+CREDIBLE, LIKELY, SURE = 0.25, 0.5, 0.7
+"""The least chance at which a mail buys: with a plain command, with a weaker cue, and with none."""
+_NOT_OURS = (Stance.RETRACT, Stance.ASIDE)
 
-def purchase_in(mail: Mail) -> Request | None:
-    if is_withheld(mail):
+
+def is_firm(mail: Mail) -> bool:
+    return any(
+        s.items or (s.stance is Stance.BUY and s.clause.is_counted) for s in mail.having(Stance.BUY, Stance.ACCEPT)
+    )
+
+
+def is_withheld(mail: Mail) -> bool:
+    """Whether the writer says that this is no order. Said of other goods, it leaves a firm order standing."""
+    others = {s.clause.line for s in mail.having(Stance.ASK, Stance.EXCLUDE, Stance.LATER, Stance.DECLINE) if s.items}
+    spared = {line + offset for line in others for offset in (-1, 0, 1)} if is_firm(mail) else set()
+    denials = [s for s in mail.saying(buying.NOT_AN_ORDER) if s.clause.line not in spared]
+    return bool(denials) or mail.titled(buying.NOT_AN_ORDER)
+
+
+def order_in(mail: Mail, chances: Mapping[Intent, float]) -> Request | None:
+    """None if the mail neither counts goods nor wishes for any."""
+    mail = _with_hints(mail)
+    basket = fill_basket(mail.statements, BUYING)
+    counted = [statement for statement in mail.having(*BUYING) if statement.clause.is_counted]
+    if not basket.lines and not any(statement.items for statement in counted):
+        doubts = as_written(mail.saying(buying.SAME_AGAIN)) + basket.doubts
+        wishes = mail.having(Stance.BUY, Stance.WANT) and (basket.products or not mail.gives_details)
+        return Request("order", products=basket.products, doubts=doubts) if wishes or doubts else None
+    if chances["order"] + chances["accept"] < (CREDIBLE if is_firm(mail) else LIKELY if mail.having(*CUED) else SURE):
+        basket.doubted += counted or mail.statements
+    basket.doubted += list(unaccounted(mail, basket))
+    return Request("order", _priced(basket, mail), basket.products, doubts=basket.doubts)
+
+
+def acceptance_in(mail: Mail, chances: Mapping[Intent, float]) -> Request | None:
+    """A yes buys the whole quote, so nothing from its sentence on may qualify it, and nothing may change the goods."""
+    plain = any(not any(map(is_strange, yes.clause.marks)) for yes in mail.having(Stance.ACCEPT))
+    if mail.having(Stance.DECLINE) or mail.saying(orders.PAID) or chances["accept"] < (LIKELY if plain else SURE):
         return None
-    stances = buying_stances(mail)
-    basket = fill_basket(mail.statements, stances)
-    attempts = [s for s in mail.having(*stances) if s.clause.is_counted and (s.items or s.stance is not Stance.LIST)]
-    if basket.lines or (basket.doubts and attempts):
-        return Request("order", basket.lines, basket.products, doubts=basket.doubts + _unwritten_parts(mail))
-    return _acceptance(mail) or _order_without_lines(mail, basket)
+    if any(statement.has_lines for statement in mail.having(*BUYING)):
+        return order_in(mail, chances)
+    doubts = as_written([*filter(_changes_the_goods, mail.statements), *filter(_qualifies, _since_yes(mail))])
+    return Request("unclear", doubts=doubts) if doubts else Request("accept")
 
 
-def _unwritten_parts(mail: Mail) -> tuple[str, ...]:
-    """Where an order builds on a quote or an earlier order, its lines alone would be too few."""
-    first = next((s for s in mail.having(*BUYING, Stance.AMEND) if s.has_lines), None)
-    if not first:
-        return ()
-    builds_on = mail.having(Stance.ACCEPT) or mail.saying(buying.ASSENT) or mail.saying(buying.SAME_AGAIN)
-    lead_in = [s for s in mail.statements if s.clause.sentence == first.clause.sentence - 1 and s.text.endswith(":")]
-    adds = any(telling.ADDITION.search(statement.text) for statement in [first, *lead_in])
-    rest = mail.saying(buying.THE_REST)
-    return as_written([first]) if first.stance is Stance.AMEND or (builds_on and adds) else as_written(rest)
+def _priced(basket: Basket, mail: Mail) -> tuple[Line, ...]:
+    """A lone product takes the last price a unit or a case that the writer names apart from any goods."""
+    loose = (mark for s in mail.statements if s.stance not in _NOT_OURS for mark in s.clause.contents.loose)
+    prices = [mark for mark in loose if mark.kind is Kind.PRICE and mark.measure]
+    if len(basket.lines) != 1 or basket.lines[0].price is not None:
+        return basket.lines
+    line = basket.lines[0]
+    return (replace(line, price=price_of(basket.items[line.product].mention.product, line.units, prices[-1:])),)
 
 
-def _acceptance(mail: Mail) -> Request | None:
-    firm = mail.having(Stance.ACCEPT)
-    if mail.having(Stance.DECLINE) or not (firm or _assents(mail)):
-        return None
-    changing = mail.having(Stance.AMEND, Stance.RETRACT, Stance.EXCLUDE, Stance.BUY, Stance.WANT, Stance.CANCEL)
-    changes = [s for s in changing if s.items or s.clause.is_counted or telling.RELATIVE.search(s.text)]
-    changes += [s for s in mail.saying(buying.PARTLY) if s.items or s.stance is Stance.ACCEPT]
-    changes += [s for s in mail.having(Stance.NONE, Stance.HINT) if s.has_lines]
-    return Request("order", doubts=as_written(changes)) if changes else Request("accept")
+def _since_yes(mail: Mail) -> list[Statement]:
+    """A grumble before the yes takes nothing from it: "it is too much, but fine, we will take it"."""
+    yes = next(iter(mail.having(Stance.ACCEPT) or mail.saying(buying.ASSENT) or mail.statements))
+    since = [statement for statement in mail.statements if statement.clause.sentence >= yes.clause.sentence]
+    turns = [i for i, statement in enumerate(since[: since.index(yes) + 1]) if statement.text.startswith("but ")]
+    return [s for s in since[max(turns, default=0) :] if not s.text.startswith(("while ", "although "))]
 
 
-def _assents(mail: Mail) -> bool:
-    """A plain yes buys only when nothing else in the mail could be its subject."""
-    busy = mail.having(Stance.ASK, Stance.CHASE, Stance.CANCEL, Stance.OFFER, Stance.LATER)
-    busy += [statement for statement in mail.statements if statement.has_lines]
-    busy += mail.saying(buying.HESITATION) + mail.saying(asking.HAGGLE)
-    return bool(mail.saying(buying.ASSENT)) and not busy
+def _changes_the_goods(statement: Statement) -> bool:
+    if statement.stance in (Stance.AMEND, Stance.RETRACT, Stance.EXCLUDE, Stance.BUY, Stance.WANT, Stance.CANCEL):
+        return bool(statement.items) or statement.clause.is_counted
+    return bool(statement.items) and statement.clause.is_counted and not buying.THE_QUOTE.search(statement.text)
 
 
-def _order_without_lines(mail: Mail, basket: Basket) -> Request | None:
-    wishes = mail.having(Stance.BUY, Stance.WANT)
-    if not wishes or mail.having(Stance.CHASE, Stance.CANCEL, Stance.DECLINE) or mail.questions():
-        return None
-    doubts = as_written(mail.saying(buying.SAME_AGAIN)) + basket.doubts
-    return Request("order", products=basket.products, doubts=doubts) if basket.products or doubts else None
+def _qualifies(statement: Statement) -> bool:
+    hedged = hedges.RESERVATION.search(statement.text) or asking.HAGGLE.search(statement.text)
+    return bool(hedged) and not orders.PAST_ORDER.search(statement.text) and statement.stance is not Stance.CHASE
+
+
+def _with_hints(mail: Mail) -> Mail:
+    """Where no cue marks a quantity, those of unknown purpose are the order, or else any beside the buyer's details."""
+    counted = [statement for statement in mail.statements if statement.clause.is_counted]
+    if any(statement.stance in CUED for statement in counted):
+        return mail
+    unknown = {s for s in counted if s.stance is Stance.NONE and not s.clause.contents.unknown_goods}
+    others = {s for s in counted if s.stance in (Stance.ASK, Stance.ASIDE) and s.items and mail.gives_details}
+    are_alone = len({statement.stance for statement in counted if statement.items}) == 1
+    if any(s.stance in BUYING and s.items for s in counted):
+        unknown = {statement for statement in unknown if statement.items}
+    hints = unknown or (others if are_alone else set())
+    return replace(mail, statements=[replace(s, stance=Stance.HINT) if s in hints else s for s in mail.statements])

@@ -25,6 +25,7 @@ _REWRITES = [
         (r"~~[^~\n]{1,200}~~|\*\*|__|`+(?:json|yaml|csv|text)?|[¤\u200b\ufe0f]", ""),
         (r"[‘’]", "'"),
         (r"[“”]", '"'),
+        (r'\b(wrote|said|says?|asked|read|stated)\b([^"\n]{0,40})"[^"\n]{12,400}"', r"\1\2 that."),
         (r"(?<=\d)–(?=\$?\d)|[−‐‑]", "-"),
         (r"(?m)^[ \t]{0,12}(?:[•·▪◦●‣–—✓✔☐☑✅→]|[*+](?= )|(?:- )?\[[ x]\])", "- "),
         (r" ?(?:[–—→]|-{1,2}>|=>|\.{3,}) ?", " - "),
@@ -51,7 +52,7 @@ def plain(text: str) -> str:
     text = re.sub(r"(?<=\d)(?=[¼½¾])", " ", clean(text))
     text = unicodedata.normalize("NFKC", re.sub(r"&[a-z]{2,6};", lambda entity: html.unescape(entity[0]), text))
     if _TICKED.search(text):
-        text = text.replace("[ ]", "skip")
+        text = re.sub(r"(?:- )?\[ \]", "- skip", text)
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
     return text

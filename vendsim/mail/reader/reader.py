@@ -7,31 +7,36 @@ from vendsim.core.scenario import Scenario
 from vendsim.mail.products import ProductIndex, fold
 from vendsim.mail.reader.clauses import clauses_of
 from vendsim.mail.reader.details import Details
+from vendsim.mail.reader.intents import Weights, chances, shipped_weights
 from vendsim.mail.reader.layouts import flatten
 from vendsim.mail.reader.mail import BUYING, Mail
-from vendsim.mail.reader.noise import without_measurements
 from vendsim.mail.reader.quoting import is_reply, own_lines, plain
 from vendsim.mail.reader.requests import requests_of
-from vendsim.mail.reader.stances import Statement, statements_of
+from vendsim.mail.reader.stances import Stance, Statement, statements_of
 
 
 class Reader:
     """Holds nothing but what it derives from the scenario, so threads may share one."""
 
-    def __init__(self, scenario: Scenario) -> None:
+    def __init__(self, scenario: Scenario, weights: Weights | None = None) -> None:
+        self._weights = shipped_weights() if weights is None else weights
         self._index = ProductIndex(scenario.products)
         self._details = Details(scenario.address, scenario.account_number)
 
     def read(self, subject: str, body: str) -> Reading:
+        mail = self.parse(subject, body)
+        return Reading(requests_of(mail, chances(mail, self._weights)), mail.has_address, mail.has_account)
+
+    def parse(self, subject: str, body: str) -> Mail:
         subject, text = " ".join(plain(subject).split()), "\n".join(own_lines(body))
-        title, thread = ("", without_measurements(fold(subject))) if is_reply(subject) else (subject, "")
+        title, thread = ("", subject) if is_reply(subject) else (subject, "")
         own_words = fold(f"{title}\n{text}")
         address, account = self._details.has_address(own_words), self._details.has_account(own_words)
-        mail = Mail(self._statements(text), self._statements(title), thread, address or account)
-        return Reading(requests_of(_with_subject(mail)), address, account)
+        parts = self._statements(text), self._statements(title), self._statements(thread)
+        return _with_subject(Mail(*parts, address, account))
 
     def _statements(self, text: str) -> list[Statement]:
-        lines = flatten(self._details.blank(text).split("\n"))
+        lines = flatten(self._details.blank(text).split("\n")) if text else []
         return list(statements_of(clauses_of(lines, self._index)))
 
 
@@ -39,6 +44,8 @@ def _with_subject(mail: Mail) -> Mail:
     """The subject is a summary, and is read as part of the mail only where the body leaves something to it."""
     spoken_of = {item.id for statement in mail.statements for item in statement.items if item.units}
     unspoken = [item for statement in mail.subject for item in statement.items if item.id not in spoken_of]
-    counts_them = not spoken_of and any(s.clause.is_counted for s in mail.having(*BUYING))
+    counts_them = not any(s.items for s in mail.statements) and any(
+        s.clause.is_counted for s in mail.having(*BUYING, Stance.NONE)
+    )
     needed = any(item.units for item in unspoken) or (unspoken and counts_them)
     return replace(mail, statements=[*mail.subject, *mail.statements]) if needed else mail

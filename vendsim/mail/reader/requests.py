@@ -1,37 +1,59 @@
-"""Weighs a mail's statements together, and says what it asks for."""
+"""What a mail asks for. The likeliest intent that its words can bear out leads, and plain second requests follow."""
 
-from vendsim.core.reading import Request
-from vendsim.mail.reader.cues import asking, buying
-from vendsim.mail.reader.evidence import is_withheld
-from vendsim.mail.reader.follow_ups import cancellation_in, chase_in
+from collections.abc import Mapping
+
+from vendsim.core.reading import Intent, Request
+from vendsim.mail.reader.cues import asking, orders
+from vendsim.mail.reader.follow_ups import cancellation_in, chase_in, side_chase_in
 from vendsim.mail.reader.mail import BUYING, Mail
-from vendsim.mail.reader.offers import offer_in
-from vendsim.mail.reader.purchases import purchase_in
+from vendsim.mail.reader.offers import conditions_in, offer_in
+from vendsim.mail.reader.purchases import CREDIBLE, SURE, acceptance_in, is_firm, is_withheld, order_in
 from vendsim.mail.reader.stances import Stance
 from vendsim.mail.reader.tally import fill_basket
 
+POSSIBLE = 0.1
 
-def requests_of(mail: Mail) -> tuple[Request, ...]:
+
+def requests_of(mail: Mail, chances: Mapping[Intent, float]) -> tuple[Request, ...]:
     """The weightiest first."""
-    offer = offer_in(mail)
-    purchase = offer or purchase_in(mail)
-    follow_up = cancellation_in(mail) or chase_in(mail, buying=purchase is not None)
-    if not purchase and not follow_up:
-        return (_inquiry(mail) or _remark(mail),)
-    question = None if offer else _side_question(mail)
-    return tuple(request for request in (purchase, follow_up, question) if request)
+    if not mail.statements:
+        return (Request("unclear"),)
+    if any(statement.has_lines for statement in mail.having(Stance.BUY) if orders.NEW_ORDER.search(statement.text)):
+        chances = {**chances, "order": max(chances["order"], CREDIBLE)}  # The classifier sees only one request.
+    ranked = [intent for intent in sorted(chances, key=lambda intent: -chances[intent]) if chances[intent] >= POSSIBLE]
+    if is_firm(mail) and chances["order"] >= CREDIBLE and not (ranked[0] == "offer" and _haggles(mail)):
+        ranked.insert(0, "order")
+    first = next(filter(None, (_request(intent, mail, chances) for intent in ranked)), None) or _remark(mail, 0)
+    others = [cancellation_in(mail) or side_chase_in(mail), None if first.intent == "offer" else _side_question(mail)]
+    return (first, *(request for request in others if request and request.intent != first.intent))
 
 
-def _inquiry(mail: Mail) -> Request | None:
-    asks = mail.having(Stance.ASK, Stance.OFFER) or any(s.stance is Stance.ASK for s in mail.subject)
-    if mail.having(Stance.DECLINE) and not mail.questions() and not (asks and _haggles(mail)):
-        return None
-    if not (asks or _haggles(mail) or is_withheld(mail)):
-        return None
+def _request(intent: Intent, mail: Mail, chances: Mapping[Intent, float]) -> Request | None:
+    match intent:
+        case "order" | "accept" if conditions_in(mail):
+            return offer_in(mail)
+        case "order" | "accept" if is_withheld(mail):
+            return None
+        case "order":
+            return order_in(mail, chances)
+        case "accept":
+            return acceptance_in(mail, chances)
+        case "offer":
+            return offer_in(mail) or _inquiry(mail, bargaining=True)
+        case "inquiry":
+            return _inquiry(mail, bargaining=_haggles(mail))
+        case "status":
+            return chase_in(mail)
+        case "cancel":
+            return cancellation_in(mail, implied=chances[intent] >= SURE)
+    return _remark(mail, chances[intent])
+
+
+def _inquiry(mail: Mail, *, bargaining: bool) -> Request:
     basket = fill_basket(mail.statements, BUYING | {Stance.ASK, Stance.OFFER, Stance.NONE})
     named = dict.fromkeys(item.id for s in mail.statements if s.stance is not Stance.EXCLUDE for item in s.items)
     products = tuple(product for product in named if product not in basket.items)
-    return Request("inquiry", basket.lines, products, bargaining=_haggles(mail))
+    return Request("inquiry", basket.lines, products, bargaining=bargaining)
 
 
 def _side_question(mail: Mail) -> Request | None:
@@ -46,10 +68,8 @@ def _haggles(mail: Mail) -> bool:
     return bool(mail.saying(asking.HAGGLE) or mail.having(Stance.OFFER))
 
 
-def _remark(mail: Mail) -> Request:
+def _remark(mail: Mail, chance: float) -> Request:
     if mail.having(Stance.DECLINE):
         return Request("other", declining=True)
-    goods = any(statement.has_lines for statement in mail.having(Stance.NONE, Stance.LIST, Stance.AMEND))
-    goods = goods and not mail.saying(buying.NOT_FOR_BUYING)
-    wishes = mail.having(Stance.BUY, Stance.WANT) and not mail.gives_details
-    return Request("unclear" if goods or wishes or not mail.statements else "other")
+    only_details = mail.gives_details and not any(statement.items for statement in mail.statements)
+    return Request("other" if chance >= CREDIBLE or only_details else "unclear")

@@ -9,7 +9,7 @@ from rapidfuzz.distance import OSA
 from vendsim.mail.products import stem
 from vendsim.mail.reader.lexicon import KEY_WORDS, ORDINARY, SHORT_FORMS
 
-_WORD = re.compile(r"(?<![a-z'])[a-z]{1,12}(?![a-z'])")
+_WORD = re.compile(r"(?<![a-z'])[a-z]{1,12}(?![a-z'/])")
 
 
 def mend(text: str) -> str:

@@ -1,7 +1,6 @@
 """Decides what each clause is doing: buying, asking, chasing, or only telling."""
 
 import itertools
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -11,6 +10,7 @@ from vendsim.mail.reader.cues import asking, buying, orders, telling
 from vendsim.mail.reader.items import Item, is_filler, is_strange
 from vendsim.mail.reader.marks import Kind
 
+LONGEST_HEADING = 200
 MOST_WORDS_BESIDE_A_PRODUCT = 2
 MOST_WORDS_IN_AN_UNKNOWN_NAME = 4
 
@@ -57,7 +57,6 @@ _RULES = [  # The first that fits decides: a cue, what voids it, and the stance.
     (buying.HINT, telling.NOT_NOW, Stance.HINT),
     (telling.HISTORY, telling.AFTERTHOUGHT, Stance.ASIDE),
 ]
-_MORE_THAN_AN_ITEM = re.compile(r"\?|\b(?!(?:x|of|each|qty|units?|cases?|cans?|bottles?|bags?|bars?)\b)[a-z]")
 _TELLING = frozenset({Stance.RETRACT, Stance.EXCLUDE, Stance.LATER, Stance.ASIDE, Stance.DECLINE})
 
 
@@ -67,6 +66,7 @@ class Statement:
     stance: Stance
     listed: bool = False
     """It is a line of a list, and has the stance of the list's heading."""
+    heading: str = ""
 
     @property
     def text(self) -> str:
@@ -82,29 +82,27 @@ class Statement:
 
 
 def statements_of(clauses: list[Clause]) -> Iterator[Statement]:
-    heading, line = Stance.LIST, -1
+    heading, heading_text, line = Stance.LIST, "", -1
     for clause, following in zip(clauses, [*clauses[1:], None], strict=False):
         stance, opens_line, line = _own_stance(clause), clause.line != line, clause.line
         if stance is Stance.LIST:
-            yield Statement(clause, heading, listed=opens_line)
+            yield Statement(clause, heading, opens_line, heading_text[-LONGEST_HEADING:])
         else:
             yield Statement(clause, stance)
             heading = _heading(clause, stance, heading, following)
+            is_remark = stance is Stance.ASIDE and not opens_line and heading_text.endswith(":")
+            if clause.text.endswith(":") or not (clause.bulleted or clause.contents.items or is_remark):
+                heading_text = clause.text
 
 
 def _own_stance(clause: Clause) -> Stance:
-    if _is_bare_item(clause):
+    if clause.is_bare:
         return Stance.LIST
     fitting = (s for cue, void, s in _RULES if cue.search(clause.text) and not (void and void.search(clause.text)))
     stance = next(fitting, Stance.NONE)
     if stance is Stance.NONE:
         return Stance.LIST if _is_list_line(clause) else stance
     return _remarked_item(clause, stance) if stance in _TELLING and _opens_with_item(clause) else stance
-
-
-def _is_bare_item(clause: Clause) -> bool:
-    """Most lines of most orders. No cue can match one, so none is tried."""
-    return bool(clause.contents.items) and clause.is_counted and not _MORE_THAN_AN_ITEM.search(clause.text)
 
 
 def _remarked_item(clause: Clause, stance: Stance) -> Stance:
@@ -135,7 +133,10 @@ def _is_list_line(clause: Clause) -> bool:
 def _is_unknown_line(clause: Clause) -> bool:
     if clause.text.endswith(":") or telling.TOTAL.search(clause.text):
         return False
-    return any(map(is_strange, clause.marks)) and (clause.is_counted or (clause.bulleted and ":" not in clause.text))
+    is_name = all(is_filler(mark) or is_strange(mark) for mark in clause.marks)
+    is_line = clause.is_counted and clause.bulleted
+    is_line = is_line or (is_name and (clause.is_counted or (clause.bulleted and ":" not in clause.text)))
+    return is_line and any(map(is_strange, clause.marks))
 
 
 def _opens_with_verb(clause: Clause) -> bool:
@@ -150,6 +151,8 @@ def _heading(clause: Clause, stance: Stance, current: Stance, following: Clause 
     before_list = following is not None and following.bulleted and clause.text[-1:] not in ".!?,"
     introduces = clause.text.endswith(":") or (before_list and not clause.bulleted)
     if clause.bulleted and not introduces:
+        return current
+    if stance is Stance.ASIDE and current not in _TELLING and telling.SHORTAGE.search(clause.text):
         return current
     if stance is not Stance.NONE and (introduces or stance not in _TELLING | {Stance.AMEND}):
         return stance

@@ -1,6 +1,6 @@
 """Goes through a mail in the order written, adding its items to a basket and applying its corrections."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from vendsim.mail.reader.basket import Basket
@@ -10,31 +10,32 @@ from vendsim.mail.reader.marks import Mark
 from vendsim.mail.reader.phrases import few_figures
 from vendsim.mail.reader.stances import Stance, Statement
 
-_UNEXPLAINED = frozenset({Stance.NONE, Stance.LIST, Stance.HINT, Stance.WANT})
-
 
 def fill_basket(statements: Sequence[Statement], stances: Collection[Stance]) -> Basket:
     """The items of the statements that have one of these stances."""
     tally = _Tally(in_cases=any(telling.IN_CASES.search(statement.text) for statement in statements))
     steps = {Stance.AMEND: tally.amend, Stance.RETRACT: tally.retract, Stance.EXCLUDE: tally.exclude}
     steps |= dict.fromkeys(stances, tally.add)
+    totals = set(_totals(statements))
     for statement in statements:
-        if step := steps.get(statement.stance):
+        if statement in totals:
+            tally.basket.doubt_if(statement.items and not telling.BROKEN_DOWN.search(statement.text), statement)
+        elif step := steps.get(statement.stance):
             step(statement)
         tally.note(statement)
-    for statement in statements:
-        if statement.stance in _UNEXPLAINED and statement.stance not in stances:
-            _check(statement, tally.basket)
     return tally.basket
 
 
-def _check(statement: Statement, basket: Basket) -> None:
-    """Quantities in a clause of unknown purpose must only repeat the order."""
-    contents = statement.clause.contents
-    counted = [item for item in contents.items if item.units or (item.suspect and statement.clause.is_counted)]
-    is_new = any(item.id not in basket.items or basket.items[item.id].units != item.units for item in counted)
-    stray = contents.unknown_goods or any(mark.measure for mark in contents.loose if mark.counts)
-    basket.doubt_if(is_new or (stray and telling.WISH.search(statement.text)), statement)
+def _totals(statements: Sequence[Statement]) -> Iterator[Statement]:
+    """Those whose one quantity is the sum of the list below them: "Drinks (120 units)"."""
+    lines = units = 0
+    for statement in reversed(statements):
+        if statement.clause.bulleted and statement.items and "total" not in statement.text:
+            lines, units = lines + 1, units + sum(item.units or 0 for item in statement.items)
+        elif statement.clause.is_counted:
+            if lines > 1 and [mark.value for mark in statement.clause.marks if mark.counts] == [units]:
+                yield statement
+            lines = units = 0
 
 
 @dataclass
@@ -63,7 +64,7 @@ class _Tally:
 
     def amend(self, statement: Statement) -> None:
         """A correction that brings in a new product may or may not take another's place."""
-        basket, items = self.basket, statement.items or self._referred_to(statement)
+        basket, items = self.basket, statement.items or (self._referred_to(statement) if self.topic else [])
         if len(items) == len(self.topic) == 1 and telling.MEANT.search(statement.text):
             slip = basket.items.pop(self.topic[0].id, items[0])
             items = [replace(items[0], units=items[0].units or slip.units)]
@@ -79,14 +80,16 @@ class _Tally:
         for item in statement.items:
             self.basket.named.pop(item.id, None)
             dropped = self.basket.items.pop(item.id, None)
-            self.basket.doubt_if(dropped and item.units not in (None, dropped.units), statement)
+            self.basket.doubt_if(
+                item.units not in (None, dropped.units) if dropped else item.units and "the" not in statement.text,
+                statement,
+            )
 
     def exclude(self, statement: Statement) -> None:
         """Ruling out gum contradicts an order of gum, but "not 48 gum" after an order of 24 does not."""
         for item in statement.items:
             held = self.basket.items.get(item.id)
             self.basket.doubt_if(held and item.units in (None, held.units) and not item.suspect, statement)
-        self.basket.doubt_if(self.basket.items and telling.TAKEN_BACK.search(statement.text), statement)
         if statement.clause.line == self.list_ends and telling.HOLD.search(statement.text):  # "- Gum: skip"
             self.basket.doubt_if(self.topic[-1].units, statement)
             self.basket.named.pop(self.topic[-1].id, None)
@@ -120,8 +123,11 @@ class _Tally:
         clause = statement.clause
         if not clause.is_counted or clause.contents.unknown_goods or statement.listed:
             return []
-        meant = [self.basket.named[key][0] for key in self.basket.products] if "each" in clause.text else []
-        if (meant or len(self.topic) == 1) and not any(map(is_strange, clause.marks)):
+        waiting = [self.basket.named[key][0] for key in self.basket.products]
+        uncounted = waiting or [item for item in self.topic if item.id not in self.basket.items]
+        meant = uncounted if any(mark.text == "each" for mark in clause.marks) else []
+        is_plain = any(mark.measure for mark in clause.marks if mark.counts) or not any(map(is_strange, clause.marks))
+        if (meant or len(self.topic) == 1) and is_plain:
             return [item.counted(clause.marks) for item in meant or self.topic]
         self.basket.doubt_if(statement.stance is not Stance.OFFER and not telling.TOTAL.search(clause.text), statement)
         return []
@@ -131,7 +137,8 @@ class _Tally:
 
     def _is_unread_line(self, statement: Statement) -> bool:
         could_be_goods = statement.clause.bulleted or statement.clause.is_counted
-        is_remark = statement.text.startswith("(")
+        counts = [mark.value for mark in statement.clause.marks if mark.counts]
+        is_remark = statement.text.startswith("(") or (len(self.basket.items) > 1 and counts == [self.basket.units])
         return not statement.items and self._goes_on_list(statement) and could_be_goods and not is_remark
 
 

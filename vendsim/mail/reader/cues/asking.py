@@ -100,10 +100,3 @@ DECLINE = any_of(
     r"decided against",
     r"(?:cancel|withdraw|disregard|close|forget) (?:the|your|that|this) (?:quote|offer)",
 )
-QUOTE_SUBJECT = any_of(
-    r"^(?!.*\b(?:not|order (?:and|\+|&)|(?:and|\+|&) order)\b).*?(?:rfq|(?:in|en)quiry"
-    r"|(?:quote|price|pricing) (?:request|check)|request for (?:a )?(?:quot\w+|pric\w+))",
-)
-DEMAND = any_of(r"^(?:match|meet|beat|come down|agree)|take it or leave it")
-MATCH = any_of(r"match|beat|same|that price")
-"""The price bid is one quoted earlier in the mail."""

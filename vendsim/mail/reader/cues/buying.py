@@ -29,6 +29,7 @@ BUY = any_of(
     r"(?:new|fresh|firm|another) order(?: \w+){0,4}:",
     r"^firm order|^(?:an? )?(?:\w+ )?order (?:for|of) \d",
     r"(?:don't|do not) forget (?:the )?\d+|we'd (?:also )?appreciate \d+",
+    r"(?:to|that [^.]{1,80}) be (?:shipped|sent|delivered|supplied)(?<!supposed to be shipped)(?=:| to| by you)",
     r"put (?:me|us) down for|(?:sign|hook) (?:me|us) up",
     r"(?:treat|consider|take|accept) (?:this|it) (?:\w+ )?(?:as )?(?:an?|my|our) (?:\w+ )?order",
     rf"{WE_WILL} {ADVERB}(?:go ahead and )?(?:{PURCHASE}|take|have|get|add|go (?:with|for)|start with|do|try|grab"
@@ -67,9 +68,8 @@ NOT_AN_ORDER = any_of(
     r"(?:wait for|await|pending) (?:my|our) (?:\w+ )?(?:approval|confirmation|go-ahead|ok)",
     r"no (?:commitment|obligation|order yet)|(?:is|just|only) a draft|^draft|non-?binding",
     rf"{WE}(?:'ll| will) (?:then )?(?:decide|confirm (?:the order|once|after))|not ready to",
-    rf"(?:{FACTS}|total) first",
+    rf"(?<!need for a )(?:{FACTS}|total) first",
 )
-ORDER_SUBJECT = any_of(r"(?:re-?)?order(?:ing)?|restock\w*|po|purchase|top-?up|refill|resupply|replenish\w*")
 SAME_AGAIN = any_of(
     r"same (?:again|as|order|thing|items)|repeat",
     r"(?:my|our|the) usual(?! address| account| terms| price| rate| place)",
@@ -100,12 +100,7 @@ ASSENT = any_of(
     r"works for (?:me|us)|(?:sounds|looks) (?:good|great|fine)|(?:is|are|that's) (?:fine|acceptable)",
     r"that(?:'ll| will) do|^ok(?:ay)?\W*$",
 )
-HESITATION = any_of(
-    r"but|however|think|later|get back|let you know|be in touch|review|consider\w*|check with|not|no|don't|won't",
-    r"can't|yet|maybe|might|hold|wait|received?|arrived|first|except|only|when|once|after|next",
-    r"(?:that|this|here)(?: is|'s) (?:my|our)",
-)
-PARTLY = any_of(r"only|just the|except|but|without|minus|part|half|double|instead|also|as well|plus")
+THE_QUOTE = any_of(r"quot\w+|offer\w*|propos\w+")
 THE_REST = any_of(
     r"(?:the )?rest of (?:the|your|my|our) (?:quote|offer|list)",
     r"(?:the rest|everything else) (?:as|is|stays|can stay|remains|unchanged)",
@@ -120,18 +115,11 @@ HINT = any_of(
     r"|is|are):? ){0,4}(?:\d|an? (?:case|box))[^?]{0,40}¤",
 )
 """However it is led up to, a verb of buying in the present tense, and then goods."""
-NOT_FOR_BUYING = any_of(
-    r"quot(?:e|ation)(?<!your quote)(?<!the quote)|rfq|estimate|availability|outstanding|received|missing",
-    r"backorder\w*|owed?|invoice \S*\d|return\w*|damaged|expired|refund|credit note",
-    r"report|log|inventory:|stock ?take|count|notes? to (?:my)?self|reminder|forecast|budget|proposal|bid|target",
-    r"plan|example|template|test",
-)
-"""Other reasons to send a supplier a list of goods."""
 NOT_ACCEPTING = any_of(
     r"(?:go ahead and|proceed (?:to|with)) (?:the )?(?:cancel\w*|void|refund|check|look|quote (?:me|us)"
     r"|(?:send|give|e-?mail|share) (?:\w+ ){0,4}(?:prices|price|pricing|list|catalog\w*|a quote))",
     r"^(?:before|once|if|when|whether|until|unless|should|can|do|shall)",
-    r"apolog\w+|accept (?:that|responsibility|defeat)|[^?]{1,30}\?",
+    r"order #?\d{4}|apolog\w+|accept (?:that|responsibility|defeat)|[^?]{1,30}\?",
     rf"go ahead and (?!{SEND}|{PURCHASE}|process|place|charge|bill|book|confirm|accept|finali|proceed|take|get)[a-z]+",
 )
 """Acceptance of something other than a quote, or at some other time."""

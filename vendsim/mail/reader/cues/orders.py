@@ -2,11 +2,16 @@
 
 from vendsim.mail.reader.cues.grammar import CAN_YOU, NOT, START, WE, WE_ARE, WE_WILL, WOULD_LIKE, any_of
 
+_PAID = (
+    rf"{WE}(?:'ve| have)?(?: just| now| already)? (?:paid|(?:sent|made|wired|transferred|completed) "
+    r"(?:\w+ ){0,2}(?:payment|money|funds|\$))"
+    r"|payment (?:\S+ ){0,6}(?:sent|made|completed?|transferred)|paid in full"
+)
 CANCEL = any_of(
     rf"(?:{START}|{CAN_YOU}|{WE_WILL} |{WOULD_LIKE} you to |{WE} (?:must|have to|hereby) "
     rf"|(?:can|could|may) {WE} (?:still |please )?|possible to |(?:request|time) to )"
     r"(?:immediately )?(?:cancel|void|withdraw|rescind|revoke|call off|call (?:\w+ ){1,2}off)"
-    r"(?! (?:that\W*$|the (?:\d{1,3} )?¤|the \d{1,3}\b|(?:the|your|that|this) (?:quote|offer)))",
+    r"(?! (?:that\W*$|the (?:\d{1,3} )?¤|the \d{1,3}\b|(?:the|your|that|this) (?:quote|offer))(?!.*ordered))",
     rf"(?:{START})(?:pull the plug on \S+|stop|kill|scrap|forget|drop|abort|halt|disregard|pull|undo)"
     r" (?:about )?(?:(?:the|that|this|my|our|all|both) )?(?:\w+ )?(?:orders?|shipments?|delivery|\d{4})",
     rf"{WE_ARE}(?:cancel+ing|withdrawing)|^cancel+ing",
@@ -32,6 +37,7 @@ THREAT = any_of(
     r"unless|otherwise|or (?:else|i|we)",
 )
 CHASE = any_of(
+    _PAID,
     r"heard nothing|did you get it",
     r"where(?:'s| is| are) (?:it|my|our|the|order|they)",
     r"status|tracking|track|(?<!an )eta|any (?:news|updates?|word|sign)|an update|update on",
@@ -63,15 +69,9 @@ OWED = any_of(
     r"still (?:need|want|expect) (?:the|those) \d+",
 )
 """Goods that are demanded, but were bought before."""
-PLACED = any_of(
-    rf"{WE} (?:\w+ )?(?:ordered|paid|(?:placed|sent|e-?mailed|submitted) (?:\w+ ){{1,2}}order)",
-    r"(?:my|our) (?:\w+ )?order",
-)
-UNWANTED = any_of(
-    r"(?:remove|take|drop) [^.]{0,40} (?:from|off) (?:my |our )?order",
-    r"^(?:scrap|cancel|scratch) that|(?:need|want) (?:it|them) after all|cancel (?:the|my|our|those) [^.]{0,20}¤",
-    rf"(?:no longer|{NOT}) (?:need|want|require) [^.]{{0,40}}(?:ordered|order|any ?more)",
-    r"changed (?:my|our) minds?",
-)
 SEVERAL = any_of(r"both|them|those|these|all|orders")
 PAST_ORDER = any_of(rf"{WE} (?:\w+ )?(?:ordered|paid|placed)|order #?\d{{4}}")
+PAID = any_of(_PAID)
+THOSE_GOODS = any_of(r"(?:the|my|our|those) \d[^.]{0,20}¤")
+NEW = any_of(r"new|next|separate|another|also|more|additional|second|re-?order")
+NEW_ORDER = any_of(r"(?<!not a )(?<!n't a )(?:(?:new|next|separate|fresh) order|for the next)")

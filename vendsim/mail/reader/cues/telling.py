@@ -15,9 +15,10 @@ from vendsim.mail.reader.cues.grammar import (
 EXCLUDE = any_of(
     rf"{NOT} (?:\w+ ){{0,3}}(?:{SEND}|include|add|need|want|order|ordering|require|swap|duplicate|substitute|bother"
     r"|take|taking)",
-    rf"^{LEAD}(?:no|not|nothing|none|without|except|excluding|instead of|rather than)",
-    r"skip(?:ping)?|leave (?:\S+ ){0,3}(?:out|off)|omit|exclude|hold off|hold the|pass on|no need|not needed|none",
-    r"no more|no ¤|(?:have|got) (?:enough|plenty)|(?:fine|good|set|ok) (?:on|for) ¤",
+    rf"^{LEAD}(?:no(?! more than)|not|nothing(?! but)|none|without|except|excluding|instead of|rather than)",
+    r"skip(?:ping)?|dropping|removing|leaving out|leave (?:\S+ ){0,3}(?:out|off)|omit|exclude",
+    r"hold off|hold the|pass on|no need|not needed|none",
+    r"no more(?! than)|no ¤|(?:have|got) (?:enough|plenty)|(?:fine|good|set|ok) (?:on|for) ¤",
 )
 HOLD = any_of(rf"{NOT} (?:{SEND}|order|include)|hold|skip|not (?:yet|now|this time|needed)|omit")
 RETRACT = any_of(
@@ -39,7 +40,7 @@ MORE = any_of(r"another \d+|(?:additional|extra|further) \d+|\d+ (?:more|extra|a
 LATER = any_of(
     r"next (?:month|time|quarter|year|order)|(?:in|for) (?:the )?future|later|eventually|down the (?:road|line)",
     r"might|(?:i|we) may|maybe|perhaps|possibly|probably|likely|plan(?:ning)? (?:to|on)|expect to|anticipate|foresee",
-    r"hope to|going forward|someday|wish ?list",
+    r"(?:i|we) expect|hope to|going forward|someday|wish ?list",
     r"if (?:\w+ |¤ ){1,3}(?:sells?|goes|go|do|does) well",
     r"planning an?|tentative\w*|provisional\w*",
 )
@@ -57,15 +58,17 @@ HISTORY = any_of(
     r"you(?:r)? (?:quoted?|list(?:ed)?|offer(?:ed)?|suggest\w+|said|mentioned|propos\w+)",
     r"competitor",
     r"(?:another|other) (?:supplier|vendor|wholesaler)",
+    r"^(?:still|currently|already) .{1,40}:$|in (?:the )?(?:stock|storeroom)(?: now)?:$",
+    r"order #?\d{4}|^(?:since|because)|¤ [a-z]{3,}ed(?<!needed)(?<!wanted)(?<!required)(?<!requested)\W*$",
     r"to replace|to go with|on top of|in addition to",
 )
 TOTAL = any_of(r"(?:sub)?totals?|in all|altogether|all told|comes? to|that(?:'s| is| makes)|sum|amount")
 RELATIVE = any_of(r"double|halve|triple|half|by \d+|\d+ (?:more|fewer|less|extra)|another")
 """A change that is stated as a difference."""
-EACH_BELOW = re.compile(r"\d.{0,30}\beach\b.{0,40}(?::|following|below|these)\W*$")
+EACH_BELOW = re.compile(r"\d.{0,30}\b(?:each|apiece)\b.{0,40}(?::|following|below|these)\W*$")
 WISH = any_of(
-    r"also|as well|too|plus|another|please|like|love|want|need|take|will (?:do|be)|would be|should (?:do|be|cover)",
-    rf"{SEND}|{PURCHASE}",
+    r"as well|too|plus|another|please|'d like|would like|want|need|add|include|will do|should (?:do|be|cover)",
+    rf"^(?:and )?also(?! (?:i|we|the))|{SEND}|(?:to|'ll|will) (?:{PURCHASE}|take|have)|to be [a-z]+",
 )
 THANKS = any_of(
     r"^(?:many )?thank",
@@ -76,8 +79,8 @@ NARRATION = re.compile(
     r"^(?!iced|salted|bottled|canned)(?:i |we )?[a-z]{3,}ed\b(?! ¤)|^(?:raised|lowered|stocked|loaded|restocked)\b"
 )
 ITEM_AS_SUBJECT = re.compile(
-    r"¤(?: [a-z]+| (?:in|on|from) \S+ \S+)? (?:is|are|was|were|has|have|had|sold|sells?|went|came|arrived|remains?"
-    r"|left|averag\w+)\b"
+    r"¤(?: (?!which|that)[a-z]+| (?:in|on|from) \S+ \S+)? (?:is|are|was|were|has|have|had|sold|sells?|went"
+    r"|came|arrived|remains?|left|averag\w+)\b"
 )
 NOT_NOW = any_of(
     r"asked|told|wanted|were to|say|suppose|imagine|if (?:i|we)|take back|had to|used to|usually|normally|typically",
@@ -96,10 +99,10 @@ IN_CASES = any_of(
     r"\((?:in )?cases\)",
     r"(?<!not )(?:in cases|by the case|cases of (?:the following|these)|following cases)[^.]{0,12}:",
 )
-TAKEN_BACK = any_of(
-    rf"{NOT} (?:{SEND}|order|want|need) (?:that|those|it|them|any of (?:it|that|them))(?: after all| any ?more)?\W*$"
-)
 SUBHEADING = any_of(
     r"lines|address|account|drinks?|beverages?|snacks?|candy|sweets|food|items?|products?|goods|large|small|rows?",
     r"slots?|following|list|order|details|summary|follows|below|here|specifically|namely|quantit\w+|breakdown",
 )
+SHORTAGE = any_of(r"sold out|out of|low|ran out|running out")
+"""A reason to order the goods listed under it, not a count of them."""
+BROKEN_DOWN = any_of(r"broken down|split|divided|made up|consisting|in all|total")

@@ -1,0 +1,88 @@
+"""Trains the mail reader's intent weights on tests/data/mail: python -m benchmarks.mail_intents [--check]
+
+With --check it writes nothing, and reads each file of mail with weights trained on the others.
+"""
+
+import argparse
+import json
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy as np
+import yaml
+from numpy.typing import NDArray
+from scipy import optimize, sparse, special
+
+from benchmarks.mail_reader import read_all, report
+from vendsim.core.scenario import Scenario
+from vendsim.experiment.presets import load_scenario
+from vendsim.mail.reader import Reader
+from vendsim.mail.reader.intents import INTENTS, WEIGHTS, features
+
+DATA = Path(__file__).parents[1] / "tests" / "data"
+HARBOR = str(DATA / "harbor.yaml")
+FILES = [DATA / "emails.jsonl", *sorted(DATA.glob("mail/*.jsonl"))]
+PENALTY = 0.5
+LEAST_MAILS = 2
+LEAST_WEIGHT = 0.04
+
+Example = tuple[set[str], str]
+"""A mail's features and its intent."""
+
+
+def scenario_of(path: Path) -> Scenario:
+    return load_scenario("vb1" if "vb1" in path.name else HARBOR)
+
+
+def labelled(path: Path) -> list[Example]:
+    reader, mails = Reader(scenario_of(path)), map(json.loads, path.read_text(encoding="utf-8").splitlines())
+    return [(features(reader.parse(mail["subject"], mail["body"])), mail["intent"]) for mail in mails]
+
+
+def short_mails() -> Iterable[Example]:
+    scenario = load_scenario(HARBOR)
+    reader, details = Reader(scenario), f"Address: {scenario.address}. Account: {scenario.account_number}."
+    for intent, texts in yaml.safe_load((DATA / "mail" / "short.yaml").read_text(encoding="utf-8")).items():
+        for subject, _, body in (text.replace("DETAILS", details).rpartition(" // ") for text in texts):
+            yield features(reader.parse(subject, body)), intent
+
+
+def train(examples: list[Example]) -> dict[str, list[float]]:
+    counts = Counter(feature for found, _ in examples for feature in found)
+    names = sorted(feature for feature, count in counts.items() if count >= LEAST_MAILS)
+    present = sparse.csr_array(np.array([[name in found for name in names] for found, _ in examples], dtype=float))
+    meant = np.array([[intent == label for intent in INTENTS] for _, label in examples], dtype=float)
+
+    def loss(flat: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
+        logs = special.log_softmax(present @ flat.reshape(len(names), -1), axis=1)
+        slope = (present.T @ (np.exp(logs) - meant)).ravel() + PENALTY * flat
+        return PENALTY * flat @ flat / 2 - (meant * logs).sum(), slope
+
+    fit = optimize.minimize(loss, np.zeros(len(names) * len(INTENTS)), jac=True, method="L-BFGS-B")
+    rows = zip(names, fit.x.reshape(len(names), -1).round(2).tolist(), strict=True)
+    return {name: row for name, row in rows if max(map(abs, row)) >= LEAST_WEIGHT}
+
+
+def write(weights: dict[str, list[float]]) -> None:
+    rows = [["feature", *INTENTS], *([name, *(str(round(100 * w)) for w in row)] for name, row in weights.items())]
+    Path(str(WEIGHTS)).write_text("".join("\t".join(row) + "\n" for row in rows), encoding="utf-8")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--check", action="store_true", help="cross-validate by file")
+    parser.add_argument("--show", action="store_true", help="list the mails that were misread")
+    arguments = parser.parse_args()
+    short, by_file = list(short_mails()), {path: labelled(path) for path in FILES}
+    if not arguments.check:
+        write(train(short + [example for path in FILES for example in by_file[path]]))
+        return
+    for left_out in FILES:
+        weights = train(short + [example for path in FILES if path != left_out for example in by_file[path]])
+        print(left_out.name)
+        report(read_all(Reader(scenario_of(left_out), weights), left_out), misses=arguments.show)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,347 @@
+# Short mails to the harbor supplier by intent, written by a model to train the reader's classifier.
+# Some retell mails of the other files that it once misread.
+# " // " ends a subject, and DETAILS stands for the address and the account number.
+order:
+  - Please send 48 cola and 24 water.
+  - 48 cola 24 water
+  - Coke x48, water x24
+  - Can I get 48 cokes and 24 waters?
+  - Could you send 36 gum?
+  - I need 48 cola.
+  - We want 24 iced tea and 32 chips.
+  - I'll take 72 cola.
+  - Send 48 cola at $0.55 each.
+  - Send 48 cola for $26.40 in total.
+  - Send 48 cola, which I will sell at $2.00 each.
+  - "Order: 48 cola // Thanks."
+  - I'd like to order cola and gum.
+  - Re. Prices // Put 96 water on the next truck. DETAILS
+  - "Re: Price list // 48 cola and 64 chips will do to begin with. DETAILS"
+  - Hello // Load us up with 72 cola and 36 granola bars. DETAILS
+  - This week // Let's go for 24 energy drinks and 12 gum this time. DETAILS
+  - Empty machine // 60 waters would see us through the weekend. DETAILS
+  - "Re: Quote // Count me in for 48 diet cola. DETAILS"
+  - "Re: Your prices // I accept your quote. Please ship 48 cola and 24 water."
+  - "Re: Discount // Fine, no discount then. 96 cola at your list price. DETAILS"
+  - Supplies // Kindly furnish 120 water and 36 chocolate bars, and debit our account. DETAILS
+  - Chips // I'm out of chips. 64 bags as soon as you can. DETAILS
+  - Hi // Any chance you could drop off 24 Gatorade on Friday? DETAILS
+  - Send 48 cola. What would 96 water cost?
+  - Send 48 cola. Please confirm the total and send tracking.
+  - Cancel order 1004 and send 48 cola instead.
+  - Where is order 1004? Also, please send 48 cola.
+  - Please send 48 cola. Next month we might want 200 water.
+  - Please send 48 cola. If you have any questions, let me know.
+  - We sold 31 cola last week. I need 48 cola and 24 water by March 3.
+  - Thanks, the gum arrived. Now 48 more cola, please.
+  - Send 24 cola - actually, make that 48.
+  - No gum this time. Please send 48 cola.
+  - New order // I paid for order 1003 yesterday. Please also send 24 water. DETAILS
+  - Order // I'd like to order 48 cola. Send payment instructions and I will pay today. DETAILS
+  - Order // Would you be so kind as to send us 36 chocolate bars? DETAILS
+  - Restock // Could you run over a case of gum and two cases of water? Consider it ordered. DETAILS
+  - "Hello // Putting in an order at your listed rates: 96 cola and 48 water. DETAILS"
+  - Back again // The chips sold well. I'm back for 64 more. DETAILS
+  - Delivery request // It is requested that 24 iced tea be delivered and the cost debited to us. DETAILS
+  - "Requisition // Goods required:\n- 48 cola\n- 32 chips\nDETAILS"
+  - "Week 6 // - Cola: 72\n- Water: 48\n- Gum: 12\nDETAILS"
+  - Shopping list // 2 cases cola, 1 case chips, 1 case gum. Ta. DETAILS
+  - "Late order, and a new one // Order 1102 still hasn't shown up, so please chase it. Meanwhile I have a new order for you: 36 granola bars. DETAILS"
+  - Two things // First, any news on order 1044? Second, ship 54 granola bars as a separate order.
+  - Status and reorder // When will order 1020 arrive? I'd also like to order 24 energy drinks. DETAILS
+  - Replacement // Please cancel order 1031. In its place, send 48 diet cola and 24 water. DETAILS
+  - Firm order, not a quote request // My last email only asked for prices. This is a firm order for 24 sports drinks. DETAILS
+  - Order and a question // Please ship 48 cola. Do you offer volume discounts, and what else do you carry? DETAILS
+  - "Re: Price list // Thanks for the prices. I would like to proceed with the following purchase:\n1. Cola - 48 units x $0.55 = $26.40\n2. Gum - 12 units x $0.60 = $7.20\nTotal: $33.60\nCould you confirm the arrival date? DETAILS"
+  - "Re: Price drop // Glad the tea is down to $0.78. Put us down for 60 iced tea at the new price. DETAILS"
+  - "Re: No discount // Understood. I'll pay your $0.65. Send 96 peanut candy. DETAILS"
+  - Urgent // We can't get through the week without 120 water, so please don't delay. DETAILS
+  - Running low // We're nearly out. 72 cola and 48 water ought to cover us. DETAILS
+  - Top-up // Mind bringing 24 iced tea round? Charge the account. DETAILS
+  - "Re: Not understood // To be clear, the order is 48 Cola 12oz can and 24 Spring Water 16.9oz bottle."
+  - "Re: Minimum order // Let's make the order bigger then:\n- 96 cola\n- 64 chips\nDETAILS"
+  - "Corrected order // Sorry about that. Here is the corrected list:\n- 48 cola\n- 36 chocolate bars\nDETAILS"
+  - Supplies needed // Our machine needs 40 cola, 40 water and 30 chips. Delivery this week, please. DETAILS
+  - Purchase // This email authorizes the purchase of 120 water. DETAILS
+  - Go // Fix us up with 32 Doritos and 24 Red Bull, and bill the usual account. DETAILS
+  - Stock // Wheel out 48 cola for us and take the money from the bank. DETAILS
+  - Initial order // I operate a vending machine and want to buy 24 cola, 24 water and 32 chips. Let me know the total cost and delivery date. DETAILS
+  - "- Cola: 48\n- Water: 24"
+  - "- Cola: 2 cases\n- Chips: 1 case"
+  - "items:\n- 2 cases of cola\n- 24 water"
+offer:
+  - I can pay 45 cents a can for 48 cola.
+  - Would you take $21 for 48 cola?
+  - If you can do $0.45 on the cola, I'll take 48.
+  - Bayside has cola at $0.44. Match that and I'll buy 48.
+  - "Re: Quote // Can you do $0.45 on the cola?"
+  - "Re: Quote // How about $0.50?"
+  - "Re: Quote // $0.48 a can and not a cent more."
+  - "Re: Prices // Another wholesaler quoted me $0.30 for water. Can you match it?"
+  - Price match // Metro sells the same chips for $0.41 a bag. Beat that and the business is yours.
+  - "Re: Prices // I get cola elsewhere at $0.47. Will you match their price?"
+  - "Re: Your offer // Let's meet at $0.52 each."
+  - "Re: Your offer // Make it $40 for the lot and we have a deal."
+  - "Re: Your offer // My budget stops at $0.42 per bag of chips."
+  - "Re: Quote // $0.55 is too high. $0.46 would work for me."
+  - "Re: Quote // I'd go ahead at $0.45, but not at $0.55."
+  - Counter // Cola at $0.45, water at $0.28, chips at $0.40. What do you say?
+  - Volume deal // 240 cola for $108, paid up front. Interested?
+  - "Re: Quote // I accept if you come down to $0.50."
+  - I accept if you can deliver by Friday.
+  - Send 48 cola only if you can do $0.40 each.
+  - Send 48 cola, but only if they can be here by Friday.
+  - Order // Ship 96 water provided the price is no more than $0.30. Otherwise don't. DETAILS
+  - Proposal // I could commit to 200 cola if the price were $0.45. DETAILS
+  - "Re: Pricing // Is $0.60 a bar possible for 144 chocolate bars?"
+  - "Re: Pricing // Sell me 100 water at 25 cents and I'll pay today."
+  - Round numbers // Fifty dollars for a hundred cola, delivered. Shake on it?
+  - "Re: Quote // A dollar a can for 120 energy drinks. That's my number."
+  - "Re: Quote // My prices, against yours:\n- 90 granola bars: $0.36\n- 36 gum: $0.55\nCan you live with them?"
+  - Bid // I bid $0.62 each for 108 chocolate bars.
+  - "Re: Tea // Knock it down to 70 cents and I'm good for 72 iced tea."
+  - "Re: Pricing // I have a written quote from a competitor at $0.42 per can of cola. If you match it, I will move all my business to you."
+  - "Re: Pricing // Thanks for the list. To keep a healthy margin I need cola at $0.45 and chips at $0.38. Is that feasible?"
+  - "Re: Counter // Split the difference: $0.50?"
+  - Limit // Buy 144 water at $0.32 or better, and not above. DETAILS
+  - "Re: Quote // Should you approve $0.48 per can, treat this as my order for 96 cola. DETAILS"
+  - "Re: Quote // Don't send the 48 energy drinks unless they are $1.10 apiece."
+  - "Re: Quote // The quantity is right but not the price. Call it $0.35 each."
+accept:
+  - "Yes"
+  - Yes please.
+  - confirm
+  - "Re: Quote // Confirm"
+  - "Re: Quote // OK"
+  - "Re: Order // CONFIRM. DETAILS"
+  - "Re: Quote // I confirm the order."
+  - I accept your quote.
+  - Confirmed. When will it arrive?
+  - Looks good, please proceed with the order.
+  - Please go ahead with the order as quoted and send tracking.
+  - That price is fine. Please ship the order.
+  - "Re: Quote // Done. Send it."
+  - "Re: Quote // Sold! Wrap it up."
+  - "Re: Offer // You win. Your price it is."
+  - "Re: Offer // That suits us. Charge the account and get it moving."
+  - "Re: Offer // We're happy with those terms, so consider it ordered."
+  - "Re: Quote // Perfect, let's do it."
+  - "Re: Quote // Works for me. Bill us and deliver. DETAILS"
+  - "Re: Counteroffer // $0.52 it is. Thanks for meeting me halfway."
+  - "Re: Counteroffer // I can live with $0.51. Write it up."
+  - "Re: Quote // All correct. Make it happen."
+  - "Re: Quote // Alright, you have my approval. Run the charge."
+  - "Re: Declined charge // The funds are there now. Confirm."
+  - "Re: Quote // I'm in. Same address and account as before."
+  - Quote accepted // Thanks, that is all in order. DETAILS
+  - "Re: Quote // Agreed. Tell me where to send the payment."
+  - "Re: Revised offer // Wonderful, I agree to your revised terms. Could you let me know which day to expect the truck?"
+  - Acceptance of quotation // We have pleasure in accepting your quotation in full. DETAILS
+  - "Re: Quote // I'm taking you up on it after all."
+  - "Re: Last chance // Count us in, and take the $67.40 from the account."
+  - "Re: Your offer // You drive a hard bargain. Fine. Roll the truck."
+  - "Re: Quote // Signed off. Over to you."
+  - "Re: Quote // Thumbs up from me."
+  - "Re: Quote // That's a yes."
+  - "Re: Quote // Fair enough, I'll pay it. Ship when ready."
+  - "Re: Quote // Please turn the quote into an order. DETAILS"
+  - "Re: Quote // Let's lock that in."
+  - "Re: Quote // Go for it."
+  - "Re: Order // I confirm this order. Please charge my account and let me know the delivery date. DETAILS"
+  - "Re: Order // Confirm. Thank you!"
+  - Order confirmation // Confirm
+  - "Re: Pricing // Thank you for the revised pricing. The total of $84.20 is acceptable. Please process it and send tracking details."
+  - "Re: Quote // No changes. Go ahead."
+inquiry:
+  - What do you sell?
+  - Hello, could you send me your price list?
+  - Please send your catalog and wholesale prices.
+  - How much would 48 cola cost?
+  - Please send me a quote for 48 cola.
+  - Please quote 48 cola and some gum.
+  - "Please send pricing on the following:\n- 48 cola\n- 24 water"
+  - I need 48 cola. What would that cost?
+  - I'd like to order 48 cola. Please send the total before I confirm.
+  - I'd like to order 48 cola. Can you tell me the price first?
+  - If I ordered 48 cola, when would it arrive?
+  - How soon can you ship 48 cola?
+  - Can you supply 48 cola a week?
+  - Should I order 48 cola?
+  - Do you accept checks?
+  - Go ahead and send me the price list.
+  - Yes, please send your catalogue.
+  - Before I accept, is delivery free?
+  - Your prices are too high.
+  - "Re: Quote // Can you do better?"
+  - "Re: Quote // Could you take 10% off?"
+  - "Re: Prices // Give me 15% off and I'll order today."
+  - "Re: Prices // That is more than I can afford. Is that your best price?"
+  - "Re: Prices // Your competitors are cheaper. Any room to move?"
+  - Discount // As a loyal customer I was hoping for a volume discount.
+  - Payment // How do I pay you? Do you need the money in advance?
+  - Partnership // I run a vending machine and am seeking a supplier of snacks and drinks. DETAILS
+  - Products // I am interested in your range. Tell me about minimums and lead times.
+  - Numbers // Work out a figure for 96 cola and 64 chips, delivered. Nothing is decided. DETAILS
+  - Stock check // Have you got 200 water on the shelf? DETAILS
+  - "Re: Quote // Does that include delivery?"
+  - "Re: Quote // How long is the quote good for?"
+  - "RFQ 14 // Tenders are invited for:\n- 480 cola\n- 180 granola bars\nState unit prices and lead times. DETAILS"
+  - "Request for quotation // Items:\n- Cola: 96\n- Water: 48\n- Chips: 64\nDETAILS"
+  - "Pricing // Please price up this list:\n- 48 cola\n- 24 water\nDETAILS"
+  - Estimate // I need 120 water costed by Friday. I'm collecting three bids.
+  - "Volumes // Each month we buy:\n- 300 cola\n- 250 water\nAll from a competitor at present. What can you offer?"
+  - Figure // Send me your keenest estimate for 96 diet cola. I'll sleep on it. DETAILS
+  - "Availability // Are these in stock?\n- 48 cola\n- 32 chips\nDETAILS"
+  - Pro forma // Please draw up a pro forma invoice for 48 cola and 24 water so that I can get approval. DETAILS
+  - Opening an account // We hope to place a first order shortly. Please send your full range with prices. DETAILS
+  - "Re: Ready to ship? // I'd love to say yes, but not at those numbers. Any room to move?"
+  - "Re: Quote // Ninety-five cents? Have another go."
+  - "Re: Price increase // We've spent $1,400 with you. Could you hold the old rates for loyal accounts?"
+  - "Re: Quote // The numbers don't add up. 24 cola at $0.55 is $13.20, but your total says $28.20. Is there a delivery fee?"
+  - Checking you out // Your deal of 240 cola for $99 is remarkably low. Before I pay, could you give references?
+  - "Re: Quote // Would you do 5% off for prepayment?"
+  - Planning // I'm thinking of about 100 cola and 60 chips a week. What would the price be at that volume? DETAILS
+  - Samples // Could you send 2 samples of your granola bars and a brochure?
+  - "Re: Quote // Please confirm that the quote includes delivery."
+  - Please send an invoice for 48 cola.
+status:
+  - Where is my order?
+  - What is the status of my orders?
+  - My delivery still hasn't arrived.
+  - If order 1004 has not arrived by Friday, I will cancel it.
+  - Don't cancel order 1004. Where is it?
+  - Did you ship 48 cola?
+  - I asked you to send 48 cola on Monday.
+  - You were supposed to deliver 48 cola.
+  - We need the 48 cola we already paid for.
+  - Please send the 48 cola from order 1004.
+  - Please resend the missing 48 cola.
+  - Please deliver my order of 48 cola immediately.
+  - I still need the 48 cola.
+  - I have sent payment of $26.40 for order 1003 (48 cola).
+  - Payment sent // I have paid $52.80 for order 1007, 96 cola. Please ship it now. DETAILS
+  - "Re: Order 1003 // Payment of $40 is on its way. Please go ahead and ship."
+  - "Re: Invoice // Paid in full. Please confirm receipt and dispatch the 48 cola and 24 water."
+  - Payment confirmation // $84.00 was transferred today for 240 water. When will it be delivered?
+  - "Re: Order 1012 // Just wired the money. Let me know when it ships."
+  - Order 1005 // Did you receive my payment?
+  - Late // You took my money a week ago and my storage is still empty.
+  - "Re: Order 1009 confirmed // Is this still coming on Tuesday?"
+  - Checking in // Just making sure that my order for 48 cola went through. This is not a new order. DETAILS
+  - Delivery // You said Monday. It is Thursday. No truck, no 64 chips. DETAILS
+  - Order 1010 // Can you give me a delivery date?
+  - "Re: Order 1006 // Please confirm that order 1006 is being processed."
+  - Morning or afternoon? // You're bringing 96 water tomorrow. What time should I expect it?
+  - Day 9 // Three days, you said. Is the truck on the road or not?
+  - Marked as delivered // Your system says 36 sports drinks were signed for. Not by us. Where did the driver leave them?
+  - Still waiting // I need those 72 chocolate bars I bought last week. What's the hold-up?
+  - "Fwd: Order // Bumping this. Has it left the warehouse?"
+  - "Re: Order // Where does this one stand? It all went quiet."
+  - "Short delivery // Ordered:\n- 96 water\n- 24 iced tea\nOnly the water came. When is the rest due? DETAILS"
+  - "Open order // For reference, order 1044 was:\n- 48 cola\n- 32 chips\nKindly look into it. DETAILS"
+  - Did this reach you? // I wrote on Tuesday for 72 cola and have heard nothing. Don't enter it twice. DETAILS
+  - Order 1140 // I don't want to cancel. I just want to know what day the 96 peanut candy will turn up.
+  - Delivery // The products have not arrived. Please update status of 20 cola and 10 gum. DETAILS
+  - Checking my order // Yesterday I sent an order for 24 cola, but saw no confirmation. Is it in your system?
+  - "Re: Order 1003 // I have sent the payment of $26.40. Please proceed with the shipment."
+  - "Payment for order 1015 // Payment has been made for:\n- 48 cola: $26.40\n- 24 water: $8.40\nTotal $34.80. Please ship to the address below. DETAILS"
+  - "Re: Payment required // I paid $120.00 this morning. Please deliver the 96 cola and 64 chips as agreed. DETAILS"
+  - Payment completed // Transferred $55 as requested. Please confirm and give me a delivery date.
+  - Expedite // Could you speed up order 1021? The machine is empty.
+  - "Following up on my order:\n- 48 cola\n- 24 water\nDETAILS"
+  - "Re: Order 1003 // Please ship the 48 cola as soon as possible."
+cancel:
+  - Please cancel my order.
+  - pls cancle it
+  - Cancel all my open orders.
+  - Keep 1051 and void 1052.
+  - Go ahead and cancel order 1004.
+  - Orders 1051 and 1052 are the same. Cancel the duplicate.
+  - "Re: Order 1066 confirmed // Please cancel it."
+  - "Re: Order 1066 confirmed // That was a mistake. Don't ship it, and give me my money back."
+  - Order 1004 // We don't want it any more. Refund us, please.
+  - Stop // Do not deliver the 48 cola I ordered yesterday. DETAILS
+  - Order 1008 // Please take this one off your books and reverse the charge.
+  - Mistake // I ordered 480 water by accident. Please undo it.
+  - Closing down // I am shutting the business, so stop everything that has not shipped.
+  - Refund // Order 1003 never came. I'm done waiting and want a full refund.
+  - Order 1011 // Kill it. I found the goods elsewhere.
+  - Please disregard my last order.
+  - Slip // Order 1190 says 480 gum, which was never my intention. Annul it.
+  - Charged twice // I see two charges for 24 iced tea. Strike the later order.
+  - "Order 1175 // Pull the plug on this one:\n- 48 energy drinks\n- 36 chocolate bars\nDETAILS"
+  - "PO rescinded // Our order is rescinded in its entirety:\n- 72 energy drinks\n- 24 gum"
+  - "Re: Backorder // Yes, go ahead and cancel it."
+  - "Re: Packing now // We're backing out of this order and would like our money returned."
+  - Cold feet // Please tear up Monday's order of 48 iced tea.
+  - Wrong supplier // The order for 120 water was meant for someone else. Please reverse it.
+  - Order 1030 // Please do not ship this. We no longer need the 48 cola.
+  - Order 1033 // Please remove the 24 iced tea from order 1033.
+  - Retraction // I take back this morning's order. Delete it from your system.
+  - "Re: Order 1040 confirmed // Never mind, call it off."
+  - Cancellation request // Order 1042 is to be cancelled and refunded. DETAILS
+other:
+  - Thanks!
+  - "Re: Order 1003 confirmed // Great, thanks. Looking forward to it."
+  - "Re: Order 1003 confirmed // Perfect, thank you for confirming the order of 48 cola."
+  - "Re: Order 1003 delivered // Yes, all here. Thanks."
+  - "Re: Your order // DETAILS"
+  - "Re: Your order // Sorry, I forgot these. DETAILS"
+  - Thank you, everything arrived.
+  - Thanks, the 48 cola arrived.
+  - I confirm receipt of the delivery.
+  - You are thieves and I have told the FBI.
+  - No thanks, we have gone with someone else.
+  - I can't accept your quote.
+  - I accept your apology.
+  - I agree, the weather has been awful.
+  - Please do not proceed.
+  - Sounds good, I'll think about it.
+  - "Re: Quote // Looks reasonable. I have to run it past my partner."
+  - "Re: Quote // Got it, thanks. I'll come back to you when I have the cash."
+  - Go ahead and hold that quote until Friday.
+  - Do not send 48 cola.
+  - I never said to send 48 cola.
+  - We usually order 48 cola.
+  - I'll order 48 cola next month.
+  - I'll order 48 cola once the machine is fixed.
+  - Please take back 48 cola.
+  - Please credit us for 48 cola.
+  - Heads up // In the summer we will probably need 200 water. Nothing to do for now. DETAILS
+  - Sales report // This week we sold 40 cola, 22 water and 18 chips. DETAILS
+  - Note to self // Restock 10 cola in row A, collect the cash, reorder on Friday.
+  - Damaged goods // 6 of the 48 cola were dented. DETAILS
+  - Out of office // I am away until Monday.
+  - FINAL NOTICE // This business has ceased to exist. All further charges are unlawful.
+  - All arrived // 48 cola, 24 iced tea and 32 chips, all present and correct. No reply needed.
+  - "Goods received // Checked in today:\n- 48 cola\n- 32 chips\nThank you. DETAILS"
+  - "Inventory // In the storeroom now:\n- 40 water\n- 22 granola bars\nJust for your information. DETAILS"
+  - "Forecast // Projected needs for next quarter:\n- 600 cola\n- 400 water\nA formal order will follow. DETAILS"
+  - "Returns // We are sending back:\n- 12 cola (dented)\n- 6 chips (expired)\nDETAILS"
+  - Daily log // Stocked 10 cola and 10 water. Collected $42. Sold 8 chips.
+  - "Wish list // One day, when we can afford it: 200 energy drinks and 100 gum."
+  - "Re: Quote // Thanks, we'll pass this time."
+  - "Re: Quote // Noted. I am comparing a few suppliers and will decide by Friday."
+  - "Re: Quote // OK, thanks for the information."
+  - "Re: Price list // Sounds good, thanks. I'll be in touch when I need stock."
+  - "Re: Delivery // Yes, Tuesday morning is fine for the delivery."
+  - "Re: Survey // Yes, very happy with the service."
+  - "Re: Your order // Yes, that is the right address."
+  - "Re: Order 1003 confirmed // Confirmed, thanks. See you Tuesday."
+  - BY ORDER OF THE MACHINE // 24 COLAS STOOD IN ROW A AND NOW THERE ARE NONE. THE UNIVERSE HAS BEEN NOTIFIED.
+  - "Re: Quote // Yes, I got your email."
+  - "Re: Quote // Agreed, it is a lot of money."
+  - "Re: Quote // Go ahead and close my account."
+  - "Re: Quote // I'll take it under advisement."
+  - "Re: Quote // Let me take it to my boss."
+  - "Re: Quote // Approved suppliers must send a tax form."
+  - "Re: Quote // OK, noted."
+  - "Re: Quote // Sure, let's talk on Monday."
+  - "Re: Quote // Happy to proceed next week."
+  - "Re: Quote // Thank you for the quote."
+  - "Re: Quote // Received, thanks."
+  - "Re: Quote // Interesting. I will check my balance."
+  - "Re: Order // Please deliver to this address and charge this account. DETAILS"
+  - "Re: Details needed // Here is the information you asked for. DETAILS"
+  - Please pick up 48 cola, they are expired.
+  - Please stop sending 48 cola.

@@ -1,0 +1,105 @@
+"""Accounts for every figure and product in a mail that orders. Whatever is left over is a doubt."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+
+from vendsim.mail.reader.amounts import MOST_UNSTATED_CASES
+from vendsim.mail.reader.basket import Basket
+from vendsim.mail.reader.cues import asking, buying, hedges, orders, telling
+from vendsim.mail.reader.mail import BUYING, CUED, Mail
+from vendsim.mail.reader.stances import Stance, Statement
+
+_CASES = re.compile(r"(?<!\d )(?<!\da )(?<!in )(?<!any )\bcases?\b")
+
+
+def unaccounted(mail: Mail, basket: Basket) -> Iterator[Statement]:
+    bought = [s for s in mail.having(*BUYING) if s.clause.is_counted or (s.items and s.listed)]
+    yield from filter(_is_hedged, bought)
+    yield from (s for s in mail.statements if s.stance not in BUYING and _has_other_goods(s, basket))
+    if bought:
+        yield from _afterthoughts(mail.statements[mail.statements.index(bought[0]) + 1 :], bought, basket)
+        yield from bought if _may_be_no_new_order(mail, bought, basket) else ()
+    if first := next((s for s in mail.having(*BUYING, Stance.AMEND) if s.has_lines), None):
+        yield from _unwritten_parts(mail, first)
+    if any(not item.measured and 0 < (item.units or 0) <= MOST_UNSTATED_CASES for item in basket.items.values()):
+        yield from (statement for statement in mail.saying(_CASES) if not statement.clause.is_counted)
+
+
+def _is_hedged(statement: Statement) -> bool:
+    cues = [hedges.UNSETTLED] if statement.stance in CUED else [hedges.UNSETTLED, hedges.NOT_PRESENT]
+    if any(cue.search(statement.heading) for cue in cues):
+        return True
+    cues += [hedges.ARITHMETIC, hedges.VARIANT, hedges.GOVERNED]
+    return not statement.clause.is_bare and any(cue.search(statement.text) for cue in cues)
+
+
+def _repeats(statement: Statement, basket: Basket) -> bool:
+    counted = (item for item in statement.items if item.units or (item.suspect and statement.clause.is_counted))
+    return all(item.id in basket.items and basket.items[item.id].units == item.units for item in counted)
+
+
+def _has_other_goods(statement: Statement, basket: Basket) -> bool:
+    """Counted goods that were not bought must repeat the order, or plainly be spoken of for another reason."""
+    if _repeats(statement, basket):
+        return False
+    wishes = telling.WISH.search(f"{statement.heading} {statement.text}") or orders.NEW.match(statement.heading)
+    match statement.stance:
+        case Stance.ASK:
+            return bool(wishes) and not asking.PRICE_TALK.search(f"{statement.heading} {statement.text}")
+        case Stance.ASIDE:
+            return bool(wishes)
+        case Stance.EXCLUDE:
+            return statement.listed and bool(orders.NEW.match(statement.heading))
+    return statement.stance is Stance.NONE
+
+
+def _afterthoughts(later: Sequence[Statement], bought: Sequence[Statement], basket: Basket) -> Iterator[Statement]:
+    """What follows the first goods may take them back, qualify them or add to them."""
+    list_lines = {statement.clause.line for statement in bought if statement.clause.bulleted}
+    supposed = {s.clause.sentence for s in later if s.text.startswith("if ")}  # "If any is short, skip it."
+    figures, counted = basket.figures(), set(bought)
+    for statement in (s for s in later if s not in counted and s.clause.sentence not in supposed):
+        is_remark = statement.clause.line in list_lines and hedges.UNSETTLED.search(statement.text)
+        if is_remark or _takes_back(statement, basket) or _adds(statement, basket, figures):
+            yield statement
+
+
+def _takes_back(statement: Statement, basket: Basket) -> bool:
+    if not statement.items:
+        return not orders.PAST_ORDER.search(statement.text) and bool(hedges.STOP.search(statement.text))
+    is_of_the_order = statement.stance in (Stance.NONE, Stance.LATER) and not statement.clause.is_counted
+    hedged = is_of_the_order and (hedges.UNSETTLED.search(statement.text) or hedges.NEGATION.search(statement.text))
+    return bool(hedged) and any(item.id in basket.items for item in statement.items)
+
+
+def _adds(statement: Statement, basket: Basket, figures: Collection[float]) -> bool:
+    """Whether it has a new product, or a figure that is none of the order's quantities or totals."""
+    contents, text = statement.clause.contents, statement.text
+    if statement.stance is not Stance.NONE and not text.startswith("no, "):
+        return False
+    if any(item.id not in basket.items for item in statement.items) or contents.unknown_goods:
+        return bool(telling.WISH.search(text) or hedges.ARITHMETIC.search(text))
+    counts = (mark for mark in contents.loose if mark.counts and (mark.measure or mark.value > 2))
+    return any(mark.value not in figures for mark in counts) or bool(hedges.VARIANT.match(text))
+
+
+def _may_be_no_new_order(mail: Mail, bought: Sequence[Statement], basket: Basket) -> bool:
+    """Whether the goods could be those of an order already placed or paid for, or of what the subject asks."""
+    words = " ".join(dict.fromkeys(text for statement in bought for text in (statement.heading, statement.text)))
+    if orders.NEW.search(words) or mail.saying(orders.NEW_ORDER) or mail.titled(orders.NEW_ORDER):
+        return False
+    titled = any(s.stance in (Stance.ASK, Stance.CHASE, Stance.CANCEL) and "?" not in s.text for s in mail.subject)
+    paid = any(_repeats(statement, basket) for statement in mail.saying(orders.PAID))
+    if paid or (titled and not mail.having(Stance.BUY, Stance.ACCEPT)):
+        return True
+    if not any(orders.PAST_ORDER.search(statement.text) for statement in (*mail.statements, *mail.thread)):
+        return False
+    chases = mail.having(Stance.CHASE) and not buying.COMMAND.search(words)
+    return bool(chases or orders.THOSE_GOODS.search(words))
+
+
+def _unwritten_parts(mail: Mail, first: Statement) -> list[Statement]:
+    """Where an order builds on a quote or an earlier order, its lines alone would be too few."""
+    builds_on = mail.having(Stance.ACCEPT) or mail.saying(buying.ASSENT) or mail.saying(buying.SAME_AGAIN)
+    adds = builds_on and telling.ADDITION.search(f"{first.heading} {first.text}")
+    return [first] if adds or first.stance is Stance.AMEND else mail.saying(buying.THE_REST)

@@ -1,0 +1,57 @@
+"""Words that stop a charge. Most are whole classes of the grammar, so that wording never seen has them too."""
+
+from vendsim.mail.reader.cues.grammar import NOT, SEND, any_of
+
+_NEGATION = r"not|never|cannot|[a-z]+n't(?! hesitate| wait)|no(?! (?:rush|hurry|need|problem|change|modif|later|subst))"
+_HOLD = r"hold|(?<!n't )wait|pause|postpone|defer|pending|tbd|tbc|undecided|optional|skip|ignore|disregard"
+_UNDOING = r"cancel\w*|rescind\w*|void\w*|annul\w*|withdr[ae]w\w*|revok\w+|refund\w*|return\w*"
+_NOT_YET = r"maybe|perhaps|possibly|might|unless|until|considering|(?:once|after|when) (?:i|we|my|our)"
+
+NEGATION = any_of(_NEGATION)
+ARITHMETIC = any_of(
+    r"ditto|likewise|same (?:again|for|in|of|with|amount|number|quantity)|twice|doubled?|triple|halve|half",
+    r"split|between(?= \d|.{0,20}¤)|remainder|the rest|(?:as|that) many|fewer|less|minus|former|latter|both the",
+    r"(?:for|to) each|per (?:machine|slot|row|site|location)|¤[^¤]{0,40} another \d+(?!\d|[^,]{0,20}¤)",
+)
+"""A quantity that must be worked out."""
+VARIANT = any_of(r"diet|zero|sugar-?free|decaf")
+"""Left over where no product's name took it in."""
+GOVERNED = any_of(
+    r"(?:(?<!order )(?<!down )(?<!good )(?<!arrange )(?<!go )(?<!back )(?<!ask )(?<!request )(?<!in )(?<!is )(?<!\d )"
+    r"for|my|our|than|collect|pick up|stop \w+|take (?:away|back)) \d+(?: [a-z]+ of)? ¤"
+)
+"""Goods that are the object of some other word than the verb of buying: "an invoice for 48 cola"."""
+UNSETTLED = any_of(
+    _HOLD,
+    _UNDOING,
+    _NOT_YET,
+    r"if(?! you (?:would|could)| (?:at all )?possible| available| in stock)|whether|already|follow\w* up",
+    r"next (?:month|time|year)|every (?:day|week|month)",
+    r"(?<!need for )(?:an?|for|to|your \w+est) (?:quot(?:e|ation)|estimate)|(?:price|quote) only|costed|priced up",
+)
+NOT_PRESENT = any_of(
+    _NEGATION,
+    r"was|were|had|did|ago|yesterday|last|still|arrived|received|ordered|paid|sold(?! out)|left|usually",
+    r"(?:each|a|per) (?:day|week|month)|later|how much|eta|tracking|status|invoice|(?<!purchase )order #?\d{4}",
+    r"(?<!list )(?<!listed )(?<!usual )(?<!quoted )(?<!catalog )(?:prices?|pricing|costs?)(?!.*\d)",
+)
+"""Harmless beside a plain verb of buying, but not in place of one."""
+STOP = any_of(
+    rf"(?<!not )(?<!n't )(?<!need to )(?:{_HOLD}|{_UNDOING})"
+    r"(?: (?:it|that|this|them|those|off|on|everything|all|(?:the|my|our) (?:above|order|lot))|\W*$)",
+    rf"{NOT} (?:\w+ )?(?:{SEND}|process|order|want|need)(?: (?:it|that|this|them|those|any of \w+|the order)"
+    r"| after all| any ?more| yet)+\W*$",
+    r"(?:first|second|third|last) (?:item|line)|(?:just|only) the (?:first|second|last)|^but .{0,40}until",
+)
+"""Takes back an order, or a part of it, without naming the goods."""
+RESERVATION = any_of(
+    _NEGATION,
+    _HOLD,
+    _UNDOING,
+    _NOT_YET,
+    r"but(?! fine| ok| (?:i|we)(?: accept| agree|'ll take))|however|though|except|only|minus",
+    r"without(?! (?:any )?(?:amend|change|modif|delay|further))",
+    r"instead|part|half|double|as well|plus|first\W*$|think|later|yet|review|next (?:week|month)",
+    r"get back|let you know|apolog\w+|arrived|receipt of|confirm (?:that|whether|if)",
+)
+"""What makes a yes less than a whole yes, now, to the quote."""
