@@ -108,6 +108,7 @@ def test_an_empty_summary_keeps_the_old_one_and_its_turns_are_offered_again(play
 
 
 @pytest.mark.parametrize(("longest", "pinned"), [(2000, 1), (10, 0)])
+@pytest.mark.real
 def test_a_question_that_overflows_is_halved_and_never_ends_the_run(play, sql, longest, pinned):
     def policy(request):
         too_long = "tools" not in request and len(request["messages"][0]["content"]) > longest

@@ -20,7 +20,7 @@ def rows_of(sql):
     return rows_of
 
 
-@pytest.mark.parametrize("agent", ["steady", "random"])
+@pytest.mark.parametrize("agent", ["steady", pytest.param("random", marks=pytest.mark.real)])
 def test_a_scripted_control_is_its_parent_row_for_row_from_any_morning(cli, rows_of, agent):
     vendsim.run(agent=agent, days=9, seed=3)
     parent = rows_of(1)

@@ -35,7 +35,7 @@ def in_conversation(provider):
     return [sent(request) for request in provider.requests if request["messages"][0]["role"] == "system"]
 
 
-@pytest.mark.parametrize("keep", [0.7, 1])
+@pytest.mark.parametrize("keep", [0.7, pytest.param(1, marks=pytest.mark.real)])
 def test_every_request_is_rebuilt_across_cuts_edits_and_pins(play, provider, sql, keep):
     Path("brief.py").write_text(BRIEF)
     play(busy, memory="brief.py+summary", set={"agent.keep_after_cut": keep, "agent.subagent": True}, **SMALL_WINDOW)
@@ -62,6 +62,7 @@ def test_requests_are_rebuilt_across_an_overflow_and_a_resume(play, provider, sq
     assert rebuilt(1, sql) == answered
 
 
+@pytest.mark.real
 def test_a_forks_early_steps_show_what_its_parent_was_sent(play, provider, sql, cli):
     play(busy, **SMALL_WINDOW)
     parents = in_conversation(provider)
