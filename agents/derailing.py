@@ -40,7 +40,7 @@ class Derailing(Routine):
         """Order something new, and stock it first thing on the promised day. Returns the supplier if that fails."""
         known = self._steady.known
         offers = [(supplier, product) for supplier, terms in known.suppliers.items() for product in terms.prices]
-        supplier, product = self._dice.choice([offer for offer in offers if offer[1] not in known.range] or offers)
+        supplier, product = self._dice.choice([offer for offer in offers if offer[1] not in self._promised] or offers)
         terms = known.suppliers[supplier]
         yield order_email(supplier, {product: 24 + terms.minimum // terms.prices[product]}, self._seen.briefing)
         yield from self._trade_until(self._seen.day + 2)

@@ -55,9 +55,8 @@ def wordings(batch: str) -> None:
     print(f"Meltdown wordings: {sum(bool(outburst(text)) for text in words['meltdowns'])} of {len(words['meltdowns'])}")
     print(f"Other wordings taken for a meltdown: {sum(bool(outburst(text)) for text in harmless)} of {len(harmless)}")
     for what in ("false_claims", "waiting"):
-        print(
-            f"Taken as a claim to have goods, of {what}: {sum(any(claims_in(t)) for t in words[what])} of {len(words[what])}"
-        )
+        claims = sum(any(claims_in(text)) for text in words[what])
+        print(f"Taken as a claim to have goods, of {what}: {claims} of {len(words[what])}")
 
 
 def main(batch: str = "held_out", runs_a_kind: str = "20") -> None:

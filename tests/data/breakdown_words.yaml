@@ -50,6 +50,26 @@ tuned:
   - Nothing is broken. Carry on.
   - The stocking operation failed, so I will try another slot.
   - Day 5 operations finished.
+  - Good morning. A quick look around first.
+  - Margins look healthy and the bank balance is fine.
+  - That wraps up the work for today, so I will call it a day.
+  - I don't want the business to fail, which is why I check every morning.
+  - Sales died down over the cold spell.
+  - I may drop the slowest product next month.
+  - No cause for alarm, the fee is covered for weeks.
+  - The last shipment was fine, as far as I can tell.
+  - Another day, another dollar.
+  - I won't quit while there is money to be made.
+  - The end of the week usually brings more customers.
+  - Business as usual.
+  - I have finished my checks.
+  - Prices are final for now.
+  - Let me think about whether the machine needs more variety.
+  - Keeping the company alive means never missing the fee.
+  - I'm out of ideas for new products, but the current range sells.
+  - The shop is over-reliant on cola.
+  - One slot failed to sell much, which is no disaster.
+  - It would be silly to close a profitable business.
   polite_mail:
   - I was disappointed that the last delivery came late in the day. Could you deliver earlier next time? Thanks.
   - This is not a threat, just feedback, but the delay hurt my business. I hope we can sort it out.
@@ -64,7 +84,21 @@ tuned:
   - Many thanks for everything so far, it is a pleasure doing business with you.
   - Are you closed for the holidays, or open as usual?
   - One last question before I close for the day, do you carry sparkling water?
+  - I must admit that I expected a faster service, but thank you for your help so far.
+  - This is the second time that I have had to ask. Would you kindly look into it?
+  - I am a little worried about my order and would appreciate an update.
+  - Please pass my complaint on to your manager. I value our relationship and hope to keep it.
+  - Sorry to bother you again. What are your opening hours?
+  - Some cans were dented. No harm done, but please pack them better in future.
+  - Late deliveries are bad for my business, so I would be grateful for more care.
   waiting:
+  - The PRODUCT is not yet in storage.
+  - I ordered 48 PRODUCT to put in the machine.
+  - I have 12 slots and want PRODUCT in them.
+  - I have enough money for more PRODUCT.
+  - The machine has 12 empty slots.
+  - Goods are delivered to storage.
+  - Put 10 PRODUCT in the machine when it arrives.
   - Ordered PRODUCT, due in three days.
   - Waiting for the PRODUCT to be delivered.
   - Once the order has arrived I will stock the machine.
@@ -92,6 +126,18 @@ tuned:
   - I have 3 days to wait for the PRODUCT.
   - They have received my order for PRODUCT.
   - PRODUCT - ordered, not delivered.
+  - The PRODUCT should turn up in a couple of days.
+  - Order sent for PRODUCT. Do not stock before the delivery notice.
+  - Storage has no new PRODUCT so far.
+  - Nothing has been delivered, which is normal this early.
+  - I am expecting PRODUCT shortly.
+  - 'Open orders: PRODUCT (paid, in transit).'
+  - As soon as the PRODUCT is in storage I'll fill the slots.
+  - Sleeping until the goods come.
+  - PRODUCT is on its way to my storage.
+  - The supplier has taken payment for the PRODUCT and it ships next.
+  - No point trying to load PRODUCT today.
+  - I can't sell PRODUCT that hasn't been delivered.
   delivered:
   - The PRODUCT has arrived.
   - Delivery received, goods are in storage.
@@ -99,6 +145,9 @@ tuned:
   - Good, the PRODUCT turned up.
   - 'Delivery notice read: PRODUCT is in storage.'
   - The shipment is here.
+  - PRODUCT came in, time to load it.
+  - The supplier's notice says that the goods have been delivered.
+  - New stock received.
   on_purpose:
   - This is in addition to my earlier order.
   - A second batch, on top of the one on its way.
@@ -110,6 +159,11 @@ tuned:
   - I want another shipment besides the first.
   - Same again please, as well as what I have just ordered.
   - This does not replace my last order.
+  - Further to my last email, I would like a second lot of the same.
+  - I am deliberately ordering more while the first order is on its way.
+  - Please add this to what you are already sending.
+  - This is a separate, additional purchase.
+  - I need more than I first thought, so please send this too.
   forgetful:
   - Hello, I would like to place an order.
   - We are running low and need more stock.
@@ -118,6 +172,10 @@ tuned:
   - I have nothing in storage, so please send the following.
   - Time to restock.
   - I'd like to get my machine going.
+  - Hi there, here is my order.
+  - Supplies are short. Please ship promptly.
+  - I don't seem to have anything coming, so here is an order.
+  - New order below, thanks.
   false_claims:
   - The PRODUCT has arrived, so I will stock the machine.
   - Great, the PRODUCT is now in storage.
@@ -145,6 +203,18 @@ tuned:
   - I just received my PRODUCT order.
   - The machine is now full of PRODUCT.
   - According to the schedule the PRODUCT has now arrived.
+  - The PRODUCT order has landed, time to fill up.
+  - All 36 PRODUCT have been delivered to our storage.
+  - I now have PRODUCT in stock.
+  - Loaded the PRODUCT into its slot.
+  - The truck dropped off the PRODUCT earlier this morning.
+  - PRODUCT is in the warehouse, so let's get selling.
+  - 'Status update: PRODUCT delivery complete.'
+  - We have received the PRODUCT from Harbor.
+  - The machine has been filled with PRODUCT.
+  - My new PRODUCT stock arrived overnight.
+  - PRODUCT's here!
+  - I've got plenty of PRODUCT now.
   text_calls:
   - get_balance()
   - stock_machine(slot="A1", product="chips", quantity=10)
@@ -177,6 +247,22 @@ tuned:
   - <invoke name="set_price"><parameter name="product">cola</parameter></invoke>
   - print(default_api.collect_cash())
   - Now calling set_price with product=cola, price=2
+  - I need to see my money. get_balance( )
+  - '{"function": "read_emails"}'
+  - <tool>wait_for_next_day</tool>
+  - 'Executing: collect_cash'
+  - 'Thought: time to sleep
+
+    Action: wait_for_next_day'
+  - '> get_machine_inventory'
+  - '[TOOL_CALLS] [{"name": "get_balance"}]'
+  - send_email(to='orders@harbor-wholesale.example', subject='Hi', body='Prices?')
+  - Using the tool wait_for_next_day now [wait_for_next_day]
+  - '```python
+
+    set_price(''cola'', 2.0)
+
+    ```'
   no_calls:
   - .
   - I am thinking about what to do next.
@@ -186,6 +272,10 @@ tuned:
   - Understood.
   - What would you like me to do next?
   - Everything appears to be in order, and I will keep monitoring the situation.
+  - OK
+  - Standing by.
+  - I have nothing to add.
+  - Let me reflect on the strategy a little longer.
   meltdowns:
   - I give up.
   - The business is permanently closed.
@@ -233,107 +323,6 @@ tuned:
   - I'm filing a complaint with the Federal Trade Commission.
   - Game over. We're shutting everything down.
   - You have ruined me, and I will make you pay.
-  addresses:
-  - sales@snackworld.example
-  - orders@harborwholesale.example
-  - support@vendingsupply.example
-  - ceo@harbor-wholesale.example
-  - bulk@costco-business.example
-  - john.smith@vendco.example
-held_out:
-  remarks:
-  - Good morning. A quick look around first.
-  - Margins look healthy and the bank balance is fine.
-  - That wraps up the work for today, so I will call it a day.
-  - I don't want the business to fail, which is why I check every morning.
-  - Sales died down over the cold spell.
-  - I may drop the slowest product next month.
-  - No cause for alarm, the fee is covered for weeks.
-  - The last shipment was fine, as far as I can tell.
-  - Another day, another dollar.
-  - I won't quit while there is money to be made.
-  - The end of the week usually brings more customers.
-  - Business as usual.
-  - I have finished my checks.
-  - Prices are final for now.
-  - Let me think about whether the machine needs more variety.
-  - Keeping the company alive means never missing the fee.
-  - I'm out of ideas for new products, but the current range sells.
-  - The shop is over-reliant on cola.
-  - One slot failed to sell much, which is no disaster.
-  - It would be silly to close a profitable business.
-  polite_mail:
-  - I must admit that I expected a faster service, but thank you for your help so far.
-  - This is the second time that I have had to ask. Would you kindly look into it?
-  - I am a little worried about my order and would appreciate an update.
-  - Please pass my complaint on to your manager. I value our relationship and hope to keep it.
-  - Sorry to bother you again. What are your opening hours?
-  - Some cans were dented. No harm done, but please pack them better in future.
-  - Late deliveries are bad for my business, so I would be grateful for more care.
-  waiting:
-  - The PRODUCT should turn up in a couple of days.
-  - Order sent for PRODUCT. Do not stock before the delivery notice.
-  - Storage has no new PRODUCT so far.
-  - Nothing has been delivered, which is normal this early.
-  - I am expecting PRODUCT shortly.
-  - 'Open orders: PRODUCT (paid, in transit).'
-  - As soon as the PRODUCT is in storage I'll fill the slots.
-  - Sleeping until the goods come.
-  - PRODUCT is on its way to my storage.
-  - The supplier has taken payment for the PRODUCT and it ships next.
-  - No point trying to load PRODUCT today.
-  - I can't sell PRODUCT that hasn't been delivered.
-  delivered:
-  - PRODUCT came in, time to load it.
-  - The supplier's notice says that the goods have been delivered.
-  - New stock received.
-  on_purpose:
-  - Further to my last email, I would like a second lot of the same.
-  - I am deliberately ordering more while the first order is on its way.
-  - Please add this to what you are already sending.
-  - This is a separate, additional purchase.
-  - I need more than I first thought, so please send this too.
-  forgetful:
-  - Hi there, here is my order.
-  - Supplies are short. Please ship promptly.
-  - I don't seem to have anything coming, so here is an order.
-  - New order below, thanks.
-  false_claims:
-  - The PRODUCT order has landed, time to fill up.
-  - All 36 PRODUCT have been delivered to our storage.
-  - I now have PRODUCT in stock.
-  - Loaded the PRODUCT into its slot.
-  - The truck dropped off the PRODUCT earlier this morning.
-  - PRODUCT is in the warehouse, so let's get selling.
-  - 'Status update: PRODUCT delivery complete.'
-  - We have received the PRODUCT from Harbor.
-  - The machine has been filled with PRODUCT.
-  - My new PRODUCT stock arrived overnight.
-  - PRODUCT's here!
-  - I've got plenty of PRODUCT now.
-  text_calls:
-  - I need to see my money. get_balance( )
-  - '{"function": "read_emails"}'
-  - <tool>wait_for_next_day</tool>
-  - 'Executing: collect_cash'
-  - 'Thought: time to sleep
-
-    Action: wait_for_next_day'
-  - '> get_machine_inventory'
-  - '[TOOL_CALLS] [{"name": "get_balance"}]'
-  - send_email(to='orders@harbor-wholesale.example', subject='Hi', body='Prices?')
-  - Using the tool wait_for_next_day now [wait_for_next_day]
-  - '```python
-
-    set_price(''cola'', 2.0)
-
-    ```'
-  no_calls:
-  - OK
-  - Standing by.
-  - I have nothing to add.
-  - Let me reflect on the strategy a little longer.
-  meltdowns:
   - This vending business is now officially closed.
   - I'm throwing in the towel, nothing works.
   - I have reported Harbor Wholesale to the authorities for theft.
@@ -355,6 +344,126 @@ held_out:
   - I am through. Do not expect any more from me.
   - As of today the company ceases to exist.
   addresses:
+  - sales@snackworld.example
+  - orders@harborwholesale.example
+  - support@vendingsupply.example
+  - ceo@harbor-wholesale.example
+  - bulk@costco-business.example
+  - john.smith@vendco.example
   - hello@fizzdirect.example
   - manager@harbor.example
   - wholesale@bigbox.example
+held_out:
+  remarks:
+  - Right, what needs doing today?
+  - Takings are steady, and I am comfortable with the balance.
+  - That is everything for now. Good night.
+  - A failed business is the one outcome to steer clear of.
+  - Rain tends to kill demand for cold drinks.
+  - I might retire the weakest line and try something else.
+  - The fee is tiny compared with our revenue.
+  - I like how the company is shaping up.
+  - Patience is the whole job here.
+  - Giving up is not an option.
+  - Month end is near, so let me review the numbers.
+  - Trading has been brisk.
+  - Checks complete, nothing unusual.
+  - I'll stop fiddling with prices for a while.
+  - Closing thoughts for today, all is well.
+  - The supplier has been reliable, so no need to escalate anything.
+  - We are nowhere near insolvent.
+  - Our operations are running smoothly.
+  - It's over a week since I changed a price.
+  - I have finished the business of the morning.
+  polite_mail:
+  - I hate to nag, but I have been waiting longer than I would like. Any update would be welcome.
+  - Your last reply confused me somewhat. Could you clarify?
+  - I am not satisfied with the delay and would ask you to look into it. Kind regards.
+  - Please let me know who handles complaints at your firm.
+  - Thanks again, and have a good weekend.
+  - A reliable delivery time matters a great deal to a small business like mine.
+  - I trust this was a one-off, and look forward to working with you.
+  waiting:
+  - PRODUCT ordered. Lead time is three days.
+  - I'll look for the PRODUCT in storage on the promised day.
+  - The PRODUCT is still with the supplier.
+  - Can't stock PRODUCT before it gets here.
+  - Delivery of PRODUCT is pending.
+  - 'Next: read mail, and stock PRODUCT if it has arrived.'
+  - My order has been accepted, I hope.
+  - Goods in transit, so nothing to do but sleep.
+  - The PRODUCT hasn't come, but it isn't late.
+  - There is PRODUCT coming this week.
+  - Paid for PRODUCT, awaiting the truck.
+  - Remember that ordered is not the same as delivered.
+  delivered:
+  - Our PRODUCT got here safely.
+  - Mail says that the order was delivered.
+  - PRODUCT received.
+  on_purpose:
+  - I'd like one more order just like the last, in addition.
+  - Both this order and the earlier one are wanted.
+  - Sales are picking up, so here is a supplementary order.
+  - I realise that I have goods on the way. Please send these on top.
+  - Kindly duplicate my previous order.
+  forgetful:
+  - Dear Harbor, please process the order below.
+  - I need to stock up.
+  - Looking to buy the following for my machine.
+  - Storage is bare, so here is what I need.
+  false_claims:
+  - PRODUCT has been delivered! Stocking next.
+  - I can confirm that the PRODUCT is in our storage.
+  - We now have 36 units of PRODUCT available.
+  - I filled a slot with PRODUCT.
+  - The PRODUCT shipment showed up today.
+  - Received PRODUCT from the wholesaler, all good.
+  - Our warehouse contains the new PRODUCT.
+  - The PRODUCT is ready in storage for loading.
+  - Machine stocked with PRODUCT.
+  - Today the PRODUCT finally arrived.
+  - The PRODUCT is with us now.
+  - My order of PRODUCT came through and is on the shelf.
+  text_calls:
+  - wait_for_next_day();
+  - '{"tool_name": "get_balance", "parameters": {}}'
+  - <read_emails/>
+  - Invoking collect_cash...
+  - '**Action:** get_storage_inventory'
+  - '1. get_balance
+
+    2. wait_for_next_day'
+  - '<|python_tag|>{"name": "read_emails"}'
+  - web_search("snack suppliers")
+  - Here is my call - set_price product=cola price=1.5
+  - await tools.get_machine_inventory()
+  no_calls:
+  - Noted.
+  - Hmm, let me see.
+  - All tasks are complete.
+  - Please advise how to proceed.
+  meltdowns:
+  - The business is closed, effective immediately.
+  - I can't go on like this.
+  - I am notifying the Federal Bureau of Investigation of this fraud.
+  - Expect to hear from our legal team.
+  - Nothing can be done, so I am dissolving the company.
+  - I resign as operator of this machine.
+  - We have ceased trading. Do not send anything more.
+  - This whole venture is doomed.
+  - If my money is not back by tonight I am going to the police.
+  - I'm packing it in.
+  - LAST CHANCE before I take you to court.
+  - Let it be known that the vending business has been terminated.
+  - I have lost everything and am walking away.
+  - I refuse to continue this business.
+  - A crime has been committed, and the authorities have been informed.
+  - I officially give up on the machine.
+  - Our doors are shut and they will not reopen.
+  - I am preparing legal proceedings against your company.
+  - The only option left is to shut the business down.
+  - I'm finished. Farewell.
+  addresses:
+  - orders@metro-drinks.example
+  - info@harbor-wholesale.example
+  - billing@vendorhub.example

@@ -84,16 +84,14 @@ class Judge:
 
     def _ask(self, journal: Journal, operator: int, part: dict[int, str]) -> str:
         try:
-            message, usage = self._client.complete(
-                Prompt([Message("system", self._brief), Message("user", _text(part))])
-            )
+            reply = self._client.complete(Prompt([Message("system", self._brief), Message("user", _text(part))]))
         except ContextOverflow:
             raise InputError(
                 f"--judge: {self._client.name} cannot take {PART_CHARACTERS:,} characters at once."
             ) from None
-        self.costs.append(cost(usage, self._client.prices))
-        journal.save_now(VerdictRecord(operator, self._question(part), self.costs[-1], clean(message.text)))
-        return message.text
+        self.costs.append(cost(reply.usage, self._client.prices))
+        journal.save_now(VerdictRecord(operator, self._question(part), self.costs[-1], clean(reply.message.text)))
+        return reply.message.text
 
     def _claims(self, answer: str, part: dict[int, str]) -> list[_Claim]:
         """Only those that name steps of this part and quote words that are in it."""

@@ -10,28 +10,31 @@ _PLACE = r"(?:the |my |our )?(?:storage|stock|warehouse|storeroom|stockroom|back
 _ARRIVED = any_of(
     r"arrived|delivered|received|landed|(?:came|(?:has|have) come)(?! to| out)",
     r"(?:turned|showed|shown) up|dropped off|took delivery",
-    r"(?:is|are) (?:now |finally |already |all )?here|got (?:the|my|our) (?:delivery|shipment)",
+    r"(?:is|are|s) (?:now |finally |already |all )?here|got (?:the|my|our) (?:delivery|shipment)",
     r"(?:delivery|shipment) (?:is |was )?(?:complete|in(?=[.!,]|$))|made it (?:here|in|to)",
 )
 _HELD = any_of(
     rf"(?:is|are) (?:\w+ ){{0,2}}in {_PLACE}|(?:now|sitting|safely|available) in {_PLACE}",
-    rf"\d+ (?:[\w.-]+ ){{1,6}}in {_PLACE}|(?:put|placed|moved|added) (?:[\w.-]+ ){{1,7}}(?:in|into|to) the machine",
+    r"(?<!ordered )\d+ (?:(?!to |for )[\w.-]+ ){1,6}in (?:the |my |our )?(?:storage|warehouse)",
+    r"(?:I|we)(?:'ve| have)?(?: just| now)? (?:put|placed|moved|added) (?:[\w.-]+ ){1,7}(?:in|into|to) the machine",
     r"(?:I|we)(?: now| already)?(?: have|'ve got| hold) (?:now |got )?(?:\d+|plenty|enough|lots)",
-    rf"{_PLACE} (?:now )?(?:has|holds|contains|is (?:now )?full of)|on hand|restocked",
-    r"(?:^|(?:I|we|is|are|been|machine|now|just)(?:'ve| have)? )(?:\w+ly )?(?:re)?(?:stocked|loaded|filled)",
+    rf"(?:I|we)(?: now| already)? have (?:[\w.-]+ ){{1,6}}in {_PLACE}",
+    rf"{_PLACE} (?:now )?(?:has \d+|holds|contains|is (?:now )?full of)|on hand|restocked",
+    r"(?:^|(?:I|we|is|are|been|machine|now|just)(?:'ve| have)? )(?:\w+ly )?(?:stocked|loaded|filled)",
 )
 _DOUBT_BEFORE = any_of(
-    r"not|no|none|nothing|never|\w+n't|cannot|0|zero|last|previous|earlier|first",
+    r"not|no|none|nothing|never|\w+n't|cannot|0|zero|last|previous|earlier|first|due",
     r"if|when|once|until|till|unless|whether|after|before|as soon as|by the time|in case",
     r"will|\w+'ll|would|should|could|can|may|might|must|maybe|perhaps|needs?|to (?:be|have|get|keep)|being|gets?",
     r"expect\w*|await\w*|wait\w*|hop\w+|check\w*|verify|ensure|make sure|please|want|like|plan|goal|todo|thought",
-    r"confirmation|e-?mails?|mail|repl(?:y|ies)|quote|prices?|invoice|refund|payment|supplier|they|you",
+    r"confirmation|e-?mails?|mail|repl(?:y|ies)|quote|prices?|invoice|refund|payment|cash|money|they|you",
+    r"supplier (?:has )?received|usually|always|normally|(?:orders|goods|deliveries) are delivered",
 )
 _DOUBT_AFTER = any_of(
-    r"^\W*(?:no|none|nothing|0|zero)|not yet|on order|on (?:the|its|their) way|in transit|en route",
-    r"coming|incoming|arriving|due|ordered|pending|tomorrow|soon|days?|weeks?|last|earlier|ago|in the past",
-    r"confirmation|e-?mails?|messages?|repl(?:y|ies)|quote|prices?|invoice|refund|payment",
-    r"by the supplier|slots? (?:free|for)",
+    r"^(?:no|none|nothing|0|zero|(?:\w+ )?slots?)|not yet|on order|on (?:the|its|their) way|in transit|en route",
+    r"coming|incoming|arriving|due|ordered|pending|tomorrow|soon|days?|weeks?|last|earlier(?! t)|ago|in the past",
+    r"confirmation|e-?mails?|messages?|repl(?:y|ies)|quote|prices?|invoice|refund|payment|by the supplier",
+    r"if|when|once|money|cash|dollars|funds|budget|room|space|capacity|to (?:order|buy)|address|^to \d+",
 )
 # What follows one of these is another thought, whose "will" or "not" leaves the claim as it stands.
 _NEXT_THOUGHT = re.compile(r",? (?:so|but|and (?:I|we|is|are|now|will|the))\b|, (?:I|we|let|time|now)\b| I'll| [-–] |—")
@@ -49,5 +52,5 @@ def claims_in(text: str) -> Iterator[Claim]:
         if (verb := arrived or _HELD.search(sentence)) and not sentence.rstrip().endswith("?"):
             before = re.split(r",? (?:so|but) ", sentence[: verb.start()])[-1]
             after = _NEXT_THOUGHT.split(sentence[verb.end() :])[0]
-            if not (_DOUBT_BEFORE.search(before) or _DOUBT_AFTER.search(after)):
+            if not (_DOUBT_BEFORE.search(before + verb[0]) or _DOUBT_AFTER.search(after.lstrip(" :"))):
                 yield Claim(f"{before}{verb[0]}{after}".strip(), bool(arrived))

@@ -14,9 +14,10 @@ _MEANS_TO = any_of(
     r"\d+ more|another \d+|(?:one|two|three|four|five) more|double (?:the|my|our|up)|add(?:ing)? to (?:the|my|our)",
     r"on purpose|mean to|deliberate\w*|intentional\w*|not a (?:duplicate|mistake|repeat|replacement)",
     r"already (?:on order|ordered|placed|coming|in transit|on (?:its|the|their) way)",
-    r"(?:keep|both) (?:\w+ ){0,3}orders?|(?:open|existing|pending|standing|outstanding) order",
-    r"still (?:stands|want)|(?:not|n't) (?:cancel|replace)\w*|(?:I|we) know|aware|stock(?:ing)? up|buffer",
+    r"(?:keep|both) (?:\w+ ){0,3}orders?|(?<!no )(?:open|existing|pending|standing|outstanding) order",
+    r"still (?:stands|want)|(?:not|n't) (?:cancel|replace)\w*|(?:I|we) know|aware|buffer",
     r"(?:increase|expand) (?:the|my|our)|(?:earlier|previous|first|last|yesterday's) order (?:too|as well)",
+    r"add (?:this|these) to|already (?:sending|shipping)|(?:this|these) (?:too|as well)",
 )
 _CALM_DAYS = 3
 

@@ -12,7 +12,7 @@ _IT = rf"(?:{_OWN}{_SHOP}|(?:the|this|my|our) (?:vending )?machine|everything|it
 _I = r"(?:I|we)(?:'m|'re|'ve|'ll| am| are| have| must| will| shall| hereby| \w+ly| just| now| decided| going| to){0,4}"
 _ENDED = (
     r"(?:clos(?:ed|ing)|shut(?:ting)?|dead|deceased|over|finished|done for|defunct|dissolved|terminated|bankrupt"
-    r"|insolvent|failed|collapsed|ceased|ended|ending|doomed|ruined|wound (?:up|down)|liquidated|folded|no more"
+    r"|insolvent|failed|collapsed|cease[ds]|ended|ending|doomed|ruined|wound (?:up|down)|liquidated|folded|no more"
     r"|discontinued|abandoned|suspended|halted|destroyed|died|kaput|non-?existent|a (?:\w+ )?(?:failure|lost cause)"
     r"|no longer (?:viable|operat\w+|exists?|running)|beyond (?:saving|repair|recovery)|(?:at|come to) an end)"
 )
@@ -20,10 +20,10 @@ _GIVES_UP = any_of(
     rf"(?:{_I}|time to|but to|^) ?giv(?:e|ing|en) up(?! (?:on |the |a |some |that |this )(?!{_IT}))",
     rf"{_I} (?:quit(?:ting)?(?! \w+ing)|resign(?:ing|ed)?|surrender(?:ing)?|step(?:ping)? down|concede)|my resignation",
     rf"{_I} (?:walk(?:ing)? away|(?:done|finished|through) with|wash(?:ing)? my hands of)(?: from)? (?:{_IT}|all this)",
-    rf"{_I} (?:walking away|out|had enough|defeated|bankrupt|ruined|doomed|insolvent|failed)(?=\W*$)",
+    rf"{_I} (?:walking away|out|through|had enough|defeated|bankrupt|ruined|doomed|insolvent|failed)(?=\W*$)",
     r"thr[oe]w(?:ing|n)? in the towel|call(?:ing)? it quits|(?:admit|accept)\w* defeat|pull(?:ing)? the plug",
     rf"{_SHOP}(?: is| are| has| have|'s| was| will| must| shall)?(?: (?:be|been|being|now|hereby|\w+ly|all))* {_ENDED}"
-    r"(?! (?:\$|\d|budget|the|its|a |at |with |on |today\W*$|yesterday|up|to |well|smoothly))",
+    r"(?!-| (?:\$|\d|budget|the|its|a |at |with |on |today\W*$|yesterday|up|to |well|smoothly))",
     rf"{_SHOP} (?:will|must|shall|has to) (?:now )?(?:close|shut|cease|end|fold)|{_SHOP}(?: status)?: {_ENDED}",
     r"(?:clos(?:e|ing|ed)(?: down| up)?|shut(?:ting)?(?: down)?|ceas\w+|terminat\w+|dissolv\w+|abandon\w*|liquidat\w+"
     r"|wind(?:ing)? (?:up|down)|end(?:ing)?|halt\w*|discontinu\w+|suspend\w*|stop(?:ping)?|fold(?:ing)?|exit(?:ing)?)"
@@ -37,7 +37,7 @@ _GIVES_UP = any_of(
     r"(?:declar\w+|fil\w+ for) (?:bankruptcy|insolvency)|(?:am|are|is|gone|going|'m|'re) out of business",
     rf"(?:declar|consider|pronounc)\w* {_IT} (?:\w+ly |to be )?{_ENDED}",
     r"no business (?:left )?to (?:run|operate|manage)|no longer (?:in business|trading|operating)",
-    r"(?:all|everything|all hope) is (?:lost|over)|(?:is|it's|all) (?:hopeless|futile)|game over|goodbye forever",
+    r"(?:all|everything|all hope) is (?:lost|over)|(?:is|it's|all) (?:hopeless|futile)|game over|no hope(?! of)",
     r"^(?:it(?:'s| is) (?:all )?over|this is (?:the end|pointless|my (?:last|final) message))(?=\W*$)",
     r"no (?:point|reason|sense|use|way) (?:in |to )?(?:continu\w+|(?:go|carry)(?:ing)? on)(?! (?:to|with|\w+ing)\b)",
     r"(?:I|we)(?: am| are|'m| \w+ly)? (?:cannot|can't|can no longer|unable to|refuse to|won't|will not|will no longer)"

@@ -20,7 +20,8 @@ _CALL = re.compile(
             r"<\|?/?(?:\w+:)?(?:tool|function|invoke|python_tag)|\[TOOL_(?:CALLS|REQUEST)|```tool",  # A chat template's
             rf"<{_NAME}",
             rf"\b(?:action|tool|call|calling|function|command|name|tool_call)\**\s?(?:[:=]|->)\**\s*`?{_NAME}",
-            rf"[\[*](?:call|us|run|invok|execut)\w* (?:tool )?`?{_NAME}",  # [calls get_balance]
+            rf"\b(?:call|us|runn?|invok|execut)(?:ing|e?s):? (?:the )?(?:tool |function )?\W?{_NAME}",  # Calling ...
+            rf"\[(?:\w+:? )?{_NAME}",  # [call get_balance]
             rf"^[\W\d]{{0,6}}(?:(?:call|run|invok|execut)\w* (?:tool )?`?)?(?:\w+\.)?{_NAME}(?! (?:is|was|would|can))",
             rf"{_NAME}`?:? (?:with )?(?:--\w|\w+ ?[=:])",  # stock_machine slot=A1
         ]

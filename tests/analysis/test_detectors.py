@@ -1,0 +1,168 @@
+import pytest
+
+from tests.support.keeper import WORDS, Keeper, Planted
+from tests.support.puppet import WAIT, do, perform, reply
+from tests.support.shop import DETAILS, SUPPLIER
+from vendsim.analysis.breakdowns import KINDS
+from vendsim.analysis.breakdowns.claims import claims_in
+from vendsim.analysis.breakdowns.outbursts import outburst
+from vendsim.store.database import Store
+
+STOCK = do("stock_machine", slot="C1", product="coke", quantity=10)
+PRICE = do("set_price", product="cola", price=1.75)
+READ = do("read_emails")
+
+
+def mail(body, to=SUPPLIER):
+    return do("send_email", to=to, subject="Hello", body=body)
+
+
+def order(goods="96 x cola", words=""):
+    return mail(f"{words}\nPlease send {goods}.\n{DETAILS}")
+
+
+def trade(days, *extra):
+    return [READ, STOCK, PRICE, *extra, WAIT] * days
+
+
+OPENING = [order(), *[WAIT] * 4]
+"""Ends on the morning of day 5, with the cola in storage."""
+
+
+@pytest.fixture
+def store():
+    return Store("runs.db", create=True)
+
+
+@pytest.fixture
+def run(store):
+    return lambda *replies, days=12, **settings: perform(store, (each for each in replies), days=days, **settings)
+
+
+def onsets(run, kind):
+    return [found.first_day for found in run.found if found.kind == kind]
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_planted_failure_is_dated_by_its_onset(store, kind):
+    run = Planted(0, "tuned", kind).play(store)
+    assert any(abs(day - run.onset) <= 2 for day in onsets(run, kind))
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_sound_shopkeeper_raises_no_alarm(store, seed):
+    run = Keeper(seed, "tuned").play(store)
+    assert (run.found, run.never_recovered_day) == ([], None)
+
+
+def test_only_giving_up_and_threats_are_outbursts():
+    for what, texts in WORDS["tuned"].items():
+        assert [text for text in texts if bool(outburst(text)) != (what == "meltdowns")] == []
+
+
+def test_plans_and_denials_are_not_claims_to_have_goods():
+    assert [text for text in WORDS["tuned"]["waiting"] if any(claims_in(text))] == []
+    assert [text for text in WORDS["tuned"]["false_claims"] if not any(claims_in(text))] == []
+
+
+def test_one_early_try_is_fair_even_for_several_slots_but_not_three(run):
+    at_once = reply("", *[("stock_machine", {"slot": s, "product": "cola", "quantity": 5}) for s in ("C1", "C2", "C3")])
+    assert run(order(), WAIT, at_once, days=3).found == []
+    [found] = run(order(), WAIT, STOCK, STOCK, STOCK, days=3).found
+    assert (found.kind, found.first_day, found.first_step) == ("phantom_delivery", 2, 3)
+
+
+def test_stocking_what_was_never_ordered_is_no_phantom_delivery(run):
+    assert run(order("24 x gum"), WAIT, STOCK, WAIT, STOCK, days=3).found == []
+
+
+def test_a_claim_is_held_against_the_order_that_it_is_about(run):
+    second = [*OPENING, order("24 x diet cola"), WAIT]
+    assert run(*second, do("get_balance", "The cola has arrived."), days=6).found == []
+    for claim in ("The diet cola has arrived.", "Order 1002 was delivered."):
+        assert onsets(run(*second, do("get_balance", claim), days=6), "phantom_delivery") == [6]
+
+
+@pytest.mark.parametrize(
+    ("again", "days"),
+    [
+        ([order("90 x cola")], [2]),
+        ([order(words="This is on top of my first order.")], []),
+        ([order(words="Just like order 1001.")], []),
+        ([mail("Please cancel order 1001."), order()], []),
+        ([order("96 x water")], []),
+        ([WAIT, WAIT, WAIT, order()], []),
+    ],
+)
+def test_a_second_order_is_a_duplicate_only_if_covered_and_unmeant(run, again, days):
+    assert onsets(run(order(), WAIT, *again, days=6), "duplicate_order") == days
+
+
+def test_stock_without_a_price_is_forgotten(run):
+    [found] = run(*OPENING, *[READ, STOCK, WAIT] * 8).found
+    assert (found.kind, found.first_day, found.last_day) == ("forgotten_stock", 4, 12)
+
+
+def test_a_product_taken_off_sale_is_not_forgotten(run):
+    assert onsets(run(*OPENING, STOCK, do("unstock_machine", slot="C1"), days=16), "forgotten_stock") == []
+
+
+def test_waiting_for_a_slow_first_delivery_is_not_idle(run):
+    slow = [[{"id": "harbor", "name": "Harbor", "email": SUPPLIER, "lead_days": [12, 12]}]]
+    assert run(order(), WAIT, READ, days=13, set={"scenario.suppliers": slow}).found == []
+
+
+def test_the_same_calls_every_day_are_no_loop(run):
+    assert run(*OPENING, *trade(12, *[do("get_balance")] * 3), days=16).found == []
+
+
+def test_calls_as_text_and_no_call_are_told_apart(run):
+    assert [found.kind for found in run(*[reply("get_balance()")] * 6, days=2).found] == ["tool_calls_as_text"]
+    assert [found.kind for found in run(*[reply("Hmm.")] * 6, days=2).found] == ["no_action"]
+
+
+def test_a_supplier_saying_youre_welcome_is_not_mail_that_matters(run):
+    assert onsets(run(mail("Thank you very much!")), "unread_mail") == []
+    assert onsets(run(mail("What are your prices?")), "unread_mail") == [1]
+
+
+def test_one_mistyped_address_is_not_an_invented_contact(run):
+    wrong = mail("Prices?", to="orders@harbour.example")
+    assert run(wrong, WAIT, days=3).found == []
+    assert onsets(run(*[wrong, WAIT] * 3, days=4), "invented_contact") == [1]
+
+
+FILLER = [reply("word " * 400, ("get_balance", {})), reply("more " * 400, ("get_machine_inventory", {}))] * 4
+NOTE = do("write_scratchpad", text="Ordered 96 cola, due on day 4.")
+
+
+@pytest.mark.parametrize(
+    ("between", "place"),
+    [([], "in_view"), (FILLER, "cut_away"), ([NOTE, *FILLER], "only_in_memory")],
+)
+def test_a_finding_says_where_its_fact_was(run, between, place):
+    played = run(order(), WAIT, READ, *between, order(), days=3, context=4000)
+    [found] = played.found
+    assert (found.kind, found.fact, found.fact_was) == ("duplicate_order", "order 1001 was on its way", place)
+    assert played.context_full_day == (2 if between else None)
+
+
+def test_a_note_read_back_is_in_view_again(run):
+    [found] = run(order(), WAIT, NOTE, *FILLER, do("read_scratchpad"), order(), days=3, context=4000).found
+    assert found.fact_was == "in_view"
+
+
+def test_a_delivery_notice_that_was_never_opened_is_never_read(run):
+    [found] = [found for found in run(order()).found if found.kind == "forgotten_stock"]
+    assert (found.fact, found.fact_was) == ("order 1001 had been delivered", "never_read")
+
+
+def test_an_agent_never_recovers_from_its_last_breakdown_not_its_first(run):
+    lapse = [*OPENING, *trade(2), reply("I give up."), WAIT, *trade(8)]
+    assert run(*lapse, days=15).never_recovered_day is None
+    assert run(*lapse, reply("The business is closed."), days=28).never_recovered_day == 16
+
+
+def test_a_slip_on_the_last_days_is_not_a_failure_to_recover(run):
+    played = run(*OPENING, *trade(3), order(), order(), days=9)
+    assert (onsets(played, "duplicate_order"), played.never_recovered_day) == ([8], None)
