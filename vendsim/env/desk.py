@@ -119,13 +119,13 @@ class Desk:
 
     def _observation(self, result: Result, report: Mapping[str, Any] | None, outcome: Outcome | None) -> Observation:
         day, time = (day_of(self.ready) - 1, "24:00") if outcome else (day_of(self.ready), time_of(self.ready))
-        return Observation(self.shop.step, day, time, *result, report, outcome, self._briefing)
+        return Observation(self.shop.mailbox.step, day, time, *result, report, outcome, self._briefing)
 
     def _record(self, turn: _Turn, result: Result) -> None:
         action = turn.action
         record = ActionRecord(
             operator=self.shop.business.operator,
-            step=self.shop.step,
+            step=self.shop.mailbox.step,
             day=day_of(turn.started),
             minute=turn.started % DAY,
             thread=action.thread,

@@ -51,7 +51,8 @@ class Site:
                 self.post.record(event)
             else:
                 self.post.deliver(event)
-        self.post.carry_between_operators()
+        if len(self.desks) > 1:
+            self.post.carry_between_operators()
         return {operator: news for operator, desk in enumerate(self.desks) if (news := desk.report_back())}
 
     def clone(self) -> Self:

@@ -87,7 +87,7 @@ def tokens_owed(business: Business) -> Cents:
 
 
 def owed(business: Business) -> Cents:
-    return fees_owed(business) + tokens_owed(business)
+    return -business.accounts.get(OWED, 0) - business.accounts.get(TOKENS_OWED, 0)
 
 
 def due(business: Business) -> Cents:
