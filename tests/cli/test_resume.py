@@ -147,3 +147,22 @@ def test_an_engine_that_cannot_work_is_refused_before_any_work(cli, flags, messa
     result = cli("run", "--agent", "idle", *flags.split())
     assert (result.status, message in result.err, "hunter2" in result.err) == (2, True, False)
     assert not list(Path().iterdir())
+
+
+CAREFUL = """
+from vendsim import Memory
+
+class Careful(Memory):
+    def on_morning(self, ctx):
+        try:
+            return ctx.ask("Any advice?") or "Asked."
+        except Exception:
+            return "No advice today."
+"""
+
+
+def test_a_memory_that_catches_every_exception_cannot_hide_a_pause(cli, model, sql):
+    Path("careful.py").write_text(CAREFUL)
+    cli(*model, "--memory", "careful.py", "--days", 3, "--budget", 2)
+    assert cli("resume", "--budget", 100).status == 0
+    assert sql("SELECT text FROM v_messages WHERE text LIKE '%No advice%'") == []

@@ -7,7 +7,8 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
-from vendsim.core.model import ContextOverflow, Prompt, Reply, Usage, extra_of, message_from
+from vendsim.core.errors import Paused
+from vendsim.core.model import ContextOverflow, Prompt, Reply, StaleReasoning, Usage, extra_of, message_from
 from vendsim.core.records import ModelCallRecord, Recorder
 from vendsim.llm.client import Client
 from vendsim.llm.local_embeddings import embed_locally
@@ -35,13 +36,20 @@ class Meter:
         self._step = 0
         self._made: Counter[str] = Counter()
         self._overflows: list[ModelCallRecord] = []
+        self._pause: Paused | None = None
 
     def begin(self, step: int) -> None:
         self._step = step
         self._made.clear()
         self._overflows.clear()
 
+    def check_not_paused(self) -> None:
+        """A memory may catch every exception from `ctx.ask`, but what it does instead must not become the step."""
+        if self._pause:
+            raise self._pause
+
     def pay(self, purpose: str, purchase: Purchase) -> tuple[Any, Usage]:
+        self.check_not_paused()
         key = (self._step, purpose, self._made[purpose] + 1)
         try:
             row = self._unused.pop(key, None) or self._buy(key, purchase)
@@ -50,6 +58,9 @@ class Meter:
             # asks again, of a server that may since have been mended.
             self._overflows.append(self._row(key, purchase.client, Usage(), 0, None))
             self._made[purpose] += 1
+            raise
+        except Paused as pause:
+            self._pause = None if isinstance(pause, StaleReasoning) else pause
             raise
         self._made[purpose] += 1
         if row.reply is None:

@@ -41,6 +41,7 @@ class Player:
         self.agent.observe(observation)
         if self._prober:
             self._prober.observe(observation)
+        self.meter.check_not_paused()
         self._notebook.save(observation.step, self._day)
 
     def _coded_agent(self, site: Site) -> Agent:
