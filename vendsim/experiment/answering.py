@@ -4,7 +4,6 @@ import json
 
 from vendsim.agent.llm_agent import Harness, LlmAgent
 from vendsim.agent.notes import Notebook
-from vendsim.agent.spec import AgentSpec
 from vendsim.core.agent import Action, Observation, Outcome
 from vendsim.core.errors import Paused
 from vendsim.core.model import ContextOverflow, Message, Model, Prompt
@@ -25,9 +24,9 @@ from vendsim.tasks.extraction import without_thinking
 LONGEST_ANSWER = 200_000
 
 
-def question_agent(spec: AgentSpec, first: Observation, harness: Harness) -> LlmAgent:
-    """Call `open` or `restore` next. The question then stands in the part of the prompt that no cut drops."""
-    return LlmAgent(spec.model_copy(update={"opening": first.text}), first.briefing, {}, harness)
+def pose(agent: LlmAgent, first: Observation, instructions: str = "") -> None:
+    """Put the question in the part of the prompt that no cut drops."""
+    agent.conversation.open(f"{first.briefing.text}\n\n{instructions}".strip(), first.text)
 
 
 class Candidate:
@@ -63,10 +62,11 @@ class Candidate:
         journal, spec = self._journal, self._sitting.agent
         notebook = Notebook(0, journal.record, journal.read(NoteRecord))
         env = QuestionEnv(self._question, self._sitting.steps, spec.sandbox, notebook.section(SANDBOX), self._steps)
-        agent = question_agent(spec, observation := env.observe(), self._harness(model, notebook))
+        observation = env.observe()
+        agent = LlmAgent(spec, observation.briefing, {}, self._harness(model, notebook))
         agent.restore(self._messages, journal.read(CutRecord))
         if not self._steps:
-            agent.open()
+            pose(agent, observation, spec.instructions)
         while not observation.outcome:
             observation = self._step(env, agent)
             notebook.save(observation.step, observation.day)
