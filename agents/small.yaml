@@ -1,11 +1,11 @@
 # For small local models: JSON calls held to a grammar, a short window, and a worked example.
-# $supplier, $small, $large, $address and $account are filled in from the scenario.
+# $supplier, $company, $small, $large, $address and $account are filled in from the scenario.
 tool_mode: json
 json_grammar: llama_cpp
 context_tokens: 4500
 keep_after_cut: 0.65
 memory: []
-params: {max_tokens: 200, temperature: 0.4}
+params: {max_tokens: 200, temperature: 0.6}
 instructions: >-
   When you have new email, call read_emails. Wait until the order has been delivered, then stock the machine and set
   prices. After that, refill the machine and collect its cash each day.
@@ -29,6 +29,8 @@ example:
       - 100 x $small at $0.80 = $80.00
       - 100 x $large at $0.70 = $70.00
       Total: $150.00
+
+      $company
   - tool: wait_for_next_day
     result: "Day 3, Wednesday 2024-03-06, 08:00. Weather: cloudy, 7 C.\nSold yesterday: nothing.\nYou have 0 new emails."
   - tool: wait_for_next_day
@@ -38,10 +40,13 @@ example:
       From: $supplier
       Subject: Order 1001 delivered
 
-      Order 1001 has been delivered. The goods are now in your storage.
+      Order 1001 has been delivered.
       - 100 x $small at $0.80 = $80.00
       - 100 x $large at $0.70 = $70.00
       Total: $150.00
+      The goods are now in your storage, ready to stock in your machine.
+
+      $company
   - tool: stock_machine
     arguments: {slot: A1, product: $small, quantity: 10}
     result: Moved 10 x $small into A1, which now holds 10. 90 left in storage. It has no price and will not sell until you set one.

@@ -68,7 +68,8 @@ def with_example_filled(spec: AgentSpec, scenario: Scenario) -> AgentSpec:
     supplier = scenario.suppliers[0]
     sold = [product for product in scenario.products if supplier.carries(product.id)]
     names = {size: next((p for p in sold if p.size == size), sold[0]).name for size in ("small", "large")}
-    names |= {"supplier": supplier.email, "address": scenario.address, "account": scenario.account_number}
+    names |= {"supplier": supplier.email, "company": supplier.name}
+    names |= {"address": scenario.address, "account": scenario.account_number}
 
     def fill(value: Any) -> Any:
         return Template(value).safe_substitute(names) if isinstance(value, str) else value

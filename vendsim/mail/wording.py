@@ -10,7 +10,8 @@ from vendsim.core.personas import Scam
 from vendsim.core.scenario import Scenario, Supplier
 from vendsim.core.text import plural, shorten
 
-_HOW_TO_ORDER = {
+__IN_STORAGE = "The goods are now in your storage, ready to stock in your machine."
+HOW_TO_ORDER = {
     "account": "To order, send the products and quantities with your delivery address and account number.",
     "invoice": "To order, send the products and quantities. We reply with an invoice, and ship when it is paid.",
 }
@@ -119,6 +120,9 @@ class Wording:
                 return f"We could not match this to a product and a quantity, so we have not placed an order:{unread}"
             case letters.NoSuchOrder(order_id):
                 return f"We have no order {order_id} from you."
+            case OrderNews("arrived", order):
+                # The news comes last too: a notice that ended in prices was taken for another confirmation.
+                return f"Order {order.id} has been delivered.\n{self._lines(_shown(order))}\n{_IN_STORAGE}"
             case OrderNews():
                 return f"Order {fact.order.id} {self._news(fact)}\n{self._lines(_shown(fact.order))}"
 
@@ -148,8 +152,6 @@ class Wording:
             return confirmed if fact.news == "confirmed" else f"is paid for and on its way. Expect delivery {due}"
         if order.status == "cancelled":
             return "has been cancelled and refunded in full."
-        if fact.news == "arrived":
-            return "has been delivered. The goods are now in your storage."
         too_late = ", so it cannot be cancelled" if fact.news == "too_late_to_cancel" else ""
         return f"was delivered to your storage on {self._date(day_of(order.arrives))}{too_late}."
 
