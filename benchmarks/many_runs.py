@@ -82,7 +82,7 @@ def main(rounds: int) -> None:
             results.append((bare(url), *batch(url, Path(folder))))
     ideals, paces, spans, peaks, cpu = zip(*results, strict=True)
     print(f"{max(paces):.1f} calls a second, {max(paces) / max(ideals):.1%} of the ideal {max(ideals):.1f}")
-    print(f"Starting takes {min(spans) - STEPS * RUNS / max(paces):.0f} s more, once. Peak memory: {max(peaks):.0f} MB")
+    print(f"First call to last reply: {min(spans):.0f} s (ideal: {STEPS * SECONDS}). Peak memory: {max(peaks):.0f} MB")
     print(f"CPU, start-up included: {min(cpu) / RUNS / STEPS * 1000:.0f} ms a call")
 
 
