@@ -62,7 +62,7 @@ def _view_as_nobody(bwrap: str, mounts: Sequence[Mount]) -> list[str]:
     That user may be unable to reach root's Python, so root first lays out the view in a sandbox of its own. The kernel
     allows a new /proc only where a whole one is already mounted.
     """
-    outer = "--unshare-pid --die-with-parent --bind /proc /whole-proc --proc /proc --dev /dev --dir /tmp"
+    outer = "--unshare-pid --die-with-parent --bind /proc /whole-proc --proc /proc --dev-bind /dev /dev --dir /tmp"
     drop = "--cap-drop ALL --cap-add CAP_SETUID --cap-add CAP_SETGID setpriv --reuid=65534 --regid=65534 --clear-groups"
     links = [mount for mount in mounts if mount.how == "--symlink" and mount.place.count("/") == 1]
     tops = sorted({f"/{mount.place.split('/')[1]}" for mount in mounts if mount not in links})
