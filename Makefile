@@ -6,8 +6,10 @@ DEMO := --db results/demo.db
 
 demo: .venv/.installed
 	$(BIN)/vendsim run --scenario vb1-year --seeds 5 --name demo $(DEMO) \
-		--agent oracle --agent steady --agent random --agent idle
+		--agent derailing --agent oracle --agent steady --agent random --agent idle
 	$(BIN)/vendsim plot --out results/demo.png $(DEMO)
+	$(BIN)/vendsim hindsight 1 $(DEMO) >/dev/null
+	$(BIN)/vendsim report --out results/demo $(DEMO)
 
 test: .venv/.installed-dev
 	$(BIN)/pytest -q -n 2
