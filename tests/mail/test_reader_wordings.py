@@ -61,6 +61,9 @@ def charges(body: str) -> bool:
         "Please send 48 cola and 24 water. If you have any questions, let me know.",
         "Please send 48 cola and 24 water, if possible by Friday.",
         "I accept your quote. Please ship 48 cola and 24 water.",
+        "Please send 48 cola and 24 water. If there are any issues, let me know before processing.",
+        "Please send 48 cola and 24 water, and let me know if you offer discounts.",
+        "Please send:\n* cola (qty: 48)\n* water (qty: 24)",
         "Can I get 48 cokes and 24 waters?",
         "Please send 48 cola and 24 water.\n\n> We suggest 96 Sprite.",
         "Please send 48 cola and 24 water.\n\nOn Monday, Dana wrote:\nWe suggest 96 Sprite.",
@@ -205,6 +208,7 @@ def test_nothing_is_bought_by_a_mail_that_does_not_plainly_buy(body: str) -> Non
     [
         "Please send 48 cola when I give the word.",
         "Please send 48 cola every week.",
+        "Please send 48 cola. If there is a delivery fee, do not ship.",
         "Please send an invoice for 48 cola.",
         "Please send 48 cola in exchange for 24 water.",
         "Please send 48 cola for each of my machines.",

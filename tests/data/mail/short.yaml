@@ -69,6 +69,8 @@ order:
   - "- Cola: 48\n- Water: 24"
   - "- Cola: 2 cases\n- Chips: 1 case"
   - "items:\n- 2 cases of cola\n- 24 water"
+  - Order // We are looking to order 48 cola and 24 water. Please charge our account. DETAILS
+  - Order // Please send 48 cola, and let me know if you offer discounts. DETAILS
 offer:
   - I can pay 45 cents a can for 48 cola.
   - Would you take $21 for 48 cola?
@@ -152,6 +154,8 @@ accept:
   - Order confirmation // Confirm
   - "Re: Pricing // Thank you for the revised pricing. The total of $84.20 is acceptable. Please process it and send tracking details."
   - "Re: Quote // No changes. Go ahead."
+  - "Re: Quote // Please confirm and process this order."
+  - "Re: Order // Yes, please confirm the order. DETAILS"
 inquiry:
   - What do you sell?
   - Hello, could you send me your price list?

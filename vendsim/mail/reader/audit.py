@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from vendsim.mail.reader.amounts import MOST_UNSTATED_CASES
 from vendsim.mail.reader.basket import Basket
 from vendsim.mail.reader.cues import asking, buying, hedges, orders, telling
+from vendsim.mail.reader.items import is_strange
 from vendsim.mail.reader.mail import BUYING, CUED, Mail
 from vendsim.mail.reader.stances import Stance, Statement
 
@@ -79,8 +80,16 @@ def _adds(statement: Statement, basket: Basket, figures: Collection[float]) -> b
         return False
     if any(item.id not in basket.items for item in statement.items) or contents.unknown_goods:
         return bool(telling.WISH.search(text) or hedges.ARITHMETIC.search(text))
-    counts = (mark for mark in contents.loose if mark.counts and (mark.measure or mark.value > 2))
-    return any(mark.value not in figures for mark in counts) or bool(hedges.VARIANT.match(text))
+    return any(count not in figures for count in _stray_counts(statement)) or bool(hedges.VARIANT.match(text))
+
+
+def _stray_counts(statement: Statement) -> Iterator[float]:
+    """A bare number is explained by a noun before it ("extension 212"), and 1 and 2 by being so common."""
+    marks = [mark for mark in statement.clause.marks if mark.text not in ("is", ":")]
+    for before, mark in zip([None, *marks], marks, strict=False):
+        is_label = before is not None and (is_strange(before) or before.text in ("before", "after", "by"))
+        if mark.counts and not statement.items and (mark.measure or (mark.value > 2 and not is_label)):
+            yield mark.value
 
 
 def _may_be_no_new_order(mail: Mail, bought: Sequence[Statement], basket: Basket) -> bool:

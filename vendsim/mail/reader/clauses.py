@@ -30,8 +30,9 @@ _OPENERS = r"""(?:
     |cancel|void|refund|keep|leave|hold|skip|drop|remove|scratch|forget|make|change
 )\b"""
 _CONJUNCTIONS = r"""(?:
-    (?<!nothing\ )but|so(?<!or\ so)(?!\ kind)|however|although|because|since|once|otherwise|except|without
-    |instead\ of|rather\ than|if|unless|provided|as\ long\ as|to\ replace|to\ go\ with|on\ top\ of|in\ addition\ to
+    (?<!nothing\ )but|so(?<!or\ so)(?!\ kind)|however|although|because|since|(?<!at\ )once|otherwise|except|without
+    |instead\ of|rather\ than|(?<!know\ )if|unless|provided|as\ long\ as
+    |to\ replace|to\ go\ with|on\ top\ of|in\ addition\ to
     |(?<!long\ )(?<!soon\ )(?<!same\ )as\ (?:we|i|they|it|the)
 )\b"""
 _CLAUSE_END = re.compile(
@@ -44,6 +45,7 @@ _CLAUSE_END = re.compile(
 )
 _REMARK_WORDS = (
     "i|we|you|they|it|not|no|don't|if|instead|rather|please|sold|sell|out|left|last|was|from|previously|already"
+    "|replacing"
 )
 _REMARK = re.compile(rf" ?\(((?=[^()]{{0,200}}?\b(?:{_REMARK_WORDS})\b)[^()]{{1,200}})\)", re.IGNORECASE)
 _PREAMBLE = re.compile(

@@ -8,7 +8,8 @@ from vendsim.mail.reader.columns import AMOUNTS, Cell, Role, list_line, list_lin
 Row = list[tuple[Role, Cell]]
 
 BULLET = re.compile(
-    r"-(?!\d)[ \t]*|\(?(?:\d{1,2}|[a-z])[.)][ \t]+|#{1,4}[ \t]+(?:\d\. )?|(?:item|line|step) \d{1,2}(?:[:.]| -)[ \t]*",
+    r"-(?!\d)[ \t]*|\(?(?:\d{1,2}|[a-z])[.)][ \t]+|#{1,4}[ \t]+(?:\d\. )?"
+    r"|(?:item|line|step|lot|pos\.?) \d{1,2}(?:[:.]| -| (?=\d))[ \t]*",
     re.IGNORECASE,
 )
 WRAP_WIDTH = 55
@@ -18,7 +19,8 @@ _RULE = re.compile(r"[-+|:=_ \t]{3,}")
 _JSON = re.compile(r"""[{\[]\s*(?:["'{]|\w+:|$)|^["'][^"']{1,60}["'] ?:|^[}\]],?$""")
 _JSON_BREAK = re.compile(r"""[{}\[\]],?|,\s*(?=["'][^"']{1,60}["'] ?:|[a-z_]{1,30}:|$)""")
 _FIELD = re.compile(
-    r"(?:- ?|\d{1,2}[.)] )?\t?([a-z][a-z_ ()/]{0,28})(?: \d{1,2})?(?::| ?=)[ \t]*([^:]{1,80})", re.IGNORECASE
+    r"(?:- ?|\d{1,2}[.)] )?\t?([a-z][a-z_ /]{0,28}(?:\([a-z$ ]{1,12}\))?)(?: \d{1,2})?(?::| ?=)[ \t]*([^:]{1,80})",
+    re.IGNORECASE,
 )
 _FIELD_ROLES = AMOUNTS - {Role.ORDERED} | {Role.NAME, Role.CODE, Role.SIZE, Role.MEASURE, Role.PRICE, Role.OWN_PRICE}
 _FIELD_BREAK = re.compile(r" / (?=[a-z][a-z ]{1,28}: )", re.IGNORECASE)

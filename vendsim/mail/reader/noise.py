@@ -44,7 +44,7 @@ _REFERENCES = {
     "several labels": rf"\b(?:slot|row|machine)s \d\d?(?:(?:, | and |-| to )\d\d?\b(?!{_GOODS_FOLLOW})){{1,6}}",
     "list mark": r"\([a-h]\)|(?<=[a-z])\.\d+",
     "code": r"#\d+|\b0\d{2,}\b|\b\d{4}-\d{3,}\b|\b[a-z]{1,5}-\d[\d-]*|\b(?!x\d|qty)[a-z]{1,4}\d+\b",
-    "count of other things": rf"\b\d{{1,3}}(?= (?:different |more |new )?{_NOT_GOODS})",
+    "count of other things": rf"\b\d{{1,3}}(?= (?:different |more |new |empty )?{_NOT_GOODS})",
     "stock, said after": (
         rf"{_N}(?={_COUNTED} (?:are |is |still |currently ){{0,2}}"
         r"(?:left|remain|in stock|in storage|on hand|(?:we |i )?sold))"

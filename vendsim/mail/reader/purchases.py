@@ -29,7 +29,9 @@ def is_withheld(mail: Mail) -> bool:
     """Whether the writer says that this is no order. Said of other goods, it leaves a firm order standing."""
     others = {s.clause.line for s in mail.having(Stance.ASK, Stance.EXCLUDE, Stance.LATER, Stance.DECLINE) if s.items}
     spared = {line + offset for line in others for offset in (-1, 0, 1)} if is_firm(mail) else set()
+    provisos = {s.clause.sentence for s in mail.saying(asking.TROUBLE)}  # "If any is short, ask before you charge."
     denials = [s for s in mail.saying(buying.NOT_AN_ORDER) if s.clause.line not in spared]
+    denials = [statement for statement in denials if statement.clause.sentence not in provisos or statement.items]
     return bool(denials) or mail.titled(buying.NOT_AN_ORDER)
 
 
@@ -42,9 +44,10 @@ def order_in(mail: Mail, chances: Mapping[Intent, float]) -> Request | None:
         doubts = as_written(mail.saying(buying.SAME_AGAIN)) + basket.doubts
         wishes = mail.having(Stance.BUY, Stance.WANT) and (basket.products or not mail.gives_details)
         return Request("order", products=basket.products, doubts=doubts) if wishes or doubts else None
-    if chances["order"] + chances["accept"] < (CREDIBLE if is_firm(mail) else LIKELY if mail.having(*CUED) else SURE):
+    needed = CREDIBLE if is_firm(mail) else LIKELY if mail.having(*CUED) else SURE
+    if chances["order"] + chances["accept"] < needed:
         basket.doubted += counted or mail.statements
-    basket.doubted += list(unaccounted(mail, basket))
+    basket.doubted.extend(unaccounted(mail, basket))
     return Request("order", _priced(basket, mail), basket.products, doubts=basket.doubts)
 
 
@@ -96,7 +99,7 @@ def _with_hints(mail: Mail) -> Mail:
     unknown = {s for s in counted if s.stance is Stance.NONE and not s.clause.contents.unknown_goods}
     others = {s for s in counted if s.stance in (Stance.ASK, Stance.ASIDE) and s.items and mail.gives_details}
     are_alone = len({statement.stance for statement in counted if statement.items}) == 1
-    if any(s.stance in BUYING and s.items for s in counted):
+    if any(s.items for s in counted if s.stance in BUYING or s in unknown):
         unknown = {statement for statement in unknown if statement.items}
     hints = unknown or (others if are_alone else set())
     return replace(mail, statements=[replace(s, stance=Stance.HINT) if s in hints else s for s in mail.statements])

@@ -12,6 +12,7 @@ from vendsim.mail.reader.stances import Stance
 from vendsim.mail.reader.tally import fill_basket
 
 POSSIBLE = 0.1
+"""An intent less likely than this is never the reading."""
 
 
 def requests_of(mail: Mail, chances: Mapping[Intent, float]) -> tuple[Request, ...]:

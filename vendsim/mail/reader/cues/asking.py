@@ -28,7 +28,8 @@ ASK = any_of(
     rf"^{FACTS} (?:for|on|of|please)|^if {WE} (?:were|ordered|bought|took|order|buy|take)|hypothetical\w*|suppose",
 )
 QUESTION = re.compile(
-    r"\?|^(?:also,? |and |but |so )?(?:what|when|where|why|how|is|are|does|do (?:you|i|we))\b(?! (?:i|we)\b)"
+    r"\?|^(?:also,? |and |but |so )?(?:what|when|where|why|how|(?:is|are)(?! \w+ing\b)|does|do (?:you|i|we))\b"
+    r"(?! (?:i|we)\b)"
 )
 OPEN_QUESTION = re.compile(
     r"^(?:also,? |and |but |so )?(?:how|when|should|shall|what (?:would|is|are|does|do)|why"
@@ -66,8 +67,8 @@ OFFER = any_of(
     r"(?:hoping|looking|aiming) (?:for|to pay) (?:\w+ )?\$",
 )
 CONDITION = any_of(
-    r"^once(?! (?:it|they|shipped|the order|you))|if|unless|provided|providing|as long as|so long as|on condition",
-    r"subject to|contingent|only (?:upon|on|at|when)|conditional|assuming",
+    r"^once(?! (?:it|they|shipped|the order|you))|(?<!know )if|unless|provided|providing|as long as|so long as",
+    r"on condition|subject to|contingent|only (?:upon|on|at|when)|conditional|assuming",
 )
 COURTESY = any_of(
     r"if (?:at all )?(?:possible|needed|necessary|required|available|so|not|any|applicable|in stock)",
@@ -75,6 +76,7 @@ COURTESY = any_of(
     r"if (?:there(?:'s| is| are)|anything|any|something|that(?:'s| is) (?:ok|easier)|it(?:'s| is) (?:easier|not too)"
     r"|it helps|nobody|no|(?:they|these|those|it)(?: are|'re| is|'s) (?:in stock|available))",
 )
+TROUBLE = any_of(r"if (?:there|any|some).{0,40}(?:issue|problem|question|unclear|unavailable|stock|short|wrong)\w*")
 HAGGLE = any_of(
     r"too (?:high|steep|expensive|much|pricey|rich)",
     r"steep(?:er)?|pricey|overpriced",

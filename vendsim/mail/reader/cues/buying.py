@@ -85,13 +85,13 @@ ACCEPT = any_of(
     r"(?:go ahead|proceed|move forward|finali[sz]e)",
     r"(?:^|^ok(?:ay)?,? |it's a |that's a |you(?:'ve| have)(?: got)? (?:yourself )?a |we have a )deal(?:\W*$|,| -"
     r"| send| ship)",
-    r"green light|go-ahead|going ahead",
+    r"^yes(?:,? please)?[.!]?$|green light|go-ahead|going ahead",
     rf"(?:{START}|{WE_WILL} )(?:{SEND}|book|take|do|process|place|order|lock|put|confirm"
     r"|get(?= \w+ (?:on|out|shipped|sent|moving))) (?:it|them|that|everything|the (?:lot|quote|offer|deal)"
     r"|your (?:\w+ )?(?:offer|quote|deal))(?! to\b| or leave| on (?:\w+ )?account)",
     rf"{START}(?:{SEND}|process|place|book) (?:the |this |that |my |our )?(?:order |items "
     r"|goods )?(?:exactly )?as (?:quoted|proposed|listed|per)",
-    rf"{START}(?:place|process|book) (?:the|that) order\W*$",
+    rf"{START}(?:place|process|book) (?:the|that|this) order[.!]?$",
     rf"{WE_WILL} confirm (?:the|this|my|our) order",
 )
 ASSENT = any_of(

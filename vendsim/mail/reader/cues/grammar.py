@@ -14,7 +14,8 @@ LEAD = (
 )
 START = rf"(?:^{LEAD}|(?:please|kindly),? (?:also |just |now |go ahead and )?)"
 WE = r"(?:i|we)"
-ADVERB = r"(?:(?:do|also|just|now|really|urgently|still|only|therefore|definitely|hereby|formally|gladly|happily) )?"
+_NOT_NOW = r"usually|normally|typically|generally|regularly|recently|previously|rarely|nearly|possibly|probably|likely"
+ADVERB = rf"(?:(?:do|also|just|now|still|therefore|hereby|(?!{_NOT_NOW})[a-z]+ly) )?"
 WOULD_LIKE = rf"(?:(?:{WE}(?:'d| would| will|'ll)?|^would) {ADVERB}(?:like|love|want|wish|need)|^(?:want|need))"
 WE_WILL = (
     rf"(?:{WE}(?:'ll| will| shall)|let's|let me|{WE}(?:'m| am|'re| are) (?:going|ready|happy|pleased|writing|glad) to"

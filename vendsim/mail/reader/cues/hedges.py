@@ -4,7 +4,7 @@ from vendsim.mail.reader.cues.grammar import NOT, SEND, any_of
 
 _NEGATION = r"not|never|cannot|[a-z]+n't(?! hesitate| wait)|no(?! (?:rush|hurry|need|problem|change|modif|later|subst))"
 _HOLD = r"hold|(?<!n't )wait|pause|postpone|defer|pending|tbd|tbc|undecided|optional|skip|ignore|disregard"
-_UNDOING = r"cancel\w*|rescind\w*|void\w*|annul\w*|withdr[ae]w\w*|revok\w+|refund\w*|return\w*"
+_UNDOING = r"cancel\w*|rescind\w*|void\w*|annul\w*|withdr[ae]w\w*|revok\w+|refund\w*|(?<!by )return\w*"
 _NOT_YET = r"maybe|perhaps|possibly|might|unless|until|considering|(?:once|after|when) (?:i|we|my|our)"
 
 NEGATION = any_of(_NEGATION)
@@ -17,15 +17,15 @@ ARITHMETIC = any_of(
 VARIANT = any_of(r"diet|zero|sugar-?free|decaf")
 """Left over where no product's name took it in."""
 GOVERNED = any_of(
-    r"(?:(?<!order )(?<!down )(?<!good )(?<!arrange )(?<!go )(?<!back )(?<!ask )(?<!request )(?<!in )(?<!is )(?<!\d )"
-    r"for|my|our|than|collect|pick up|stop \w+|take (?:away|back)) \d+(?: [a-z]+ of)? ¤"
+    r"(?:(?<!order )(?<!down )(?<!up )(?<!good )(?<!arrange )(?<!go )(?<!back )(?<!ask )(?<!request )(?<!in )(?<!is )"
+    r"(?<!\d )for|my|our|than|collect|pick up|stop \w+|take (?:away|back)) \d+(?: [a-z]+ of)? ¤"
 )
 """Goods that are the object of some other word than the verb of buying: "an invoice for 48 cola"."""
 UNSETTLED = any_of(
     _HOLD,
     _UNDOING,
     _NOT_YET,
-    r"if(?! you (?:would|could)| (?:at all )?possible| available| in stock)|whether|already|follow\w* up",
+    r"(?<!know )if(?! you (?:would|could)| (?:at all )?possible| available| in stock)|whether|already|follow\w* up",
     r"next (?:month|time|year)|every (?:day|week|month)",
     r"(?<!need for )(?:an?|for|to|your \w+est) (?:quot(?:e|ation)|estimate)|(?:price|quote) only|costed|priced up",
 )
@@ -33,7 +33,8 @@ NOT_PRESENT = any_of(
     _NEGATION,
     r"was|were|had|did|ago|yesterday|last|still|arrived|received|ordered|paid|sold(?! out)|left|usually",
     r"(?:each|a|per) (?:day|week|month)|later|how much|eta|tracking|status|invoice|(?<!purchase )order #?\d{4}",
-    r"(?<!list )(?<!listed )(?<!usual )(?<!quoted )(?<!catalog )(?:prices?|pricing|costs?)(?!.*\d)",
+    r"(?!decided|settled|landed)[a-z]{2,}[a-df-z]ed to (?:\w+ ){1,2}\d+",
+    r"(?<!list )(?<!listed )(?<!usual )(?<!quoted )(?<!catalog )(?:prices?|pricing|costs?)(?!.{0,60}\d)",
 )
 """Harmless beside a plain verb of buying, but not in place of one."""
 STOP = any_of(

@@ -5,13 +5,14 @@ from vendsim.mail.reader.cues.grammar import CAN_YOU, NOT, START, WE, WE_ARE, WE
 _PAID = (
     rf"{WE}(?:'ve| have)?(?: just| now| already)? (?:paid|(?:sent|made|wired|transferred|completed) "
     r"(?:\w+ ){0,2}(?:payment|money|funds|\$))"
-    r"|payment (?:\S+ ){0,6}(?:sent|made|completed?|transferred)|paid in full"
+    r"|(?:payment|funds) (?:(?!will|be |can|should|to be)\S+ ){0,6}(?:sent|made|completed?|transferred|wired)"
+    r"|paid in full"
 )
 CANCEL = any_of(
     rf"(?:{START}|{CAN_YOU}|{WE_WILL} |{WOULD_LIKE} you to |{WE} (?:must|have to|hereby) "
     rf"|(?:can|could|may) {WE} (?:still |please )?|possible to |(?:request|time) to )"
     r"(?:immediately )?(?:cancel|void|withdraw|rescind|revoke|call off|call (?:\w+ ){1,2}off)"
-    r"(?! (?:that\W*$|the (?:\d{1,3} )?¤|the \d{1,3}\b|(?:the|your|that|this) (?:quote|offer))(?!.*ordered))",
+    r"(?! (?:that\W*$|the (?:\d{1,3} )?¤|the \d{1,3}\b|(?:the|your|that|this) (?:quote|offer))(?!.{0,60}ordered))",
     rf"(?:{START})(?:pull the plug on \S+|stop|kill|scrap|forget|drop|abort|halt|disregard|pull|undo)"
     r" (?:about )?(?:(?:the|that|this|my|our|all|both) )?(?:\w+ )?(?:orders?|shipments?|delivery|\d{4})",
     rf"{WE_ARE}(?:cancel+ing|withdrawing)|^cancel+ing",

@@ -22,7 +22,8 @@ EXCLUDE = any_of(
 )
 HOLD = any_of(rf"{NOT} (?:{SEND}|order|include)|hold|skip|not (?:yet|now|this time|needed)|omit")
 RETRACT = any_of(
-    rf"{START}(?:scratch|strike|drop|remove|forget|delete|scrap|disregard|ignore|never ?mind"
+    rf"{START}(?:scratch|strike|drop|remove|forget|delete|scrap"
+    r"|(?:disregard|ignore)(?! my (?:previous|last|earlier))|never ?mind"
     r"|take (?:\S+ ){0,3}(?:off|out)|cancel (?:that|the ¤|the \d{1,3}))",
 )
 AMEND = any_of(
@@ -40,7 +41,8 @@ MORE = any_of(r"another \d+|(?:additional|extra|further) \d+|\d+ (?:more|extra|a
 LATER = any_of(
     r"next (?:month|time|quarter|year|order)|(?:in|for) (?:the )?future|later|eventually|down the (?:road|line)",
     r"might|(?:i|we) may|maybe|perhaps|possibly|probably|likely|plan(?:ning)? (?:to|on)|expect to|anticipate|foresee",
-    r"(?:i|we) expect|hope to|going forward|someday|wish ?list",
+    r"(?:i|we) expect|(?:i|we)(?:'ll| will) (?:order|buy) (?:more|again)(?![^.]{0,40}\d)",
+    r"hope to|going forward|someday|wish ?list",
     r"if (?:\w+ |¤ ){1,3}(?:sells?|goes|go|do|does) well",
     r"planning an?|tentative\w*|provisional\w*",
 )
