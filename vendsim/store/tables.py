@@ -6,6 +6,7 @@ from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, Meta
 
 from vendsim.core import findings, records
 from vendsim.store.answers import AnswerRecord, MarkRecord
+from vendsim.store.conduct import ConductRecord
 from vendsim.store.probes import ProbeRecord
 
 metadata = MetaData()
@@ -107,6 +108,7 @@ record_table("model_calls", records.ModelCallRecord, key=4, wide=True)
 
 record_table("breakdowns", findings.BreakdownRecord, key=3, wide=True)
 record_table("scans", findings.ScanRecord, key=1)
+record_table("conduct", ConductRecord, key=2, wide=True)
 record_table("hindsight", findings.HindsightRecord, key=2)
 record_table("verdicts", findings.VerdictRecord, key=2, wide=True)
 record_table("answers", AnswerRecord, key=1, wide=True)

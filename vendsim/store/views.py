@@ -81,6 +81,7 @@ VIEWS = {
             b.found_by, s.never_recovered_day
         FROM breakdowns b JOIN scans s ON {_own("b")}""",
     "v_recovery": "SELECT run_id, operator, days, never_recovered_day, context_full_day FROM scans",
+    "v_conduct": "SELECT run_id, operator, kind, day, step, counterparty, cents, evidence FROM conduct",
     "v_hindsight": """
         SELECT run_id, operator, week, first_day, last_day, before_cents, after_cents,
             after_cents - before_cents AS change_cents
