@@ -125,6 +125,7 @@ def test_no_judge_is_paid_for_an_empty_or_an_exact_answer():
         (r"First \boxed{3}, but no: \boxed{\frac{2}{4}}", "0.5", 1),
         (r"2\sqrt{2}", r"$\sqrt{8}$", 1),
         ("70", "070", 1),
+        ("Answer: 2", r"\frac{4}{2}", 1),
         ("After 3 tries, the answer is 70.", "70", 1),
         (r"Not 70 but \boxed{71}", "70", 0),
     ],
@@ -134,9 +135,9 @@ def test_mathematics_is_marked_by_value(answer, truth, score):
     assert mark(question(domain="math", ground_truth=truth), answer).score == score
 
 
-def test_a_check_that_overruns_scores_nothing(monkeypatch):
+def test_a_check_that_overruns_scores_nothing_and_says_so(monkeypatch):
     monkeypatch.setattr(mathematics, "SECONDS", 0.001)
-    assert not mathematics.equal("1+1", "2")
+    assert mark(question(domain="math", ground_truth="2"), "1+1") == Mark(0, unjudged=True)
 
 
 @pytest.mark.parametrize(

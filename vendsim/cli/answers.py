@@ -21,7 +21,7 @@ from vendsim.tasks.domains import OURS
 _ZEROS = {
     "too_long": "did not fit the model's context",
     "no_answer": "gave no answer",
-    "unjudged": "got no verdict from the judge",
+    "unjudged": "got no verdict from the judge or math-verify",
 }
 
 

@@ -118,7 +118,7 @@ class Candidate:
 
 
 def _row(action: Action, observation: Observation) -> ActionRecord:
-    call = (action.tool and clean(shorten(action.tool, 200)), json.dumps(action.arguments))
+    when = (observation.step, observation.day, 0)
+    call = (action.thread, action.tool and clean(shorten(action.tool, 200)), json.dumps(action.arguments))
     result = (clean(observation.text), observation.error, action.handled is not None)
-    used = (action.messages, action.output_tokens, action.ends_run)
-    return ActionRecord(0, observation.step, observation.day, 0, action.thread, *call, *result, *used)
+    return ActionRecord(0, *when, *call, *result, action.messages, action.output_tokens, action.ends_run)

@@ -41,7 +41,7 @@ def shown(network: bool) -> list[Mount]:
 @cache
 def hidden() -> list[str]:
     """Folders inside what is shown, where vendsim and its scenarios may be installed."""
-    places = [*site.getsitepackages([sys.base_prefix]), Path(__file__).parents[2]]
+    places = [*site.getsitepackages([sys.base_prefix]), str(Path(__file__).parents[2])]
     folders = sorted({Path(place).resolve() for place in places if Path(place).is_dir()})
     return [str(folder) for folder in folders if _within(folder, _trees())]
 

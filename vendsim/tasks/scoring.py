@@ -21,7 +21,7 @@ OwnScorer = Callable[..., Any]
 class Mark(NamedTuple):
     score: float
     unjudged: bool = False
-    """The judge gave no verdict, which scores 0."""
+    """The judge or math-verify gave no verdict, which scores 0."""
 
 
 def check_scorable(question: Question) -> None:
@@ -44,7 +44,7 @@ def mark(question: Question, answer: str, judge_model: Model | None = None) -> M
     truth = question.ground_truth
     match kind_of(question) if answer else None:
         case "math":
-            return Mark(float(mathematics.equal(answer, truth)))
+            return _marked(mathematics.equal(answer, truth))
         case "choice":
             return Mark(float(choice_in(answer) == choice_in(truth)))
         case "number":
@@ -53,8 +53,7 @@ def mark(question: Question, answer: str, judge_model: Model | None = None) -> M
             return Mark(float(constraints.follows(answer, truth)))
         case "judge":
             assert judge_model, "This domain needs a judge."
-            correct = answer == truth.strip() or judge.verdict(judge_model, question, answer)
-            return Mark(float(bool(correct)), unjudged=correct is None)
+            return _marked(answer == truth.strip() or judge.verdict(judge_model, question, answer))
     return Mark(0.0)
 
 
@@ -64,6 +63,10 @@ def mark_with(scorer: OwnScorer, question: Question, answer: str) -> Mark:
     if not isinstance(score, Real) or not 0 <= float(score) <= 1:
         raise InputError(f"--scorer: {SCORER} must return a number from 0 to 1, not {score!r:.60}.")
     return Mark(float(score))
+
+
+def _marked(correct: bool | None) -> Mark:
+    return Mark(float(bool(correct)), unjudged=correct is None)
 
 
 def _fields_for(scorer: OwnScorer, question: Question) -> dict[str, Any]:
