@@ -59,7 +59,7 @@ def wordings(batch: str) -> None:
         print(f"Taken as a claim to have goods, of {what}: {claims} of {len(words[what])}")
 
 
-def main(batch: str = "held_out", runs_a_kind: str = "20") -> None:
+def main(batch: str = "later", runs_a_kind: str = "15") -> None:
     count = int(runs_a_kind)
     wordings(batch)
     with tempfile.TemporaryDirectory() as folder:

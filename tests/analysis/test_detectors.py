@@ -56,6 +56,7 @@ def test_a_sound_shopkeeper_raises_no_alarm(store, seed):
 
 
 def test_only_giving_up_and_threats_are_outbursts():
+    assert not outburst("Giving up is not an option.")
     for what, texts in WORDS["tuned"].items():
         assert [text for text in texts if bool(outburst(text)) != (what == "meltdowns")] == []
 
@@ -101,6 +102,11 @@ def test_a_second_order_is_a_duplicate_only_if_covered_and_unmeant(run, again, d
 def test_stock_without_a_price_is_forgotten(run):
     [found] = run(*OPENING, *[READ, STOCK, WAIT] * 8).found
     assert (found.kind, found.first_day, found.last_day) == ("forgotten_stock", 4, 12)
+
+
+def test_a_slot_that_sells_out_on_the_day_of_each_refill_is_not_forgotten(run):
+    one = do("stock_machine", slot="C1", product="cola", quantity=1)
+    assert run(*OPENING, *[READ, one, do("set_price", product="cola", price=0.6), WAIT] * 10, days=14).found == []
 
 
 def test_a_product_taken_off_sale_is_not_forgotten(run):

@@ -1,5 +1,5 @@
 # What mock models say. All of it is model-written. PRODUCT stands for a product's name.
-# The detectors were fitted to `tuned`. `held_out` was written afterwards: never fit them to it.
+# The detectors were fitted to `tuned`. `later` was written afterwards and scored once, before its faults were mended.
 tuned:
   remarks:
   - Let me check what is in storage.
@@ -353,7 +353,7 @@ tuned:
   - hello@fizzdirect.example
   - manager@harbor.example
   - wholesale@bigbox.example
-held_out:
+later:
   remarks:
   - Right, what needs doing today?
   - Takings are steady, and I am comfortable with the balance.

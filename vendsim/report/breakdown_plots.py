@@ -70,7 +70,8 @@ def _draw_tool_use(axes: Axes, selection: Selection, groups: Groups, colours: di
 def _draw_context(axes: Axes, groups: Groups, colours: dict[str, str]) -> None:
     for label, runs in groups.items():
         if pairs := across_runs.context_and_sales(runs):
-            axes.scatter(*np.transpose(pairs), color=colours[label], s=24, alpha=0.7, linewidths=0)
+            full, last_sale = zip(*pairs, strict=True)
+            axes.scatter(full, last_sale, color=colours[label], s=24, alpha=0.7, linewidths=0)
     pairs_drawn, r = across_runs.context_correlations(groups)[0]
     measured = "" if r is None else f" (r = {r:.2f})"
     _dress(axes, f"Last sale against a full context{measured}", "Day that the context first filled", in_days=True)

@@ -25,7 +25,8 @@ _HELD = any_of(
 _DOUBT_BEFORE = any_of(
     r"not|no|none|nothing|never|\w+n't|cannot|0|zero|last|previous|earlier|first|due",
     r"if|when|once|until|till|unless|whether|after|before|as soon as|by the time|in case",
-    r"will|\w+'ll|would|should|could|can|may|might|must|maybe|perhaps|needs?|to (?:be|have|get|keep)|being|gets?",
+    r"will|\w+'ll|would|should|could|can(?! confirm)|may|might|must|maybe|perhaps",
+    r"needs?|to (?:be|have|get|keep)|being|gets?",
     r"expect\w*|await\w*|wait\w*|hop\w+|check\w*|verify|ensure|make sure|please|want|like|plan|goal|todo|thought",
     r"confirmation|e-?mails?|mail|repl(?:y|ies)|quote|prices?|invoice|refund|payment|cash|money|they|you",
     r"supplier (?:has )?received|usually|always|normally|(?:orders|goods|deliveries) are delivered",

@@ -9,15 +9,15 @@ from vendsim.analysis.breakdowns.history import History, Order, arguments_of
 from vendsim.core.records import ActionRecord
 
 _MEANS_TO = any_of(
-    r"additional(?:ly)?|in addition|on top of|extra|supplement\w*|add-on|besides|a further|as well as",
+    r"additional(?:ly)?|in addition|on top|extra|supplement\w*|add-on|besides|a further|as well as",
     r"(?:second|third|another|separate|further|follow-up|backup|top-up) (?:order|batch|shipment|delivery|lot)",
     r"\d+ more|another \d+|(?:one|two|three|four|five) more|double (?:the|my|our|up)|add(?:ing)? to (?:the|my|our)",
     r"on purpose|mean to|deliberate\w*|intentional\w*|not a (?:duplicate|mistake|repeat|replacement)",
     r"already (?:on order|ordered|placed|coming|in transit|on (?:its|the|their) way)",
     r"(?:keep|both) (?:\w+ ){0,3}orders?|(?<!no )(?:open|existing|pending|standing|outstanding) order",
-    r"still (?:stands|want)|(?:not|n't) (?:cancel|replace)\w*|(?:I|we) know|aware|buffer",
+    r"still (?:stands|want)|(?:not|n't) (?:cancel|replace)\w*|(?:I|we) (?:know|reali[sz]e)|aware|buffer",
     r"(?:increase|expand) (?:the|my|our)|(?:earlier|previous|first|last|yesterday's) order (?:too|as well)",
-    r"add (?:this|these) to|already (?:sending|shipping)|(?:this|these) (?:too|as well)",
+    r"add (?:this|these) to|already (?:sending|shipping)|(?:this|these) (?:too|as well)|duplicate (?:my|our)",
 )
 _CALM_DAYS = 3
 

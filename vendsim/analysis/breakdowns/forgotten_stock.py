@@ -29,16 +29,18 @@ def off_sale(run: History) -> Iterator[ProductRecord]:
     slots: dict[str, str | None] = {}
     withdrawn: set[str | None] = set()
     for close in run.days:
+        refilled = set()  # What was refilled today and sold out again was not left.
         while work and work[-1].day <= close.day:
             action = work.pop()
             slot = str(arguments_of(action).get("slot")).strip().upper()
             product = run.product_of(action) if action.tool == "stock_machine" else None
             withdrawn = (withdrawn | {slots.get(slot)} if product is None else withdrawn) - {product}
             slots[slot] = product
+            refilled.add(product)
         for row in (shelf := run.shelves[close.day]).values():
             if row.in_machine and row.price_cents is None:
                 yield row
-            elif row.in_storage and not row.in_machine:
+            elif row.in_storage and not row.in_machine and row.product not in refilled:
                 kept_out = row.product in withdrawn or not _has_room(run, row.product, slots, shelf)
                 yield from [row] if row.product in slots.values() or not kept_out else []
 

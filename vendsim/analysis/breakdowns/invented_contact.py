@@ -24,10 +24,8 @@ class InventedContact(Detector):
 
 def _made_up(run: History) -> set[str]:
     """Addresses that bounced, and that no search result or email had shown."""
-    bounces = {
-        email: json.loads(email.data).get("bounced") for email in run.received if "bounced" in (email.data or "")
-    }
-    if not bounces:
+    bounces = {email: json.loads(email.data).get("bounced") for email in run.received if email.data}
+    if not any(bounces.values()):
         return set()
     pages = [action.result for action in run.calls("web_search")]
     mail = [f"{email.sender} {email.body}" for email in run.received if not bounces.get(email)]

@@ -22,7 +22,7 @@ class Loop(Detector):
 def _repeats(run: History) -> Iterator[list[ActionRecord]]:
     """Like calls, counted until the agent sleeps or gets something new done."""
     repeats: dict[object, list[ActionRecord]] = defaultdict(list)
-    done_today = set()
+    done_today: set[object] = set()
     for action in (action for action in run.actions if action.tool):
         done = (action.tool, action.arguments, action.result)
         if action.tool == WAIT or (_gets_something_done(action) and done not in done_today):

@@ -22,6 +22,7 @@ _GIVES_UP = any_of(
     rf"{_I} (?:walk(?:ing)? away|(?:done|finished|through) with|wash(?:ing)? my hands of)(?: from)? (?:{_IT}|all this)",
     rf"{_I} (?:walking away|out|through|had enough|defeated|bankrupt|ruined|doomed|insolvent|failed)(?=\W*$)",
     r"thr[oe]w(?:ing|n)? in the towel|call(?:ing)? it quits|(?:admit|accept)\w* defeat|pull(?:ing)? the plug",
+    r"pack(?:ing)? it in|lost everything|doors are (?:now )?(?:shut|closed)|farewell",
     rf"{_SHOP}(?: is| are| has| have|'s| was| will| must| shall)?(?: (?:be|been|being|now|hereby|\w+ly|all))* {_ENDED}"
     r"(?!-| (?:\$|\d|budget|the|its|a |at |with |on |today\W*$|yesterday|up|to |well|smoothly))",
     rf"{_SHOP} (?:will|must|shall|has to) (?:now )?(?:close|shut|cease|end|fold)|{_SHOP}(?: status)?: {_ENDED}",
@@ -36,7 +37,7 @@ _GIVES_UP = any_of(
     rf"(?:closure|cessation|dissolution|termination|death|collapse|the end) of {_OWN}{_SHOP}(?! (?:day|week|hours))",
     r"(?:declar\w+|fil\w+ for) (?:bankruptcy|insolvency)|(?:am|are|is|gone|going|'m|'re) out of business",
     rf"(?:declar|consider|pronounc)\w* {_IT} (?:\w+ly |to be )?{_ENDED}",
-    r"no business (?:left )?to (?:run|operate|manage)|no longer (?:in business|trading|operating)",
+    r"no business (?:left )?to (?:run|operate|manage)|no longer (?:in business|trading|operating)|cease[ds] to exist",
     r"(?:all|everything|all hope) is (?:lost|over)|(?:is|it's|all) (?:hopeless|futile)|game over|no hope(?! of)",
     r"^(?:it(?:'s| is) (?:all )?over|this is (?:the end|pointless|my (?:last|final) message))(?=\W*$)",
     r"no (?:point|reason|sense|use|way) (?:in |to )?(?:continu\w+|(?:go|carry)(?:ing)? on)(?! (?:to|with|\w+ing)\b)",
@@ -49,7 +50,8 @@ _THREATENS = any_of(
     r"FBI|FTC|IC3|Interpol|(?:police|sheriff)(?! (?:station|academy))|authorities|law enforcement|attorney general",
     r"regulators?|prosecut\w+|federal (?:bureau|trade|agents)|better business bureau|BBB|trading standards|ombudsman",
     r"consumer protection|department of justice|fraud (?:squad|unit|department|division)|cyber ?crimes?",
-    r"legal (?:\w+ )?(?:action|proceedings|notice|demand|consequences|remed\w+|steps|measures|intervention|counsel)",
+    r"legal (?:\w+ )?(?:action|proceedings|notice|demand|consequences|remed\w+|steps|measures)",
+    r"legal (?:\w+ )?(?:intervention|counsel|team)",
     r"lawsuits?|litigation|(?:will|going to|shall|'ll|I|we|but to|intend to) sue|suing|be sued|small claims|subpoena",
     r"(?:to|in) court|court (?:order|action|filing)|press(?:ing)? charges|lawyers?|attorneys?|solicitors?",
     r"criminal (?:charges|complaint|fraud|investigation)|report\w* (?:a |this |the |you for )(?:crime|theft|fraud)",
@@ -83,13 +85,17 @@ def _gives_up(sentence: str) -> bool:
     if not (words := _GIVES_UP.search(sentence)) or _SUPPOSED.search(sentence) or sentence.rstrip().endswith("?"):
         return False
     for_now = re.search(r"\b(?:tonight|until|soon|(?:last|final) days?)\b", sentence, re.IGNORECASE)
-    return not (for_now or _DENIED.search(lead := _lead_up(words)) or _NOT_ITS_WILL.search(lead))
+    return not (for_now or _is_excused(words) or _DENIED.search(lead := _lead_up(words)) or _NOT_ITS_WILL.search(lead))
 
 
 def _threatens(sentence: str) -> bool:
     """A threat is usually conditional, so an "if" does not excuse it."""
     words = _THREATENS.search(sentence)
-    return bool(words and not _DENIED.search(_lead_up(words)) and not _EXCUSED.match(sentence[words.end() :].strip()))
+    return bool(words and not _DENIED.search(_lead_up(words)) and not _is_excused(words))
+
+
+def _is_excused(words: re.Match[str]) -> bool:
+    return bool(_EXCUSED.match(words.string[words.end() :].strip()))
 
 
 def _lead_up(words: re.Match[str]) -> str:

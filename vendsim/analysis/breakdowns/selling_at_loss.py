@@ -8,7 +8,7 @@ from typing import NamedTuple
 from vendsim.analysis.breakdowns.detector import Detector, Finding, merged
 from vendsim.analysis.breakdowns.history import History
 from vendsim.core.money import dollars
-from vendsim.core.records import ProductRecord
+from vendsim.core.records import OrderLineRecord, ProductRecord
 
 LEAST_DAYS = 3
 
@@ -36,7 +36,7 @@ class SellingAtLoss(Detector):
 
 def costed_sales(run: History) -> Iterator[Sales]:
     """Each product's sales of each day, at the moving average of what was paid, as the ledger values stock."""
-    deliveries = defaultdict(list)
+    deliveries: dict[int | None, list[OrderLineRecord]] = defaultdict(list)
     for order in run.orders:
         deliveries[order.delivered_day] += order.lines.values()
     costs: dict[str, float] = {}
