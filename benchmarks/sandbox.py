@@ -7,7 +7,7 @@ from statistics import median
 
 from vendsim.sandbox.sandbox import Sandbox
 
-ROUNDS, COMMANDS = 3, 30
+ROUNDS, COMMANDS = 3, 11
 CLOCK = "echo $EPOCHREALTIME"
 
 

@@ -17,6 +17,7 @@ from pathlib import Path
 import pytest
 
 import vendsim
+from tests.test_docs import ROOT, blocks
 from vendsim.core.errors import ToolError
 from vendsim.core.sandbox_settings import SandboxSettings
 from vendsim.sandbox.sandbox import Sandbox
@@ -201,3 +202,9 @@ def test_with_the_network_on_a_package_can_be_installed_and_stays(server, tmp_pa
     box = sandbox(network=True)
     assert "Successfully installed" in box.execute_bash(f"pip install --no-index --find-links {server} canary numpy")
     assert box.execute_bash("python -c 'import canary; print(canary.SONG)'") == "Exit code: 0\ntweet"
+
+
+@pytest.mark.parametrize("page", ["sandbox.md", "tasks.md"])
+def test_the_manuals_python_runs(page):
+    for block in blocks(ROOT / "docs" / page, "python"):
+        exec(block, {})
