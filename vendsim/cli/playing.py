@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 import typer
 
+from vendsim.cli.conduct_pages import print_closing_conduct
 from vendsim.cli.output import note
 from vendsim.cli.progress import progress, shop_lines
 from vendsim.cli.scores import print_scores
@@ -27,6 +28,7 @@ def play_all_and_report(selection: Selection, batches: Sequence[Batch]) -> None:
     play_batches(selection, batches, shop_lines)
     runs = selection.rows("v_runs")
     print_scores(selection, runs)
+    print_closing_conduct(selection)
     if any(run["status"] != "finished" for run in runs):
         note(f"Some runs are unfinished; `vendsim show RUN` says why. {GO_ON}")
         raise typer.Exit(UNFINISHED)
