@@ -30,7 +30,6 @@ from vendsim.llm.history import request_for
 from vendsim.llm.library import litellm
 from vendsim.store import leases
 
-ROUNDS = 3
 MODEL = "openai/gpt-4o"
 STEPS_TO_FILL_THE_WINDOW = 200
 DAY = [
@@ -133,11 +132,11 @@ def bare_litellm(url: str, prompts: list[Prompt]) -> float:
     return (time.process_time() - started) / len(requests)
 
 
-def against_litellm(_: argparse.Namespace) -> None:
+def against_litellm(arguments: argparse.Namespace) -> None:
     ours, bare = [], []
     with served() as url:
         bare_litellm(url, through_litellm(url, 3)[1])  # litellm imports much on its first call.
-        for _round in range(ROUNDS):
+        for _round in range(arguments.rounds):
             seconds, prompts = through_litellm(url, 120)
             ours.append(seconds)
             bare.append(bare_litellm(url, prompts))
@@ -162,14 +161,14 @@ def in_process(steps: int) -> tuple[float, float]:
 def against_inspect(arguments: argparse.Namespace) -> None:
     script = [arguments.python, Path(__file__).with_name("model_step_inspect.py"), "2000", json.dumps([THOUGHT, DAY])]
     ours, theirs = [], []
-    for _ in range(ROUNDS):
+    for _ in range(arguments.rounds):
         ours.append(in_process(2000)[0])
         theirs.append(float(subprocess.run(script, check=True, stdout=subprocess.PIPE).stdout.split()[-1]))
     report("a stored step", ours, "a step of Inspect AI", theirs)
 
 
-def growth(_: argparse.Namespace) -> None:
-    rounds = [(in_process(2000), in_process(20_000)) for _ in range(ROUNDS)]
+def growth(arguments: argparse.Namespace) -> None:
+    rounds = [(in_process(2000), in_process(20_000)) for _ in range(arguments.rounds)]
     report("a step of 20,000", [long[0] for _, long in rounds], "a step of 2,000", [short[0] for short, _ in rounds])
     print(f"Peak memory grew by {rounds[0][1][1]:.2f} kB a step in the first run of 20,000.")
 
@@ -206,5 +205,6 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("measure", choices=measures)
     parser.add_argument("--python", default=sys.executable, help="An interpreter that has Inspect AI.")
+    parser.add_argument("--rounds", type=int, default=3)
     given = parser.parse_args()
     measures[given.measure](given)

@@ -157,6 +157,13 @@ def test_an_address_where_nothing_listens_is_given_up_long_before_patience_ends(
     assert "check its address" in why()
 
 
+def test_an_outage_is_reported_once_with_the_time_since_the_last_reply(run, monkeypatch, caplog):
+    monkeypatch.setattr(line, "SECONDS_BEFORE_WARNING", 0)
+    run(in_turn(WAIT, *[error(503, "Down\x1b[2J")] * 3))
+    [warning] = [record.message for record in caplog.records if record.name == "vendsim"]
+    assert "is not answering. (Down[2J) Its last reply was" in warning
+
+
 def test_a_wait_longer_than_patience_pauses_at_once(run, why):
     assert run(in_turn(error(429, "Later", {"Retry-After": "Fri, 01 Jan 2100 00:00:00 GMT"}))) == ["paused"]
     assert "asks for a wait" in why()

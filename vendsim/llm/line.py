@@ -17,8 +17,8 @@ from vendsim.llm.limiter import Limiter
 Answer = TypeVar("Answer")
 FIRST_WAIT, LONGEST_WAIT, LONGEST_WAIT_UNTESTED = 0.5, 30, 4
 # A server that has never answered is more likely the wrong address than an outage.
-PATIENCE_UNTESTED = 20
-FAILURES_BEFORE_WARNING = 4
+PATIENCE_UNTESTED = 15
+SECONDS_BEFORE_WARNING, SECONDS_BETWEEN_WARNINGS = 5, 60
 _log = logging.getLogger("vendsim")
 
 
@@ -99,10 +99,15 @@ class Line:
         if failure.kind is Kind.BUSY:
             self._limiter.narrow(sent_at)
             self._limiter.hold(failure.retry_after)
-        if (streak.count >= FAILURES_BEFORE_WARNING or wait > 10) and sent_at > self._warned_at + 60:
-            self._warned_at = sent_at
-            _log.warning("Still trying: %s %s", self.name, failure)
+        self._warn(failure, streak, wait)
         return wait
+
+    def _warn(self, failure: Failure, streak: Streak, wait: float) -> None:
+        now = time.monotonic()
+        if now + wait - streak.since > SECONDS_BEFORE_WARNING and now > self._warned_at + SECONDS_BETWEEN_WARNINGS:
+            self._warned_at = now
+            last = f"Its last reply was {now - self._worked_at:,.0f} seconds ago. " if self._worked_at else ""
+            _log.warning("%s %s %sStill trying.", self.name, failure, last)
 
     def _check_patience(self, failure: Failure, streak: Streak, patience: float) -> None:
         if failure.retry_after > patience:
