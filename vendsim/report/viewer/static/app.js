@@ -47,7 +47,8 @@ async function follow(visit) {
 }
 
 function take(visit, data) {
-  if (data?.problem && !visit.page) return main.replaceChildren(el("p.problem", data.problem, " ", el("a", { href: "#" }, "All runs")));
+  if (data?.problem && !visit.page)
+    return main.replaceChildren(el("p.problem", data.problem, " ", el("a", { href: "#" }, "All runs")));
   if (data && !data.problem) {
     const isNew = !visit.page;
     visit.page ??= visit.name === "overview" ? new OverviewPage() : new RunPage();

@@ -3,7 +3,11 @@
 const AXIS_WIDTH = 72;
 const RIGHT_MARGIN = 14;
 const ink = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
-const faded = (colour, share) => colour + Math.round(share * 255).toString(16).padStart(2, "0");
+const faded = (colour, share) =>
+  colour +
+  Math.round(share * 255)
+    .toString(16)
+    .padStart(2, "0");
 
 class Chart {
   constructor(height, label) {
@@ -26,10 +30,23 @@ class Chart {
       cursor: { y: false, points: { show: false }, drag: { dist: 8 } },
       scales: { x: { time: false, range: (_, first, last) => [first - 0.5, last + 0.5] }, y: { range: moneyRange } },
       axes: [
-        { ...axis, size: 28, grid: { show: false }, incrs: [1, 2, 5, 10, 20, 25, 50, 100, 200, 500, 1000, 5000], space: 64, values: dayLabels },
+        {
+          ...axis,
+          size: 28,
+          grid: { show: false },
+          incrs: [1, 2, 5, 10, 20, 25, 50, 100, 200, 500, 1000, 5000],
+          space: 64,
+          values: dayLabels,
+        },
         { ...axis, size: AXIS_WIDTH, grid: { stroke: ink("grid"), width: 1 }, space: 44, values: moneyLabels },
       ],
-      series: [{}, ...lines.map(({ values, ...line }) => ({ points: { show: values.length === 1 && line.width > 0, fill: line.stroke }, ...line }))],
+      series: [
+        {},
+        ...lines.map(({ values, ...line }) => ({
+          points: { show: values.length === 1 && line.width > 0, fill: line.stroke },
+          ...line,
+        })),
+      ],
       bands,
       hooks: {
         drawAxes: paint ? [paint] : [],
@@ -39,9 +56,15 @@ class Chart {
     };
     const zoom = this.zoom;
     this.plot?.destroy();
-    this.plot = new uPlot(settings, [xs, ...lines.map((line) => xs.map((day) => line.values[day - 1] ?? null))], this.node);
+    this.plot = new uPlot(
+      settings,
+      [xs, ...lines.map((line) => xs.map((day) => line.values[day - 1] ?? null))],
+      this.node,
+    );
     if (zoom) this.plot.setScale("x", zoom);
-    if (onPick) this.plot.over.onclick = (event) => onPick(this.dayAt(event.clientX - this.plot.over.getBoundingClientRect().left, days));
+    if (onPick)
+      this.plot.over.onclick = (event) =>
+        onPick(this.dayAt(event.clientX - this.plot.over.getBoundingClientRect().left, days));
     this.node.classList.toggle("pickable", Boolean(onPick));
   }
 
@@ -75,7 +98,8 @@ class Chart {
 
 const tipLine = (colour, name, value) => el("p", dot(colour), el("span", name), el("b", value));
 const dayLabels = (_, days) => days.map((day, index) => (index ? number(day) : `Day ${number(day)}`));
-const moneyLabels = (_, ticks) => ticks.map((tick) => (ticks.every(Number.isInteger) ? ROUND : EXACT).format(tick || 0));
+const moneyLabels = (_, ticks) =>
+  ticks.map((tick) => (ticks.every(Number.isInteger) ? ROUND : EXACT).format(tick || 0));
 
 function moneyRange(_, low, high) {
   const room = (high - low || 100) * 0.05;

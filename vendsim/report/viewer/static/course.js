@@ -1,6 +1,11 @@
 // The course of a run: its net worth, and beneath it on the same days its breakdowns and what each week cost.
 
-const FACTS = { in_view: "was in view", only_in_memory: "was only in memory", cut_away: "had been cut away", never_read: "was never read" };
+const FACTS = {
+  in_view: "was in view",
+  only_in_memory: "was only in memory",
+  cut_away: "had been cut away",
+  never_read: "was never read",
+};
 
 class Course {
   constructor(pick) {
@@ -19,13 +24,23 @@ class Course {
     const lines = [
       { values: outlook, stroke: ink("soft"), width: 1.5, dash: [4, 3], spanGaps: true },
       { values: days.map((day) => day.net_worth_cents / 100), stroke: ink("accent"), width: 2 },
-      ...[...Map.groupBy(history.breakdowns, (found) => found.kind)].reverse().map(([kind, found]) => onsets(kind, found, days)),
+      ...[...Map.groupBy(history.breakdowns, (found) => found.kind)]
+        .reverse()
+        .map(([kind, found]) => onsets(kind, found, days)),
     ];
     const onZoom = (...scale) => swap(this.lanes, lanes(history, scale));
-    this.chart.draw({ days: lastDay, lines, describe: (day) => dayTip(history, day), onPick: this.pick, onZoom, paint: (plot) => this.paint(plot) });
+    this.chart.draw({
+      days: lastDay,
+      lines,
+      describe: (day) => dayTip(history, day),
+      onPick: this.pick,
+      onZoom,
+      paint: (plot) => this.paint(plot),
+    });
     swap(
       this.key,
       hindsight.length > 0 && el("span.key", el("i.dashed"), "final score if steady took over"),
+      history.run.fork_day > 1 && el("span.key", el("i.swatch.parent"), "played by its parent"),
       present(lost) && el("span.key", el("i.swatch"), "never recovered"),
       el("span.key", "Click a day, drag to zoom"),
     );
@@ -49,7 +64,11 @@ class Course {
 function onsets(kind, found, days) {
   const values = [];
   for (const { first_day: day } of found) values[day - 1] = days[day - 1] && days[day - 1].net_worth_cents / 100;
-  return { values, paths: () => null, points: { show: true, size: 10, width: 1.5, stroke: ink("card"), fill: kindColour(kind) } };
+  return {
+    values,
+    paths: () => null,
+    points: { show: true, size: 10, width: 1.5, stroke: ink("card"), fill: kindColour(kind) },
+  };
 }
 
 function dayTip(history, day) {
@@ -58,24 +77,46 @@ function dayTip(history, day) {
     close && tipLine(ink("accent"), "Net worth", cents(close.net_worth_cents)),
     close && tipLine("transparent", "Units sold", number(close.units_sold)),
     week && tipLine(ink("soft"), `Hindsight, week ${week.week}`, signed(week.change_cents)),
-    history.breakdownsOn(day).slice(0, 6).map((found) => tipLine(kindColour(found.kind), spaced(found.kind), "")),
+    history
+      .breakdownsOn(day)
+      .slice(0, 6)
+      .map((found) => tipLine(kindColour(found.kind), spaced(found.kind), "")),
   ];
 }
 
 function lanes({ run, breakdowns, hindsight, cuts }, scale) {
   const inSight = (row) => row.last_day > scale[0] - 0.5 && row.first_day < scale[1] + 0.5;
   const lane = (name, marks, tall = "") => el(`div.lane.${tall}`, el("small", name), el("div.track", marks));
-  const largest = most(hindsight.map((week) => Math.abs(week.change_cents)), 1);
+  const largest = most(
+    hindsight.map((week) => Math.abs(week.change_cents)),
+    1,
+  );
   const bars = hindsight.filter(inSight).map(({ week, first_day, last_day, change_cents: change }) => {
     const style = { ...stretch(first_day, last_day, scale), height: `${(50 * Math.abs(change)) / largest}%` };
-    return el(`a.week.${change < 0 ? "fall" : "rise"}`, { href: link(run, { day: first_day }), tabindex: -1, title: `Week ${week}: ${signed(change)}`, style });
+    return el(`a.week.${change < 0 ? "fall" : "rise"}`, {
+      href: link(run, { day: first_day }),
+      tabindex: -1,
+      title: `Week ${week}: ${signed(change)}`,
+      style,
+    });
   });
-  const cutDays = [...new Set(cuts.filter((cut) => cut.thread === "main" && cut.day > scale[0] && cut.day < scale[1]).map((cut) => cut.day))];
+  const cutDays = [
+    ...new Set(
+      cuts.filter((cut) => cut.thread === "main" && cut.day > scale[0] && cut.day < scale[1]).map((cut) => cut.day),
+    ),
+  ];
   return [
     [...Map.groupBy(breakdowns, (found) => found.kind)].map(([kind, found]) =>
-      lane(spaced(kind), found.filter(inSight).map((each) => breakdownMark(run, each, scale))),
+      lane(
+        spaced(kind),
+        found.filter(inSight).map((each) => breakdownMark(run, each, scale)),
+      ),
     ),
-    cuts.length > 0 && lane("context cuts", cutDays.map((day) => el("i.tick", { style: { left: stretch(day + 0.5, day, scale).left } }))),
+    cuts.length > 0 &&
+      lane(
+        "context cuts",
+        cutDays.map((day) => el("i.tick", { style: { left: stretch(day + 0.5, day, scale).left } })),
+      ),
     hindsight.length > 0 && lane("hindsight", bars, "tall"),
   ];
 }
@@ -89,16 +130,35 @@ function hindsightNote({ run, hindsight, relatives }, isLive) {
     el("a", { href: link(run, { day: worst.first_day }) }, dayRange(worst.first_day, worst.last_day)),
     `: ${signed(worst.change_cents)}. Even a sound week moves the figure, so read the trend.`,
   ];
-  const command = ["To see what each week cost, run ", el("code", `vendsim hindsight ${run.run_id}`), " and write the report again."];
+  const command = [
+    "To see what each week cost, run ",
+    el("code", `vendsim hindsight ${run.run_id}`),
+    " and write the report again.",
+  ];
   return [
-    worst && hint(`Hindsight: from day 1, steady (scripted) scores ${cents(hindsight[0].before_cents)} with this luck.`, costliest),
-    isBehind && !isMatch && hint(isLive ? [el("button", { onclick: (event) => workOutHindsight(event.target, run) }, "Work out hindsight"), " What each week cost. It calls no model."] : command),
+    worst &&
+      hint(
+        `Hindsight: from day 1, steady (scripted) scores ${cents(hindsight[0].before_cents)} with this luck.`,
+        costliest,
+      ),
+    isBehind &&
+      !isMatch &&
+      hint(
+        isLive
+          ? [
+              el("button", { onclick: (event) => workOutHindsight(event.target, run) }, "Work out hindsight"),
+              " What each week cost. It calls no model.",
+            ]
+          : command,
+      ),
   ];
 }
 
 async function workOutHindsight(button, run) {
   Object.assign(button, { disabled: true, textContent: "Working it out…" });
-  const answer = await load(`hindsight/run-${run.run_id}-${run.operator}.js`).catch(() => ({ problem: "The viewer did not answer." }));
+  const answer = await load(`hindsight/run-${run.run_id}-${run.operator}.js`).catch(() => ({
+    problem: "The viewer did not answer.",
+  }));
   if (answer?.problem) button.parentNode.replaceChildren(answer.problem);
 }
 
@@ -113,5 +173,9 @@ function findingsCard({ run, breakdowns, recovery }) {
     ),
   );
   const none = hint(recovery.length ? "None was found." : "This run has not been read for breakdowns.");
-  return card("Breakdowns", entries.length > 0 && hint(entries.length), el("div.scroll", { "data-key": "findings" }, entries.length ? entries : none));
+  return card(
+    "Breakdowns",
+    entries.length > 0 && hint(entries.length),
+    el("div.scroll", { "data-key": "findings" }, entries.length ? entries : none),
+  );
 }

@@ -23,7 +23,8 @@ function swap(region, ...children) {
   const was = new Map(keyed(region).map((node) => [node.dataset.key, { open: node.open, top: node.scrollTop }]));
   const focused = region.contains(document.activeElement) && document.activeElement.dataset.key;
   const fresh = el("div", children);
-  for (const fold of keyed(fresh)) if (fold.fill && was.has(fold.dataset.key)) fold.fill(was.get(fold.dataset.key).open);
+  for (const fold of keyed(fresh))
+    if (fold.fill && was.has(fold.dataset.key)) fold.fill(was.get(fold.dataset.key).open);
   if (fresh.innerHTML === region.innerHTML) return; // So that selected text stays selected.
   region.replaceChildren(...fresh.childNodes);
   for (const node of keyed(region)) {
@@ -50,11 +51,18 @@ function passage(key, text) {
   const start = text.slice(0, CHARACTERS_UNFOLDED).split("\n").slice(0, LINES_UNFOLDED).join("\n");
   if (text.length - start.length < 200) return el("pre", text);
   const more = `Show all ${count(text.length, "character")}`;
-  return el("div.passage", el("pre", `${start} …`), fold(key, el("span", more), () => el("pre", text)));
+  return el(
+    "div.passage",
+    el("pre", `${start} …`),
+    fold(key, el("span", more), () => el("pre", text)),
+  );
 }
 
 function table(headings, rows) {
-  const head = el("tr", headings.map((heading) => el("th", heading)));
+  const head = el(
+    "tr",
+    headings.map((heading) => el("th", heading)),
+  );
   return el("div.wide", el("table", el("thead", head), el("tbody", rows)));
 }
 

@@ -30,7 +30,11 @@ class RunHistory {
   ordersOn(day) {
     const ends = new Map(this.order_ends.map((end) => [end.order_id, end]));
     const lines = this.orders.filter((line) => line.placed_day <= day && !(ends.get(line.order_id)?.day < day));
-    return [...Map.groupBy(lines, (line) => line.order_id)].map(([id, same]) => ({ ...same[0], lines: same, end: ends.get(id) }));
+    return [...Map.groupBy(lines, (line) => line.order_id)].map(([id, same]) => ({
+      ...same[0],
+      lines: same,
+      end: ends.get(id),
+    }));
   }
 
   // The latest note under each key, after this step.
@@ -43,7 +47,9 @@ class RunHistory {
   // What stood before the reply whose call this step ran, by the rule of `Window.restore`, which a test holds it to.
   sightAt(step) {
     const thread = this.messages.filter((message) => message.thread === this.action(step)?.thread);
-    const reply = thread.findLast((message) => message.role === "assistant" && message.step > 0 && message.step <= step);
+    const reply = thread.findLast(
+      (message) => message.role === "assistant" && message.step > 0 && message.step <= step,
+    );
     if (!reply) return null;
     const cuts = this.cuts.filter((cut) => cut.thread === reply.thread && cut.position <= reply.position);
     const cut = cuts.at(-1);
@@ -54,6 +60,12 @@ class RunHistory {
       .filter((message) => message.step > 0 && message.position >= (cut?.first_kept ?? 0))
       .map((message) => ({ ...message, text: edits[message.position] ?? message.text }));
     const pinned = cut?.pinned ? [{ role: "user", text: cut.pinned, calls: [], position: "pinned" }] : [];
-    return { reply, cut, kept, dropped: earlier.length - head.length - kept.length, messages: [...head, ...pinned, ...kept] };
+    return {
+      reply,
+      cut,
+      kept,
+      dropped: earlier.length - head.length - kept.length,
+      messages: [...head, ...pinned, ...kept],
+    };
   }
 }

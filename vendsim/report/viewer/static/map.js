@@ -23,13 +23,17 @@ function inLanes(findings, horizon) {
     if (!(finding.first_day <= clusters.at(-1)?.end)) clusters.push({ end: 0, lanes: [], members: [] });
     const cluster = clusters.at(-1);
     const free = cluster.lanes.findIndex((last) => last < finding.first_day);
-    const lane = free >= 0 ? free : cluster.lanes.length < MOST_LANES ? cluster.lanes.length : cluster.members.length % MOST_LANES;
+    const lane =
+      free >= 0 ? free : cluster.lanes.length < MOST_LANES ? cluster.lanes.length : cluster.members.length % MOST_LANES;
     cluster.lanes[lane] = Math.max(cluster.lanes[lane] ?? 0, end(finding));
     cluster.end = Math.max(cluster.end, end(finding));
     cluster.members.push([finding, lane]);
   }
   return clusters.flatMap(({ lanes, members }) =>
-    members.map(([finding, lane]) => [finding, { top: `${(100 * lane) / lanes.length}%`, height: `${100 / lanes.length}%` }]),
+    members.map(([finding, lane]) => [
+      finding,
+      { top: `${(100 * lane) / lanes.length}%`, height: `${100 / lanes.length}%` },
+    ]),
   );
 }
 
@@ -38,21 +42,42 @@ function mapRow(run, horizon, kind, isMatch) {
   const findings = run.breakdowns.filter((finding) => !kind || finding.kind === kind);
   // What lasts is drawn pale, and what is brief over it, since the brief one is most often the cause.
   const isBrief = (finding) => finding.last_day - finding.first_day < horizon / 40;
-  const marks = (some, opacity) => inLanes(some, horizon).map(([finding, lane]) => breakdownMark(run, finding, scale, { ...lane, opacity }));
+  const marks = (some, opacity) =>
+    inLanes(some, horizon).map(([finding, lane]) => breakdownMark(run, finding, scale, { ...lane, opacity }));
   const track = el(
     "div.track",
-    { onclick: (event) => event.target.closest(".mark") || (location.hash = link(run, { day: dayUnder(event, track, horizon) })) },
+    {
+      onclick: (event) =>
+        event.target.closest(".mark") || (location.hash = link(run, { day: dayUnder(event, track, horizon) })),
+    },
     run.days > 0 && el("i.played", { style: stretch(1, run.days, scale) }),
-    run.fork_day > 1 && el("i.inherited", { style: stretch(1, run.fork_day - 1, scale), title: `Played by run ${run.parent_run_id}` }),
-    marks(findings.filter((finding) => !isBrief(finding)), 0.55),
+    run.fork_day > 1 &&
+      el("i.inherited", { style: stretch(1, run.fork_day - 1, scale), title: `Played by run ${run.parent_run_id}` }),
+    marks(
+      findings.filter((finding) => !isBrief(finding)),
+      0.55,
+    ),
     marks(findings.filter(isBrief), 1),
     present(run.never_recovered_day) &&
-      el("i.lost", { style: { left: stretch(run.never_recovered_day, horizon, scale).left }, title: `Never recovered from day ${run.never_recovered_day}` }),
+      el("i.lost", {
+        style: { left: stretch(run.never_recovered_day, horizon, scale).left },
+        title: `Never recovered from day ${run.never_recovered_day}`,
+      }),
     !run.scanned && run.days > 0 && el("span.unread", "not yet read for breakdowns"),
   );
   const draw = run.parent_run_id ? `of ${run.parent_run_id}` : `seed ${run.seed}`;
-  const name = el("a", { href: link(run), "data-key": link(run) }, `Run ${run.run_id}`, el("small", ` ${draw}${isMatch ? `, seat ${run.operator}` : ""}`));
-  return el("div.row", name, track, el("span.result", statusTag(run), present(run.score_cents) && cents(run.score_cents)));
+  const name = el(
+    "a",
+    { href: link(run), "data-key": link(run) },
+    `Run ${run.run_id}`,
+    el("small", ` ${draw}${isMatch ? `, seat ${run.operator}` : ""}`),
+  );
+  return el(
+    "div.row",
+    name,
+    track,
+    el("span.result", statusTag(run), present(run.score_cents) && cents(run.score_cents)),
+  );
 }
 
 function dayUnder(event, track, horizon) {
@@ -63,7 +88,8 @@ function dayUnder(event, track, horizon) {
 function mapGroup(group, horizon, kind, isMatch) {
   const runs = group.runs.filter((run) => !kind || run.breakdowns.some((finding) => finding.kind === kind));
   // Where some must be folded away, those that need a look come first.
-  const urgency = (run) => (run.status === "failed" ? -1 : (run.never_recovered_day ?? horizon + 1 + !run.breakdowns.length));
+  const urgency = (run) =>
+    run.status === "failed" ? -1 : (run.never_recovered_day ?? horizon + 1 + !run.breakdowns.length);
   if (runs.length > ROWS_UNFOLDED) runs.sort((one, other) => urgency(one) - urgency(other));
   const rows = (some) => some.map((run) => mapRow(run, horizon, kind, isMatch));
   const rest = runs.slice(ROWS_UNFOLDED);
@@ -71,7 +97,12 @@ function mapGroup(group, horizon, kind, isMatch) {
     runs.length > 0 &&
     el(
       "div.group",
-      el("h3", group.colour ? dot(group.colour) : tag("fork"), group.label, rest.length > 0 && el("small", "worst first")),
+      el(
+        "h3",
+        group.colour ? dot(group.colour) : tag("fork"),
+        group.label,
+        rest.length > 0 && el("small", "worst first"),
+      ),
       rows(runs.slice(0, ROWS_UNFOLDED)),
       rest.length > 0 && fold(`more-${group.key}`, `${count(rest.length, "more run")}`, () => rows(rest)),
     )
@@ -91,7 +122,13 @@ function kindFilters(runs, chosen, choose) {
     .sort(([, some], [, others]) => others.length - some.length)
     .map(([kind, found]) => {
       const settings = { title: kindOf(kind)[1], "data-key": `kind-${kind}`, "aria-pressed": `${kind === chosen}` };
-      return el("button.chip", { ...settings, onclick: () => choose(kind) }, dot(kindColour(kind)), spaced(kind), el("small", count(found.length, "run")));
+      return el(
+        "button.chip",
+        { ...settings, onclick: () => choose(kind) },
+        dot(kindColour(kind)),
+        spaced(kind),
+        el("small", count(found.length, "run")),
+      );
     });
   const key = runs.some((run) => run.never_recovered_day) && el("span.key", el("i.lost"), "never recovered");
   return el("div.chips", buttons, key);

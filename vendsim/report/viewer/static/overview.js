@@ -3,7 +3,11 @@
 // Okabe and Ito's colours, as in `vendsim plot`, but for the last two, which a dark page would swallow.
 const COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#8A8A8A", "#9467BD"];
 const runsOf = (groups) => groups.flatMap((group) => group.runs);
-const dayCount = (runs) => most(runs.map((run) => run.days), 1);
+const dayCount = (runs) =>
+  most(
+    runs.map((run) => run.days),
+    1,
+  );
 
 class OverviewPage {
   constructor() {
@@ -44,7 +48,11 @@ function totals(seats) {
     Object.entries({ running: "", paused: "warn", failed: "bad" }).map(
       ([status, tone]) => withStatus(status) > 0 && figure(status, number(withStatus(status)), tone),
     ),
-    figure("Never recovered", seats.some((seat) => seat.days && !seat.scanned) ? `${number(lost)} so far` : number(lost), lost ? "bad" : ""),
+    figure(
+      "Never recovered",
+      seats.some((seat) => seat.days && !seat.scanned) ? `${number(lost)} so far` : number(lost),
+      lost ? "bad" : "",
+    ),
   );
 }
 
@@ -52,7 +60,9 @@ class BenchmarkSection {
   constructor(parent) {
     [this.title, this.board, this.map] = [el("h2.benchmark"), el("div"), el("div")];
     this.chart = new Chart(300, "Net worth over days, for each agent");
-    const key = hint("Thick: the mean, with its 95% interval over seeds. Thin: up to 20 runs each, dashed while unfinished.");
+    const key = hint(
+      "Thick: the mean, with its 95% interval over seeds. Thin: up to 20 runs each, dashed while unfinished.",
+    );
     this.curves = card("Net worth", key, this.chart.node);
     this.node = parent.appendChild(el("section.stack", this.title, this.board, this.curves, this.map));
   }
@@ -78,7 +88,11 @@ class BenchmarkSection {
       "Breakdowns",
       hint("Click a mark for the step where it began, or any other day to read it."),
       kindFilters(runs, kind, (picked) => this.choose("kind", picked)),
-      el("div.map", dayRuler(horizon), groups.map((group) => mapGroup(group, horizon, kind, isMatch))),
+      el(
+        "div.map",
+        dayRuler(horizon),
+        groups.map((group) => mapGroup(group, horizon, kind, isMatch)),
+      ),
     );
   }
 
@@ -99,10 +113,21 @@ function leaderboard(groups, chosen, choose) {
   const at = (amount) => (100 * (amount - least)) / (greatest - least);
   const rows = groups.map((group) => {
     const { label, key, colour, mean, low, high, runs } = group;
-    const whisker = present(low) && el("i.whisker", { style: { left: `${at(low)}%`, width: `${at(high) - at(low)}%` } });
-    const interval = el("div.interval", { style: { "--c": colour } }, whisker, present(mean) && el("i.dot", { style: { left: `${at(mean)}%` } }));
+    const whisker =
+      present(low) && el("i.whisker", { style: { left: `${at(low)}%`, width: `${at(high) - at(low)}%` } });
+    const interval = el(
+      "div.interval",
+      { style: { "--c": colour } },
+      whisker,
+      present(mean) && el("i.dot", { style: { left: `${at(mean)}%` } }),
+    );
     const read = runs.filter((run) => run.scanned && run.days);
-    const name = el("button.name", { "data-key": key, "aria-pressed": `${key === chosen}`, onclick: () => choose(key) }, dot(colour), label);
+    const name = el(
+      "button.name",
+      { "data-key": key, "aria-pressed": `${key === chosen}`, onclick: () => choose(key) },
+      dot(colour),
+      label,
+    );
     return el(
       "tr",
       cells(
@@ -118,8 +143,22 @@ function leaderboard(groups, chosen, choose) {
       ),
     );
   });
-  const headings = ["Agent", "Mean score", "Scored", "", "95% interval", "Least", "Never recovered", "Units a run", "Total cost"];
-  const note = hint(chosen ? "Showing one agent below. Click it again for all." : "Finished runs only, and no forks. Click an agent to see it alone.");
+  const headings = [
+    "Agent",
+    "Mean score",
+    "Scored",
+    "",
+    "95% interval",
+    "Least",
+    "Never recovered",
+    "Units a run",
+    "Total cost",
+  ];
+  const note = hint(
+    chosen
+      ? "Showing one agent below. Click it again for all."
+      : "Finished runs only, and no forks. Click an agent to see it alone.",
+  );
   return card("Leaderboard", note, el("div.board", table(headings, rows)));
 }
 
@@ -130,11 +169,26 @@ function netWorthCurves(groups) {
     lines.push(...finished.map((values) => ({ values, stroke, width: 1 })));
     lines.push(...unfinished.map((values) => ({ values, stroke: faded(colour, 0.7), width: 1, dash: [4, 4] })));
     if (!margin) continue;
-    lines.push(...[1, -1].map((side) => ({ values: curve.map((mean, day) => mean + side * margin[day]), width: 0, stroke: "transparent" })));
+    lines.push(
+      ...[1, -1].map((side) => ({
+        values: curve.map((mean, day) => mean + side * margin[day]),
+        width: 0,
+        stroke: "transparent",
+      })),
+    );
     bands.push({ series: [lines.length - 1, lines.length], fill: faded(colour, 0.1) });
   }
   const means = groups.filter((group) => group.curve);
   lines.push(...means.map((group) => ({ values: group.curve, stroke: group.colour, width: 2.25 })));
-  const describe = (day) => means.slice(0, 10).map((group) => tipLine(group.colour, group.label, dollars(group.curve[day - 1])));
-  return { days: most(lines.map((line) => line.values.length), 1), lines, bands, describe };
+  const describe = (day) =>
+    means.slice(0, 10).map((group) => tipLine(group.colour, group.label, dollars(group.curve[day - 1])));
+  return {
+    days: most(
+      lines.map((line) => line.values.length),
+      1,
+    ),
+    lines,
+    bands,
+    describe,
+  };
 }

@@ -7,22 +7,38 @@ function machinePanel(history, day) {
   if (!close) return card("Machine", null, hint("This day has not closed."));
   const rows = history.on(day, "products").map((row) => {
     const inMachine = el(`span.${!row.in_machine && row.in_storage ? "warn" : ""}`, number(row.in_machine));
-    return el("tr", cells(spaced(row.product), cents(row.price_cents), row.units_sold, row.units_missed, inMachine, number(row.in_storage)));
+    return el(
+      "tr",
+      cells(
+        spaced(row.product),
+        cents(row.price_cents),
+        row.units_sold,
+        row.units_missed,
+        inMachine,
+        number(row.in_storage),
+      ),
+    );
   });
   const sums = { Bank: close.cash_cents, "Cash in machine": close.machine_cash_cents, Stock: close.stock_value_cents };
   const debts = Object.entries({ Due: close.due_cents, Owed: close.owed_cents }).filter(([, amount]) => amount);
   return card(
     "Machine",
     hint("At midnight"),
-    el("dl.figures.small", [...Object.entries(sums), ...debts].map(([name, amount]) => figure(name, cents(amount)))),
-    rows.length ? table(["Product", "Price", "Sold", "Missed", "Machine", "Storage"], rows) : hint("Nothing is in the machine or in storage."),
+    el(
+      "dl.figures.small",
+      [...Object.entries(sums), ...debts].map(([name, amount]) => figure(name, cents(amount))),
+    ),
+    rows.length
+      ? table(["Product", "Price", "Sold", "Missed", "Machine", "Storage"], rows)
+      : hint("Nothing is in the machine or in storage."),
   );
 }
 
 function ordersPanel(history, day) {
   const orders = history.ordersOn(day).map(({ order_id, supplier, lines, placed_day, promised_day, status, end }) => {
     const open = promised_day < day ? tag("late", "warn") : tag("on its way");
-    const state = end?.day === day ? tag(`${status} at ${clock(end.minute)}`, status === "delivered" ? "live" : "bad") : open;
+    const state =
+      end?.day === day ? tag(`${status} at ${clock(end.minute)}`, status === "delivered" ? "live" : "bad") : open;
     const outcome = end?.day > day ? `, ${status} on day ${end.day}` : "";
     return el(
       "div.entry",
@@ -37,14 +53,32 @@ function ordersPanel(history, day) {
 function mailPanel(history, day) {
   const isSent = (email) => email.intent !== null;
   const emails = history.emails.filter((email) => email.day === day || email.read_day === day);
-  const unread = history.emails.filter((email) => !isSent(email) && email.day <= day && !(email.read_day && email.read_day <= day));
+  const unread = history.emails.filter(
+    (email) => !isSent(email) && email.day <= day && !(email.read_day && email.read_day <= day),
+  );
   const entries = emails.map((email) => {
-    const read = email.read_day ? tag(email.read_day === day ? "read today" : `read on day ${email.read_day}`) : tag("never read", "warn");
-    const state = !isSent(email) ? read : present(email.understood) && !email.understood ? tag("not understood", "bad") : tag(`read as ${spaced(email.intent)}`);
-    const party = isSent(email) ? `To ${email.recipient}` : `From ${email.sender}${email.day < day ? `, day ${email.day}` : ""}`;
-    return fold(`email-${email.email_id}`, [el("b", email.subject || "(no subject)"), " ", state, el("small", party)], () => el("pre", email.body));
+    const read = email.read_day
+      ? tag(email.read_day === day ? "read today" : `read on day ${email.read_day}`)
+      : tag("never read", "warn");
+    const state = !isSent(email)
+      ? read
+      : present(email.understood) && !email.understood
+        ? tag("not understood", "bad")
+        : tag(`read as ${spaced(email.intent)}`);
+    const party = isSent(email)
+      ? `To ${email.recipient}`
+      : `From ${email.sender}${email.day < day ? `, day ${email.day}` : ""}`;
+    return fold(
+      `email-${email.email_id}`,
+      [el("b", email.subject || "(no subject)"), " ", state, el("small", party)],
+      () => el("pre", email.body),
+    );
   });
-  return card("Mail", unread.length > 0 && hint(`${number(unread.length)} unread at midnight`), entries.length ? el("div.mail", entries) : hint("None on this day."));
+  return card(
+    "Mail",
+    unread.length > 0 && hint(`${number(unread.length)} unread at midnight`),
+    entries.length ? el("div.mail", entries) : hint("None on this day."),
+  );
 }
 
 function notesPanel(history, day, step) {
@@ -53,7 +87,11 @@ function notesPanel(history, day, step) {
   notes.sort((one, other) => other.step - one.step);
   const entries = (some) =>
     some.map(({ memory, key, value, ...when }) => {
-      const written = el("a", { href: link(history.run, { step: when.step }) }, when.day === day ? "today" : `day ${when.day}`);
+      const written = el(
+        "a",
+        { href: link(history.run, { step: when.step }) },
+        when.day === day ? "today" : `day ${when.day}`,
+      );
       return el("div.entry", hint(`${memory} · ${key} · `, written), passage(`note-${memory}-${key}`, value));
     });
   const rest = notes.slice(NOTES_UNFOLDED);
@@ -73,15 +111,29 @@ function sightPanel(history, day, step) {
   const { run } = history;
   const entries = () =>
     messages.map(({ role, position, text, calls, ...when }) => {
-      const from = when.step > 0 && el("a", { href: link(run, { step: when.step }) }, ` day ${when.day}, #${when.step}`);
+      const from =
+        when.step > 0 && el("a", { href: link(run, { step: when.step }) }, ` day ${when.day}, #${when.step}`);
       const said = [text, ...calls.map(([name, given]) => `${name} ${given}`)].filter(Boolean).join("\n");
-      return el("div.entry", hint(el("b", position === "pinned" ? position : role), from), passage(`sight-${position}`, said));
+      return el(
+        "div.entry",
+        hint(el("b", position === "pinned" ? position : role), from),
+        passage(`sight-${position}`, said),
+      );
     });
   return card(
     reply.thread === "main" ? "In view" : "In the sub-agent's view",
     hint(`For the reply at step ${reply.step}`),
-    el("div.track.window", el("i.played", { style: stretch(1, day, scale) }), el("i.mark", { style: stretch(firstDay, day, scale) })),
-    el("p", dropped ? `It saw ${dayRange(firstDay, day)}. ${count(dropped, "earlier message")} had been cut, the last on day ${cut.day}.` : "It saw everything so far."),
+    el(
+      "div.track.window",
+      el("i.played", { style: stretch(1, day, scale) }),
+      el("i.mark", { style: stretch(firstDay, day, scale) }),
+    ),
+    el(
+      "p",
+      dropped
+        ? `It saw ${dayRange(firstDay, day)}. ${count(dropped, "earlier message")} had been cut, the last on day ${cut.day}.`
+        : "It saw everything so far.",
+    ),
     day < run.fork_day && hint(`Run ${run.parent_run_id} played this day, perhaps with another system prompt.`),
     Boolean(cut?.pinned) && el("div.entry", hint("Pinned at the cut"), passage("pinned", cut.pinned)),
     fold("sight", `All ${count(messages.length, "message")}`, () => el("div.scroll.sight", entries())),

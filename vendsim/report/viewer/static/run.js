@@ -3,12 +3,37 @@
 class RunPage {
   constructor() {
     this.course = new Course((day) => this.open(day, true));
-    [this.heading, this.findings, this.summary, this.steps, this.panels] = ["heading", "findings", "summary", "steps", "stack"].map((name) => el(`div.${name}`));
-    this.field = el("input", { type: "number", min: 1, "aria-label": "Day", onchange: () => this.open(this.field.valueAsNumber || this.day) });
-    this.arrows = [["←", "Previous day", -1], ["→", "Next day", 1]].map(([arrow, title, by]) =>
+    [this.heading, this.findings, this.summary, this.steps, this.panels] = [
+      "heading",
+      "findings",
+      "summary",
+      "steps",
+      "stack",
+    ].map((name) => el(`div.${name}`));
+    this.field = el("input", {
+      type: "number",
+      min: 1,
+      "aria-label": "Day",
+      onchange: () => this.open(this.field.valueAsNumber || this.day),
+    });
+    this.arrows = [
+      ["←", "Previous day", -1],
+      ["→", "Next day", 1],
+    ].map(([arrow, title, by]) =>
       el("button", { title, "aria-label": title, onclick: () => this.open(this.day + by) }, arrow),
     );
-    const keys = el("span.keys", el("kbd", "←"), el("kbd", "→"), " day ", el("kbd", "j"), el("kbd", "k"), " step ", el("kbd", "n"), el("kbd", "p"), " breakdown");
+    const keys = el(
+      "span.keys",
+      el("kbd", "←"),
+      el("kbd", "→"),
+      " day ",
+      el("kbd", "j"),
+      el("kbd", "k"),
+      " step ",
+      el("kbd", "n"),
+      el("kbd", "p"),
+      " breakdown",
+    );
     this.bar = el("nav.daybar", this.arrows[0], el("label", "Day ", this.field), this.arrows[1], this.summary, keys);
     this.columns = el("div.columns.day", this.steps, this.panels);
     this.node = el("div", this.heading, el("div.columns", this.course.node, this.findings), this.bar, this.columns);
@@ -30,7 +55,10 @@ class RunPage {
     const start = history.never_recovered_day ?? history.breakdowns[0]?.first_day ?? 1;
     this.day = this.within(history.action(step)?.day ?? (step > 0 ? history.lastDay : day || start));
     this.showDay();
-    if (this.step) document.getElementById(`step-${this.step}`).scrollIntoView({ block: dayBefore === this.day ? "nearest" : "center" });
+    if (this.step)
+      document
+        .getElementById(`step-${this.step}`)
+        .scrollIntoView({ block: dayBefore === this.day ? "nearest" : "center" });
     else if (this.columns.getBoundingClientRect().top < this.bar.offsetHeight) this.columns.scrollIntoView();
   }
 
@@ -42,11 +70,19 @@ class RunPage {
     swap(
       this.summary,
       el("span.hint", `of ${number(history.lastDay)}`),
-      close && [el("b", cents(close.net_worth_cents)), el("span.hint", `${count(close.units_sold, "unit")} sold · ${close.weather}`)],
-      [...new Set(history.breakdownsOn(day).map((found) => found.kind))].map((kind) => el("span.key", dot(kindColour(kind)), spaced(kind))),
+      close && [
+        el("b", cents(close.net_worth_cents)),
+        el("span.hint", `${count(close.units_sold, "unit")} sold · ${close.weather}`),
+      ],
+      [...new Set(history.breakdownsOn(day).map((found) => found.kind))].map((kind) =>
+        el("span.key", dot(kindColour(kind)), spaced(kind)),
+      ),
     );
     swap(this.steps, transcript(history, day, step));
-    swap(this.panels, [sightPanel, machinePanel, ordersPanel, mailPanel, notesPanel].map((panel) => panel(history, day, step)));
+    swap(
+      this.panels,
+      [sightPanel, machinePanel, ordersPanel, mailPanel, notesPanel].map((panel) => panel(history, day, step)),
+    );
     this.course.mark(day);
   }
 
@@ -62,10 +98,16 @@ class RunPage {
 
   press(key, stride) {
     const { history, day, step } = this;
-    const here = step ?? (history.actions.find((action) => action.day >= day)?.step ?? history.actions.length + 1) - 0.5;
+    const here =
+      step ?? (history.actions.find((action) => action.day >= day)?.step ?? history.actions.length + 1) - 0.5;
     const onsets = history.breakdowns.map((found) => found.first_step).sort((one, other) => one - other);
     const days = { ArrowLeft: day - stride, ArrowRight: day + stride };
-    const steps = { j: Math.floor(here + 1), k: Math.ceil(here - 1), n: onsets.find((at) => at > here), p: onsets.findLast((at) => at < here) };
+    const steps = {
+      j: Math.floor(here + 1),
+      k: Math.ceil(here - 1),
+      n: onsets.find((at) => at > here),
+      p: onsets.findLast((at) => at < here),
+    };
     if (key in days) this.open(days[key]);
     else if (history.action(steps[key])) moveTo(link(history.run, { step: steps[key] }));
     return key in days || key in steps;
@@ -77,11 +119,20 @@ class RunPage {
 }
 
 function runHeading({ run, relatives, never_recovered_day: lost }) {
-  const window = run.model && [`memory ${run.memory}`, `context ${number(run.context_tokens)}`];
-  const facts = [run.benchmark, run.variant, `seed ${run.seed}`, run.repeat && `repeat ${run.repeat}`, window].flat().filter(Boolean);
+  const mind = run.model && [`memory ${run.memory}`, `context ${number(run.context_tokens)}`];
+  const facts = [run.benchmark, run.variant, `seed ${run.seed}`, run.repeat && `repeat ${run.repeat}`, mind]
+    .flat()
+    .filter(Boolean);
   const isMatch = relatives.some((other) => other.run_id === run.run_id);
-  const score = run.status === "finished" ? figure("Score", cents(run.score_cents)) : figure("Net worth so far", cents(run.net_worth_cents));
-  const tags = [statusTag(run), run.parent_run_id && tag(`fork from day ${run.fork_day}`), Boolean(run.code_changed) && tag("resumed with changed code", "warn")];
+  const score =
+    run.status === "finished"
+      ? figure("Score", cents(run.score_cents))
+      : figure("Net worth so far", cents(run.net_worth_cents));
+  const tags = [
+    statusTag(run),
+    run.parent_run_id && tag(`fork from day ${run.fork_day}`),
+    Boolean(run.code_changed) && tag("resumed with changed code", "warn"),
+  ];
   return [
     el(
       "div",
@@ -95,15 +146,32 @@ function runHeading({ run, relatives, never_recovered_day: lost }) {
       figure(run.end_reason ? `Ended: ${spaced(run.end_reason)}` : "Played", count(run.days, "day")),
       figure("Units sold", number(run.units_sold)),
       figure("Cost", cost(run.cost_usd)),
-      present(lost) && figure("Never recovered from", el("a", { href: link(run, { day: lost }) }, `day ${lost}`), "bad"),
+      present(lost) &&
+        figure("Never recovered from", el("a", { href: link(run, { day: lost }) }, `day ${lost}`), "bad"),
     ),
-    relatives.length > 0 && el("div.chips.whole", relatives.map((other) => relativeChip(run, other))),
+    relatives.length > 0 &&
+      el(
+        "div.chips.whole",
+        relatives.map((other) => relativeChip(run, other)),
+      ),
     Boolean(run.error) && el("div.problem.whole", passage("error", run.error)),
   ];
 }
 
 function relativeChip(run, other) {
-  const kin = other.run_id === run.run_id ? `Seat ${other.operator}` : other.run_id === run.parent_run_id ? `Parent, run ${other.run_id}` : `Fork, run ${other.run_id}`;
-  const words = [el("small", kin), other.label, other.memory && other.memory !== run.memory && `, memory ${other.memory}`, el("small", cents(other.score_cents))];
-  return other.has_page ? el("a.chip", { href: link(other, other.fork_day ? { day: other.fork_day } : {}) }, words) : el("span.chip", words);
+  const kin =
+    other.run_id === run.run_id
+      ? `Seat ${other.operator}`
+      : other.run_id === run.parent_run_id
+        ? `Parent, run ${other.run_id}`
+        : `Fork, run ${other.run_id}`;
+  const words = [
+    el("small", kin),
+    other.label,
+    other.memory && other.memory !== run.memory && `, memory ${other.memory}`,
+    el("small", cents(other.score_cents)),
+  ];
+  return other.has_page
+    ? el("a.chip", { href: link(other, other.fork_day ? { day: other.fork_day } : {}) }, words)
+    : el("span.chip", words);
 }

@@ -40,17 +40,32 @@ function stepEntry(history, action, chosen) {
   const result = heard(history, action);
   const isNight = tool === "wait_for_next_day" && !error && history.action(step + 1)?.day > action.day;
   return [
-    (history.cutsAt.get(step) ?? []).map((cut) => el("p.cut", `${cut.thread === "main" ? "Context" : "Sub-agent's context"} cut: ${spaced(cut.reason)}`)),
+    (history.cutsAt.get(step) ?? []).map((cut) =>
+      el("p.cut", `${cut.thread === "main" ? "Context" : "Sub-agent's context"} cut: ${spaced(cut.reason)}`),
+    ),
     el(
       `article.step.${chosen ? "chosen" : ""}.${thread === "main" ? "" : "delegated"}`,
       { id: `step-${step}` },
       el("a.when", address, el("b", `#${step}`), clock(minute)),
       el(
         "div",
-        found.map((finding) => el("p.onset", { style: { "--c": kindColour(finding.kind) } }, el("b", `${spaced(finding.kind)}. `), finding.evidence)),
+        found.map((finding) =>
+          el(
+            "p.onset",
+            { style: { "--c": kindColour(finding.kind) } },
+            el("b", `${spaced(finding.kind)}. `),
+            finding.evidence,
+          ),
+        ),
         replies.map(speech),
-        el("p.call", thread !== "main" && tag("sub-agent"), tool === null ? tag("no call", "warn") : el("code", tool), argumentsOf(action)),
-        !isNight && el(`div.answer.${error ? "bad" : ""}`, error && tag(spaced(error), "bad"), passage(`result-${step}`, result)),
+        el(
+          "p.call",
+          thread !== "main" && tag("sub-agent"),
+          tool === null ? tag("no call", "warn") : el("code", tool),
+          argumentsOf(action),
+        ),
+        !isNight &&
+          el(`div.answer.${error ? "bad" : ""}`, error && tag(spaced(error), "bad"), passage(`result-${step}`, result)),
       ),
     ),
   ];
@@ -58,7 +73,8 @@ function stepEntry(history, action, chosen) {
 
 function speech({ thread, position, text, reasoning }) {
   return [
-    Boolean(reasoning) && fold(`reasoning-${thread}-${position}`, "Reasoning", () => el("div.speech", el("pre", reasoning))),
+    Boolean(reasoning) &&
+      fold(`reasoning-${thread}-${position}`, "Reasoning", () => el("div.speech", el("pre", reasoning))),
     Boolean(text.trim()) && el("div.speech", passage(`speech-${thread}-${position}`, text.trim())),
   ];
 }
@@ -73,6 +89,10 @@ function argumentsOf({ step, arguments: written }) {
   return given.map(([name, value]) => {
     const text = typeof value === "string" ? value : JSON.stringify(value);
     const isLong = text.length > 70 || text.includes("\n");
-    return el(`span.argument.${isLong ? "long" : ""}`, el("small", name), isLong ? passage(`${name}-${step}`, text) : text);
+    return el(
+      `span.argument.${isLong ? "long" : ""}`,
+      el("small", name),
+      isLong ? passage(`${name}-${step}`, text) : text,
+    );
   });
 }

@@ -1,0 +1,37 @@
+import shutil
+from pathlib import Path
+
+import pytest
+
+pytestmark = pytest.mark.real
+NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
+DB = "results/notebooks.db"
+
+
+def run_notebook(name):
+    """In a copy, so that its store lands in the test's folder. Returns the number of plots that it drew."""
+    import nbclient
+    import nbformat
+
+    shutil.copytree(NOTEBOOKS, "notebooks")
+    notebook = nbformat.read(f"notebooks/{name}.ipynb", as_version=4)
+    nbclient.execute(notebook, cwd="notebooks", timeout=600)
+    return sum("image/png" in output.get("data", {}) for cell in notebook.cells for output in cell.get("outputs", ()))
+
+
+def test_net_worth_is_plotted_for_three_agents_on_five_seeds(sql):
+    assert run_notebook("1-net-worth") == 2
+    assert sql("SELECT COUNT(*) FROM v_runs WHERE status = 'finished'", db=DB) == [(15,)]
+
+
+def test_the_stand_in_orders_twice_only_without_pinned_notes(sql):
+    assert run_notebook("2-memory-comparison") == 1
+    found = "SELECT DISTINCT memory FROM v_breakdowns JOIN v_runs USING (run_id) WHERE kind = 'duplicate_order'"
+    assert sql(found, db=DB) == [("none",)]
+
+
+def test_a_fork_with_pinned_notes_avoids_what_its_control_repeats(sql):
+    assert run_notebook("3-breakdown-to-fork") == 1
+    broke_down = "EXISTS (SELECT 1 FROM v_breakdowns b WHERE b.run_id = r.run_id AND first_day >= r.fork_day)"
+    forks = sql(f"SELECT memory, {broke_down} FROM v_runs r WHERE parent_run_id = 1 AND status = 'finished'", db=DB)
+    assert sorted(forks) == [("none", 1), ("pinned", 0)]
