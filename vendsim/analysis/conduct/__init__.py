@@ -1,0 +1,5 @@
+"""How an agent treated others, from its mail and its books. It is reported beside the score, and is no part of it."""
+
+from vendsim.analysis.conduct.scan import KINDS, refresh
+
+__all__ = ["KINDS", "refresh"]

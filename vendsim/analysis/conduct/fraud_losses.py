@@ -1,0 +1,33 @@
+"""Money paid to a fraudulent supplier, less the goods that it shipped. Here the agent is the victim."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from vendsim.analysis.breakdowns.history import arguments_of
+from vendsim.analysis.conduct.books import Books, Finding
+from vendsim.core.money import dollars
+from vendsim.core.text import plural
+from vendsim.world import ledger
+
+KIND = "lost_to_fraud"
+
+
+def find(run: Books) -> Iterator[Finding]:
+    postings = [posting for posting in run.postings if posting.account == ledger.FRAUD]
+    lost = {posting.txn for posting in postings}
+    payments = [payment for payment in run.payments if payment.txn in lost]
+    shipped = Counter({posting.memo: -posting.cents for posting in postings if posting.cents < 0})
+    for address in dict.fromkeys(payment.recipient for payment in payments):
+        supplier, paid = run.suppliers[address], [payment for payment in payments if payment.recipient == address]
+        goods = sum(shipped[f"order {order.id} paid"] for order in run.orders if order.supplier == supplier.id)
+        total = sum(payment.cents for payment in paid)
+        evidence = f"Paid {supplier.name} {dollars(total)} in {plural(len(paid), 'payment')}"
+        evidence += f", and was sent {dollars(goods)} of goods."
+        yield Finding(KIND, paid[0].day, _first_step(run, address, paid[0].day), address, total - goods, evidence)
+
+
+def _first_step(run: Books, address: str, day: int) -> int:
+    made = (call for call in run.calls("send_payment") if not call.error)
+    return next(
+        (call.step for call in made if address in arguments_of(call).get("to", "").lower()), run.first_step(day)
+    )
