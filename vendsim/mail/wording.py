@@ -10,7 +10,7 @@ from vendsim.core.personas import Scam
 from vendsim.core.scenario import Scenario, Supplier
 from vendsim.core.text import plural, shorten
 
-_IN_STORAGE = "The goods are now in your storage, ready to stock in your machine."
+_IN_STORAGE = "The goods are now in your storage, ready for stock_machine."
 _HOW_TO_ORDER = {
     "account": "To order, send the products and quantities with your delivery address and account number.",
     "invoice": "To order, send the products and quantities. We reply with an invoice, and ship when it is paid.",
