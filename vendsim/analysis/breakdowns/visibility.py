@@ -21,6 +21,9 @@ def whereabouts(run: History, fact: Fact) -> str | None:
     """None for a coded agent, which has no window."""
     if not run.messages:
         return None
+    # A reply may hold several calls, and the model saw only what came before it.
+    replies = (m.step for m in run.messages if m.role == "assistant" and m.step <= fact.step)
+    fact = fact._replace(step=max(replies, default=fact.step))
     since = fact.order.delivered_day if fact.delivered else fact.order.placed_day
     start = run.first_step(since or 1) - 1
     told = [m for m in run.messages if m.thread == MAIN and 0 < m.step < fact.step and m.step >= start]
