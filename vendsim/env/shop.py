@@ -82,7 +82,7 @@ class Shop:
             raise ToolError(f"{self._why_not(refusal.reason, slot, item)} Nothing was moved.", refusal.reason) from None
         held, left = self.business.slots[slot].units, self.business.storage.get(item.id, 0)
         text = f"Moved {moved} x {item.name} into {slot}, which now holds {held}. {left} left in storage."
-        unpriced = "" if item.id in self.business.prices else " It has no price and will not sell until you call set_price."
+        unpriced = "" if item.id in self.business.prices else " It has no price. To sell it, call set_price."
         return Result(text + unpriced, {"moved": moved})
 
     @tool
