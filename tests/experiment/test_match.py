@@ -88,3 +88,10 @@ def test_a_match_stopped_in_the_middle_of_a_day_goes_on_and_pays_for_nothing_twi
 def test_a_match_that_cannot_be_played_is_refused(settings, message):
     with pytest.raises(InputError, match=message):
         vendsim.run(**settings)
+
+
+def test_scores_against_different_rivals_are_not_pooled(cli):
+    for rival in ("idle", "random"):
+        cli("arena", "--player", "steady", "--player", rival, "--days", 2)
+    rows = [line for line in cli("runs").out.splitlines() if line.startswith("steady (scripted)")]
+    assert ["match of steady v idle" in rows[0], "match of steady v random" in rows[1]] == [True, True]

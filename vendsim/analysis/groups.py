@@ -7,7 +7,7 @@ from statistics import fmean
 from vendsim.analysis.statistics import half_width
 from vendsim.store.database import Row
 
-_CONFIGURATION = ("experiment", "benchmark", "agent", "agent_hash", "parent_run_id", "fork_day")
+_CONFIGURATION = ("experiment", "benchmark", "variant", "agent", "agent_hash", "parent_run_id", "fork_day")
 _SHOWN_IF_VARIED = {
     "scenario": "{}",
     "memory": "memory {}",
@@ -25,16 +25,10 @@ def by_configuration(runs: Sequence[Row]) -> dict[str, list[Row]]:
     for run in runs:
         groups[tuple(run[column] for column in _CONFIGURATION)].append(run)
     firsts = [group[0] for group in groups.values()]
-    labels = [_label(run, _varied(firsts)) for run in firsts]
+    varied = _varied(firsts)
+    labels = [_label(run, varied) for run in firsts]
     for column in ("benchmark", "agent_hash", "run_id"):
-        count = Counter(labels)
-        differs = {
-            label: len({r[column] for r, name in zip(firsts, labels, strict=True) if name == label}) > 1
-            for label in count
-        }
-        labels = [
-            f"{label} [{run[column]}]" if differs[label] else label for label, run in zip(labels, firsts, strict=True)
-        ]
+        labels = _told_apart(labels, [run[column] for run in firsts])
     return dict(zip(labels, groups.values(), strict=True))
 
 
@@ -63,6 +57,13 @@ def summarise(runs: Sequence[Row], draw: str = "seed") -> Row:
         "units_sold": fmean(run["units_sold"] for run in scored) if scored else None,
         "cost_usd": None if None in costs else sum(costs),
     }
+
+
+def _told_apart(labels: Sequence[str], marks: Sequence[object]) -> list[str]:
+    """Add its mark to each label that stands for more than one."""
+    marked = list(zip(labels, marks, strict=True))
+    meanings = Counter(label for label, _ in set(marked))
+    return [f"{label} [{mark}]" if meanings[label] > 1 else label for label, mark in marked]
 
 
 def _varied(runs: Sequence[Row]) -> list[str]:

@@ -1,13 +1,9 @@
-from typing import Annotated
-
-import typer
-
 from vendsim.cli import options
 from vendsim.core.defaults import DEFAULT_STORE
 
 
 def command(
-    file: Annotated[str | None, typer.Argument(metavar="[EXPERIMENT.yaml]", help="These flags, as keys.")] = None,
+    file: options.ExperimentFile = None,
     scenario: options.Scenarios = None,
     agent: options.Agents = None,
     model: options.Models = None,
@@ -30,17 +26,11 @@ def command(
     db: options.Db = DEFAULT_STORE,
 ) -> None:
     """Play an experiment. The same command again goes on with what is unfinished, and repeats nothing."""
-    from vendsim.cli.forecast_page import print_forecast
-    from vendsim.cli.playing import play_and_report
-    from vendsim.experiment.launch import enrol
-    from vendsim.experiment.matrix import plan_runs
+    from vendsim.cli.starting import start
 
     axes = {"scenario": scenario, "agent": agent, "model": model, "memory": memory, "context": context, "days": days}
     draws = {"name": name, "seeds": seeds, "seed": seed, "repeats": repeats}
     engine = {"api_base": api_base, "concurrency": concurrency, "workers": workers, "scheduler": scheduler}
     limits = {"budget": budget, "token_budget": token_budget, "timeout": timeout}
     request = options.request_from(file, overrides, **axes, **draws, **engine, **limits)
-    if dry_run:
-        print_forecast(plan_runs(request), request.experiment)
-    else:
-        play_and_report(enrol(db, plan_runs(request), request.experiment), request.experiment)
+    start(request, db, dry_run)
