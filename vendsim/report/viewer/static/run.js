@@ -40,12 +40,20 @@ class RunPage {
   }
 
   show(data) {
+    if (this.day && scrollY > 0) this.holdStill();
     const history = (this.history = new RunHistory(data));
     document.title = `Run ${history.run.run_id}, ${history.run.label} · vendsim`;
     swap(this.heading, runHeading(history));
     swap(this.findings, findingsCard(history));
     this.course.show(history, Boolean(data.stamp));
     if (this.day) this.showDay();
+  }
+
+  // What is above the day grows and shrinks with the run, and must not push it about.
+  holdStill() {
+    const top = () => this.columns.getBoundingClientRect().top;
+    const before = top();
+    requestAnimationFrame(() => scrollBy(0, top() - before));
   }
 
   // With no place named, the day on which it went wrong.
