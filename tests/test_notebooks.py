@@ -26,8 +26,8 @@ def test_net_worth_is_plotted_for_three_agents_on_five_seeds(sql):
 
 def test_the_stand_in_orders_twice_only_without_pinned_notes(sql):
     assert run_notebook("2-memory-comparison") == 1
-    found = "SELECT DISTINCT memory FROM v_breakdowns JOIN v_runs USING (run_id) WHERE kind = 'duplicate_order'"
-    assert sql(found, db=DB) == [("none",)]
+    found = "SELECT DISTINCT memory, kind, fact_was FROM v_breakdowns JOIN v_runs USING (run_id)"
+    assert sql(found, db=DB) == [("none", "duplicate_order", "cut_away")]
 
 
 def test_a_fork_with_pinned_notes_avoids_what_its_control_repeats(sql):

@@ -23,7 +23,9 @@ def overview(selection: Selection) -> Row:
 
 
 def _runs(selection: Selection) -> list[Row]:
-    runs = {_key(run): dict(run, breakdowns=[], scanned=False) for run in selection.rows("v_runs")}
+    runs = {_key(run): run for run in selection.rows("v_runs")}
+    for run in runs.values():
+        run.update(breakdowns=[], scanned=False)
     for row in selection.rows("v_recovery", "run_id, operator, never_recovered_day"):
         runs[_key(row)] |= row | {"scanned": True}
     columns = "run_id, operator, kind, first_day, last_day, first_step, SUBSTR(evidence, 1, 200) AS evidence"
