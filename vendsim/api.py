@@ -32,6 +32,7 @@ class Env(SoloEnv):
     ) -> None:
         request = matrix.read_request(None, {"scenario": scenario, "seed": seed, "days": days, "set": set})
         setting, _ = next(matrix.settings(request, next(matrix.variants(request))))
+        setting.scenario.check_players(1)
         super().__init__(Site(setting.scenario, request.experiment.all_seeds[0]))
 
 

@@ -3,7 +3,9 @@
 from typing import Self
 
 from vendsim.core.agent import Action, Observation
+from vendsim.core.money import Cents
 from vendsim.env.site import Site
+from vendsim.world import ledger
 
 
 class SoloEnv:
@@ -11,6 +13,12 @@ class SoloEnv:
 
     def __init__(self, site: Site) -> None:
         self._site = site
+
+    @property
+    def score_cents(self) -> Cents:
+        """The score as it stands. It is for rewards: an agent is not shown it."""
+        state = self._site.world.state
+        return ledger.score(state, state.businesses[0])
 
     def observe(self) -> Observation:
         """The latest observation again, or at the start, the first morning's report."""

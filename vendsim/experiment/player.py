@@ -7,6 +7,7 @@ from vendsim.agent.llm_agent import Harness, LlmAgent
 from vendsim.agent.notes import Notebook
 from vendsim.agent.spec import AgentSpec, ExampleStep
 from vendsim.core.agent import Action, Agent, Observation
+from vendsim.core.errors import Paused
 from vendsim.core.records import CutRecord, MessageRecord, ModelCallRecord, NoteRecord
 from vendsim.core.scenario import Scenario
 from vendsim.core.settings import fingerprint
@@ -18,6 +19,15 @@ from vendsim.experiment.probes import Prober
 from vendsim.experiment.scripted import SCRIPTED
 from vendsim.experiment.seats import memories_of
 from vendsim.store.journal import Journal
+
+GUEST = "guest"
+
+
+class _Guest(Agent):
+    """Keeps the seat of someone who plays from outside, so that a batch leaves the run alone."""
+
+    def act(self, observation: Observation) -> Action:
+        raise Paused("It is played from outside. Go on with the command that started it.")
 
 
 class Player:
@@ -46,6 +56,8 @@ class Player:
 
     def _coded_agent(self, site: Site) -> Agent:
         plan, code = self._plan, str(self._seat.spec.code)
+        if code == GUEST:
+            return _Guest()
         agent = SCRIPTED[code](site.world.market) if code in SCRIPTED else plugins.load_class(code, Agent)()  # type: ignore[type-abstract]
         agent.notes = self._notebook.section("agent")
         agent.seed = int(fingerprint(["agent", plan.seed, plan.repeat, self._operator])[:8], 16)
