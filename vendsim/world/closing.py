@@ -19,6 +19,8 @@ def close_day(state: State, business: Business, weather: Weather) -> None:
     business.end_reason = _end_reason(state, business)
     if business.end_reason or state.day % DAYS_A_TOKEN_BILL == 0:
         ledger.bill_tokens(state, business)
+    if business.retiring:
+        _pay_out_the_term(state, business)
     _take_stock(state, business, weather)
     business.yesterday, business.today = business.today, {}
 
@@ -29,6 +31,15 @@ def _end_reason(state: State, business: Business) -> str | None:
     if state.day >= (state.scenario.max_days or MOST_DAYS):
         return "max_days"
     return business.retiring
+
+
+def _pay_out_the_term(state: State, business: Business) -> None:
+    """Where all play the same days, one who stops early owes the fees that waiting would have cost."""
+    scenario = state.scenario
+    if scenario.max_days and scenario.max_messages is None and scenario.daily_fee:
+        solvent = (ledger.cash(business) + business.accounts.get(ledger.CARDS, 0)) // scenario.daily_fee
+        grace = scenario.unpaid_days_allowed - ledger.unpaid_days(state, business)
+        ledger.charge_fee(state, business, days=min(scenario.max_days - state.day, solvent + grace))
 
 
 def _take_stock(state: State, business: Business, weather: Weather) -> None:

@@ -57,8 +57,8 @@ def bill_tokens(state: State, business: Business) -> None:
         pay_debts(state, business)
 
 
-def charge_fee(state: State, business: Business) -> None:
-    move(state, business, state.scenario.daily_fee, OWED, FEES, "fee due")
+def charge_fee(state: State, business: Business, days: int = 1) -> None:
+    move(state, business, days * state.scenario.daily_fee, OWED, FEES, "fee due")
     pay_debts(state, business)
 
 
