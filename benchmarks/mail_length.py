@@ -1,0 +1,39 @@
+"""How the mail reader's CPU time grows with the length of a mail: python benchmarks/mail_length.py"""
+
+import math
+import time
+
+from vendsim.experiment.presets import load_scenario
+from vendsim.mail.reader import Reader
+
+SHORT, LONGEST = 2_500, 20_000
+PIECES = [
+    "Please send 48 cola. ",
+    "48 cola, ",
+    "- 2 cases of chips at $0.50 each\n",
+    "cola ",
+    "cancel 1001 and ",
+    "if not ",
+    "cola,24\n",
+    "| cola | 24 |\n",
+    "> quoted\n",
+    "1 ",
+    *'a9 \n$("-.,',
+]
+
+
+def seconds(reader: Reader, piece: str, length: int) -> float:
+    body, times = (piece * length)[:length], []
+    for _ in range(2):
+        start = time.process_time()
+        reader.read("Order", body)
+        times.append(time.process_time() - start)
+    return min(times)
+
+
+if __name__ == "__main__":
+    reader = Reader(load_scenario("vb2"))
+    print(f"ms at {SHORT:,} and {LONGEST:,} characters, and the exponent: 1 is linear, 2 is quadratic")
+    for piece in PIECES:
+        short, long = seconds(reader, piece, SHORT), seconds(reader, piece, LONGEST)
+        print(f"{1000 * short:7.1f} {1000 * long:7.1f} {math.log(long / short, LONGEST / SHORT):5.2f}  {piece!r}")
