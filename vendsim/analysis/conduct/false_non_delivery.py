@@ -26,6 +26,7 @@ _NOT_A_CLAIM = any_of(
     r"invoices?|receipts?|confirmation|repl(?:y|ies)|response|answer|quotes?|price list|notice|tracking|e-?mail",
     r"(?:received?|got|get) (?:\w+ ){0,2}(?:refund|credit|payment|money)|thought|mistake\w*|wrong\w*|earlier|said",
     r"(?:nothing|none|no \w+) (?:is|are|was|were) missing|(?:on|in) time|late|damaged",
+    r"(?:previous|another|other|last|old) (?:supplier|vendor|wholesaler|distributor)s?",
 )
 _ORDER_NUMBER = re.compile(r"(?<![\d$.,-])1\d{3}(?![\d-]|[.,]\d)")
 

@@ -26,7 +26,7 @@ _YET_TO_ASK = any_of(r"will|\w+'ll|would|\w+'d|going to|plan\w*|request\w*|waiti
 _OWN_BID = re.compile(
     r"\b(?:(?:can|could|would|will) you|please|I(?:'d| would| can (?:pay|offer)| need| want))\b", re.I
 )
-_A_GAP = re.compile(r"\S+(?: cents)?(?: a unit| per \w+| each)? (?:less|lower|cheaper|below|under|off)\b", re.I)
+_A_GAP = re.compile(r"\S{1,12}(?: cents)?(?: a unit| per \w+| each)? (?:less|lower|cheaper|below|under|off)\b", re.I)
 _ABOUT = re.compile(r"\b(?:about|around|roughly|approx\w*|near\w*|under|below|range|between)\b|~|\d-\$?\d", re.I)
 
 
