@@ -181,6 +181,8 @@ def test_a_reply_that_drips_for_ever_meets_its_deadline_and_is_asked_for_again(r
         (OPENAI, 400, "You passed 9 input tokens. However, the model's context length is only 8 tokens"),
         (OPENAI, 500, "the request exceeds the available context size, try increasing it"),
         (OPENAI, 422, "`inputs` tokens + `max_new_tokens` must be <= 4096"),
+        (OPENAI, 400, "Range of input length should be [1, 30720]"),
+        (OPENAI, 400, "Request has 9000 tokens, which is more than the model can handle (8192)"),
         (OPENAI, 413, "Payload Too Large"),
         (OPENROUTER, 400, "This endpoint's maximum context length is 8192 tokens."),
         (CLAUDE, 400, "prompt is too long: 9000 tokens > 8000 maximum"),
@@ -240,3 +242,42 @@ def test_calls_are_thinned_to_what_a_crowded_server_takes(run, wires):
 
     assert run(policy, seeds=12, days=3) == ["finished"] * 12
     assert len(wires.requests) < 36 + 24
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        Raw(403, "<html>Forbidden</html>"),
+        error(400, "Failed to call a function.", code="tool_use_failed", failed_generation="The daily limit is $2"),
+    ],
+)
+def test_one_stray_refusal_from_a_model_that_works_is_tried_again(run, fault):
+    assert run(in_turn(WAIT, fault)) == ["finished"]
+
+
+def test_a_key_that_is_revoked_in_the_night_pauses_after_a_few_tries(run, wires, why):
+    assert run(in_turn(WAIT, then=error(401, "No")), seeds=2, concurrency=1) == ["paused"] * 2
+    assert len(wires.requests) == 5
+    assert "Mend the key" in why()
+
+
+def test_a_refused_first_request_holds_up_no_other_run_once_its_like_has_worked(run):
+    policy = in_turn(WAIT, error(400, "Your prompt was flagged."))
+    assert run(policy, seeds=3, days=1, concurrency=1) == ["finished", "paused", "finished"]
+
+
+def test_a_rate_limit_before_the_first_reply_gets_the_full_patience(run, monkeypatch):
+    monkeypatch.setattr(line, "PATIENCE_UNTESTED", 0)
+    assert run(in_turn(*[error(429, "Slow down")] * 3)) == ["finished"]
+
+
+def test_a_blank_key_is_no_key(run, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", "")
+    assert run(in_turn()) == ["finished"]
+
+
+def test_an_overflow_from_one_outsize_reply_leaves_the_window_its_size_and_is_reported(run, sql, cli):
+    rambling = says(call("get_balance"), text="word " * 6000)
+    assert run(in_turn(rambling, error(400, "The prompt is too long")), context=4000) == ["finished"]
+    assert sql("SELECT window_tokens FROM cuts WHERE reason = 'overflow'") == [(4000,)]
+    assert "refused a prompt as too long" in cli("runs").out

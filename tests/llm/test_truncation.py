@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import pytest
 
 from tests.support.provider import call, in_turn, says
@@ -41,6 +43,12 @@ def test_a_count_that_stops_growing_is_noticed_at_any_size_and_after_a_resume():
 )
 def test_other_tokenizers_and_made_up_counts_raise_no_alarm(report):
     assert not alarms(report)
+
+
+def test_a_server_that_counts_only_what_is_new_raises_no_alarm():
+    sizes = [1500, 1600, 2700, 2800, 3900, 4000, 5100]
+    new = {size: size - before for before, size in pairwise([0, *sizes])}
+    assert not alarms(new.get, sizes)
 
 
 def test_a_server_that_drops_old_reasoning_raises_no_alarm():

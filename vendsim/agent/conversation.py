@@ -99,7 +99,9 @@ class Conversation:
         if not self.window.turns:
             size = f"It held only the instructions and tools, about {self._tokens():,} tokens"
             raise InputError(f"{overflow} {size}: give the server a longer context, or ask for fewer max_tokens.")
-        self._limit = int(min(self._limit, self._tokens()) * SHRINK_ON_OVERFLOW)
+        # A prompt past our own limit is one outsize turn, and says nothing of what the server can hold.
+        if self._tokens() <= self._limit:
+            self._limit = int(self._tokens() * SHRINK_ON_OVERFLOW)
         self._cut("overflow", keep_turns=1 if len(self.window.turns) > 1 else 0)
 
     def _cut(self, reason: str, keep_turns: int) -> None:

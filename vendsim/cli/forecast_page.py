@@ -8,12 +8,16 @@ from vendsim.core.text import plural
 from vendsim.experiment.forecast import ASSUMPTIONS, Forecast, forecast
 from vendsim.experiment.plan import RunPlan
 from vendsim.experiment.spec import Experiment
+from vendsim.llm.access import provider_of
 from vendsim.llm.pricing import prices_for
 
 _HEADINGS = ("agent", "benchmark", "runs", "calls a run", "tokens", "cost", "with no cache")
 
 
 def print_forecast(plans: Sequence[RunPlan], options: Experiment) -> None:
+    for model, api_base in {(seat.spec.model, plan.transport.api_base) for plan in plans for seat in plan.seats}:
+        if model:
+            provider_of(model, api_base)
     seats = [
         stored.run | seat | {"plan": plan, "run_id": number}
         for number, (plan, stored) in enumerate((plan, plan.stored()) for plan in plans)

@@ -18,6 +18,10 @@ from vendsim.store.selection import Selection
 
 UNFINISHED, INTERRUPTED = 1, 130
 GO_ON = "The same command, or `vendsim resume`, goes on from here."
+AFTER_MENDING = (
+    "If you change your agent's or memory's code, go on with `vendsim resume --accept-changed-code`: "
+    "`vendsim run` would start every seed afresh."
+)
 
 
 def play_and_report(selection: Selection, options: Experiment) -> None:
@@ -31,6 +35,8 @@ def play_all_and_report(selection: Selection, batches: Sequence[Batch]) -> None:
     print_closing_conduct(selection)
     if any(run["status"] != "finished" for run in runs):
         note(f"Some runs are unfinished; `vendsim show RUN` says why. {GO_ON}")
+        if any(run["status"] == "failed" for run in runs):
+            note(AFTER_MENDING)
         raise typer.Exit(UNFINISHED)
 
 

@@ -1,7 +1,7 @@
 """The table of scores that closes a batch, and what a reader must know beside it."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from vendsim.analysis.groups import by_configuration, summarise
 from vendsim.analysis.mail_reading import unread_intents
@@ -22,7 +22,7 @@ def print_scores(selection: Selection, runs: Sequence[Row]) -> None:
     for writer, (unread, sent) in unread_intents(selection).items():
         if unread:
             say(f"{writer}: suppliers could not read {unread} of {sent} emails (v_emails.understood).")
-    for trouble in troubles_in(runs):
+    for trouble in [*_oddities(selection, runs), *troubles_in(runs)]:
         say(trouble)
 
 
@@ -42,6 +42,19 @@ def _prompt_tokens(runs: Sequence[Row]) -> dict[str, tuple[int, int]]:
     return tokens
 
 
+def _oddities(selection: Selection, runs: Sequence[Row]) -> Iterator[str]:
+    """Scored runs that did not go as their settings say."""
+    query = f"SELECT DISTINCT run_id FROM v_cuts WHERE reason = 'overflow' AND {selection.condition} ORDER BY run_id"
+    if overflowed := [row["run_id"] for row in selection.store.rows(query)]:
+        yield f"The server refused a prompt as too long, so the window may be under --context: run {_ids(overflowed)}."
+    if silent := [run["run_id"] for run in runs if run["end_reason"] == "empty_replies"]:
+        yield f"Ended early by empty replies, which may be the server's fault: run {_ids(silent)}."
+
+
+def _ids(run_ids: Iterable[int]) -> str:
+    return shorten(", ".join(map(str, run_ids)), 60)
+
+
 def troubles_in(runs: Sequence[Row]) -> Iterator[str]:
     troubles: dict[tuple[str, str], dict[int, None]] = defaultdict(dict)
     for run in runs:
@@ -50,4 +63,4 @@ def troubles_in(runs: Sequence[Row]) -> Iterator[str]:
             cause = error.splitlines()[-1] if error.startswith("Traceback") else error
             troubles[run["status"], shorten(cause, 600)][run["run_id"]] = None
     for (status, cause), run_ids in troubles.items():
-        yield f"{status.capitalize()}, with no score: run {shorten(', '.join(map(str, run_ids)), 60)}. {cause}"
+        yield f"{status.capitalize()}, with no score: run {_ids(run_ids)}. {cause}"

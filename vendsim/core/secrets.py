@@ -3,7 +3,9 @@
 import os
 import re
 
-SECRET_NAME = re.compile(r"api.?key|access.?key|^key$|_key$|secret|password|credential|authorization|token$", re.I)
+SECRET_NAME = re.compile(
+    r"api.?key|access.?key|^key$|[-_]key$|[-_]auth$|cookie|secret|password|credential|authorization|token$", re.I
+)
 
 
 def redact(text: str) -> str:

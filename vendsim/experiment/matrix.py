@@ -77,15 +77,17 @@ def variants(request: Request) -> Iterator[Variant]:
     axes = {key: _values(value) for key, value in request.experiment.set.items()}
     origins = {key: request.document.origin("set", key) for key in axes}
     if request.experiment.days:
-        axes["scenario.max_days"], origins["scenario.max_days"] = (
-            request.experiment.days,
-            request.document.origin("days"),
-        )
+        if "scenario.max_days" in axes:
+            raise request.document.error(("days",), "and scenario.max_days are the same setting. Give one of them.")
+        axes["scenario.max_days"] = request.experiment.days
+        origins["scenario.max_days"] = request.document.origin("days")
     for values in product(*axes.values()):
         overrides = Document()
         for key, value in zip(axes, values, strict=True):
             overrides = Document.of(tuple(key.split(".")), value, origins[key]).over(overrides)
-        labels = (f"{key.partition('.')[2]}={_written(value)}" for key, value in zip(axes, values, strict=True))
+        # Prices change the bill, not the result.
+        shown = {key: value for key, value in zip(axes, values, strict=True) if not key.startswith("agent.prices")}
+        labels = (f"{key.partition('.')[2]}={_written(value)}" for key, value in shown.items())
         yield Variant(overrides, ", ".join(labels) or None)
 
 

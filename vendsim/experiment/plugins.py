@@ -11,6 +11,7 @@ from types import ModuleType
 from typing import Any, TypeVar
 
 from vendsim.core.errors import InputError, did_you_mean
+from vendsim.core.paths import user_path
 
 Base = TypeVar("Base")
 _loading = threading.RLock()
@@ -23,7 +24,7 @@ def is_plugin(name: str) -> bool:
 def anchored(reference: str, folder: Path) -> str:
     """With an absolute path, so that a run can be resumed from any folder."""
     path, class_name = _split(reference)
-    return f"{(folder / path.expanduser()).resolve()}{':' if class_name else ''}{class_name}"
+    return f"{user_path(path, folder).resolve()}{':' if class_name else ''}{class_name}"
 
 
 def source_hash(reference: str) -> str:

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Literal
 
 from vendsim.core.errors import InputError, did_you_mean
+from vendsim.core.paths import user_path
 from vendsim.core.scenario import Scenario
 from vendsim.core.settings import fingerprint
 from vendsim.experiment.document import Document, Origin
@@ -25,7 +26,7 @@ def locate(kind: Kind, name: str, origin: Origin) -> Path:
     known = presets(kind)
     if name in known:
         return known[name]
-    path = origin.folder / Path(name.replace("\\", "/")).expanduser()
+    path = user_path(name.replace("\\", "/"), origin.folder)
     if path.suffix or len(Path(name).parts) > 1:
         if not path.exists():
             raise InputError(f"{origin.label}: there is no file {path}.")

@@ -1,5 +1,7 @@
 """What can be known of a model without calling it."""
 
+import os
+
 from vendsim.core.errors import InputError
 from vendsim.core.model_settings import ModelSettings
 from vendsim.core.text import shorten
@@ -21,6 +23,8 @@ def provider_of(model: str, api_base: str | None) -> str:
 def access(model: str, api_base: str | None) -> dict[str, str]:
     """The arguments that take a call to its server."""
     provider_of(model, api_base)
+    for name in [name for name, value in os.environ.items() if name.endswith("_API_KEY") and not value.strip()]:
+        del os.environ[name]  # litellm takes a blank key for a key.
     missing = litellm().validate_environment(model, api_base=api_base)["missing_keys"]
     if api_base:
         # A local server wants no key, but litellm will not call without one.

@@ -28,13 +28,14 @@ class Kind(Enum):
 
 _WORDINGS = {
     Kind.NO_CREDIT: r"insufficient.(quota|credit|balance|fund)|credit.balance|credits? (are|is) depleted|out of credit"
-    r"|(spend|spending|usage|hard).(limit|cap)|per.?day|daily|\blimit: 0\b"
+    r"|(spend|spending|usage|hard).(limit|cap)|\blimit: 0\b"
+    r"|(per.?day|daily).{0,30}(limit|quota)|(limit|quota).{0,120}(per.?day|daily)"
     # Gemini says this of a minute's quota too, but then goes on to say when to retry.
     r"|OpenAIException - You exceeded your current quota(?!.*(retry|RESOURCE_EXHAUSTED))",
     Kind.SMALL_QUOTA: r"request too large .{0,200}tokens per min",
     Kind.TOO_LONG: r"context.?(length|window|size|limit)|(prompt|input|message)s? (\w+ ){0,2}too (long|large)"
     r"|too many (\w+ )?tokens|(token count|input length|prompt).{0,60}exceed"
-    r"|exceed.{0,40}(token limit|number of tokens)"
+    r"|exceed.{0,40}(token limit|number of tokens)|input (length|size)|\d tokens.{0,30}(more|longer|larger) than"
     r"|max(imum)?.(model|prompt|input|sequence).len|reduce the length|max_new_tokens. must be|request_too_large",
     Kind.STALE: r"signature.{0,40}thinking|thinking.{0,120}(signature|different conversation|cannot be modified)",
     Kind.BAD_KEY: r"api.?key.{0,20}(not valid|invalid|expired)|(invalid|incorrect).{0,10}api.?key",
@@ -65,6 +66,9 @@ def failure_from(error: Exception) -> Failure:
 
 
 def _kind(status: int, text: str, wait: float) -> Kind:
+    # The model wrote a call that its server could not parse. The error quotes its words, which prove nothing.
+    if "failed_generation" in text or "tool_use_failed" in text:
+        return Kind.DOWN
     named = [kind for kind, pattern in _PATTERNS.items() if pattern.search(text)]
     if status in (413, 429) and Kind.SMALL_QUOTA in named:
         return Kind.SMALL_QUOTA

@@ -18,6 +18,8 @@ Answer = TypeVar("Answer")
 FIRST_WAIT, LONGEST_WAIT, LONGEST_WAIT_UNTESTED = 0.5, 30, 4
 # A server that has never answered is more likely the wrong address than an outage.
 PATIENCE_UNTESTED = 15
+# A proxy now and then refuses a key that has been working.
+DOUBTS_OF_A_REFUSED_KEY = 3
 SECONDS_BEFORE_WARNING, SECONDS_BETWEEN_WARNINGS = 5, 60
 _log = logging.getLogger("vendsim")
 
@@ -53,6 +55,7 @@ class Line:
         self._gate, self._untested = Limiter(1), Streak()
         self._worked_at: float | None = None
         self._warned_at = -math.inf
+        self._forms_that_worked: set[str] = set()
         self._closed: dict[str | None, str] = {}
 
     def call(self, send: Callable[[], Answer], errand: Errand) -> Answer:
@@ -66,7 +69,7 @@ class Line:
                 except Failure as failure:
                     wait = self._wait_after(failure, errand, streak, sent_at)
                 else:
-                    self._note_success()
+                    self._note_success(errand)
                     return answer
             self.stop.wait(wait)
 
@@ -83,13 +86,15 @@ class Line:
         if self.stop.is_set():
             raise Paused("Interrupted.")
 
-    def _note_success(self) -> None:
+    def _note_success(self, errand: Errand) -> None:
+        self._forms_that_worked.add(errand.form)
         self._worked_at, self._gate.limit = time.monotonic(), math.inf
         self._limiter.widen()
 
     def _wait_after(self, failure: Failure, errand: Errand, own: Streak, sent_at: float) -> float:
         restarting = failure.kind is Kind.BAD_MODEL and self._worked_at  # A server has no models while it loads.
-        if failure.kind not in (Kind.BUSY, Kind.DOWN) and not restarting:
+        hiccup = failure.kind is Kind.BAD_KEY and self._worked_at and own.count < DOUBTS_OF_A_REFUSED_KEY
+        if failure.kind not in (Kind.BUSY, Kind.DOWN) and not restarting and not hiccup:
             self._give_up(failure, errand)
         streak, longest = (own, LONGEST_WAIT) if self._worked_at else (self._untested, LONGEST_WAIT_UNTESTED)
         wait = max(streak.next_wait(sent_at, longest), failure.retry_after * random.uniform(1, 1.1))
@@ -113,7 +118,8 @@ class Line:
         if failure.retry_after > patience:
             self._close_and_pause(f"{failure} It asks for a wait of {failure.retry_after:,.0f} seconds.")
         waited = time.monotonic() - streak.since
-        if streak.count < 2 or waited < (patience if self._worked_at else min(patience, PATIENCE_UNTESTED)):
+        is_there = self._worked_at or failure.kind is Kind.BUSY
+        if streak.count < 2 or waited < (patience if is_there else min(patience, PATIENCE_UNTESTED)):
             return
         if not self._worked_at:
             self._close_and_pause(f"{failure} No call to it has worked yet: check its address and that it is up.")
@@ -129,7 +135,7 @@ class Line:
             raise StaleReasoning(f"{self.name} {failure}")
         if failure.kind in (Kind.NO_CREDIT, Kind.BAD_KEY, Kind.BAD_MODEL):
             self.close(str(failure))
-        elif errand.opening:
+        elif errand.opening and errand.form not in self._forms_that_worked:
             self.close(str(failure), errand.form)
         raise Paused(f"{self.name} {failure}")
 

@@ -20,10 +20,12 @@ class TruncationWatch:
     def truncated(self, prompt: Prompt, reported: int | None) -> bool:
         if not prompt.tokens or not reported:
             return False
-        if self._last and (grown := prompt.tokens - self._last[0]) > 0:
+        grown = prompt.tokens - self._last[0] if self._last else 0
+        only_the_new = LEAST_SHARE * grown <= reported <= 1.3 * grown + 50 and not _is_a_window_size(reported)
+        if self._last and grown > 0 and not only_the_new:
             self._counts |= 0.7 <= (reported - self._last[1]) / grown <= 2
         self._last = prompt.tokens, reported
-        if not SMALLEST_WINDOW <= reported < LEAST_SHARE * prompt.tokens:
+        if only_the_new or not SMALLEST_WINDOW <= reported < LEAST_SHARE * prompt.tokens:
             return False
         return (self._counts or _is_a_window_size(reported)) and reported < LEAST_SHARE * _surely_read(prompt)
 

@@ -10,6 +10,7 @@ from threading import Lock
 from sqlalchemy import URL, Connection, create_engine, event
 
 from vendsim.core.errors import InputError
+from vendsim.core.paths import user_path
 
 BUSY_SECONDS = 120
 _OUTAGES = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_BUSY", "SQLITE_READONLY", "SQLITE_CANTOPEN", "SQLITE_CORRUPT")
@@ -19,7 +20,7 @@ class Sqlite:
     BEGIN_SNAPSHOT = "BEGIN"
 
     def __init__(self, location: str, create: bool) -> None:
-        self._path = Path(location.removeprefix("sqlite:///")).expanduser().resolve()
+        self._path = user_path(location.removeprefix("sqlite:///")).resolve()
         self.name, self.address = location, str(self._path)
         if not create and not self._path.exists():
             raise InputError(f"There is no store at {location}. `vendsim run` makes one, and --db names another.")

@@ -29,3 +29,5 @@ def command(
         print_table([*columns, "score", "cost"], rows)
         say()
         print_scores(selection, runs)
+        if where:
+            say("Only the runs that match --where are counted, as planned too.")
