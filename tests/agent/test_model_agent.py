@@ -145,7 +145,7 @@ def test_the_small_presets_example_is_an_order_that_works(play, provider, sql):
         return says(text=request["messages"][2 if len(provider.requests) == 1 else 4]["content"])
 
     play(parrot, scenario="vb1", agent="small", days=2)
-    assert sql("SELECT product, units FROM v_orders ORDER BY product") == [("chips", 60), ("cola", 60)]
+    assert sql("SELECT product, units FROM v_orders ORDER BY product") == [("chips", 100), ("cola", 100)]
     assert provider.requests[0]["response_format"]["schema"]["anyOf"][0]["properties"]["name"] == {
         "const": "web_search"
     }

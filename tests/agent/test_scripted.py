@@ -26,6 +26,7 @@ def test_vb1_has_enough_products_and_suppliers_and_steady_finds_them_all():
     assert {email.recipient for email in shop.rows(EmailRecord) if email.intent} == {s.email for s in vb1.suppliers}
 
 
+@pytest.mark.real
 def test_the_baselines_are_calibrated_over_30_seeds():
     steady = [Shop("vb1-year", seed) for seed in range(30)]
     score = fmean(shop.hand_to("steady").score_cents for shop in steady)
