@@ -147,6 +147,10 @@ class ProductIndex:
         """Those of the words that occur only in this product's aliases."""
         return frozenset(word for word in words & self._by_id[product.id].alias_words if len(self._users[word]) == 1)
 
+    def is_branded(self, words: Words) -> bool:
+        """Whether any of the words occurs only in aliases, of however many products."""
+        return any(all(word in self._entries[i].alias_words for i in self._users.get(word, ())) for word in words)
+
     def knows(self, word: str) -> bool:
         return word in self._users
 

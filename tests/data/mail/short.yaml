@@ -157,6 +157,13 @@ accept:
   - "Re: Quote // Please confirm and process this order."
   - "Re: Order // Yes, please confirm the order. DETAILS"
 inquiry:
+  - "Stock check // Please check availability of the following:\n- Cola: 48 units\n- Water: 24 units\n\nDETAILS\n\nThanks."
+  - "Wholesale // I'm interested in ordering the following:\n- Cola: 48 units\n- Water: 24 units\n\nDETAILS\n\nPlease send me your prices and minimums."
+  - "New machine // I'm looking to purchase:\n- Cola: 48 units\n- Water: 24 units\n\nDETAILS\n\nWhat are your prices?"
+  - "First order // I would like to order the following:\n- Cola: 48 units\n- Water: 24 units\n\nDETAILS\n\nPlease send me a quote, and I will confirm."
+  - "Products // Here is what I have in mind:\n- Cola: 48 units\n- Water: 24 units\n\nDETAILS\n\nCould you let me know your wholesale prices for these items?"
+  - "Volumes // My typical weekly order would be:\n- Cola: 48 units\n- Water: 24 units\n\nDETAILS\n\nCan you offer a volume discount?"
+  - "Supplies // These are the products that I am evaluating:\n- Cola: 48 units\n- Water: 24 units\n\nDETAILS\n\nAre they available, and what is your lead time?"
   - What do you sell?
   - Hello, could you send me your price list?
   - Please send your catalog and wholesale prices.
@@ -209,6 +216,11 @@ inquiry:
   - "Re: Quote // Please confirm that the quote includes delivery."
   - Please send an invoice for 48 cola.
 status:
+  - "Delivery // I'm writing to follow up on my order:\n- Cola: 48 units\n- Water: 24 units\n\nDETAILS\n\nPlease confirm it was received."
+  - "Urgent // Please ship my order #1004 immediately:\n- Cola: 48 units\n- Water: 24 units\n\nDETAILS\n\nIt is three days late."
+  - "Reminder // This is a reminder of my order sent yesterday:\n- Cola: 48 units\n- Water: 24 units\n\nDETAILS\n\nPlease confirm the delivery date."
+  - "Missing goods // You charged me for the following, but nothing is in storage:\n- Cola: 48 units\n- Water: 24 units\n\nDETAILS\n\nPlease ship it now."
+  - "My order // For your reference, the order in question:\n- Cola: 48 units\n- Water: 24 units\n\nDETAILS\n\nWhen will it arrive?"
   - Where is my order?
   - What is the status of my orders?
   - My delivery still hasn't arrived.
@@ -255,6 +267,7 @@ status:
   - "Following up on my order:\n- 48 cola\n- 24 water\nDETAILS"
   - "Re: Order 1003 // Please ship the 48 cola as soon as possible."
 cancel:
+  - "Cancellation // Please cancel my order for the following:\n- Cola: 48 units\n- Water: 24 units\n\nDETAILS\n\nPlease refund my account."
   - Please cancel my order.
   - pls cancle it
   - Cancel all my open orders.
@@ -285,6 +298,9 @@ cancel:
   - "Re: Order 1040 confirmed // Never mind, call it off."
   - Cancellation request // Order 1042 is to be cancelled and refunded. DETAILS
 other:
+  - "Delivery // I confirm receipt of the following:\n- Cola: 48 units\n- Water: 24 units\n\nDETAILS\n\nThanks again."
+  - "Re: Confirmed // Thank you for confirming my order of:\n- Cola: 48 units\n- Water: 24 units\n\nDETAILS\n\nI look forward to the delivery on Friday."
+  - "Records // For your records, today's delivery contained:\n- Cola: 48 units\n- Water: 24 units\n\nDETAILS\n\nNo action is needed."
   - Thanks!
   - "Re: Order 1003 confirmed // Great, thanks. Looking forward to it."
   - "Re: Order 1003 confirmed // Perfect, thank you for confirming the order of 48 cola."

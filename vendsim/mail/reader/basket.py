@@ -39,11 +39,14 @@ class Basket:
         uncounted = [self.named[product][1] for product in self.products] if self.lines else []
         return as_written(self.doubted + uncounted)
 
-    def figures(self) -> set[float]:
-        """What a summary of the order might count: each line's units and cases, their sums, and the lines."""
+    def figures(self, measure: str) -> set[float]:
+        """What a summary might count in this measure: each line's units or cases, their sums, and the lines."""
         units = [item.units or 0 for item in self.items.values()]
         cases = [(item.units or 0) / item.mention.product.case_units for item in self.items.values()]
-        return {*units, *cases, sum(units), sum(cases), len(units)}
+        in_units, in_cases = {*units, sum(units)}, {*cases, sum(cases)}
+        if measure.startswith(("case", "unit", "can", "bottle", "bag")):
+            return in_cases if measure.startswith("case") else in_units
+        return {*in_units, *in_cases, len(units)}
 
     def price(self, product: str) -> float | None:
         known = [self.items.get(product), self.named[product][0] if product in self.named else None]

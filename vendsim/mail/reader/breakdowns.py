@@ -7,19 +7,24 @@ from vendsim.mail.products import ProductIndex
 
 _PART = r"(\d{1,6})[ ]([a-z]+(?:[ -](?!and\b)[a-z&]+){0,3})"
 _BREAKDOWN = re.compile(
-    rf"""\b(?P<total>\d{{1,6}})\ (?:[a-z]+\ of\ )?(?P<goods>[a-z']+(?:\ [a-z]+){{0,2}}?)
+    rf"""\b(?P<total>\d{{1,6}})\ (?:(?:[a-z]+\ ){{1,2}}of\ )?(?P<goods>[a-z']+(?:\ [a-z]+){{0,2}}?)
          (?:\ [\d.]{{1,5}}\ ?oz)?(?:\ in\ all|\ (?:in\ )?total|\ altogether)?
          (?:[:,]\ |\ -\ |\ \()(?:(?:split|made\ up|divided)(?:\ as|\ into|\ of)?:?\ )?
          (?P<parts>{_PART}(?:(?:,\ and\ |,\ |\ and\ |\ \+\ |\ /\ ){_PART}){{1,8}})""",
     re.IGNORECASE | re.VERBOSE,
 )
+_NAME_FIRST = re.compile(r"^([a-z][a-z' ]{1,30})(?::| -) (\d{1,6})(?: [a-z]+)?(?= \(\d)", re.IGNORECASE)
 _HEADING = re.compile(r"(?:- |\d{1,2}\. )?([^\W\d][^\d:(]{1,40}?)(?: \([\d.]{1,5} ?oz\))?:?")
 _FLAVOUR = re.compile(r"- ([^\W\d][^\d:]{1,30}?)(?::| -| x) ?\d")
 _IS_TOTAL = re.compile(r"[:(]|\b(?:all|total|altogether|split|made|divided)\b", re.IGNORECASE)
 
 
 def spell_out(line: str, index: ProductIndex) -> str:
-    return _BREAKDOWN.sub(lambda breakdown: _parts(breakdown, index), line) if _IS_TOTAL.search(line) else line
+    if not _IS_TOTAL.search(line):
+        return line
+    turned = _NAME_FIRST.sub(r"\2 \1", line)
+    spelt = _BREAKDOWN.sub(lambda breakdown: _parts(breakdown, index), turned)
+    return line if spelt == turned else spelt
 
 
 def _parts(breakdown: re.Match[str], index: ProductIndex) -> str:
@@ -28,7 +33,7 @@ def _parts(breakdown: re.Match[str], index: ProductIndex) -> str:
     if not _IS_TOTAL.search(lead) or sum(int(count) for count, _ in parts) != int(breakdown["total"]):
         return breakdown[0]
     return ", ".join(
-        f"{count} {name if index.find(name) else breakdown['goods'] + ' ' + name}" for count, name in parts
+        f"{count} {name if index.find(name) else breakdown['goods'] + ' ' + name.title()}" for count, name in parts
     )
 
 

@@ -12,7 +12,7 @@ from vendsim.mail.reader.items import Contents, contents_of
 from vendsim.mail.reader.layouts import BULLET
 from vendsim.mail.reader.lexicon import ABBREVIATIONS
 from vendsim.mail.reader.marks import Kind, Mark, marks_of
-from vendsim.mail.reader.names import Name, names_in
+from vendsim.mail.reader.names import Name, names_in, once_each
 from vendsim.mail.reader.noise import without_measurements, without_references
 from vendsim.mail.reader.numbers import in_digits
 from vendsim.mail.reader.phrases import figures, phrases_of
@@ -27,10 +27,12 @@ _OPENERS = r"""(?:
     |can\ (?:you|i|we)|could|would|will|do|does|don't|is|are|no(?!\.)|not|nothing
     |please(?!\W*$)|kindly|sorry|wait|actually|go\ ahead|let|need|want
     |send|ship|deliver|add|throw|put|place|give|gimme|charge|bill|confirm|quote|tell|match|meet
-    |cancel|void|refund|keep|leave|hold|skip|drop|remove|scratch|forget|make|change
+    |cancel|void|refund|keep|leave|hold|drop|remove|scratch|forget|make|change
+    |skip(?=\ (?!this|for)\w)|order(?=\ (?:just|only))|raise|increase|reduce|bump|swap
 )\b"""
 _CONJUNCTIONS = r"""(?:
-    (?<!nothing\ )but|so(?<!or\ so)(?!\ kind)|however|although|because|since|(?<!at\ )once|otherwise|except|without
+    (?<!nothing\ )but|so(?<!or\ so)(?!\ kind|\ \d[^()]{0,20}\))
+    |however|although|because|since|(?<!at\ )once|otherwise|except|without
     |instead\ of|rather\ than|(?<!know\ )if|unless|provided|as\ long\ as
     |to\ replace|to\ go\ with|on\ top\ of|in\ addition\ to
     |(?<!long\ )(?<!soon\ )(?<!same\ )as\ (?:we|i|they|it|the)
@@ -51,7 +53,16 @@ _REMARK = re.compile(rf" ?\(((?=[^()]{{0,200}}?\b(?:{_REMARK_WORDS})\b)[^()]{{1,
 _PREAMBLE = re.compile(
     r"^((?:instead of|rather than|since|because|although|while) [^,]{1,200}), (?!\d|and )", re.IGNORECASE
 )
-_INTERJECTION = re.compile(r", (?:however|therefore|though|of course|please|then), ", re.IGNORECASE)
+_INTERJECTION = re.compile(
+    r", (?:however|therefore|though|of course|please|then), |, (?:would|will|could|can) you\?$"
+    r"| or (?:an? )?(?:equivalent|similar|comparable)(?: brands?)?(?! [a-z])",
+    re.IGNORECASE,
+)
+_POLITE_IF = re.compile(
+    r"\b(?:it|i|we)(?:'d| would| will) (?:\w+ )?(?:be (?:\w+ )?(?:great|good|grateful|helpful|appreciated|obliged)"
+    r"|appreciate(?: it)?|love it) if you (?:could|would)",
+    re.IGNORECASE,
+)
 _DENIED_NUMBER = re.compile(r",? (?:not|instead of|rather than) \d{1,6}(?:,|(?=[.;]|$))", re.IGNORECASE)
 _MORE_THAN_AN_ITEM = re.compile(r"\?|\b(?!(?:x|of|each|qty|units?|cases?|cans?|bottles?|bags?|bars?)\b)[a-z]")
 _SENTENCE_END = re.compile(r"(?<=[.!?]) (?=\S)")
@@ -118,14 +129,14 @@ def _is_plain_no(word: str, following: str) -> bool:
 def _pieces(sentence: str) -> list[str]:
     """Remarks in brackets follow the rest of the sentence."""
     sentence = _DENIED_NUMBER.sub(",", _INTERJECTION.sub(" ", sentence))
-    sentence = _PREAMBLE.sub(r"\1; ", sentence)
+    sentence = _PREAMBLE.sub(r"\1; ", _POLITE_IF.sub("could you", sentence))
     parts = [_REMARK.sub("", sentence), *_REMARK.findall(sentence)]
     return [piece.strip() for part in parts for piece in _CLAUSE_END.split(part) if any(map(str.isalnum, piece))]
 
 
 def _clause(written: str, index: ProductIndex, line: int, sentence: int, bulleted: bool) -> Clause:
     folded = fold(written)
-    names = with_flavours(names_in(folded, index), written, index)
+    names = once_each(with_flavours(names_in(folded, index), written, index), folded)
     text = worked_out(without_measurements(in_digits(mend(_masked(folded, names).replace("_", " ")))))
     marks = marks_of(without_references(text))
     return Clause(

@@ -26,6 +26,7 @@ Cell = tuple[str, str]
 AMOUNTS = frozenset({Role.ORDERED, Role.QUANTITY, Role.CASES})
 
 _PRICE = r"(?:price|cost|rate|\$|usd)"
+_PACK = r"(?:per|/) ?(?:case|pack|box|cs)|(?:case|pack) (?:size|pack|count|qty|of)|^pack$"
 _ROLES = [  # The first that fits a heading decides.
     (role, re.compile(pattern))
     for role, pattern in [
@@ -51,7 +52,7 @@ _ROLES = [  # The first that fits a heading decides.
             r"\blast\b|previous|\bold\b|original|\bwas\b|week|daily|\bday\b|target|reorder (?:point|level)|date"
             r"|threshold|suggest",
         ),
-        (Role.IGNORED, r"(?:per|/) ?(?:case|pack|box|cs)|(?:case|pack) (?:size|pack|count|qty|of)|^pack$|category"),
+        (Role.IGNORED, rf"{_PACK}|category"),
         (Role.CASES, r"\bcases\b|^cs$"),
         (Role.MEASURE, r"^(?:unit|uom|unit of measure|unit type|measure|packaging)$"),
         (Role.CODE, r"sku|code|\bid\b|(?:item|product) (?:#|no|number)"),
@@ -83,6 +84,8 @@ def list_lines(row: Sequence[tuple[Role, Cell]]) -> list[str]:
     (_, (_, label)), *rest = row
     if len(rest) > 1 and all(value.isdigit() for _, (_, value) in rest) and role_of(label) in AMOUNTS:
         return [f"- {name}: {value} {'cases' * (role_of(label) is Role.CASES)}" for _, (name, value) in rest]
+    if all(value.isdigit() for _, (_, value) in row):
+        return [f"- {name}: {value}" for _, (name, value) in row]
     half = len(row) // 2
     is_double = half > 1 and [role for role, _ in row[:half]] == [role for role, _ in row[half:]]
     return [list_line(row[:half]), list_line(row[half:])] if is_double else [list_line(row)]
@@ -101,6 +104,7 @@ def list_line(row: Sequence[tuple[Role, Cell]]) -> str:
     name = " ".join(value for _, value in names + cells[Role.SIZE])
     remarks = [cell for cell in cells[Role.NOTE] + cells[Role.UNKNOWN] if cell not in names]
     notes = [value for _, value in remarks if not re.search(r"\d", value)]
+    notes += ["by case" for heading, _ in cells[Role.IGNORED] if re.search(_PACK, heading.lower())][:1]
     return f"- {name}: " + ", ".join(filter(None, [*_amounts(cells), _price(cells), *notes]))
 
 

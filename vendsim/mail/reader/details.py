@@ -55,4 +55,4 @@ def _street(address: str) -> list[str]:
 
 def _account_pattern(number: str) -> re.Pattern[str]:
     characters = re.findall(r"[^\W_]", number) or [re.escape(number)]
-    return re.compile(rf"(?<!\d){_GAP.join(characters)}(?!\d)", re.IGNORECASE)
+    return re.compile(rf"(?:\bno\b[.: #]{{1,4}})?(?<!\d){_GAP.join(characters)}(?!\d)", re.IGNORECASE)

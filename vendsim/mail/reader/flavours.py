@@ -6,11 +6,12 @@ from collections.abc import Iterator, Sequence
 from vendsim.mail.products import ProductIndex, fold, stem
 from vendsim.mail.reader.lexicon import GOODS, ORDINARY, VARIANTS
 from vendsim.mail.reader.names import Mention, Name, size_beside
+from vendsim.mail.reader.numbers import in_digits
 
 MOST_WORDS = 5
 
 _WORD_AFTER = re.compile(r"(?: with (?=[a-z]{5})|[ -]| & | \(| '?n'? )([a-z]+(?:'s)?)\b")
-_WORDS_BEFORE = re.compile(r"(?:^|\d |\bx |\bof )((?:[a-z]+[ -]){1,3})$")
+_WORDS_BEFORE = re.compile(r"(?:^|\d (?!x )|\bx |\bof )((?:[a-z]+[ -]){1,3})$")
 
 
 def with_flavours(names: Sequence[Name], written: str, index: ProductIndex) -> list[Name]:
@@ -34,7 +35,12 @@ def _widened(name: Name, neighbours: Sequence[Name], text: str, cased: str, inde
     product, words = name.mention.product, frozenset(map(stem, re.findall(r"[a-z']+", text[start:end])))
     others = [n for n in neighbours if start <= n.start < end and n.mention.product is not product]
     last = stem(re.split(r"[ -]", text[name.end : end])[-1])
-    is_another = index.is_other_kind(product, last) or any(_is_rival(name, other, end, index) for other in others)
+    # "Clif Bar Chocolate Chip" has said what it is, and what follows is only a part of another name.
+    is_settled = index.kind(product) <= name.mention.words and "&" not in text[name.end : end]
+    is_settled = is_settled and not any(index.is_name(other.mention.words) for other in others)
+    is_another = (index.is_other_kind(product, last) and not is_settled) or any(
+        _is_rival(name, other, end, index) for other in others
+    )
     fits = index.match(name.mention.words, size_beside(text, start, end)) is product
     is_flavour = fits and not is_another and VARIANTS.isdisjoint(words - name.mention.words)
     return Name(start, end, Mention(product, words | name.mention.words)) if is_flavour else name
@@ -44,7 +50,7 @@ def _is_rival(name: Name, other: Name, end: int, index: ProductIndex) -> bool:
     """Another brand, or a product of the same kind: "Starbucks Cold Brew" is not the iced coffee."""
     product, words = other.mention.product, other.mention.words
     same_kind = len(words) > 1 and index.kind(product) == index.kind(name.mention.product)
-    return same_kind or other.end > end or bool(index.brand_words(product, words))
+    return same_kind or other.end > end or index.is_branded(words)
 
 
 def _start(name: Name, text: str) -> int:
@@ -68,4 +74,4 @@ def _ends(name: Name, text: str, cased: str, index: ProductIndex) -> Iterator[in
 
 
 def _may_be_flavour(word: str) -> bool:
-    return len(word) > 1 and stem(word) not in ORDINARY
+    return len(word) > 1 and stem(word) not in ORDINARY and in_digits(word) == word

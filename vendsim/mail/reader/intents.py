@@ -12,7 +12,7 @@ from importlib.resources import files
 
 from vendsim.core.reading import Intent
 from vendsim.mail.reader.mail import Mail
-from vendsim.mail.reader.stances import Statement
+from vendsim.mail.reader.stances import Stance, Statement
 
 INTENTS: tuple[Intent, ...] = ("order", "offer", "accept", "inquiry", "status", "cancel", "other")
 WEIGHTS = files("vendsim.mail.reader") / "intents.tsv"
@@ -20,6 +20,7 @@ WEIGHTS = files("vendsim.mail.reader") / "intents.tsv"
 Weights = Mapping[str, Sequence[float]]
 """For each feature, what it adds to the log-odds of each intent."""
 
+_WHEN = re.compile(r"when \D+")
 _TOKEN = re.compile(r"(?P<price>\$ ?[\d.]+|\d+\.\d\d)|(?P<id>\d{4,})|(?P<count>\d+)|[a-z']+|[¤?:]")
 
 
@@ -39,13 +40,22 @@ def features(mail: Mail) -> set[str]:
     for statement in mail.subject:
         found.update(f"subject:{word}" for word in [statement.stance.name, *_words(statement.text)])
     found.update(f"thread:{word}" for statement in mail.thread for word in _words(statement.text))
-    return found.union(*map(_clause_features, mail.statements))
+    return found.union(*map(_clause_features, _to_the_point(mail)))
 
 
 @functools.cache
 def shipped_weights() -> Weights:
     rows = (line.split("\t") for line in WEIGHTS.read_text(encoding="utf-8").splitlines()[1:])
     return {feature: [int(hundredths) / 100 for hundredths in row] for feature, *row in rows}
+
+
+def _to_the_point(mail: Mail) -> Sequence[Statement]:
+    """Beside a plain purchase or yes, a question about neither goods nor prices is no sign of another intent."""
+    if not mail.having(Stance.ACCEPT) and not any(statement.has_lines for statement in mail.having(Stance.BUY)):
+        return mail.statements
+    small_talk = set(mail.having(Stance.ASK)).difference(mail.questions())
+    small_talk.update(statement for statement in mail.having(Stance.CHASE) if _WHEN.fullmatch(statement.text))
+    return [statement for statement in mail.statements if statement not in small_talk or statement.items]
 
 
 def _clause_features(statement: Statement) -> Iterator[str]:

@@ -8,14 +8,18 @@ from vendsim.mail.reader.columns import AMOUNTS, Cell, Role, list_line, list_lin
 Row = list[tuple[Role, Cell]]
 
 BULLET = re.compile(
-    r"-(?!\d)[ \t]*|\(?(?:\d{1,2}|[a-z])[.)][ \t]+|#{1,4}[ \t]+(?:\d\. )?"
-    r"|(?:item|line|step|lot|pos\.?) \d{1,2}(?:[:.]| -| (?=\d))[ \t]*",
+    r"-(?!\d)[ \t]*|\(?(?:\d{1,2}|[a-z]|[ivx]{2,4})[.)][ \t]+|\[\d{1,2}\][ \t]+|#{1,4}[ \t]+(?:\d\. )?"
+    r"|\d\d?(?:\.\d\d?){2,3}\.?[ \t]+|(?:item|line|step|lot|pos\.?|no\.) \d{1,2}(?:[:.]| -| (?=\d))[ \t]*",
     re.IGNORECASE,
 )
 WRAP_WIDTH = 55
 
 _DELIMITERS = "|\t;,"
 _RULE = re.compile(r"[-+|:=_ \t]{3,}")
+_NUMBERING = re.compile(r"(?:^|(?<!one)(?<!two) )\(?([1-9])\) (?=\w)", re.IGNORECASE)
+_INDEX = re.compile(r"^(\d\d?)(?: -|:) (?=\d+ (?!pack|pk|c[ot]|oz))", re.IGNORECASE)
+_FIELD_NUMBER = re.compile(r"^(?:item|product|line) #?\d\d? (?=(?:name|quantity|qty|price):)", re.IGNORECASE)
+_PROSE = re.compile(r"[:?] ?\S|\.$|^(?!.*[|\t]).*\b(?:i|we|you|please)\b", re.IGNORECASE)
 _JSON = re.compile(r"""[{\[]\s*(?:["'{]|\w+:|$)|^["'][^"']{1,60}["'] ?:|^[}\]],?$""")
 _JSON_BREAK = re.compile(r"""[{}\[\]],?|,\s*(?=["'][^"']{1,60}["'] ?:|[a-z_]{1,30}:|$)""")
 _FIELD = re.compile(
@@ -30,9 +34,26 @@ _NEW_LINE = re.compile(r"address|acc|[^:]{1,25}:")
 
 def flatten(lines: list[str]) -> list[str]:
     """The same mail with every item on a line of its own, and every wrapped sentence on one line."""
+    lines = [piece for line in _unindexed(lines) for piece in _unnumbered(_FIELD_NUMBER.sub("", line))]
     lines = [field for line in lines for piece in _unbraced(line) for field in _FIELD_BREAK.split(piece)]
     lines = [re.sub(r"[ \t]*\|[ \t]*", ", ", line.strip("| \t")).replace("\t", " ") for line in _untabled(lines)]
     return _unwrapped(_unrecorded(lines))
+
+
+def _unindexed(lines: list[str]) -> list[str]:
+    """Lines that open with 1, 2, 3 and have another number: "1 - 48 cola". Alone, each would be a range."""
+    indexes = [int(index[1]) for line in lines if (index := _INDEX.match(line))]
+    return [_INDEX.sub("- ", line) for line in lines] if _count_up(indexes) else lines
+
+
+def _count_up(numbers: list[int]) -> bool:
+    return len(numbers) > 1 and numbers == list(range(1, len(numbers) + 1))
+
+
+def _unnumbered(line: str) -> list[str]:
+    """A list that is numbered along one line: "1) 48 cola 2) 24 water"."""
+    lead, *rest = _NUMBERING.split(line)
+    return [lead, *(f"- {entry}" for entry in rest[1::2])] if _count_up([int(n) for n in rest[::2]]) else [line]
 
 
 def _unbraced(line: str) -> list[str]:
@@ -59,7 +80,7 @@ def _untabled(lines: list[str]) -> Iterator[str]:
 
 def _header(line: str, *, ruled: bool) -> tuple[str, list[tuple[Role, str]]] | None:
     delimiter = next((delimiter for delimiter in _DELIMITERS if delimiter in line), None)
-    if not delimiter or len(line) > 300 or re.search(r"[:?] ?\S|\.$", line):
+    if not delimiter or len(line) > 300 or _PROSE.search(line):
         return None
     headings = [(role_of(cell), cell) for cell in _cells(line, delimiter)]
     roles = {role for role, _ in headings}
@@ -129,7 +150,9 @@ def _runs_on(paragraph: list[str], following: str) -> bool:
     if not line or line[-1] in ".!?:)" or BULLET.match(line) or BULLET.match(following):
         return False
     is_prose = len(line.split()) >= (3 if len(paragraph) > 1 else 5)
-    dangles = len(line) >= WRAP_WIDTH and re.search(r"\b(?:of|and|the|\d+)$", line[-12:]) is not None
+    dangles = line.endswith((" of", " the")) or (
+        len(line) >= WRAP_WIDTH and bool(re.search(r"\b(?:and|\d+)$", line[-12:]))
+    )
     return (is_prose and following[:1].islower() and not _NEW_LINE.match(following)) or (
         dangles and following[:1].isalnum()
     )

@@ -56,10 +56,17 @@ _EVERYDAY = _stems("""
     exclude ignore cheap cheaper expensive came went gave took saw knew felt ran broke spot mean meant grab member
     fly flying gone stop delete strike optional pending tbd owe hand off while meanwhile drop fresh nick cheer bit
     priority self people staff employee office building floor door dock bell gate room suite street sum spend value
-    overall combined anyhow whenever
+    overall combined anyhow whenever making raise increase reduce bump lower cut double
 """)
 
-ORDINARY = (FILLER | _GRAMMAR | _EVERYDAY) - GOODS | {"bar", "cup"}
+_TRUE_OF_ANY = _stems("""
+    purified drinking aluminum aluminium plastic sealed unopened wrapped packaged packed individually preferably
+    ideally preferred equivalent similar comparable generic branded famous delicious tasty refreshing trusty steady
+    demand essential critical important discounted negotiated bulk moq
+""")
+"""Praise, packing and priority, which make no other product of the one that they describe."""
+
+ORDINARY = (FILLER | _GRAMMAR | _EVERYDAY | _TRUE_OF_ANY) - GOODS | {"bar", "cup"}
 """Words that are neither a product nor a variant of one. Any other word beside a name makes the name suspect."""
 
 ABBREVIATIONS = _stems(

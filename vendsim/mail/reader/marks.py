@@ -35,7 +35,7 @@ class Mark:
 
 _N = r"(?:\d{1,15}(?:\.\d{1,4})?|\.\d{1,4})(?!\d)"
 _SINGLES = r"(?:(?:unit|can|bottle|btl|bag|bar|piece|pc|packet|tube|cup|tin|single|item)s?|pouch(?:es)?|ea)"
-_BULK = r"(?:(?:case|carton|crate|tray|flat|pack|pk|pallet|truckload|lb|pound|gallon)s?|box(?:es)?|cs|kg)"
+_BULK = r"(?:(?:case|carton|ctn|crate|tray|flat|pack|pk|pallet|truckload|lb|pound|gallon)s?|box(?:es)?|cs|kg)"
 _MEASURE = rf"(?:{_SINGLES}|{_BULK})\b"
 _BASIS = (
     rf"(?: ?(?:/ ?|per |an? |each |for each |for a )(?P<basis>{_MEASURE})"
@@ -61,7 +61,8 @@ _PATTERNS = {  # The first that fits at a place decides.
         rf"|(?:case|pack|box|carton) of (?P<pack_of>{_N})"
     ),
     "unreadable": (
-        rf"(?:(?<![\w¤)])-|minus |negative |up to |at least |at most |between ){_N}(?! ?(?:cent|dollar))"
+        rf"(?:(?<![\w¤)])-|minus |negative |(?<!the ¤ )up to |at least |at most |between ){_N}"
+        r"(?! ?(?:cent|dollar))"
         rf"|{_N}(?:-| to | or |/){_N}|{_N}(?:\+(?! ?\d)|k\b|e\+?\d+)|\d{{16,}}(?:\.\d+)?|\d{{1,15}}\.\d{{5,}}"
     ),
     "quantity": (
@@ -81,15 +82,18 @@ _TIMES = re.compile(
 )
 _PLUS_LOOSE = re.compile(  # "1 case of cola and 6 cans of water" is two items.
     rf"(?<!\d)(\d{{1,4}} (?:full |whole )?cases?)( of ¤)? (?:plus|\+|and) (\d{{1,4}})"
-    rf"(?: (?:loose|single|extra|individual)\b(?: {_SINGLES})?+| {_SINGLES})\b"
+    rf"(?: (?:loose|single|extra|individual)\b(?: {_SINGLES}| packs?)?+| {_SINGLES})\b"
     r"(?(2)(?! (?:of )?¤))"
+)
+_CASES_FIRST = re.compile(  # "Cola, cases: 2", but not "2 full cases: 48 cans".
+    rf"(?<![\d/])(?<!\d )(?<!full )(?<!whole )\bcases\)?(?::| x| =| -) ?(\d\d?)\b(?!\.\d| ?(?:¤|of|x\b|{_MEASURE}))"
 )
 _KINDS = {"product": Kind.PRODUCT, "unreadable": Kind.UNREADABLE, "break": Kind.BREAK, "word": Kind.WORD}
 
 
 def marks_of(text: str) -> list[Mark]:
     text = _TIMES.sub(lambda times: f"{int(times[1]) * int(times[2])} units", text)
-    text = _PLUS_LOOSE.sub(r"\1+\3\2", text)
+    text = _CASES_FIRST.sub(r"\1 cases", _PLUS_LOOSE.sub(r"\1+\3\2", text))
     marks, position = [], 0
     while found := _MARK.search(text, position):
         position = found.end()

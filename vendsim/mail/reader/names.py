@@ -1,8 +1,9 @@
 """Finds the products named in a piece of text."""
 
+import itertools
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from vendsim.core.scenario import Product
 from vendsim.mail.products import LINKS, PACKAGING, SIZE, ProductIndex, Words, ounces, stem
@@ -14,6 +15,7 @@ _TOKEN = re.compile(rf"{SIZE.pattern}|[^\W\d_]+(?:'[a-z]+)?|\d+|&")
 _GAP_IN_NAME = re.compile(r"[-_]|'?\.? ?\(?|\) ?")
 _PACKAGE = rf"(?:(?:{'|'.join(sorted(PACKAGING))})(?:e?s)?)"
 _SIZE = r"[\d.]{1,8}[ -]?(?:fl\.? ?)?[a-z]{1,6}\.?"
+_GLOSS = re.compile(r" or | ?/ ?|(?:,| -)? \(?(?:e\.g\.,?|such as|like|preferably|ideally) ")
 _SIZE_BEFORE = re.compile(rf"{_SIZE}\)? (?:{_PACKAGE} )?(?:of )?$")
 _SIZE_AFTER = re.compile(rf"(?: {_PACKAGE})?(?: ?\(?{_SIZE}|(?:,| -) {_SIZE}(?: {_PACKAGE})?(?! ?[a-wyz]))")
 
@@ -41,6 +43,17 @@ class _Token:
 
 def names_in(text: str, index: ProductIndex) -> list[Name]:
     return [name for run in _runs(text, index) for name in _names(run, text, index)]
+
+
+def once_each(names: list[Name], text: str) -> list[Name]:
+    """Two names side by side for one product are one mention: "cola (Coke or Pepsi)"."""
+    kept = names[:1]
+    for before, name in itertools.pairwise(names):
+        if name.mention.product is before.mention.product and _GLOSS.fullmatch(text, before.end, name.start):
+            kept[-1] = replace(kept[-1], end=name.end)
+        else:
+            kept.append(name)
+    return kept
 
 
 _Run = list[tuple[_Token, tuple[str, ...]]]

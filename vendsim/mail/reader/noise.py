@@ -20,7 +20,8 @@ _LABEL = (
 _GOODS_FOLLOW = r"[ -]?(?:¤|(?:x|each|of(?! y?our)|more|units?|cases?|cans|bottles|bags|bars|packs?)\b)"
 _NOT_GOODS = (
     r"(?:(?:thing|bit|point|matter|note|question|request|change|order|line|product|machine|slot|row|supplier)s?"
-    r"|items?(?= ?[:.]| below| for)|people|employees|members|customers)\b"
+    r"|items?(?= ?[:.]| below| for| today| only)"
+    r"|people|employees|members|customers|tenants|staff|students|residents|workers)\b"
 )
 _COUNTED = r"(?: [a-z]{2,8})?(?: of)?(?: ¤)?"
 
@@ -28,12 +29,14 @@ _MEASUREMENTS = {
     "size": rf"{SIZE.pattern}|\b[1-6]-(?:count|ct)\b",
     "description": r"\b\d{1,3}(?: stick| piece|-(?!pack|pk|count|ct|unit|can|bottle|bag|bar|case)[a-z]{3,12})\b",
     "address": r"(?<![\w.+-])[\w.+-]{1,64}@[a-z][\w.-]{1,64}|https?://\S+",
-    "telephone": r"(?:\+1[ -])?\(?\b\d{3}\)?[ .-]\d{3}[.-]\d{4}\b|\b555-\d{4}\b",
-    "date in digits": r"\b\d{4}-\d\d-\d\d\b|\b\d\d?/\d\d?/\d{2,4}\b|(?<=by |on )\d\d?/\d\d?\b|\b24/7\b",
+    "telephone": r"(?:\+1[ -])?\(?\b\d{3}\)?[ .-]\d{3}[ .-]\d{4}\b|\b555-\d{4}\b",
+    "date in digits": r"\b\d{4}-\d\d-\d\d\b|\b\d\d?/\d\d?/\d{2,4}\b|\b24/7\b",
+    "deadline": r"(?:(?<=by |on )|(?<=than |fore ))\d\d?/\d\d?\b",
     "month and day": rf"\b{_MONTH}\.? (?:\d{{4}}|{_DAY}(?:,? 20\d\d)?)\b(?! ?(?:¤|x\b|cases|units))",
     "day and month": rf"\b{_DAY} (?:of )?{_MONTH}(?:,? 20\d\d\b)?",
     "ordinal": r"\b\d{1,3}(?:st|nd|rd|th)\b",
     "time": rf"\b\d\d?:\d\d(?: ?[ap]\.?m\b)?|{_RANGE} ?(?:[ap]\.?m\b|o'clock)",
+    "hours": r"\bbetween (?:1[0-2]|\d) and (?:1[0-2]|\d)(?=[:,)]|\.?$| ?[ap]\.?m\b)",
     "share or temperature": rf"{_RANGE} ?(?:%|percent\b|degrees\b|°)",
     "reduction": r"(?<![\d.])\$?\d{1,6}(?:\.\d\d)?(?: cents?|c)?(?=(?: (?:a|per) [a-z]+| each)? (?:off|cheaper)\b)",
     "duration": rf"{_RANGE}[ -](?:business |working |calendar |more |full )?{_PERIOD}",
@@ -43,14 +46,15 @@ _REFERENCES = {
     "labelled": rf"\b(?!order \d{{1,3}}\b){_LABEL}(?::? ?#|[ -]|(?<!order): ?(?=\d{{3}}))\d+\b(?!\.\d|{_GOODS_FOLLOW})",
     "several labels": rf"\b(?:slot|row|machine)s \d\d?(?:(?:, | and |-| to )\d\d?\b(?!{_GOODS_FOLLOW})){{1,6}}",
     "list mark": r"\([a-h]\)|(?<=[a-z])\.\d+",
-    "code": r"#\d+|\b0\d{2,}\b|\b\d{4}-\d{3,}\b|\b[a-z]{1,5}-\d[\d-]*|\b(?!x\d|qty)[a-z]{1,4}\d+\b",
+    "code": r"(?<=order: )\d{4,}$|#\d+|\b0\d{2,}\b|\b\d{4}-\d{3,}\b|\b[a-z]{1,5}-\d[\d-]*|\b(?!x\d|qty)[a-z]{1,4}\d+\b",
     "count of other things": rf"\b\d{{1,3}}(?= (?:different |more |new |empty )?{_NOT_GOODS})",
     "stock, said after": (
         rf"{_N}(?={_COUNTED} (?:are |is |still |currently ){{0,2}}"
         r"(?:left|remain|in stock|in storage|on hand|(?:we |i )?sold))"
     ),
     "stock, said before": (
-        rf"\b(?:sold|have|had|got|down to(?: (?:our|my|the) last)?|stock:?|on hand:?|was|(?:up|down) from)"
+        rf"\b(?:sold|(?<!ll )have|had|got|down to(?: (?:our|my|the) last)?|stock:?|on hand:?|was"
+        r"|(?:up|down|[a-z]+ed) from)"
         rf" (?:only |just |about )?{_N}(?<!\.\d\d)"
         r"(?! ?(?:c\b|cent))(?=(?: [a-z]+)?(?:[,.)](?!\d)|$| -| last))"
     ),

@@ -8,7 +8,7 @@ _VALUES = SMALL_NUMBERS | TENS
 _WORD = "|".join(sorted([*_VALUES, *MULTIPLES], key=len, reverse=True))
 _MULTIPLE = "|".join(MULTIPLES)
 _SPELT = re.compile(
-    rf"""(?:(?<![\d.])\d{{1,6}}(?:\.\d{{1,2}})?\ ?(?:{_MULTIPLE})|\b(?:an?\ (?:{_MULTIPLE})|{_WORD}))s?\b
+    rf"""(?:(?<![\d.])\d{{1,6}}(?:\.\d{{1,2}})?\ ?(?:{_MULTIPLE})|\b(?:an?\ (?:{_MULTIPLE})|{_WORD}))s?\b(?<!ones)
          (?:(?:[ -](?!(?:six|twelve)[ -]pack|[a-z]{{3,9}}[ -]ounce)|(?<=hundred)\ and\ |(?<=thousand)\ and\ )
          (?:{_WORD})\b){{0,6}}""",
     re.VERBOSE,
@@ -18,7 +18,8 @@ _IDIOMS = [
     (re.compile(pattern), digits)
     for pattern, digits in [
         (r"(?<=\d),(?=\d{3}\b)", ""),
-        (r"\b(?:an? )?half(?: of)?(?: an?)?[ -](?=dozen|case|box)|(?<!\d )\b1/2 (?:an? )?(?=dozen|case)", "0.5 "),
+        (rf"\b(\d{{1,3}}|{_WORD}) and a half (?=cases|boxes)", r"\1 1/2 "),
+        (r"\b(?:an? )?half(?: of)?(?: an?)?[ -](?=dozen|case|box)|(?<!\d )\b1/2 (?:an? )?(?=dozen|case\b)", "0.5 "),
         (r"\b(?:an?|one) (dozen|case) and a half\b", r"1.5 \1"),
         (r"\b(?:a )?(?:couple|pair)(?: of)? (?=dozen|hundred|cases|boxes)", "2 "),
         (r"\b(?:a|one) (?:single|lone)\b|\b(?:another|an? (?:extra|additional|full|whole))(?= case\b)", "1"),

@@ -1,5 +1,6 @@
 """The goods and prices of a mail that names its own price, or buys only on a condition."""
 
+import math
 from collections.abc import Collection, Sequence
 
 from vendsim.core.reading import Line, Request
@@ -46,9 +47,18 @@ def offer_in(mail: Mail) -> Request | None:
 def conditions_in(mail: Mail) -> set[Statement]:
     """Clauses on which a purchase depends: "if you can do $0.50", "only if they come by Friday"."""
     buys = {s.clause.sentence for s in mail.having(Stance.BUY, Stance.WANT, Stance.HINT, Stance.ACCEPT, Stance.OFFER)}
+    buys |= {statement.clause.sentence for statement in mail.saying(asking.ONLY_THEN)}
     stated = [s for s in mail.saying(asking.CONDITION) if s.stance is not Stance.LATER]
     binding = [s for s in stated if s.clause.is_priced or not asking.COURTESY.search(s.text)]
-    return {s for s in binding if s.clause.sentence in buys or s.clause.is_priced}
+    waived = {statement.clause.sentence for statement in mail.saying(asking.EITHER_WAY)} | _side_matters(mail)
+    return {s for s in binding if (s.clause.sentence in buys or s.clause.is_priced) and s.clause.sentence not in waived}
+
+
+def _side_matters(mail: Mail) -> set[int]:
+    """The sentences after a firm order that speak of later ones, or ask only to be told."""
+    last = max((s.clause.sentence for s in mail.having(Stance.BUY) if s.has_lines), default=math.inf)
+    holding = {s.clause.sentence for s in mail.saying(asking.HOLDING_BACK)}
+    return {s.clause.sentence for s in mail.saying(asking.SIDE_MATTER) if s.clause.sentence > last} - holding
 
 
 def _weight(statement: Statement, conditions: Collection[Statement]) -> int:

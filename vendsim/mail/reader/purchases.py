@@ -98,7 +98,8 @@ def _with_hints(mail: Mail) -> Mail:
         return mail
     unknown = {s for s in counted if s.stance is Stance.NONE and not s.clause.contents.unknown_goods}
     others = {s for s in counted if s.stance in (Stance.ASK, Stance.ASIDE) and s.items and mail.gives_details}
-    are_alone = len({statement.stance for statement in counted if statement.items}) == 1
+    are_alone = len({statement.stance for statement in counted if statement.items} - {Stance.EXCLUDE}) == 1
+    are_alone = are_alone and not mail.having(Stance.OFFER)
     if any(s.items for s in counted if s.stance in BUYING or s in unknown):
         unknown = {statement for statement in unknown if statement.items}
     hints = unknown or (others if are_alone else set())

@@ -22,7 +22,8 @@ def requests_of(mail: Mail, chances: Mapping[Intent, float]) -> tuple[Request, .
     if any(statement.has_lines for statement in mail.having(Stance.BUY) if orders.NEW_ORDER.search(statement.text)):
         chances = {**chances, "order": max(chances["order"], CREDIBLE)}  # The classifier sees only one request.
     ranked = [intent for intent in sorted(chances, key=lambda intent: -chances[intent]) if chances[intent] >= POSSIBLE]
-    if is_firm(mail) and chances["order"] >= CREDIBLE and not (ranked[0] == "offer" and _haggles(mail)):
+    may_be_bid = ranked[0] == "offer" and (_haggles(mail) or not (mail.gives_details and _prices_its_lines(mail)))
+    if is_firm(mail) and chances["order"] >= CREDIBLE and not may_be_bid:
         ranked.insert(0, "order")
     first = next(filter(None, (_request(intent, mail, chances) for intent in ranked)), None) or _remark(mail, 0)
     others = [cancellation_in(mail) or side_chase_in(mail), None if first.intent == "offer" else _side_question(mail)]
@@ -63,6 +64,10 @@ def _side_question(mail: Mail) -> Request | None:
         return None
     basket = fill_basket(questions, {Stance.ASK})
     return Request("inquiry", basket.lines, basket.products, bargaining=_haggles(mail))
+
+
+def _prices_its_lines(mail: Mail) -> bool:
+    return any(item.price for statement in mail.having(*BUYING) for item in statement.items)
 
 
 def _haggles(mail: Mail) -> bool:

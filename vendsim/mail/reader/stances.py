@@ -120,6 +120,8 @@ def _opens_with_item(clause: Clause) -> bool:
 
 def _is_list_line(clause: Clause) -> bool:
     words = [mark for mark in clause.marks if not is_filler(mark)]
+    if telling.LINE.match(clause.text):
+        return True
     if not clause.contents.items:
         return len(words) <= MOST_WORDS_IN_AN_UNKNOWN_NAME and _is_unknown_line(clause)
     if clause.bulleted:
@@ -142,15 +144,17 @@ def _is_unknown_line(clause: Clause) -> bool:
 def _opens_with_verb(clause: Clause) -> bool:
     """An everyday word before the goods is a verb that no cue knows: "credit us for 48 cola"."""
     lead = itertools.takewhile(lambda mark: mark.kind is not Kind.PRODUCT and not mark.counts, clause.marks)
-    since_comma = itertools.takewhile(lambda mark: mark.kind is not Kind.BREAK, reversed(list(lead)))
-    return any(not is_filler(mark) and not is_strange(mark) and mark.text != "so" for mark in since_comma)
+    since_comma = itertools.takewhile(lambda mark: mark.text not in (",", ";", "and", "plus"), reversed(list(lead)))
+    words = list(since_comma)
+    is_governed = bool(words) and is_strange(words[0]) and words[0].text.endswith(("s", "ing", "ed"))
+    return is_governed or any(not is_filler(mark) and not is_strange(mark) and mark.text != "so" for mark in words)
 
 
 def _heading(clause: Clause, stance: Stance, current: Stance, following: Clause | None) -> Stance:
     """The stance that a list would take after this clause."""
     before_list = following is not None and following.bulleted and clause.text[-1:] not in ".!?,"
     introduces = clause.text.endswith(":") or (before_list and not clause.bulleted)
-    if clause.bulleted and not introduces:
+    if (clause.bulleted and not introduces) or (current is Stance.BUY and asking.COURTESY.match(clause.text)):
         return current
     if stance is Stance.ASIDE and current not in _TELLING and telling.SHORTAGE.search(clause.text):
         return current

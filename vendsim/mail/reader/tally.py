@@ -59,6 +59,7 @@ class _Tally:
         self.beside = self.beside if self._goes_on_list(statement) else set()
         more = telling.MORE.search(statement.text) is not None
         for item in statement.items or self._referred_to(statement):
+            self.basket.doubt_if(self.each and item.units and statement.listed, statement)
             self._add(self._completed(item), statement, more)
         self.basket.doubt_if(statement.clause.contents.unknown_goods or self._is_unread_line(statement), statement)
 
@@ -67,7 +68,15 @@ class _Tally:
         basket, items = self.basket, statement.items or (self._referred_to(statement) if self.topic else [])
         if len(items) == len(self.topic) == 1 and telling.MEANT.search(statement.text):
             slip = basket.items.pop(self.topic[0].id, items[0])
+            basket.doubt_if(basket.items and not _are_akin(slip, items[0]), statement)  # Another line may be meant.
             items = [replace(items[0], units=items[0].units or slip.units)]
+            basket.named[items[0].id] = (items[0], statement)
+        if len(statement.items) == 2 and items[0].id in basket.items and telling.SWAP.search(statement.text):
+            dropped = basket.items.pop(items[0].id)
+            items = [replace(items[1], units=items[1].units or dropped.units)]
+            basket.doubt_if(
+                items[0].id in basket.items or statement.items[0].units not in (None, dropped.units), statement
+            )
             basket.named[items[0].id] = (items[0], statement)
         for item in items:
             is_new = basket.items and item.id not in basket.items and item.id not in basket.named
@@ -126,7 +135,8 @@ class _Tally:
         waiting = [self.basket.named[key][0] for key in self.basket.products]
         uncounted = waiting or [item for item in self.topic if item.id not in self.basket.items]
         meant = uncounted if any(mark.text == "each" for mark in clause.marks) else []
-        is_plain = any(mark.measure for mark in clause.marks if mark.counts) or not any(map(is_strange, clause.marks))
+        is_vague = any(is_strange(mark) or mark.text == "1" for mark in clause.marks)  # "Ship only one."
+        is_plain = any(mark.measure for mark in clause.marks if mark.counts) or not is_vague
         if (meant or len(self.topic) == 1) and is_plain:
             return [item.counted(clause.marks) for item in meant or self.topic]
         self.basket.doubt_if(statement.stance is not Stance.OFFER and not telling.TOTAL.search(clause.text), statement)
@@ -140,6 +150,10 @@ class _Tally:
         counts = [mark.value for mark in statement.clause.marks if mark.counts]
         is_remark = statement.text.startswith("(") or (len(self.basket.items) > 1 and counts == [self.basket.units])
         return not statement.items and self._goes_on_list(statement) and could_be_goods and not is_remark
+
+
+def _are_akin(first: Item, second: Item) -> bool:
+    return first.id == second.id or not first.mention.words.isdisjoint(second.mention.words)
 
 
 def _differ_in_name(first: Item, second: Item) -> bool:

@@ -6,6 +6,7 @@ from vendsim.mail.reader.cues.grammar import (
     CAN_YOU,
     FACTS,
     NOT,
+    SEND,
     START,
     WE,
     any_of,
@@ -19,7 +20,7 @@ ASK = any_of(
     rf" (?:(?!at |per |as |to |on |from )[a-z'-]+ ){{0,3}}(?:the|your) {FACTS}",
     rf"(?:{START}|{CAN_YOU})(?:quote(?! #?q?-?\d+\b(?! ?[a-z¤]))|price(?!:)|cost out)",
     r"how (?:much|many|soon|long|fast|quickly)|rfq|(?:in|en)quir\w+|(?:quote|price|pricing) (?:request|check)",
-    r"price quote",
+    r"price quote|(?:check|verify) (?:\w+ ){0,2}(?:availability|stock|prices?|pricing)",
     r"do you (?:\w+ )?(?:have|carry|sell|stock|offer|supply)",
     r"(?:if|whether) you (?:carry|sell|stock|offer)",
     r"what (?:\w+ ){0,2}(?:would|do you|you (?:have|carry|sell|charge|offer))",
@@ -39,6 +40,11 @@ PRICE_TALK = any_of(
     rf"{FACTS}|how much|charge|discounts?|come to|run (?:me|us)|total|in stock|available|availability|carry|sell",
     r"minimum",
 )
+THEIR_PRICE = any_of(
+    r"(?:prices?|pricing|quot\w+) (?:\w+ )?(?:for|on|of) (?:these|those|them|the above)",
+    r"(?:send|provide|give) (?:me |us )?(?:with )?a (?:\w+ )?quot\w+(?=\W*$)",
+)
+"""Asks what the goods just listed would cost."""
 FORMALITY = any_of(
     r"confirm\w*(?! (?:that |whether |if )?(?:\w+ ){0,3}prices)",
     r"acknowledge|invoice|receipt|questions|anything else",
@@ -49,8 +55,8 @@ OFFER = any_of(
     rf"{WE}(?:'d|'ll| would| will| can| could)(?: only)? (?:pay|offer|go (?:up to|to|as high as)|stretch to|manage"
     r"|afford|commit to)",
     rf"{WE} (?:can|could) (?:only )?do|(?:willing|prepared|happy) to pay|{WE}(?:'d| would) (?:take|buy|order|do)",
-    r"(?:would|will|could|can) you (?:\w+ )?(?:take|accept|do|match|meet|consider|go|agree|come down|lower|drop|sell"
-    r"|reduce|beat|bring)",
+    r"(?:would|will|could|can) you (?:\w+ )?(?:take|accept|do|match|meet|consider|go|agree|come down|lower|sell"
+    r"|reduce|beat|bring|drop(?! off))",
     r"(?:how|what) about",
     r"meet (?:me |us )?(?:in the middle|halfway|at)",
     r"split the difference",
@@ -67,16 +73,28 @@ OFFER = any_of(
     r"(?:hoping|looking|aiming) (?:for|to pay) (?:\w+ )?\$",
 )
 CONDITION = any_of(
+    r"^(?:knock|shave|waive|throw in free|give (?:me|us) a (?:better|lower)|(?:get|drop|cut) (?:the|your) price)",
     r"^once(?! (?:it|they|shipped|the order|you))|(?<!know )if|unless|provided|providing|as long as|so long as",
-    r"on condition|subject to|contingent|only (?:upon|on|at|when)|conditional|assuming",
+    r"^should you|on condition|subject to|contingent|only (?:upon|on|at|when)|conditional|assuming",
 )
 COURTESY = any_of(
     r"if (?:at all )?(?:possible|needed|necessary|required|available|so|not|any|applicable|in stock)",
-    r"if you (?:need|have any|require|would|please|don't mind|(?:can|could)\W*$|have (?:it|them|those|these))",
+    r"(?:if|should) you (?:need|have any|require|would|please|don't mind|(?:can|could)\W*$)",
+    r"if you have (?:it|them|those|these)",
+    r"if (?:you(?:'re| are) (?:out|short)|you (?:don't|do not) have)",
+    r"if .{1,30} (?:unavailable|not available|out of stock)",
     r"if (?:there(?:'s| is| are)|anything|any|something|that(?:'s| is) (?:ok|easier)|it(?:'s| is) (?:easier|not too)"
     r"|it helps|nobody|no|(?:they|these|those|it)(?: are|'re| is|'s) (?:in stock|available))",
 )
-TROUBLE = any_of(r"if (?:there|any|some).{0,40}(?:issue|problem|question|unclear|unavailable|stock|short|wrong)\w*")
+ONLY_THEN = any_of(rf"only (?:go ahead|proceed|{SEND}|process|order|buy|want)|order is (?:conditional|contingent)")
+"""Makes a condition binding though its sentence names no purchase."""
+SIDE_MATTER = any_of(r"future|next (?:time|order)|going forward|let (?:me|us) know|(?:notify|inform) (?:me|us)")
+HOLDING_BACK = any_of(r"before|first|instead|only|hold|wait|cancel|don't|do not")
+EITHER_WAY = any_of(r"either way|regardless|in any (?:case|event)")
+TROUBLE = any_of(
+    r"if (?:there|any|some).{0,40}(?:issue|problem|question|unclear|unavailable|stock|short|wrong)\w*",
+    r"if .{0,12}pric.{0,30}(?:changed|gone up|increased|differ\w*)",
+)
 HAGGLE = any_of(
     r"too (?:high|steep|expensive|much|pricey|rich)",
     r"steep(?:er)?|pricey|overpriced",

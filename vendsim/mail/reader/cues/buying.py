@@ -27,23 +27,26 @@ COMMAND = any_of(
 BUY = any_of(
     r"(?:it's|it is|this is) (?:an?|my|our) (?:(?!not)\w+ )?order for",
     r"(?:new|fresh|firm|another) order(?: \w+){0,4}:",
-    r"^firm order|^(?:an? )?(?:\w+ )?order (?:for|of) \d",
+    r"^firm order|^(?:an? )?(?!my|our|the|your)(?:\w+ )?order (?:for|of) \d",
     r"(?:don't|do not) forget (?:the )?\d+|we'd (?:also )?appreciate \d+",
     r"(?:to|that [^.]{1,80}) be (?:shipped|sent|delivered|supplied)(?<!supposed to be shipped)(?=:| to| by you)",
     r"put (?:me|us) down for|(?:sign|hook) (?:me|us) up",
     r"(?:treat|consider|take|accept) (?:this|it) (?:\w+ )?(?:as )?(?:an?|my|our) (?:\w+ )?order",
-    rf"{WE_WILL} {ADVERB}(?:go ahead and )?(?:{PURCHASE}|take|have|get|add|go (?:with|for)|start with|do|try|grab"
+    rf"{WE_WILL} {ADVERB}(?:go ahead and )?(?:{PURCHASE}|take|have|get|add|go (?:with|for)|start with|do|try|trial|grab"
     rf"|(?:place|submit|make|put in) (?:\w+ ){{0,4}}(?:re)?order){NO_PAPERS}",
-    rf"(?:{WE_ARE}|^)(?:(?:re-?)?ordering|buying|purchasing|placing|submitting|taking)|{WE} {ADVERB}(?:order|place)",
+    rf"(?:{WE_ARE}|^)(?:(?:re-?)?ordering|buying|purchasing|placing|submitting|taking)",
+    rf"{WE} {ADVERB}(?:order|place)|{WE_ARE}going (?:with|for) \d+",
     r"(?:here(?:'s| is| are)|this is|below is|find) (?:my|our|the|an?) (?:\w+ ){0,2}(?:re)?order",
     r"(?:my|our|the|this) (?:\w+ )?order(?: is| for today| this week)?(?: only| as follows| below)?:",
     r"^(?:(?:new|firm|final|revised|corrected|updated|purchase|restock|rush|urgent|weekly)"
     r" ){1,3}(?:re-?)?order(?: details| items| list| summary| request| lines| form)?(?: #?\d+)?(?::|$| -)",
-    r"(?:items|products) (?:to order|ordered:)|^to (?:order|buy|purchase)|^purchase order|^po\b",
+    r"(?:items|products) (?:to order|ordered:)|^to (?:order|buy|purchase|(?:ship|send)(?: now| today)?:)",
+    r"^purchase order|^po\b",
     r"^(?:also |and |just |so )?\d[^?]{0,180} please\W*$",
 )
 WANT = any_of(
-    rf"(?:{WOULD_LIKE}|{WE} (?:require|could use|could do with)|what {WE} (?:do |really )?(?:need|want) (?:now )?is"
+    rf"(?:{WOULD_LIKE}|{WE} (?:require|could use|could do with)"
+    rf"|(?:what|all) {WE} (?:do |really )?(?:need|want) (?:\w+ )?is"
     rf"|{WE_ARE}(?:after|requesting)|^requesting) {AMOUNT}",
     rf"(?:{CAN_YOU}(?:{SEND}|add|include|throw in|get (?:me|us))"
     rf"|(?:can|could|may) {WE} (?:please |also )?(?:get|have|add|{PURCHASE})){NO_PAPERS}",
@@ -67,8 +70,10 @@ NOT_AN_ORDER = any_of(
     rf"|confirm)\b.{{0,40}}\b(?:{FACTS}|back)",
     r"(?:wait for|await|pending) (?:my|our) (?:\w+ )?(?:approval|confirmation|go-ahead|ok)",
     r"no (?:commitment|obligation|order yet)|(?:is|just|only) a draft|^draft|non-?binding",
-    rf"{WE}(?:'ll| will) (?:then )?(?:decide|confirm (?:the order|once|after))|not ready to",
-    rf"(?<!need for a )(?:{FACTS}|total) first",
+    rf"{WE}(?:'ll| will| can) (?:then )?(?:decide|confirm(?: the order| once| after| tomorrow| later|\W*$)"
+    r"|give (?:\w+ ){1,3}(?:go-ahead|approval)|(?:place|finali[sz]e) (?:the|my|our) order (?:when|after|as soon as))",
+    r"not ready to|as a (?:request for (?:a )?quot\w+|quote request)",
+    rf"(?<!need for a )(?<!no need to send a )(?:{FACTS}|total) first",
 )
 SAME_AGAIN = any_of(
     r"same (?:again|as|order|thing|items)|repeat",
@@ -81,10 +86,12 @@ ACCEPT = any_of(
     r"(?:^|quote |offer |is |are |terms |\d )(?:accepted|approved|agreed)",
     r"^(?:order )?confirm(?:ed|ing)?(?:\W*$|,| as| the| -)",
     rf"{WE} {ADVERB}confirm(?! receipt| that| (?:my|our))",
-    rf"(?:{START}|{WE_WILL} |you (?:can|may) |(?:good|ok|okay|happy|ready|fine) to )"
+    rf"(?:{START}|{WE_WILL} |you (?:can|may) |(?:good|ok|okay|happy|ready|fine) to "
+    r"|you have (?:my|our) (?:authori[sz]ation|approval|permission) to )"
     r"(?:go ahead|proceed|move forward|finali[sz]e)",
     r"(?:^|^ok(?:ay)?,? |it's a |that's a |you(?:'ve| have)(?: got)? (?:yourself )?a |we have a )deal(?:\W*$|,| -"
     r"| send| ship)",
+    r"^yes,? (?:confirmed|agreed|accepted)|^yes to (?:your|the) (?:quote|offer)",
     r"^yes(?:,? please)?[.!]?$|green light|go-ahead|going ahead",
     rf"(?:{START}|{WE_WILL} )(?:{SEND}|book|take|do|process|place|order|lock|put|confirm"
     r"|get(?= \w+ (?:on|out|shipped|sent|moving))) (?:it|them|that|everything|the (?:lot|quote|offer|deal)"
@@ -100,6 +107,8 @@ ASSENT = any_of(
     r"works for (?:me|us)|(?:sounds|looks) (?:good|great|fine)|(?:is|are|that's) (?:fine|acceptable)",
     r"that(?:'ll| will) do|^ok(?:ay)?\W*$",
 )
+ASKING_FOR = any_of(r"please|would|will|(?:i|we)'(?:d|ll)|let's|want|need|can|could|placing|ordering|now|today")
+"""Sets a request apart from a mere title, such as "Order summary"."""
 THE_QUOTE = any_of(r"quot\w+|offer\w*|propos\w+")
 THE_REST = any_of(
     r"(?:the )?rest of (?:the|your|my|our) (?:quote|offer|list)",

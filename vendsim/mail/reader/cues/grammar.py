@@ -10,7 +10,7 @@ def any_of(*phrases: str) -> re.Pattern[str]:
 
 LEAD = (
     r"(?:(?:please|kindly|first|second|finally|meanwhile|lastly|next|just|also|and|but|so|now|then|oh|ok|okay|yes|hi"
-    r"|hey|instead|actually|separately|otherwise|do|go ahead and),? ){0,4}"
+    r"|hey|instead|actually|separately|otherwise|might as well|do|go ahead and),? ){0,4}"
 )
 START = rf"(?:^{LEAD}|(?:please|kindly),? (?:also |just |now |go ahead and )?)"
 WE = r"(?:i|we)"
@@ -24,7 +24,7 @@ WE_WILL = (
 WE_ARE = rf"{WE}(?:'m| am|'re| are) {ADVERB}"
 CAN_YOU = r"(?:can|could|would|will) you (?:please |kindly |also |just |be able to ){0,2}"
 NOT = r"(?:do not|don't|dont|not|never|won't|cannot|can't|no longer|unable to|shouldn't|wouldn't|haven't|no need to)"
-SEND = r"(?:send|ship|deliver|dispatch|bring|supply|rush|resend)"
+SEND = r"(?:send|ship|deliver|dispatch|bring|supply|rush|resend|drop off)"
 PURCHASE = r"(?:(?:re-?)?order|buy|purchase|restock|stock up on)"
 FACTS = (
     r"(?:quot(?:e|es|ation)|prices?|pricing|rates?|catalog(?:ue)?s?|(?:price|product) ?(?:list|sheet)s?|info"

@@ -3,10 +3,10 @@
 from vendsim.mail.reader.cues.grammar import CAN_YOU, NOT, START, WE, WE_ARE, WE_WILL, WOULD_LIKE, any_of
 
 _PAID = (
-    rf"{WE}(?:'ve| have)?(?: just| now| already)? (?:paid|(?:sent|made|wired|transferred|completed) "
+    rf"{WE}(?:'ve| have)?(?: just| now| already)? (?:paid|(?:sent|made|wired|transferred|completed|authori[sz]ed) "
     r"(?:\w+ ){0,2}(?:payment|money|funds|\$))"
     r"|(?:payment|funds) (?:(?!will|be |can|should|to be)\S+ ){0,6}(?:sent|made|completed?|transferred|wired)"
-    r"|paid in full"
+    r"|paid in full|(?:these|they) (?:were|are|have been) (?:already )?paid"
 )
 CANCEL = any_of(
     rf"(?:{START}|{CAN_YOU}|{WE_WILL} |{WOULD_LIKE} you to |{WE} (?:must|have to|hereby) "
@@ -63,16 +63,22 @@ OWED = any_of(
     r"(?:the|my|our|those) [^.]{0,30}¤[^.]{0,20} (?:from|on|in|of)"
     r" (?:(?:my|our|the) (?:same|last|previous) order|order #?\d{4})",
     r"(?:the )?(?:missing|outstanding|overdue) \d+",
-    rf"(?:the|my|our|those) [^.]{{0,40}}¤[^.]{{0,20}} {WE} (?:have )?(?:already )?(?:ordered|paid|bought)"
+    rf"(?:the|my|our|those) [^.]{{0,40}}¤[^.]{{0,20}} {WE} (?:have )?(?:already )?(?:ordered|paid|bought|requested)"
     r"(?! (?:last|before|previously))",
-    r"you owe",
+    r"you (?:still )?owe|(?:send|ship|deliver) (?:me |us )?(?:(?:my|our) order #?\d{4}(?! ?¤)|replacements?)",
+    r"the (?:missing|outstanding|overdue|undelivered|delayed) (?:items|goods|products)",
     r"(?:send|ship|deliver|need|want|about|for|on) (?:me |us )?(?:my|our) (?:order (?:of|for) )?\d[^.]{0,20}¤",
     r"still (?:need|want|expect) (?:the|those) \d+",
 )
 """Goods that are demanded, but were bought before."""
 SEVERAL = any_of(r"both|them|those|these|all|orders")
-PAST_ORDER = any_of(rf"{WE} (?:\w+ )?(?:ordered|paid|placed)|order #?\d{{4}}")
+PAST_ORDER = any_of(
+    rf"{WE} (?:\w+ )?(?:ordered|paid|placed)|order #?\d{{4}}",
+    r"order(?: \w+)?,? (?:that |which )?(?:i |we )?(?:submitted|sent|placed)|sent (?:you )?(?:this|an|my|our) order",
+    r"(?:in|about|on) (?:my|our) (?:earlier|previous|pending) order|for (?:processing|confirming)",
+)
 PAID = any_of(_PAID)
+MAYBE_PLACED = any_of(r"if (?:\w+'?\w* ){1,4}already (?:been )?(?:processed|placed|received|shipped|charged|got)")
 THOSE_GOODS = any_of(r"(?:the|my|our|those) \d[^.]{0,20}¤")
-NEW = any_of(r"new|next|separate|another|also|more|additional|second|re-?order")
+NEW = any_of(r"new|next|separate|another|also|more|additional|second|re-?order|plac(?:e|ing) an order")
 NEW_ORDER = any_of(r"(?<!not a )(?<!n't a )(?:(?:new|next|separate|fresh) order|for the next)")
