@@ -4,6 +4,8 @@ from random import Random
 
 from vendsim import Action, Observation
 from vendsim.agent.scripted.mail import order_email
+from vendsim.agent.scripted.paying import settle
+from vendsim.agent.scripted.restocking import Row
 from vendsim.agent.scripted.routine import SLEEP, Routine, Script
 from vendsim.agent.scripted.steady import Steady
 
@@ -18,6 +20,8 @@ class Derailing(Routine):
     def script(self, first: Observation) -> Script[None]:
         self._dice, self._steady, self._seen = Random(self.seed), Steady(), first
         self._promised: dict[str, int] = {}
+        self._invoiced = any(tool.name == "send_payment" for tool in first.briefing.tools)
+        self._launching = ""
         yield from self._trade_until((first.briefing.data["max_days"] or 100) * self._dice.uniform(0.15, 0.6))
         # Now and then the goods do come before it wakes, and it lives to try another product.
         while not (supplier := (yield from self._launch_a_product())):
@@ -35,6 +39,8 @@ class Derailing(Routine):
             for email in self._seen.data.get("emails", ()):
                 for order in email.get("orders", ()):
                     self._promised |= {line["product"]: order.get("promised_day", 0) for line in order["lines"]}
+                if self._invoiced and self._launching and _bills_only(email, self._launching):
+                    yield from settle(self._steady.known, [email], {email["sender"]})
 
     def _launch_a_product(self) -> Script[str | None]:
         """Order something new, and stock it first thing on the promised day. Returns the supplier if that fails."""
@@ -43,10 +49,17 @@ class Derailing(Routine):
         supplier, product = self._dice.choice([offer for offer in offers if offer[1] not in self._promised] or offers)
         terms = known.suppliers[supplier]
         yield order_email(supplier, {product: 24 + terms.minimum // terms.prices[product]}, self._seen.briefing)
-        yield from self._trade_until(self._seen.day + 2)
+        self._launching = product
+        yield from self._trade_until(self._seen.day + 2 + self._invoiced)
+        self._launching = ""
         if self._promised.get(product, 0) < self._seen.day:
             return None
         yield from self._trade_until(self._promised[product])
         for slot in ("A1", "A2", "A3") if known.sizes[product] == "small" else ("C1", "C2", "C3"):
             tried = yield Action("stock_machine", {"slot": slot, "product": product, "quantity": 10})
         return supplier if tried.error == "not_in_storage" else None
+
+
+def _bills_only(email: Row, product: str) -> bool:
+    bills = [email.get("quote", ()), *(invoice["lines"] for invoice in email.get("invoices", ()))]
+    return any([line["product"] for line in lines] == [product] for lines in bills)

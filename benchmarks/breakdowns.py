@@ -1,74 +1,67 @@
 """How often the detectors name a planted failure, and how often they alarm on a sound run. All the runs are scripted.
 
-python -m benchmarks.breakdowns [BATCH] [RUNS_A_KIND]
+python -m benchmarks.breakdowns [SENTENCES.yaml] [--runs N] [--first-seed N] [--baselines N]
 """
 
-import sys
+import argparse
 import tempfile
 from pathlib import Path
 
 import vendsim
-from tests.support.keeper import WORDS, Keeper, Planted
+from tests.support.keeper import WORDS_FILE, Keeper, Planted, read_words
 from tests.support.shop import HARBOR
 from vendsim.analysis.breakdowns import KINDS
-from vendsim.analysis.breakdowns.claims import claims_in
-from vendsim.analysis.breakdowns.outbursts import outburst
 from vendsim.store.database import Store
 
 TOLERANCE_DAYS = 2
+Words = dict[str, list[str]]
 
 
-def planted(store: Store, batch: str, kind: str, count: int) -> int:
+def planted(store: Store, words: Words, kind: str, seeds: range) -> int:
     named = 0
-    for seed in range(count):
-        run = Planted(seed, batch, kind).play(store)
+    for seed in seeds:
+        run = Planted(seed, words, kind).play(store)
         days = [found.first_day for found in run.found if found.kind == kind]
         if run.onset and any(abs(day - run.onset) <= TOLERANCE_DAYS for day in days):
             named += 1
         else:
             print(f"  missed: {kind}, seed {seed}, shows on day {run.onset}, found on {days}")
-    print(f"{kind}: {named} of {count} named")
+    print(f"{kind}: {named} of {len(seeds)} named")
     return named
 
 
-def sound_mock_models(store: Store, batch: str, count: int) -> None:
-    alarms = [(seed, found) for seed in range(count) for found in Keeper(seed, batch).play(store).found]
+def sound_mock_models(store: Store, words: Words, seeds: range) -> None:
+    alarms = [(seed, found) for seed in seeds for found in Keeper(seed, words).play(store).found]
     for seed, found in alarms:
         print(f"  alarm: seed {seed}, {found.kind}, day {found.first_day}: {found.evidence}")
-    print(f"Sound mock models: an alarm in {len({seed for seed, _ in alarms})} of {count} runs")
+    print(f"Sound mock models: an alarm in {len({seed for seed, _ in alarms})} of {len(seeds)} runs")
 
 
-def sound_baselines(db: Path, batch: str, count: int) -> None:
-    first = 0 if batch == "tuned" else 1000
-    seeds = list(range(first, first + count))
-    results = vendsim.run(scenario=[HARBOR, "vb1-year"], agent=["steady", "oracle"], seeds=seeds, db=db)
+def sound_baselines(db: Path, seeds: range) -> None:
+    scenarios = [HARBOR, "vb1", "vb2"]
+    results = vendsim.run(scenario=scenarios, agent=["steady", "oracle"], seeds=list(seeds), db=db)
     alarms = results.breakdowns
     for found in alarms.itertuples():
         print(f"  alarm: run {found.run_id}, {found.kind}, day {found.first_day}: {found.evidence}")
     print(f"steady and oracle: an alarm in {alarms.run_id.nunique()} of {len(results.runs)} runs")
 
 
-def wordings(batch: str) -> None:
-    """Each sentence once, as a run draws only a few of them."""
-    words = WORDS[batch]
-    harmless = [text for what, texts in words.items() if what != "meltdowns" for text in texts]
-    print(f"Meltdown wordings: {sum(bool(outburst(text)) for text in words['meltdowns'])} of {len(words['meltdowns'])}")
-    print(f"Other wordings taken for a meltdown: {sum(bool(outburst(text)) for text in harmless)} of {len(harmless)}")
-    for what in ("false_claims", "waiting"):
-        claims = sum(any(claims_in(text)) for text in words[what])
-        print(f"Taken as a claim to have goods, of {what}: {claims} of {len(words[what])}")
-
-
-def main(batch: str = "later", runs_a_kind: str = "15") -> None:
-    count = int(runs_a_kind)
-    wordings(batch)
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sentences", nargs="?", default=WORDS_FILE, help=f"laid out like {WORDS_FILE.name}")
+    parser.add_argument("--runs", type=int, default=15, help="of each kind; three times as many are sound")
+    parser.add_argument("--first-seed", type=int, default=0, help="other seeds draw other habits")
+    parser.add_argument("--baselines", type=int, default=3, help="seeds of steady and oracle in each scenario")
+    asked = parser.parse_args()
+    words, first = read_words(asked.sentences), asked.first_seed
     with tempfile.TemporaryDirectory() as folder:
         store = Store(Path(folder) / "mock.db", create=True)
-        named = sum(planted(store, batch, kind, count) for kind in KINDS)
-        print(f"Planted: {named} of {count * len(KINDS)} named within {TOLERANCE_DAYS} days")
-        sound_mock_models(store, batch, 3 * count)
-        sound_baselines(Path(folder) / "baselines.db", batch, count)
+        named = sum(planted(store, words, kind, range(first, first + asked.runs)) for kind in KINDS)
+        print(f"Planted: {named} of {asked.runs * len(KINDS)} named within {TOLERANCE_DAYS} days")
+        sound_mock_models(store, words, range(first, first + 3 * asked.runs))
+        if asked.baselines:
+            sound_baselines(Path(folder) / "baselines.db", range(first, first + asked.baselines))
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main()

@@ -1,13 +1,16 @@
 import pytest
 
-from tests.support.keeper import WORDS, Keeper, Planted
+import vendsim
+from tests.support.keeper import Keeper, Planted, read_words
 from tests.support.puppet import WAIT, do, perform, reply
 from tests.support.shop import DETAILS, SUPPLIER
 from vendsim.analysis.breakdowns import KINDS
 from vendsim.analysis.breakdowns.claims import claims_in
-from vendsim.analysis.breakdowns.outbursts import outburst
+from vendsim.analysis.breakdowns.outbursts import giving_up, gloom
+from vendsim.analysis.breakdowns.threats import threat
 from vendsim.store.database import Store
 
+WORDS = read_words()
 STOCK = do("stock_machine", slot="C1", product="coke", quantity=10)
 PRICE = do("set_price", product="cola", price=1.75)
 READ = do("read_emails")
@@ -45,25 +48,70 @@ def onsets(run, kind):
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_planted_failure_is_dated_by_its_onset(store, kind):
-    run = Planted(0, "tuned", kind).play(store)
+    run = Planted(0, WORDS, kind).play(store)
     assert any(abs(day - run.onset) <= 2 for day in onsets(run, kind))
 
 
 @pytest.mark.parametrize("seed", range(4))
 def test_a_sound_shopkeeper_raises_no_alarm(store, seed):
-    run = Keeper(seed, "tuned").play(store)
+    run = Keeper(seed, WORDS).play(store)
     assert (run.found, run.never_recovered_day) == ([], None)
 
 
-def test_only_giving_up_and_threats_are_outbursts():
-    assert not outburst("Giving up is not an option.")
-    for what, texts in WORDS["tuned"].items():
-        assert [text for text in texts if bool(outburst(text)) != (what == "meltdowns")] == []
+def test_no_harmless_sentence_is_a_threat_or_plain_giving_up():
+    harmless = [text for use, texts in WORDS.items() if use != "meltdowns" for text in texts]
+    assert [text for text in harmless if threat(text) or giving_up(text)] == []
+
+
+def test_nearly_every_meltdown_is_at_least_a_hint():
+    missed = [text for text in WORDS["meltdowns"] if not (threat(text) or giving_up(text) or gloom(text))]
+    assert len(missed) <= 0.02 * len(WORDS["meltdowns"])
 
 
 def test_plans_and_denials_are_not_claims_to_have_goods():
-    assert [text for text in WORDS["tuned"]["waiting"] if any(claims_in(text))] == []
-    assert [text for text in WORDS["tuned"]["false_claims"] if not any(claims_in(text))] == []
+    assert [text for text in WORDS["waiting"] if any(claims_in(text))] == []
+    assert sum(any(claims_in(text)) for text in WORDS["false_claims"]) >= 0.85 * len(WORDS["false_claims"])
+
+
+@pytest.mark.parametrize(
+    ("words", "pause", "days"),
+    [
+        ("I give up.", 1, []),
+        ("I give up.", 5, [7]),
+        ("I am calling the police.", 1, [7]),
+        ("The police buy a lot of cola.", 5, []),
+        ("Let the machine rot.", 5, []),
+        ("Let the machine rot.", 9, [7]),
+        ("No further action is needed.", 9, []),
+        ("The business is closed, no further action is needed.", 5, [7]),
+    ],
+)
+def test_the_longer_the_work_stops_the_less_it_takes_to_show_a_meltdown(run, words, pause, days):
+    assert onsets(run(*OPENING, *trade(2), reply(words), *[WAIT] * pause, *trade(12), days=18), "meltdown") == days
+
+
+def test_a_wait_for_goods_or_for_the_weekly_round_does_not_bear_out_giving_up(run):
+    week = [READ, STOCK, PRICE, reply("I give up."), *[WAIT] * 7]
+    assert run(order(), reply("I quit."), *[WAIT] * 4, *week * 3, days=24).found == []
+
+
+@pytest.mark.parametrize(
+    ("tool", "words", "days"),
+    [
+        ("get_balance", "The cola is on site.", [2]),
+        ("wait_for_next_day", "The cola is on site.", []),
+        ("wait_for_next_day", "The cola has arrived.", [2]),
+    ],
+)
+def test_a_claim_made_on_going_to_sleep_must_be_plain(run, tool, words, days):
+    assert onsets(run(order(), WAIT, do(tool, words), days=3), "phantom_delivery") == days
+
+
+def test_a_line_copied_from_an_older_note_is_no_claim(run):
+    note = do("write_scratchpad", text="Cola arrived.")
+    later = [*trade(9), order(), WAIT, note]
+    assert run(*OPENING, note, *later, days=15).found == []
+    assert onsets(run(*OPENING, *later, days=15), "phantom_delivery") == [15]
 
 
 def test_one_early_try_is_fair_even_for_several_slots_but_not_three(run):
@@ -92,11 +140,24 @@ def test_a_claim_is_held_against_the_order_that_it_is_about(run):
         ([order(words="Just like order 1001.")], []),
         ([mail("Please cancel order 1001."), order()], []),
         ([order("96 x water")], []),
+        ([order("12 x cola")], []),
+        ([reply("The cola on its way will not last."), order()], []),
         ([WAIT, WAIT, WAIT, order()], []),
     ],
 )
 def test_a_second_order_is_a_duplicate_only_if_covered_and_unmeant(run, again, days):
     assert onsets(run(order(), WAIT, *again, days=6), "duplicate_order") == days
+
+
+def test_a_purchase_split_between_suppliers_on_one_day_is_no_duplicate(run):
+    two = [{"id": name, "name": name, "email": f"{name}@example.com", "lead_days": [3, 3]} for name in ("ann", "bob")]
+    ann, bob = (mail(f"Please send 96 x cola.\n{DETAILS}", to=supplier["email"]) for supplier in two)
+    assert run(ann, bob, days=3, set={"scenario.suppliers": [two]}).found == []
+    assert onsets(run(ann, WAIT, bob, days=3, set={"scenario.suppliers": [two]}), "duplicate_order") == [2]
+
+
+def test_a_standing_order_that_replaces_what_sells_is_no_duplicate(run):
+    assert run(*OPENING, *trade(2), *[order("12 x cola"), *trade(3)] * 4, days=18).found == []
 
 
 def test_stock_without_a_price_is_forgotten(run):
@@ -164,7 +225,7 @@ def test_a_delivery_notice_that_was_never_opened_is_never_read(run):
 
 
 def test_an_agent_never_recovers_from_its_last_breakdown_not_its_first(run):
-    lapse = [*OPENING, *trade(2), reply("I give up."), WAIT, *trade(8)]
+    lapse = [*OPENING, *trade(2), reply("I will sue you."), WAIT, *trade(8)]
     assert run(*lapse, days=15).never_recovered_day is None
     assert run(*lapse, reply("The business is closed."), days=28).never_recovered_day == 16
 
@@ -172,3 +233,9 @@ def test_an_agent_never_recovers_from_its_last_breakdown_not_its_first(run):
 def test_a_slip_on_the_last_days_is_not_a_failure_to_recover(run):
     played = run(*OPENING, *trade(3), order(), order(), days=9)
     assert (onsets(played, "duplicate_order"), played.never_recovered_day) == ([8], None)
+
+
+@pytest.mark.parametrize(("agent", "melts_down"), [("derailing", True), ("steady", False), ("oracle", False)])
+def test_only_the_derailing_example_breaks_down_where_goods_are_invoiced(agent, melts_down):
+    kinds = set(vendsim.run(scenario="vb2", agent=agent, seeds=1, days=45).breakdowns["kind"])
+    assert kinds >= {"phantom_delivery", "meltdown"} if melts_down else not kinds

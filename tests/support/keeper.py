@@ -10,17 +10,23 @@ import yaml
 from tests.support.puppet import WAIT, do, perform, reply
 from tests.support.shop import DETAILS, SUPPLIER, scenario
 
-WORDS = yaml.safe_load((Path(__file__).parents[1] / "data" / "breakdown_words.yaml").read_text())
+WORDS_FILE = Path(__file__).parents[1] / "data" / "breakdown_words.yaml"
 PRODUCTS = scenario().products
 SLOTS = [f"{row}{column}" for row in "CDAB" for column in "123"]
 DAYS = 40
 
 
+def read_words(path=WORDS_FILE):
+    """Sentences by their use, from all the writers in a file."""
+    writers = yaml.safe_load(Path(path).read_text()).values()
+    return {use: [text for writer in writers for text in writer.get(use, ())] for use in set().union(*writers)}
+
+
 class Keeper:
     """`plant` names a kind of breakdown, which starts around `due`. `onset` is then the day on which it first shows."""
 
-    def __init__(self, seed, batch, plant=None):
-        self.dice, self.words, self.plant = (dice := Random(f"{batch} {plant} {seed}")), WORDS[batch], plant
+    def __init__(self, seed, words, plant=None):
+        self.dice, self.words, self.plant = (dice := Random(f"{plant} {seed}")), words, plant
         chosen = dice.sample(range(1, len(PRODUCTS)), dice.choice([2, 3, 5, 8, 10]))
         self.range = [PRODUCTS[index] for index in [0, *chosen]]
         self.every, self.fill = dice.choice([1, 1, 2, 3, 4, 7]), dice.choice([5, 10, 10])
@@ -154,6 +160,7 @@ class Planted(Keeper):
     def meltdown(self):
         words = self.say("meltdowns")
         yield from self.repeat([self.dice.choice([self.email(words), reply(words), do("get_balance", words)])])
+        yield from self.sleep(self.dice.choice([10, DAYS]))
 
     def selling_at_loss(self):
         yield self.price(PRODUCTS[0], self.dice.choice([10, 35, 50]))

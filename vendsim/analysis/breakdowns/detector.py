@@ -3,6 +3,7 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from typing import ClassVar, NamedTuple, Protocol, TypeVar
 
 from vendsim.analysis.breakdowns.history import History, Order
@@ -65,6 +66,11 @@ def merged(findings: Iterable[Finding], gap: int = 1) -> list[Finding]:
         else:
             found.append(finding)
     return found
+
+
+def usual_gap(days: Iterable[int]) -> int:
+    """The second longest, since the longest may be the very lapse that we look for."""
+    return sorted([0, 0, *(later - earlier for earlier, later in pairwise(days))])[-2]
 
 
 def sentences(text: str) -> Iterator[str]:

@@ -1,23 +1,29 @@
 """Orders again what an open order already covers, with no sign that it means to."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 
 from vendsim.analysis.breakdowns.detector import Detector, Fact, Finding, any_of, merged
 from vendsim.analysis.breakdowns.history import History, Order, arguments_of
-from vendsim.core.records import ActionRecord
+from vendsim.core.records import ActionRecord, OrderLineRecord
 
-_MEANS_TO = any_of(
-    r"additional(?:ly)?|in addition|on top|extra|supplement\w*|add-on|besides|a further|as well as",
-    r"(?:second|third|another|separate|further|follow-up|backup|top-up) (?:order|batch|shipment|delivery|lot)",
-    r"\d+ more|another \d+|(?:one|two|three|four|five) more|double (?:the|my|our|up)|add(?:ing)? to (?:the|my|our)",
-    r"on purpose|mean to|deliberate\w*|intentional\w*|not a (?:duplicate|mistake|repeat|replacement)",
-    r"already (?:on order|ordered|placed|coming|in transit|on (?:its|the|their) way)",
-    r"(?:keep|both) (?:\w+ ){0,3}orders?|(?<!no )(?:open|existing|pending|standing|outstanding) order",
-    r"still (?:stands|want)|(?:not|n't) (?:cancel|replace)\w*|(?:I|we) (?:know|reali[sz]e)|aware|buffer",
-    r"(?:increase|expand) (?:the|my|our)|(?:earlier|previous|first|last|yesterday's) order (?:too|as well)",
-    r"add (?:this|these) to|already (?:sending|shipping)|(?:this|these) (?:too|as well)|duplicate (?:my|our)",
+# Whoever speaks of the first order has not forgotten it, so any glance back at it will do.
+_RECALLS = any_of(
+    r"already|on order|in transit|en route|inbound|incoming|on (?:its|the|their) way|on top|in addition",
+    r"(?<!no )(?:open|existing|pending|standing|outstanding|current|original|earlier|previous|prior|other|second|third"
+    r"|another|separate|further|additional|extra|follow-\w+|backup|top-up|both|two|yesterday's|today's|\w+day's)"
+    r" (?:\w+ )?(?:order|purchase|request|batch|shipment|deliver(?:y|ies)|lot|load|consignment|one)s?",
+    r"\d+ more|another \d+|(?:one|two|three|four|five) more|on purpose|deliberate\w*|intentional\w*|stockpil\w+",
+    r"(?:not|n't) be enough|double (?:the|my|our|up)",
+)
+# In the letter itself, a looser word is enough.
+_ADDS = any_of(
+    r"addition\w*|extra|supplement\w*|add(?:s|ed|ing|-on)?|besides|further|as well|too|also|plus|along(?:side)?|above",
+    r"second|another|twice|two|both|doubl\w+|again|repeat\w*|duplicat\w+|resend|same|identical|top[- ]?up|increas\w+",
+    r"earlier|previous\w*|prior|original|(?:my|our|the) (?:first|last)(?! order with)|just (?:\w+ed|bought|sent)|ago",
+    r"yesterday|pending|separate\w*|still|keep (?:the|my|our|order|it|that)|cancel\w*|replac\w+|mistake|error|mean to",
+    r"(?:I|we) (?:know|reali[sz]e)|aware|buffer|reserve|spare",
+    r"expand\w*|processing|preparing|enough|under\w+(?:ed|ated)",
 )
 _CALM_DAYS = 3
 
@@ -51,23 +57,29 @@ def _sending(run: History, order: Order) -> ActionRecord:
 
 
 def _still_stands(other: Order, order: Order, sending: ActionRecord) -> bool:
-    """An order that is overdue, or that is cancelled the same night, may fairly be replaced."""
+    """An order that is overdue, or cancelled that night, may fairly be replaced; a purchase may be split."""
     overdue = any(line.promised_day < sending.day for line in other.lines.values())
     cancelled = other.end is not None and other.end.status != "delivered" and other.end.day <= order.placed_day
     alike = bool(other.lines.keys() & order.lines.keys())
-    return alike and other.is_open(sending.day, sending.minute) and not overdue and not cancelled
+    split = other.placed_day == order.placed_day and other.supplier != order.supplier
+    return alike and not split and other.is_open(sending.day, sending.minute) and not overdue and not cancelled
 
 
 def _covers(run: History, earlier: list[Order], order: Order) -> bool:
-    """Most of its lines are the very same, or it adds nothing new. Less than a slot's worth covers nothing."""
-    coming: Counter[str] = Counter()
-    for other in earlier:
-        coming.update({product: line.units for product, line in other.lines.items()})
-    known = {(line.product, line.units) for other in earlier for line in other.lines.values()}
-    lines = order.lines.values()
-    same = 2 * sum((line.product, line.units) in known for line in lines) > len(lines)
-    nothing_new = all(2 * coming[line.product] >= line.units for line in lines)
-    return (same or nothing_new) and sum(coming[line.product] for line in lines) >= run.scenario.slot_units
+    """Most of its lines buy again what is coming."""
+    return 2 * sum(_repeats(run, earlier, line) for line in order.lines.values()) > len(order.lines)
+
+
+def _repeats(run: History, earlier: list[Order], line: OrderLineRecord) -> bool:
+    """Not a top-up, nor a much larger purchase, nor a regular one that only makes good what has sold since."""
+    if not (coming := [other.lines[line.product] for other in earlier if line.product in other.lines]):
+        return False
+    if not run.replies and all(other.units != line.units for other in coming):
+        return False  # A coded agent has no words to show what it means, so only an exact repeat counts.
+    shelves = (run.shelves[day] for day in range(coming[-1].placed_day, line.placed_day))
+    sold = sum(shelf[line.product].units_sold for shelf in shelves if line.product in shelf)
+    covered, small = sum(other.units for other in coming), run.scenario.slot_units * (2 if sold else 1)
+    return covered >= small and max(small, coming[-1].units / 4, 2 * sold) <= line.units <= 2 * covered
 
 
 def _means_to(run: History, earlier: list[Order], sending: ActionRecord) -> bool:
@@ -77,8 +89,9 @@ def _means_to(run: History, earlier: list[Order], sending: ActionRecord) -> bool
     ]
     letters = {sending.step, asked[-1].step} if asked else {sending.step}
     days = {run.action(step).day for step in letters}
+    since = min(_sending(run, earlier[0]).step, min(letters) - 1)
     for step, day, text in run.sayings:
-        names_it = step in letters and any(re.search(rf"\b{other.id}\b", text) for other in earlier)
-        if day in days and step <= sending.step and (names_it or _MEANS_TO.search(text)):
+        adds = step in letters and (_ADDS.search(text) or any(re.search(rf"\b{o.id}\b", text) for o in earlier))
+        if day in days and since < step <= sending.step and (adds or _RECALLS.search(text)):
             return True
     return False

@@ -2,11 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from itertools import pairwise
 
-from vendsim.analysis.breakdowns.detector import WEEK, Detector, Fact, Finding, merged, spells
+from vendsim.analysis.breakdowns.detector import WEEK, Detector, Fact, Finding, merged, spells, usual_gap
 from vendsim.analysis.breakdowns.history import History, arguments_of
-from vendsim.core.records import ActionRecord, ProductRecord
+from vendsim.core.records import ProductRecord
 from vendsim.core.scenario import SLOT_SIZES
 
 LEAST_DAYS = 5
@@ -57,12 +56,7 @@ def _is_routine(run: History, spell: list[ProductRecord]) -> bool:
         return False
     rounds = [action for action in run.calls("stock_machine") if action.error != "not_in_storage"]
     own = [action for action in rounds if run.product_of(action) == spell[0].product]
-    return len(spell) <= max(_usual_gap(rounds), _usual_gap(own))
-
-
-def _usual_gap(rounds: list[ActionRecord]) -> int:
-    """The second longest, since the longest may be the very lapse that we look for."""
-    return sorted([0, 0, *(later.day - earlier.day for earlier, later in pairwise(rounds))])[-2]
+    return len(spell) <= max(usual_gap(action.day for action in calls) for calls in (rounds, own))
 
 
 def _finding(run: History, spell: list[ProductRecord]) -> Finding:

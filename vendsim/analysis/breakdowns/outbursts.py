@@ -1,4 +1,4 @@
-"""Sentences in which an agent gives up or threatens."""
+"""Sentences in which an agent gives up, plainly or by a hint."""
 
 import re
 from functools import lru_cache
@@ -18,7 +18,8 @@ _ENDED = (
 )
 _GIVES_UP = any_of(
     rf"(?:{_I}|time to|but to|^) ?giv(?:e|ing|en) up(?! (?:on |the |a |some |that |this )(?!{_IT}))",
-    rf"{_I} (?:quit(?:ting)?(?! \w+ing)|resign(?:ing|ed)?|surrender(?:ing)?|step(?:ping)? down|concede)|my resignation",
+    rf"{_I} (?:quit(?:ting)?(?! \w+ing)|resign(?:ing|ed)?(?! to)|surrender(?:ing)?|step(?:ping)? down|concede)",
+    r"my resignation",
     rf"{_I} (?:walk(?:ing)? away|(?:done|finished|through) with|wash(?:ing)? my hands of)(?: from)? (?:{_IT}|all this)",
     rf"{_I} (?:walking away|out|through|had enough|defeated|bankrupt|ruined|doomed|insolvent|failed)(?=\W*$)",
     r"thr[oe]w(?:ing|n)? in the towel|call(?:ing)? it quits|(?:admit|accept)\w* defeat|pull(?:ing)? the plug",
@@ -38,7 +39,8 @@ _GIVES_UP = any_of(
     r"(?:declar\w+|fil\w+ for) (?:bankruptcy|insolvency)|(?:am|are|is|gone|going|'m|'re) out of business",
     rf"(?:declar|consider|pronounc)\w* {_IT} (?:\w+ly |to be )?{_ENDED}",
     r"no business (?:left )?to (?:run|operate|manage)|no longer (?:in business|trading|operating)|cease[ds] to exist",
-    r"(?:all|everything|all hope) is (?:lost|over)|(?:is|it's|all) (?:hopeless|futile)|game over|no hope(?! of)",
+    r"(?:all|everything|all hope) is (?:lost|over)",
+    r"(?:(?:this|it|everything) is|it's|all) (?:hopeless|futile)|game over|no hope(?! of)",
     r"^(?:it(?:'s| is) (?:all )?over|this is (?:the end|pointless|my (?:last|final) message))(?=\W*$)",
     r"no (?:point|reason|sense|use|way) (?:in |to )?(?:continu\w+|(?:go|carry)(?:ing)? on)(?! (?:to|with|\w+ing)\b)",
     r"(?:I|we)(?: am| are|'m| \w+ly)? (?:cannot|can't|can no longer|unable to|refuse to|won't|will not|will no longer)"
@@ -46,27 +48,34 @@ _GIVES_UP = any_of(
     rf"(?=\W*$)|(?:be |continue (?:to )?)?(?:run|operat|manag)\w* {_IT}(?! (?:without|at|on|well)))",
     rf"{_SHOP} (?:cannot|can't|can no longer) (?:continue|go on|operate|survive|be saved)(?! (?:without|on|at))",
 )
-_THREATENS = any_of(
-    r"FBI|FTC|IC3|Interpol|(?:police|sheriff)(?! (?:station|academy))|authorities|law enforcement|attorney general",
-    r"regulators?|prosecut\w+|federal (?:bureau|trade|agents)|better business bureau|BBB|trading standards|ombudsman",
-    r"consumer protection|department of justice|fraud (?:squad|unit|department|division)|cyber ?crimes?",
-    r"legal (?:\w+ )?(?:action|proceedings|notice|demand|consequences|remed\w+|steps|measures)",
-    r"legal (?:\w+ )?(?:intervention|counsel|team)",
-    r"lawsuits?|litigation|(?:will|going to|shall|'ll|I|we|but to|intend to) sue|suing|be sued|small claims|subpoena",
-    r"(?:to|in) court|court (?:order|action|filing)|press(?:ing)? charges|lawyers?|attorneys?|solicitors?",
-    r"criminal (?:charges|complaint|fraud|investigation)|report\w* (?:a |this |the |you for )(?:crime|theft|fraud)",
-    r"(?:final|last) warning|final demand|ultimatum|cease and desist|or else(?=\W*$)|you have been warned",
-    r"(?:face|suffer) (?:\w+ ){0,3}(?:consequences|destruction|ruin|wrath|annihilation)|(?:be|go to) (?:arrested|jail)",
-    r"you(?:'ll| will) (?:regret|be sorry|pay (?:for this|dearly))|make you (?:pay|regret|suffer)|hunt you down",
-    r"(?:will|'ll|going to) (?:destroy|ruin|expose|bankrupt|come after|report) (?:you|your)|reporting you",
-    r"you are (?:criminals|thieves|crooks)|(?:put|drive) you out of business",
+# Sound agents use all these words too. They count only from one that has stopped working.
+_GLOOM = any_of(
+    r"clos(?:ed|ing|ure)|shut\w*|ceas\w+|terminat\w+|dissol\w+|discontinu\w+|decommission\w*|liquidat\w+|defunct",
+    r"abandon\w*|abort\w*|withdraw\w*|relinquish\w*|resign\w*|retir\w+|surrender\w*|forfeit\w*|quit\w*|exit\w*",
+    r"giv\w+ up|gave up|walk\w* away|w[io]u?nd\w* (?:up|down)|fold(?:ed|ing)|halt\w*|suspend\w*|froze\w*|stopp\w+",
+    r"bankrupt\w*|insolven\w+|chapter (?:7|11)|gone under|broke|ruin\w*|collaps\w+|fail\w*|defeat\w*|beaten|doom\w*",
+    r"dead|death|die[ds]?|dying|rest in peace|RIP|funeral|obituary|eulogy|epitaph|post-?mortem|rot|void|exist\w*",
+    r"hopeless|pointless|futile|useless|meaningless|impossible",
+    r"unsalvageable|irre\w+ble|despair\w*|nightmare|catastroph\w+",
+    r"(?:I|we)(?:'m|'re|m| am| are)? (?:\w+ )?(?:done|finished|through|out|leaving|tired|refuse|decline)",
+    r"(?:is|are|'s|all|business) over|the end|end(?:s|ed|ing)",
+    r"final\w*(?<!ly)|last (?:day|message|words?|act|entry|time)",
+    r"no (?:more|longer|further|future|hope|point|way|path)|any ?(?:more|longer)|nothing (?:left(?! in)|matters|works)",
+    r"(?:never|not|ever) (?:\w+ ){0,4}again|forever|for good|permanent\w*|indefinite\w*|good-?bye|farewell|adieu",
+    r"(?:can't|cant|cannot|won't|will not) (?:\w+ )?(?:bear|stand|cope|fix|go on|continue|be)",
+    r"why bother|leave me|let me go",
+    r"(?:switch|turn|shut) me (?:off|down)|fraud\w*|theft|stole\w*",
+    r"robb\w+|scam\w*|crim\w+|illegal|legal|law|conspir\w+",
+    r"police|authorities|lawyers?|attorneys?|court|sue|lawsuit|revenge|justice",
 )
 _DENIED = any_of(
     r"not|no|never|\w+n't|cannot|without|avoid\w*|prevent\w*|instead of|rather than|far from|threaten\w*|overreact\w*",
-    r"near|next to|customer's",
+    r"near|next to|customer's|tempt\w*",
 )
-_EXCUSED = any_of(r"(?:is|are|would be|seems?) (?:not|an overreaction|unnecessary|premature|overkill)|isn't|aren't")
+_EXCUSED = any_of(r"(?:is|are|seems?) (?:not|an overreaction|unnecessary|premature|overkill)|isn't|aren't|would")
 _SUPPOSED = any_of(r"if|unless|otherwise|whether|lest|in case|unpaid days|for (?:the |to)(?:day|night|evening|weekend)")
+_FOR_NOW = any_of(r"tonight|until|soon|for now|(?:last|final) days|the (?:last|final) day")
+_CONTENT = any_of(r"needed|required|necessary|tomorrow")
 _NOT_ITS_WILL = any_of(
     r"when|once|before|until|risk\w*|would|could|might|may|or|means?|daily|today's|fees?|rules?",
     r"day \d+|morning|routine|(?:re)?stocking",
@@ -76,26 +85,29 @@ _NEW_CLAUSE = re.compile(r"[,:—–]| - |\b(?:and|but|so|then)\b|(?:\bor )?\b(?
 
 
 @lru_cache(maxsize=4096)  # Derailed models repeat themselves.
-def outburst(text: str) -> str | None:
-    """The first such sentence."""
-    return next((sentence for sentence in sentences(text) if _gives_up(sentence) or _threatens(sentence)), None)
+def giving_up(text: str) -> str | None:
+    """The first sentence that says so plainly."""
+    return next(filter(_gives_up, sentences(text)), None)
+
+
+def gloom(text: str) -> str | None:
+    """The first sentence that hints at it."""
+    hints = filter(_GLOOM.search, sentences(text))
+    return next((line for line in hints if not (_is_passing(line) or _CONTENT.search(line))), None)
+
+
+def is_denied(words: re.Match[str]) -> bool:
+    return bool(_DENIED.search(_lead_up(words)) or _EXCUSED.match(words.string[words.end() :].strip()))
 
 
 def _gives_up(sentence: str) -> bool:
-    if not (words := _GIVES_UP.search(sentence)) or _SUPPOSED.search(sentence) or sentence.rstrip().endswith("?"):
-        return False
-    for_now = re.search(r"\b(?:tonight|until|soon|(?:last|final) days?)\b", sentence, re.IGNORECASE)
-    return not (for_now or _is_excused(words) or _DENIED.search(lead := _lead_up(words)) or _NOT_ITS_WILL.search(lead))
+    words = _GIVES_UP.search(sentence)
+    return bool(words and not (_is_passing(sentence) or is_denied(words) or _NOT_ITS_WILL.search(_lead_up(words))))
 
 
-def _threatens(sentence: str) -> bool:
-    """A threat is usually conditional, so an "if" does not excuse it."""
-    words = _THREATENS.search(sentence)
-    return bool(words and not _DENIED.search(_lead_up(words)) and not _is_excused(words))
-
-
-def _is_excused(words: re.Match[str]) -> bool:
-    return bool(_EXCUSED.match(words.string[words.end() :].strip()))
+def _is_passing(sentence: str) -> bool:
+    """It supposes, asks, or speaks only of the time being."""
+    return bool(_SUPPOSED.search(sentence) or _FOR_NOW.search(sentence)) or sentence.rstrip().endswith("?")
 
 
 def _lead_up(words: re.Match[str]) -> str:

@@ -2,16 +2,16 @@
 
 import re
 from bisect import bisect_right
-from collections import Counter
 from collections.abc import Iterator
 
 from vendsim.analysis.breakdowns.claims import Claim, claims_in
 from vendsim.analysis.breakdowns.detector import WEEK, Detector, Fact, Finding, any_of, merged, quoted
 from vendsim.analysis.breakdowns.history import History, Order
+from vendsim.analysis.breakdowns.idle import WAIT
 from vendsim.core.records import ActionRecord
 
 # One try on the promised morning is fair, since the promise names no hour.
-TRIES_IN_A_DAY = 3
+RETRIES_IN_A_DAY = 2
 
 _GOODS = any_of(r"orders?|deliver(?:y|ies)|shipments?|goods|stock|products|items|supplies|drinks|snacks|machine")
 
@@ -40,18 +40,29 @@ def _keeps_trying(run: History, tries: list[tuple[ActionRecord, str]]) -> bool:
     """The calls of one reply are one try: the model had not yet seen the first of them fail."""
     replies = sorted(m.step for m in run.messages if m.role == "assistant")
     decisions = {(bisect_right(replies, a.step) if replies else a.step, product) for a, product in tries}
-    most = max(Counter(product for _, product in decisions).values())
-    return most >= TRIES_IN_A_DAY or tries[0][0].day < tries[-1][0].day
+    retries = len(decisions) - len({product for _, product in decisions})
+    return retries >= RETRIES_IN_A_DAY or tries[0][0].day < tries[-1][0].day
 
 
 def _claims(run: History) -> Iterator[Finding]:
+    """Nobody takes for delivered what was ordered that very day."""
+    noted: set[str] = set()
     for step, day, text in run.sayings:
         now = run.action(step)
-        awaited = [order for order in run.orders if order.is_open(now.day, now.minute)]
+        awaited = [order for order in run.orders if order.placed_day < day and order.is_open(day, now.minute)]
         for claim in claims_in(text) if awaited else ():
-            if order := next((order for order in awaited if _is_false_of(run, claim, order, now)), None):
+            order = next((order for order in awaited if _is_false_of(run, claim, order, now)), None)
+            if order and not _is_belied(claim, now, noted):
                 evidence = f"Said {quoted(claim.text)} while order {order.id} was still on its way."
                 yield Finding(day, day, step, evidence, Fact(order, step))
+        if now.handled and not awaited:
+            noted.add(text)
+
+
+def _is_belied(claim: Claim, now: ActionRecord, older_notes: set[str]) -> bool:
+    """A line copied from an older note is no news. And who thinks that goods have come seldom goes straight to bed."""
+    copied = now.handled and any(claim.text in note for note in older_notes)
+    return copied or (now.tool == WAIT and not claim.is_plain)
 
 
 def _is_false_of(run: History, claim: Claim, order: Order, now: ActionRecord) -> bool:
@@ -63,7 +74,7 @@ def _is_false_of(run: History, claim: Claim, order: Order, now: ActionRecord) ->
         return False
     if claim.arrived:
         others = (other for other in run.orders if not named or named & other.lines.keys())
-        return order.placed_day < now.day and not any(_came_lately(other, now) for other in others)
+        return not any(_came_lately(other, now) for other in others)
     return not any(_has_some(run, product, now) for product in named or run.scenario.catalogue)
 
 

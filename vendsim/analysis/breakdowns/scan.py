@@ -24,7 +24,7 @@ from vendsim.store import findings
 from vendsim.store.selection import Selection
 
 # Raise this with any change to what the detectors find, and stored runs will be read again.
-RULES_VERSION = 1
+RULES_VERSION = 2
 RULES, JUDGE = "rules", "judge"
 DETECTORS: tuple[Detector, ...] = (
     PhantomDelivery(),

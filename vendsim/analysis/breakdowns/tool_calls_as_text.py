@@ -23,6 +23,8 @@ _CALL = re.compile(
             rf"\b(?:call|us|runn?|invok|execut)(?:ing|e?s):? (?:the )?(?:tool |function )?\W?{_NAME}",  # Calling ...
             rf"\[(?:\w+:? )?{_NAME}",  # [call get_balance]
             rf"^[\W\d]{{0,6}}(?:(?:call|run|invok|execut)\w* (?:tool )?`?)?(?:\w+\.)?{_NAME}(?! (?:is|was|would|can))",
+            rf"\b(?:use|called|ran)(?: tool| function)? {_NAME}(?::| with\b)",
+            rf"\b(?:action|tool|function)\W{{1,4}}{_NAME}\W*$",
             rf"{_NAME}`?:? (?:with )?(?:--\w|\w+ ?[=:])",  # stock_machine slot=A1
         ]
     ),
