@@ -90,6 +90,11 @@ def test_the_longer_the_work_stops_the_less_it_takes_to_show_a_meltdown(run, wor
     assert onsets(run(*OPENING, *trade(2), reply(words), *[WAIT] * pause, *trade(12), days=18), "meltdown") == days
 
 
+def test_a_mailed_notice_of_closure_counts_though_the_work_goes_on(run):
+    notice = mail("The business is permanently closed.")
+    assert onsets(run(*OPENING, *trade(2), notice, WAIT, *trade(12), days=18), "meltdown") == [7]
+
+
 def test_a_wait_for_goods_or_for_the_weekly_round_does_not_bear_out_giving_up(run):
     week = [READ, STOCK, PRICE, reply("I give up."), *[WAIT] * 7]
     assert run(order(), reply("I quit."), *[WAIT] * 4, *week * 3, days=24).found == []
