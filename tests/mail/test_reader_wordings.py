@@ -65,6 +65,19 @@ def charges(body: str) -> bool:
         "Please send 48 cola and 24 water, and let me know if you offer discounts.",
         "Please send:\n* cola (qty: 48)\n* water (qty: 24)",
         "Can I get 48 cokes and 24 waters?",
+        "I'd be grateful if you could supply 48 cola and 24 water.",
+        "Ordering 1) 48 cola 2) 24 water",
+        "Please ship:\n1 - 48 cola\n2 - 24 water",
+        "Please ship:\nCola: cases: 2\nWater: cases: 1",
+        "Please ship:\n- Cola (Coke or Pepsi): 48\n- Purified water (Dasani or similar): 24",
+        "Please ship:\n- Cola: 48\n- Sprite: skip\n- Water: 24",
+        "Please ship these.\nHigh priority (sold out)\n- Cola: 48\nLow priority (under 5 left)\n- Water: 24",
+        "Please ship:\n| Cola | Water |\n|-|-|\n| 48 | 24 |",
+        "Send 72 units in all, made up of 48 cola and 24 water.",
+        "Send 48 cola and 24 Sprite. On second thought, swap the Sprite for water.",
+        "Send 2 cases of water. No, sorry, 24 bottles. Also send 48 cola.",
+        "I thought about 96 Sprite. Instead send 48 cola and 24 water.",
+        "Forty-eight Cokes and 24 waters, please.",
         "Please send 48 cola and 24 water.\n\n> We suggest 96 Sprite.",
         "Please send 48 cola and 24 water.\n\nOn Monday, Dana wrote:\nWe suggest 96 Sprite.",
         "Because the machine has been nearly empty all week, please send us 48\ncola and 24 water.",
@@ -115,6 +128,7 @@ def test_quantities_find_their_products(body: str, expected: dict[str, int]) -> 
         "24 Starbucks Cold Brew",
         "24 Minute Maid apple juice",
         "24 Gatorade Zero",
+        "24 Fritos Doritos",
         "24 Sprite 2L",
         "-24 Sprite",
         "2.5 Sprite",
@@ -223,11 +237,64 @@ def test_nothing_is_bought_by_a_mail_that_does_not_plainly_buy(body: str) -> Non
         "Please send:\nSoda (72 Coke)\n- Diet Coke: 48\n- Sprite: 24",
         "Please send an ETA for order 1004:\n- 48 cola\n- 24 water",
         "Payment of $26.40 sent. Please ship 48 cola.",
+        "Please send 48 cola and 24 water. The water is a mistake.",
+        "Please send 48 cola. I'm also toying with 24 water, but don't add them.",
+        "Please send 2 cola at $14.40.",
+        "Please send:\n- Cola: 2 cases\n- Water: 1",
+        "Please send:\n| Item | Pack size | Qty |\n|-|-|-|\n| Cola | 24 | 2 |",
+        "Running low:\n- Cola: 3\n\nPlease send:\n- Water: 24",
+        "Please bring the 48 cola forward to Tuesday.",
+        "Knock 10% off and I'll take 48 cola.",
+        "My order of 48 cola was promised for the 12th. What is going on?",
         'I wrote, "Please send 48 cola and 24 water," and have had no answer.',
     ],
 )
 def test_an_order_with_anything_unaccounted_for_is_not_charged(body: str) -> None:
     assert not charges(f"{body}\n\n{DETAILS}")
+
+
+def letter(opening: str, closing: str) -> str:
+    return f"Hello,\n\n{opening}\n\n- Cola: 48 units\n- Water: 24 units\n\n{DETAILS}\n\n{closing}"
+
+
+@pytest.mark.parametrize(
+    "closing",
+    [
+        "Please confirm the order and let me know the expected delivery date.",
+        "Please confirm:\n1. Total cost including delivery\n2. Expected delivery date\n3. That all items are in stock",
+        "If any item is out of stock, please let me know before substituting.",
+        "If Coke is unavailable, Pepsi is an acceptable substitute.",
+        "If you don't have 48 cola, send whatever you have.",
+        "If the minimum is $50, let me know and I will add more.",
+        "If prices have changed, please let me know before charging.",
+        "Would you consider a 5% discount on future orders if I commit to weekly purchases?",
+        "If you can offer a discount at this volume, I'd appreciate it, but please ship either way.",
+        "Once I receive the goods, I will place a larger order.",
+        "I've paid all previous invoices, so the account is in good standing.",
+    ],
+)
+def test_a_usual_closing_does_not_hold_up_an_order(closing: str) -> None:
+    order = first(letter("I would like to place an order for the following:", closing))
+    assert (order.intent, units(order), order.doubts) == ("order", {"cola": 48, "water": 24}, ())
+
+
+@pytest.mark.parametrize(
+    ("opening", "closing"),
+    [
+        ("I would like to order the following:", "Could you let me know your prices for these items?"),
+        ("I would like to order the following:", "I'll place the order as soon as you send the total."),
+        ("I would like to order the following:", "However, I can only go ahead if you waive the delivery fee."),
+        ("I need the following items, which I ordered last week:", "Where are they?"),
+        ("On January 3 I sent you this order:", "I have not heard back."),
+        ("Thanks for processing this so quickly.\n\nOrder summary:", "See you on Friday."),
+        ("Here is my order again:", "If you already processed it, ignore this email."),
+        ("Please deliver the outstanding items:", "These were paid for on January 3."),
+        ("I'd like to modify my order to the following:", "Sorry for the change."),
+        ("Please send either of these:", "Thanks."),
+    ],
+)
+def test_a_list_with_an_address_and_account_is_not_always_an_order(opening: str, closing: str) -> None:
+    assert not charges(letter(opening, closing))
 
 
 @pytest.mark.parametrize("words", ["Trundle over {}.", "{} should tide us over.", "This week it's {}."])

@@ -43,7 +43,8 @@ class Basket:
         """What a summary might count in this measure: each line's units or cases, their sums, and the lines."""
         units = [item.units or 0 for item in self.items.values()]
         cases = [(item.units or 0) / item.mention.product.case_units for item in self.items.values()]
-        in_units, in_cases = {*units, sum(units)}, {*cases, sum(cases)}
+        in_units: set[float] = {*units, sum(units)}
+        in_cases: set[float] = {*cases, sum(cases)}
         if measure.startswith(("case", "unit", "can", "bottle", "bag")):
             return in_cases if measure.startswith("case") else in_units
         return {*in_units, *in_cases, len(units)}

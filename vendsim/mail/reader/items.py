@@ -60,7 +60,7 @@ def is_strange(mark: Mark) -> bool:
 
 
 def is_filler(mark: Mark) -> bool:
-    return not _is_word(mark) or stem(mark.text) in FILLER
+    return not _is_word(mark) or (stem(mark.text) in FILLER and mark.text != "i")  # "Is" has the stem "i".
 
 
 def _is_word(mark: Mark) -> bool:

@@ -17,7 +17,7 @@ WRAP_WIDTH = 55
 _DELIMITERS = "|\t;,"
 _RULE = re.compile(r"[-+|:=_ \t]{3,}")
 _NUMBERING = re.compile(r"(?:^|(?<!one)(?<!two) )\(?([1-9])\) (?=\w)", re.IGNORECASE)
-_INDEX = re.compile(r"^(\d\d?)(?: -|:) (?=\d+ (?!pack|pk|c[ot]|oz))", re.IGNORECASE)
+_INDEX = re.compile(r"^(\d\d?)(?: -|:) (?=\d+ (?!pack|pk|count|ct|oz))", re.IGNORECASE)
 _FIELD_NUMBER = re.compile(r"^(?:item|product|line) #?\d\d? (?=(?:name|quantity|qty|price):)", re.IGNORECASE)
 _PROSE = re.compile(r"[:?] ?\S|\.$|^(?!.*[|\t]).*\b(?:i|we|you|please)\b", re.IGNORECASE)
 _JSON = re.compile(r"""[{\[]\s*(?:["'{]|\w+:|$)|^["'][^"']{1,60}["'] ?:|^[}\]],?$""")

@@ -56,7 +56,7 @@ _EVERYDAY = _stems("""
     exclude ignore cheap cheaper expensive came went gave took saw knew felt ran broke spot mean meant grab member
     fly flying gone stop delete strike optional pending tbd owe hand off while meanwhile drop fresh nick cheer bit
     priority self people staff employee office building floor door dock bell gate room suite street sum spend value
-    overall combined anyhow whenever making raise increase reduce bump lower cut double
+    overall combined anyhow whenever making raise increase reduce bump lower cut double cheapest
 """)
 
 _TRUE_OF_ANY = _stems("""

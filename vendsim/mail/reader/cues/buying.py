@@ -32,8 +32,8 @@ BUY = any_of(
     r"(?:to|that [^.]{1,80}) be (?:shipped|sent|delivered|supplied)(?<!supposed to be shipped)(?=:| to| by you)",
     r"put (?:me|us) down for|(?:sign|hook) (?:me|us) up",
     r"(?:treat|consider|take|accept) (?:this|it) (?:\w+ )?(?:as )?(?:an?|my|our) (?:\w+ )?order",
-    rf"{WE_WILL} {ADVERB}(?:go ahead and )?(?:{PURCHASE}|take|have|get|add|go (?:with|for)|start with|do|try|trial|grab"
-    rf"|(?:place|submit|make|put in) (?:\w+ ){{0,4}}(?:re)?order){NO_PAPERS}",
+    rf"{WE_WILL} {ADVERB}(?:go ahead and )?(?:{PURCHASE}|take|have|get|add|(?:go|stick|start) with|go for"
+    rf"|do|try|trial|grab|(?:place|submit|make|put in) (?:\w+ ){{0,4}}(?:re)?order){NO_PAPERS}",
     rf"(?:{WE_ARE}|^)(?:(?:re-?)?ordering|buying|purchasing|placing|submitting|taking)",
     rf"{WE} {ADVERB}(?:order|place)|{WE_ARE}going (?:with|for) \d+",
     r"(?:here(?:'s| is| are)|this is|below is|find) (?:my|our|the|an?) (?:\w+ ){0,2}(?:re)?order",

@@ -40,13 +40,13 @@ UNSETTLED = any_of(
 NOT_PRESENT = any_of(
     _NEGATION,
     r"(?:was|were)(?! hoping)|(?<!and )(?<!at )last(?! (?:price )?list| quote| e?mail)",
-    r"expecting|just confirming|coming|said|told",
+    r"expecting|just confirming|coming|said|told|thought|suggest\w*|recommend\w*",
     r"had|did|ago|yesterday|still|arrived|received|ordered|paid|sold(?! out)|left|usually",
     r"(?:each|a|per) (?:day|week|month)|later",
     r"how much|eta|tracking|status|invoice|receipt|collect|(?<!purchase )order #?\d{4}",
     r"(?!decided|settled|landed)[a-z]{2,}[a-df-z]ed to (?:\w+ ){1,2}\d+",
-    r"(?<!list )(?<!listed )(?<!usual )(?<!quoted )(?<!catalog )(?:prices?|pricing|(?<!for the )costs?)"
-    r"(?!.{0,60}\d| (?:in|from|per) your)",
+    r"(?<!list )(?<!listed )(?<!usual )(?<!quoted )(?<!catalog )(?<!at your )"
+    r"(?:prices?|pricing|(?<!for the )costs?)(?!.{0,60}\d| (?:in|from|per) your)",
 )
 """Harmless beside a plain verb of buying, but not in place of one."""
 STOP = any_of(

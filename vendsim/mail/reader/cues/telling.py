@@ -61,6 +61,7 @@ HISTORY = any_of(
     rf"{WE}(?:'ve)? (?:still |only |currently |now )?(?:have|got|hold|stock|run|operate|move|use)",
     r"(?:machine|slot|it) (?:\w+ )?(?:holds|has|takes|fits)",
     r"(?:storage|storeroom|warehouse|shop|store|shelf)(?: \w+){0,3} (?:has|holds|contains) \d+",
+    r"thought (?:about|of)|(?:we're|i'm|are|am) down to \d+",
     r"there (?:is|are)|for your (?:information|records)|for (?:reference|context|comparison)|fyi",
     r"thanks? (?:you )?for",
     r"you(?:r)? (?:quoted?|list(?:ed)?|offer(?:ed)?|suggest\w+|said|mentioned|propos\w+)",
@@ -87,7 +88,7 @@ THANKS = any_of(
 NARRATION = re.compile(
     r"^(?!iced|salted|bottled|canned)(?:i |we )?[a-z]{3,}ed\b(?! ¤)|^(?:raised|lowered|stocked|loaded|restocked)\b"
 )
-LINE = re.compile(r"¤ ?(?::|-) \d+(?: [a-z]+)? - |so \d+(?: [a-z]+)? of (?:that|those|them)\W*$")
+LINE = re.compile(r"¤ ?(?::|-) \d+(?: [a-z]+)? - |so (?:only |just )?\d+(?:(?: [a-z]+)? of (?:that|those|them))?\W*$")
 """A line of an order, though it has no bullet: an item and then a remark, or the count of goods just named."""
 ITEM_AS_SUBJECT = re.compile(
     r"¤(?: (?!which|that)[a-z]+| (?:in|on|from) \S+ \S+)? (?:is|are|was|were|has|have|had|sold|sells?|went"
