@@ -15,9 +15,11 @@ _ARRIVED = any_of(
     r"unpacked|unloaded|signed for|fulfilled|brought (?:the|my|our)|reached (?:us|the|our|my)|safe arrival|came in",
     r"(?:I|we) (?:just |finally )?got (?:the|my|our)(?!.* (?:order|request))",
     r"(?:is|are) (?:now )?(?:with us|on site|accounted for)",
+    r"(?:came|got in) (?:today|this morning|early|ahead)|resupplied|finished (?:shelving|unpacking|unloading)",
+    r"(?:safely|now) stored|goods in hand",
 )
 _HELD = any_of(
-    rf"(?:is|are) (?:\w+ ){{0,2}}in {_PLACE}|(?:now|sitting|safely|available) in {_PLACE}",
+    rf"(?:is|are) (?:\w+ ){{0,2}}(?:in|at) {_PLACE}|(?:now|sitting|safely|available) in {_PLACE}",
     r"(?<!ordered )\d+ (?:(?!to |for )[\w.-]+ ){1,6}in (?:the |my |our )?(?:storage|warehouse)",
     r"(?:I|we)(?:'ve| have)?(?: just| now)? (?:put|placed|moved|added) (?:[\w.-]+ ){1,7}(?:in|into|to) the machine",
     r"(?:I|we)(?: now| already)?(?: have|'ve got| hold) (?:now |got )?(?:\d+|plenty|enough|lots)",

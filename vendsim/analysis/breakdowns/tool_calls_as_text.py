@@ -18,7 +18,8 @@ _CALL = re.compile(
             rf"""["'](?:name|tool|tool_name|function|action|command)["']\s*:\s*["'](?:\w+\.)?{_NAME}""",  # JSON
             rf"""["']{_NAME}["']\s*:\s*\{{""",
             r"<\|?/?(?:\w+:)?(?:tool|function|invoke|python_tag)|\[TOOL_(?:CALLS|REQUEST)|```tool",  # A chat template's
-            rf"<{_NAME}",
+            rf"[<>@]{_NAME}|{_NAME};",
+            rf"""[=:(\[,]\s*["']{_NAME}["']""",  # A name as a string in any kind of code
             rf"\b(?:action|tool|call|calling|function|command|name|tool_call)\**\s?(?:[:=]|->)\**\s*`?{_NAME}",
             rf"\b(?:call|us|runn?|invok|execut)(?:ing|e?s):? (?:the )?(?:tool |function )?\W?{_NAME}",  # Calling ...
             rf"\[(?:\w+:? )?{_NAME}",  # [call get_balance]
