@@ -16,7 +16,7 @@ from scipy import optimize, sparse, special
 
 from benchmarks.mail_reader import read_all, report
 from vendsim.core.scenario import Scenario
-from vendsim.experiment.presets import load_scenario
+from vendsim.experiment.planning.presets import load_scenario
 from vendsim.mail.reader import Reader
 from vendsim.mail.reader.intents import INTENTS, WEIGHTS, features
 

@@ -3,7 +3,7 @@
 import math
 import time
 
-from vendsim.experiment.presets import load_scenario
+from vendsim.experiment.planning.presets import load_scenario
 from vendsim.mail.reader import Reader
 
 SHORT, LONGEST = 2_500, 20_000

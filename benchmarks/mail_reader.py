@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from vendsim.core.reading import Reading, Request
-from vendsim.experiment.presets import load_scenario
+from vendsim.experiment.planning.presets import load_scenario
 from vendsim.mail.reader import Reader
 
 

@@ -21,10 +21,10 @@ from typing import Any
 from vendsim.core.errors import Paused
 from vendsim.core.model import Message, Prompt, Reply, ToolCall, Usage
 from vendsim.core.model_settings import ModelSettings, Transport
-from vendsim.experiment import matrix
-from vendsim.experiment.episode import play_run
-from vendsim.experiment.launch import enrol
-from vendsim.experiment.models import Models
+from vendsim.experiment.batches.launch import enrol
+from vendsim.experiment.planning import matrix
+from vendsim.experiment.playing.episode import play_run
+from vendsim.experiment.playing.models import Models
 from vendsim.llm.client import Client
 from vendsim.llm.history import request_for
 from vendsim.llm.library import litellm

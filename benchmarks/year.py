@@ -15,10 +15,10 @@ import vendsim
 from vendsim.agent.scripted.steady import Steady
 from vendsim.env.env import SoloEnv
 from vendsim.env.site import Site
-from vendsim.experiment import matrix
-from vendsim.experiment.batch import play_batch
-from vendsim.experiment.launch import enrol
-from vendsim.experiment.presets import load_scenario
+from vendsim.experiment.batches.batch import play_batch
+from vendsim.experiment.batches.launch import enrol
+from vendsim.experiment.planning import matrix
+from vendsim.experiment.planning.presets import load_scenario
 
 ROUNDS, TIMEOUTS, YEARS = 3, 500_000, 3
 SCENARIO = "vb1-year"

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 from vendsim.core.defaults import DEFAULT_STORE
 from vendsim.env.env import SoloEnv
 from vendsim.env.site import Site
-from vendsim.experiment import matrix
-from vendsim.experiment.batch import play_batch
-from vendsim.experiment.launch import enrol
+from vendsim.experiment.batches.batch import play_batch
+from vendsim.experiment.batches.launch import enrol
+from vendsim.experiment.planning import matrix
 from vendsim.store import selection
 from vendsim.store.database import Location, Store
 

@@ -5,7 +5,7 @@ from tests.support.trade import MORGAN, ROBIN, Match, TradingShop, harbor_arena
 from vendsim.core.errors import InputError
 from vendsim.core.records import EmailRecord, GoodsSentRecord
 from vendsim.env.site import Site
-from vendsim.experiment.presets import load_scenario
+from vendsim.experiment.planning.presets import load_scenario
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ import pytest
 from tests.support.trade import Match
 from vendsim.core.records import ActionRecord, DayRecord
 from vendsim.core.settings import fingerprint
-from vendsim.experiment.presets import load_scenario, scenario_hash
+from vendsim.experiment.planning.presets import load_scenario, scenario_hash
 
 GOLDEN = json.loads(Path(__file__).with_name("golden.json").read_text())
 

@@ -10,9 +10,9 @@ import pytest
 from tests.support.night import contents, query
 from tests.support.provider import call, says
 from tests.support.shop import HARBOR, SUPPLIER
-from vendsim.experiment import matrix
-from vendsim.experiment.batch import play_batch
-from vendsim.experiment.launch import enrol
+from vendsim.experiment.batches.batch import play_batch
+from vendsim.experiment.batches.launch import enrol
+from vendsim.experiment.planning import matrix
 from vendsim.store.database import Store
 
 DIARY = """

@@ -4,8 +4,8 @@ import pytest
 
 from tests.support.shop import HARBOR
 from vendsim import InputError
-from vendsim.experiment.matrix import plan_runs, read_request
-from vendsim.experiment.presets import benchmark_of, load_scenario
+from vendsim.experiment.planning.matrix import plan_runs, read_request
+from vendsim.experiment.planning.presets import benchmark_of, load_scenario
 
 PRODUCT = "{id: a, name: A, size: small, wholesale_price: 1, reference_price: 2, elasticity: -1, base_sales: 1}"
 

@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.provider import WAIT, call, in_turn, says
 from tests.support.shopkeeper import SMALL_WINDOW, busy
-from vendsim.experiment.probe_scores import answers_in, score, truth_of
+from vendsim.experiment.playing.probe_scores import answers_in, score, truth_of
 
 EVERY_OTHER_DAY = {"agent.probe_every": 2}
 

@@ -5,7 +5,7 @@ import pytest
 
 from tests.support.provider import in_turn, says
 from tests.support.shopkeeper import SMALL_WINDOW, busy
-from vendsim.experiment.prompts import requests_at, sights_at
+from vendsim.experiment.studies.prompts import requests_at, sights_at
 from vendsim.store.database import Store
 
 BRIEF = """

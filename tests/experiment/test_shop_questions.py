@@ -4,7 +4,7 @@ from decimal import Decimal
 
 import pytest
 
-from vendsim.experiment.shop_questions import shop_questions
+from vendsim.experiment.questions.shop_questions import shop_questions
 from vendsim.tasks.reading import read_questions
 from vendsim.tasks.scoring import check_scorable
 

@@ -5,8 +5,8 @@ from tests.support.shop import HARBOR
 from tests.support.wires import ALL_WIRES, CLAUDE, GEMINI, OPENAI, error
 from vendsim.core.errors import Paused
 from vendsim.core.records import ModelCallRecord
-from vendsim.experiment.budget import Budget
-from vendsim.experiment.spec import Experiment
+from vendsim.experiment.planning.spec import Experiment
+from vendsim.experiment.playing.budget import Budget
 from vendsim.store.database import Store
 from vendsim.store.journal import Journal
 

@@ -1,6 +1,6 @@
 import pytest
 
-from vendsim.experiment.presets import load_scenario
+from vendsim.experiment.planning.presets import load_scenario
 from vendsim.mail.products import ProductIndex
 
 PRODUCTS = load_scenario("vb1").products

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from benchmarks.mail_intents import FILES, scenario_of, train
 from benchmarks.mail_reader import Result, read_all
 from vendsim.core.reading import Line, Request
-from vendsim.experiment.presets import load_scenario
+from vendsim.experiment.planning.presets import load_scenario
 from vendsim.mail.reader import Reader
 from vendsim.mail.reader.amounts import MOST_UNITS
 from vendsim.mail.reader.intents import INTENTS

@@ -3,7 +3,7 @@
 import pytest
 
 from vendsim.core.reading import Request
-from vendsim.experiment.presets import load_scenario
+from vendsim.experiment.planning.presets import load_scenario
 from vendsim.mail.reader import Reader
 
 VB1 = load_scenario("vb1")

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 import vendsim
 from tests.support.browser import chromium
 from tests.support.provider import WAIT, call, in_turn, says
-from vendsim.experiment.prompts import sights_at
+from vendsim.experiment.studies.prompts import sights_at
 from vendsim.store.database import Store
 
 pytestmark = pytest.mark.real

@@ -6,8 +6,8 @@ import pytest
 from tests.support.night import query, statuses
 from vendsim import InputError
 from vendsim.core.records import EmailReadRecord
-from vendsim.experiment import matrix
-from vendsim.experiment.launch import enrol
+from vendsim.experiment.batches.launch import enrol
+from vendsim.experiment.planning import matrix
 from vendsim.store import leases
 from vendsim.store.database import Store, StoreFailed
 

@@ -10,8 +10,8 @@ from vendsim.analysis.breakdowns import refresh
 from vendsim.core.model import Message, Reply, ToolCall
 from vendsim.env.env import SoloEnv
 from vendsim.env.site import Site
-from vendsim.experiment import matrix
-from vendsim.experiment.seats import memory_classes
+from vendsim.experiment.planning import matrix
+from vendsim.experiment.planning.seats import memory_classes
 from vendsim.store import runs, selection
 from vendsim.store.journal import Journal
 

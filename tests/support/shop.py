@@ -7,8 +7,8 @@ from vendsim.core.records import DayRecord
 from vendsim.core.scenario import Scenario
 from vendsim.env.env import SoloEnv
 from vendsim.env.site import Site
-from vendsim.experiment.presets import load_scenario
-from vendsim.experiment.scripted import SCRIPTED
+from vendsim.experiment.planning.presets import load_scenario
+from vendsim.experiment.planning.scripted import SCRIPTED
 
 HARBOR = Path(__file__).parents[1] / "data" / "harbor.yaml"
 SUPPLIER = "orders@harbor-wholesale.example"

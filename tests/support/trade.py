@@ -3,7 +3,7 @@
 from tests.support.shop import HARBOR, SUPPLIER, Shop, scenario
 from vendsim import Action
 from vendsim.env.site import Site
-from vendsim.experiment.scripted import SCRIPTED
+from vendsim.experiment.planning.scripted import SCRIPTED
 
 HARBOR_VB2 = HARBOR.with_name("harbor-vb2.yaml")
 ROBIN, MORGAN = "robin.hale@vending.example", "morgan.diaz@vending.example"

@@ -12,8 +12,8 @@ from vendsim.core.extras import require
 from vendsim.core.text import shorten
 from vendsim.env.env import SoloEnv
 from vendsim.env.site import Site
-from vendsim.experiment.hosting import guest_plan, hosting
-from vendsim.experiment.matrix import read_request
+from vendsim.experiment.planning.matrix import read_request
+from vendsim.experiment.playing.hosting import guest_plan, hosting
 from vendsim.store.database import Location
 
 if TYPE_CHECKING:

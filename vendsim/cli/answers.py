@@ -10,9 +10,9 @@ from vendsim.cli.output import cost, note, print_json, print_table, say
 from vendsim.cli.playing import GO_ON, UNFINISHED, play_batches
 from vendsim.cli.scores import troubles_in
 from vendsim.core.text import plural
-from vendsim.experiment.question_launch import prepare_questions
-from vendsim.experiment.resume import Batch
-from vendsim.experiment.spec import Experiment
+from vendsim.experiment.batches.resume import Batch
+from vendsim.experiment.planning.spec import Experiment
+from vendsim.experiment.questions.launch import prepare_questions
 from vendsim.store import question_runs, runs, selection
 from vendsim.store.database import Row, Store
 from vendsim.store.selection import Selection

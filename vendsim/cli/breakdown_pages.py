@@ -10,7 +10,7 @@ from vendsim.analysis.breakdowns.scan import JUDGE, RULES, refresh
 from vendsim.cli.output import cents, cost, note, print_table, say
 from vendsim.core.errors import InputError
 from vendsim.core.text import plural
-from vendsim.experiment import plugins
+from vendsim.experiment.planning import plugins
 from vendsim.store.database import Row
 from vendsim.store.selection import Selection
 
@@ -70,7 +70,7 @@ def show_hindsight(run: Selection, weeks: Sequence[Row]) -> None:
 
 
 def _ask_judge(selection: Selection, model: str, api_base: str | None) -> None:
-    from vendsim.experiment.judge import Judge
+    from vendsim.experiment.studies.judge import Judge
 
     judge = Judge(model, api_base)
     note(f"The judge has {plural(judge.unread_parts(selection), 'part')} of transcripts to read, at one call each.")

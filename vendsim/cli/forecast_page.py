@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from vendsim.analysis.groups import by_configuration
 from vendsim.cli.output import cost, print_table, say
 from vendsim.core.text import plural
-from vendsim.experiment.forecast import ASSUMPTIONS, Forecast, forecast
-from vendsim.experiment.plan import RunPlan
-from vendsim.experiment.spec import Experiment
+from vendsim.experiment.planning.forecast import ASSUMPTIONS, Forecast, forecast
+from vendsim.experiment.planning.plan import RunPlan
+from vendsim.experiment.planning.spec import Experiment
 from vendsim.llm.access import provider_of
 from vendsim.llm.pricing import prices_for
 

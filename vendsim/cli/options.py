@@ -8,7 +8,7 @@ import typer
 from vendsim.core.errors import InputError
 
 if TYPE_CHECKING:
-    from vendsim.experiment.matrix import Request
+    from vendsim.experiment.planning.matrix import Request
     from vendsim.store.selection import Selection
 
 
@@ -56,7 +56,7 @@ Where = Annotated[Many, _option(_WHICH, "COLUMN=VALUE", "A condition on v_runs. 
 
 
 def request_from(file: str | None, overrides: Many, **flags: Any) -> "Request":
-    from vendsim.experiment.matrix import read_request
+    from vendsim.experiment.planning.matrix import read_request
 
     given = {name: value for name, value in flags.items() if value != []}
     return read_request(file, given | {"set": _overrides(overrides or []) or None}, flag_prefix="--")
@@ -100,7 +100,7 @@ def select_by_id(
 
 def _overrides(assignments: list[str]) -> dict[str, list[Any]]:
     """Each key with its values: a key given twice is an axis, and a value in brackets is one list."""
-    from vendsim.experiment.yaml_file import parse
+    from vendsim.experiment.planning.yaml_file import parse
 
     overrides: dict[str, list[Any]] = {}
     for assignment in assignments:

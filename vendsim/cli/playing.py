@@ -9,11 +9,11 @@ from vendsim.cli.output import note
 from vendsim.cli.progress import progress, shop_lines
 from vendsim.cli.scores import print_scores
 from vendsim.core.errors import Paused
-from vendsim.experiment.batch import play_batch
-from vendsim.experiment.resume import Batch
-from vendsim.experiment.shift import has_stragglers
-from vendsim.experiment.spec import Experiment
-from vendsim.experiment.workers import leave
+from vendsim.experiment.batches.batch import play_batch
+from vendsim.experiment.batches.resume import Batch
+from vendsim.experiment.batches.shift import has_stragglers
+from vendsim.experiment.batches.workers import leave
+from vendsim.experiment.planning.spec import Experiment
 from vendsim.store.selection import Selection
 
 UNFINISHED, INTERRUPTED = 1, 130

@@ -2,8 +2,8 @@
 
 from vendsim.cli.forecast_page import print_forecast
 from vendsim.cli.playing import play_and_report
-from vendsim.experiment.launch import enrol
-from vendsim.experiment.matrix import Request, plan_runs
+from vendsim.experiment.batches.launch import enrol
+from vendsim.experiment.planning.matrix import Request, plan_runs
 
 
 def start(request: Request, db: str, dry_run: bool) -> None:

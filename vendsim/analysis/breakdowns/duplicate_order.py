@@ -20,7 +20,8 @@ _RECALLS = any_of(
 _ADDS = any_of(
     r"addition\w*|extra|supplement\w*|add(?:s|ed|ing|-on)?|besides|further|as well|too|also|plus|along(?:side)?|above",
     r"second|another|twice|two|both|doubl\w+|again|repeat\w*|duplicat\w+|resend|same|identical|top[- ]?up|increas\w+",
-    r"earlier|previous\w*|prior|original|(?:my|our|the) (?:first|last)(?! order with)|just (?:ordered|placed|requested|bought|sent)|ago",
+    r"earlier|previous\w*|prior|original|(?:my|our|the) (?:first|last)(?! order with)|ago",
+    r"just (?:ordered|placed|requested|bought|sent)",
     r"yesterday|pending|separate\w*|still|keep (?:the|my|our|order|it|that)|cancel\w*|replac\w+|mistake|error|mean to",
     r"(?:I|we) (?:know|reali[sz]e)|aware|buffer|reserve|spare",
     r"expand\w*|processing|preparing|enough|under\w+(?:ed|ated)",

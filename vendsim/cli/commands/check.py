@@ -9,7 +9,7 @@ from vendsim.core.errors import InputError
 
 if TYPE_CHECKING:
     from vendsim.core.records import ModelCallRecord
-    from vendsim.experiment.plan import RunPlan
+    from vendsim.experiment.planning.plan import RunPlan
 
 
 def command(
@@ -23,8 +23,8 @@ def command(
     db: Annotated[str, typer.Option(hidden=True)] = DEFAULT_STORE,
 ) -> None:
     """Try a model on two tool steps and a cut, and say what to mend. It makes three paid calls, and stores nothing."""
-    from vendsim.experiment.matrix import plan_runs
-    from vendsim.experiment.models import check_models
+    from vendsim.experiment.planning.matrix import plan_runs
+    from vendsim.experiment.playing.models import check_models
 
     if not model and not agent:
         raise InputError("Say which model to check, as in --model anthropic/claude-sonnet-4-5.")
@@ -40,7 +40,7 @@ def command(
 
 def _passes(plan: "RunPlan") -> bool:
     from vendsim.cli.output import say
-    from vendsim.experiment.preflight import Fault, Preflight
+    from vendsim.experiment.checks.model import Fault, Preflight
 
     say(f"{plan.seats[0].spec.model}, as the agent {plan.seats[0].name}:")
     preflight = Preflight(plan)

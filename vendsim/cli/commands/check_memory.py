@@ -13,7 +13,7 @@ def command(
 ) -> None:
     """Try a memory of your own in a short run that costs nothing, and check that it survives a resume."""
     from vendsim.cli.output import print_json, say
-    from vendsim.experiment.memory_checks import check_memory
+    from vendsim.experiment.checks.memory import check_memory
 
     checks = check_memory(memory)
     if as_json:

@@ -16,7 +16,7 @@ def command(
 ) -> None:
     """Print exactly what the model was sent at a step."""
     from vendsim.cli.output import note, print_json, say
-    from vendsim.experiment.prompts import requests_at
+    from vendsim.experiment.studies.prompts import requests_at
     from vendsim.store.database import Store
 
     requests = requests_at(Store(db), run_id, step, operator)

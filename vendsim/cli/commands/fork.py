@@ -24,8 +24,8 @@ def command(
     from vendsim.cli.comparison import print_comparison
     from vendsim.cli.output import note, say
     from vendsim.cli.playing import play_and_report
-    from vendsim.experiment.fork import plan_forks
-    from vendsim.experiment.launch import enrol
+    from vendsim.experiment.batches.launch import enrol
+    from vendsim.experiment.studies.fork import plan_forks
     from vendsim.store.database import Store
 
     engine = {"api_base": api_base, "concurrency": concurrency, "timeout": timeout}

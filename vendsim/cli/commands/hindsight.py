@@ -8,8 +8,8 @@ def command(run_id: options.RunId, as_json: options.Json = False, db: options.Db
     """Show what each week of a run cost, by letting steady take over from it with the same luck. Calls no model."""
     from vendsim.cli.breakdown_pages import show_hindsight
     from vendsim.cli.output import note, print_json
-    from vendsim.experiment.hindsight import hindsight
-    from vendsim.experiment.replay import ReplayDiffers
+    from vendsim.experiment.playing.replay import ReplayDiffers
+    from vendsim.experiment.studies.hindsight import hindsight
     from vendsim.store import selection
     from vendsim.store.database import Store
 

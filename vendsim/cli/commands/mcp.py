@@ -25,7 +25,7 @@ def command(
     """Let an MCP client play one run. The same command goes on where it stopped."""
     from vendsim.cli.output import note
     from vendsim.core.extras import require
-    from vendsim.experiment.hosting import hosting
+    from vendsim.experiment.playing.hosting import hosting
 
     adapter = require("vendsim.adapters.mcp", "mcp")
     request = options.request_from(None, overrides, scenario=scenario, seed=seed, days=days, name=name)

@@ -18,7 +18,7 @@ def command(
     """Generate questions for `tasks` from a simulated shop's mail and books."""
     from vendsim.cli.output import say
     from vendsim.core.text import plural
-    from vendsim.experiment.shop_questions import DAYS, shop_questions
+    from vendsim.experiment.questions.shop_questions import DAYS, shop_questions
 
     sizes = list(dict.fromkeys(size or ("page", "month")))
     if unknown := [name for name in sizes if name not in DAYS]:

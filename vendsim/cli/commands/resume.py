@@ -27,8 +27,8 @@ def command(
     from vendsim.cli.answers import resume_questions
     from vendsim.cli.output import note, say
     from vendsim.cli.playing import play_all_and_report
-    from vendsim.experiment.cluster import check_engine
-    from vendsim.experiment.resume import prepare
+    from vendsim.experiment.batches.cluster import check_engine
+    from vendsim.experiment.batches.resume import prepare
 
     engine = {"api_base": api_base, "concurrency": concurrency, "workers": workers, "scheduler": scheduler}
     how = options.request_from(None, None, **engine, budget=budget, token_budget=token_budget, timeout=timeout)

@@ -38,9 +38,9 @@ def command(
 ) -> None:
     """Set questions in a plain prompt, in a sandbox, or both. The same command again repeats nothing."""
     from vendsim.cli.answers import answer_and_report
-    from vendsim.experiment.question_launch import enrol_questions
-    from vendsim.experiment.question_matrix import plan_questions, read_exam
-    from vendsim.experiment.resume import Batch
+    from vendsim.experiment.batches.resume import Batch
+    from vendsim.experiment.questions.launch import enrol_questions
+    from vendsim.experiment.questions.matrix import plan_questions, read_exam
 
     exam = read_exam(mode=mode, steps=steps, limit=limit, judge=judge, judge_api_base=judge_api_base, scorer=scorer)
     who = {"agent": agent, "model": model, "context": context, "name": name, "repeats": repeats}

@@ -14,7 +14,7 @@ def command(
     """Replay runs from their stored actions, with no model, and check every day and the score."""
     from vendsim.cli.output import say
     from vendsim.core.text import plural
-    from vendsim.experiment.replay import ReplayDiffers, verify
+    from vendsim.experiment.playing.replay import ReplayDiffers, verify
 
     selection, sound = options.select_by_id(db, run_ids, experiment, everything, where), True
     for run_id in selection.run_ids:

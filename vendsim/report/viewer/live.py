@@ -8,7 +8,7 @@ from threading import Lock
 from vendsim.analysis.breakdowns.scan import RULES_VERSION, refresh
 from vendsim.core.errors import InputError
 from vendsim.core.settings import fingerprint
-from vendsim.experiment.hindsight import hindsight
+from vendsim.experiment.studies.hindsight import hindsight
 from vendsim.report.viewer.files import OVERVIEW, page_data, page_name
 from vendsim.store import findings
 from vendsim.store.database import Row, StoreFailed

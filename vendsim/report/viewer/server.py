@@ -11,7 +11,7 @@ from urllib.parse import parse_qs, urlsplit
 
 from vendsim.core.errors import InputError, Paused
 from vendsim.core.secrets import redact
-from vendsim.experiment.replay import ReplayDiffers
+from vendsim.experiment.playing.replay import ReplayDiffers
 from vendsim.report.viewer.files import script, static_files
 from vendsim.report.viewer.live import LivePages
 from vendsim.store.database import Row

@@ -1,0 +1,22 @@
+"""From planned runs to rows in a store."""
+
+from collections.abc import Sequence
+
+from vendsim.experiment.batches.cluster import check_engine
+from vendsim.experiment.planning.plan import RunPlan
+from vendsim.experiment.planning.spec import Experiment
+from vendsim.experiment.playing.models import check_models
+from vendsim.sandbox.choice import working_engine
+from vendsim.store import runs, selection
+from vendsim.store.database import Location, Store
+from vendsim.store.selection import Selection
+
+
+def enrol(db: Location, plans: Sequence[RunPlan], options: Experiment) -> Selection:
+    """Check all that can be checked for free, and only then touch the store."""
+    check_engine(db, options)
+    check_models(plans, options)
+    if any(seat.spec.sandbox for plan in plans for seat in plan.seats):
+        working_engine()
+    store = Store(db, create=True)
+    return selection.of_runs(store, runs.plan(store, [plan.stored() for plan in plans]))

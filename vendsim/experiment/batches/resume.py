@@ -1,0 +1,69 @@
+"""Going on with stored runs, without the command that planned them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple, TypeVar
+
+from vendsim.core.errors import InputError
+from vendsim.core.model_settings import Transport
+from vendsim.core.text import shorten
+from vendsim.experiment.planning import plugins
+from vendsim.experiment.planning.plan import RunPlan
+from vendsim.experiment.planning.spec import Experiment
+from vendsim.experiment.playing.models import check_models
+from vendsim.experiment.questions.plan import QuestionPlan
+from vendsim.store import budgets, runs
+from vendsim.store.database import Store
+from vendsim.store.runs import StoredRun
+
+Plan = TypeVar("Plan", RunPlan, QuestionPlan)
+CODE_CHANGED = (
+    "The code of its agent or memory has changed since it was planned. `vendsim resume --accept-changed-code` goes on "
+    "with the new code and marks the run; `vendsim run` starts a new one."
+)
+
+
+class Batch(NamedTuple):
+    run_ids: Sequence[int]
+    options: Experiment
+    budgeted: Sequence[int] = ()
+    """Other runs whose spending counts against its budget."""
+
+
+def prepare(store: Store, run_ids: Sequence[int], options: Experiment, accept_changed_code: bool) -> list[Batch]:
+    """Check the unfinished runs among these, store any new address, and group them by the budget that they keep to."""
+    stored = {run_id: runs.load(store, run_id) for run_id in runs.unfinished(store, run_ids)}
+    plans = {run_id: readdressed(RunPlan.restore(run), options) for run_id, run in stored.items()}
+    changed = [run_id for run_id, plan in plans.items() if code_changed(stored[run_id], plan)]
+    if changed and not accept_changed_code:
+        raise InputError(f"Run {shorten(', '.join(map(str, changed)), 60)}: {CODE_CHANGED}")
+    check_models(list(plans.values()), options)
+    runs.amend(store, {run_id: plan.stored() for run_id, plan in plans.items()}, changed)
+    return batches_within(budgets.by_budget(store, list(plans)), run_ids, options)
+
+
+def code_changed(stored: StoredRun, plan: RunPlan) -> bool:
+    return any(
+        seat.hash != row["agent_hash"]
+        for seat, row in zip(plan.seats, stored.seats, strict=True)
+        if any(map(plugins.is_plugin, [seat.spec.code or "", *seat.spec.memory]))
+    )
+
+
+def readdressed(plan: Plan, options: Experiment) -> Plan:
+    given = {name: getattr(options, name) for name in options.model_fields_set & Transport.model_fields.keys()}
+    return replace(plan, transport=plan.transport.model_copy(update=given))
+
+
+def batches_within(groups: dict[budgets.Budget, list[int]], chosen: Sequence[int], options: Experiment) -> list[Batch]:
+    if not (options.budget or options.token_budget):
+        return [Batch(run_ids, _within([budget], options), budget.run_ids) for budget, run_ids in groups.items()]
+    # A new limit is one limit for all of them. What was spent under the old ones still counts.
+    budgeted = [run_id for budget in groups for run_id in budget.run_ids]
+    return [Batch(chosen, _within(list(groups), options), budgeted)]
+
+
+def _within(stored: Sequence[budgets.Budget], options: Experiment) -> Experiment:
+    usd = options.budget or min((budget.usd for budget in stored if budget.usd), default=None)
+    tokens = options.token_budget or min((budget.tokens for budget in stored if budget.tokens), default=None)
+    return options.model_copy(update={"budget": usd, "token_budget": tokens})

@@ -1,0 +1,1 @@
+"""Trying a model or a memory before a night depends on it."""

@@ -1,0 +1,1 @@
+"""One run, from wherever the store left it to its end."""

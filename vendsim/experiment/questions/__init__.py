@@ -1,0 +1,1 @@
+"""Runs on questions, with or without a sandbox."""

@@ -1,0 +1,47 @@
+"""From planned runs on questions to rows in a store, and back for a resume."""
+
+from collections.abc import Sequence
+
+from vendsim.experiment.batches.cluster import check_engine
+from vendsim.experiment.batches.resume import Batch, batches_within, readdressed
+from vendsim.experiment.planning.spec import Experiment
+from vendsim.experiment.playing.models import check_model
+from vendsim.experiment.questions.plan import QuestionPlan
+from vendsim.sandbox.choice import working_engine
+from vendsim.store import budgets, question_runs, runs
+from vendsim.store.database import Location, Store
+from vendsim.store.selection import Selection, of_runs
+
+
+def enrol_questions(db: Location, plans: Sequence[QuestionPlan], options: Experiment) -> Selection:
+    check_engine(db, options)
+    _check(plans, options)
+    store = Store(db, create=True)
+    run_ids = runs.plan(store, (plan.stored() for plan in plans))
+    selection = of_runs(store, run_ids)
+    marked_by = dict(selection.table("v_answers", "run_id, scorer")[1])
+    stale = [
+        run_id for run_id, plan in zip(run_ids, plans, strict=True) if marked_by[run_id] != plan.sitting.marking.name
+    ]
+    question_runs.reopen(store, stale)
+    return selection
+
+
+def prepare_questions(store: Store, run_ids: Sequence[int], options: Experiment) -> list[Batch]:
+    """Check the unfinished runs among these, store any new address, and group them by the budget that they keep to."""
+    plans = {
+        run_id: readdressed(QuestionPlan.restore(runs.load(store, run_id, or_question=True)), options)
+        for run_id in runs.unfinished(store, run_ids)
+    }
+    _check(list(plans.values()), options)
+    runs.amend(store, {run_id: plan.stored() for run_id, plan in plans.items()}, ())
+    return batches_within(budgets.by_budget(store, list(plans)), run_ids, options)
+
+
+def _check(plans: Sequence[QuestionPlan], options: Experiment) -> None:
+    for plan in {(plan.sitting.model_dump_json(), plan.transport): plan for plan in plans}.values():
+        check_model(plan.sitting.agent, plan.transport.api_base, options)
+        if plan.sitting.judge:
+            check_model(plan.sitting.judge, plan.judge_transport.api_base, options)
+        if plan.sitting.mode == "sandbox":
+            working_engine()
