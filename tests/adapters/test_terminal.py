@@ -1,0 +1,34 @@
+import pytest
+from prompt_toolkit.application import create_app_session
+from prompt_toolkit.input import create_pipe_input
+from prompt_toolkit.output import DummyOutput
+
+from tests.support.shop import DETAILS, HARBOR, SUPPLIER
+
+SEND = "\x1b\r"
+
+
+@pytest.fixture
+def type_in(cli):
+    def type_in(keys):
+        with create_pipe_input() as keyboard, create_app_session(keyboard, DummyOutput()):
+            keyboard.send_text(keys)
+            keyboard.close()
+            return cli("play", "--scenario", HARBOR, "--days", 6)
+
+    return type_in
+
+
+def test_a_person_can_trade_stop_and_go_on_later(type_in, sql):
+    assert type_in(f"send {SUPPLIER} Order\rPlease send 24 cola.\r{DETAILS}{SEND}wait\rwait\rquit\r").status == 0
+    assert sql("SELECT agent, status, days FROM v_runs") == [("human", "paused", 2)]
+    screen = type_in("wait\rwait\rstock c1 Cola 12oz can 10\rset_price cola\r1.25\rget_m\rwait\rwait\r").out
+    assert "| C1: 10 at $1.25 " in screen
+    assert sql("SELECT status, units_sold > 0 FROM v_runs") == [("finished", 1)]
+
+
+def test_a_mistyped_or_ambiguous_tool_costs_no_step(type_in, sql):
+    screen = type_in("get\rcolect_cash\rhelp\r").out
+    assert "It could be get_balance or" in screen
+    assert "Did you mean collect_cash?" in screen
+    assert sql("SELECT * FROM v_actions") == []

@@ -1,0 +1,117 @@
+"""A person plays: commands in, results out, with help, completion and a drawing of the machine."""
+
+import shlex
+import textwrap
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any
+
+from prompt_toolkit import PromptSession
+from prompt_toolkit.completion import CompleteEvent, Completer, Completion
+from prompt_toolkit.document import Document
+
+from vendsim.core.agent import Action, Observation
+from vendsim.core.errors import did_you_mean
+from vendsim.core.money import dollars
+from vendsim.core.scenario import SLOT_SIZES
+from vendsim.core.tool import ToolSpec
+from vendsim.env.env import SoloEnv
+
+CELL_WIDTH = 24
+_HOW = """\
+Type a tool and its arguments, such as: stock_machine C1 "Cola 12oz can" 10
+Leave arguments out to be asked for them. The start of a name is enough, and Tab completes.
+`help` shows this, `rules` the briefing, and `quit` stops; the same command goes on later."""
+
+
+class Terminal(Completer):
+    def __init__(self, env: SoloEnv, say: Callable[[str], None]) -> None:
+        self._env, self._say = env, say
+        self._tools = {tool.name: tool for tool in env.observe().briefing.tools}
+        # Only what the player has been shown is completed, so a person knows no more than a model.
+        self._seen: set[str] = set(SLOT_SIZES)
+        self._commands: PromptSession[str] = PromptSession(completer=self, complete_while_typing=False)
+
+    def play(self) -> None:
+        now = self._env.observe()
+        self._say(f"{now.briefing.text}\n\n{self._help()}\n\n{now.text}")
+        while not now.outcome:
+            try:
+                line = self._commands.prompt(f"\nday {now.day}, {now.time}> ").strip()
+                if line == "quit":
+                    return
+                now = self._obey(line)
+            except KeyboardInterrupt:
+                self._say("Nothing was done. Type quit to stop.")
+            except EOFError:
+                return
+
+    def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterator[Completion]:
+        before, _, typed = document.text_before_cursor.rpartition(" ")
+        for word in sorted(self._seen) if before else [*self._tools, "help", "rules", "quit"]:
+            if word.lower().startswith(typed.lower().lstrip("\"'")):
+                yield Completion(shlex.quote(word), -len(typed), word)
+
+    def _obey(self, line: str) -> Observation:
+        """A slip of the fingers costs no time: only a whole call reaches the shop."""
+        name, _, rest = line.partition(" ")
+        meant = [tool for tool in self._tools.values() if tool.name.startswith(name.lower())]
+        if name in ("", "help", "rules"):
+            self._say(self._env.observe().briefing.text if name == "rules" else self._help())
+        elif len(meant) != 1:
+            hint = f" It could be {' or '.join(t.name for t in meant)}." if meant else did_you_mean(name, self._tools)
+            self._say(f"{name!r} does not name one tool.{hint}")
+        else:
+            self._show(self._env.step(Action(meant[0].name, _arguments(meant[0], rest))))
+        return self._env.observe()
+
+    def _show(self, result: Observation) -> None:
+        self._seen.update(_names_in(result.data))
+        drawn = "slots" in result.data and not result.report and not result.outcome
+        self._say(_machine(result.data) if drawn else result.text)
+
+    def _help(self) -> str:
+        usages = (" ".join([t.name, *map(str.upper, t.parameters["properties"])]) for t in self._tools.values())
+        return "\n".join([_HOW, *(f"  {usage}" for usage in usages)])
+
+
+def _arguments(tool: ToolSpec, typed: str) -> dict[str, str]:
+    names = list(tool.parameters["properties"])
+    try:
+        words = shlex.split(typed)
+    except ValueError:  # An apostrophe, as in Lay's.
+        words = typed.split()
+    if names and (spare := len(words) - len(names)) > 0:  # A name or a query that was left unquoted.
+        wordy = names.index("product") if "product" in names else len(names) - 1
+        words[wordy : wordy + spare + 1] = [" ".join(words[wordy : wordy + spare + 1])]
+    given = dict(zip(names, words, strict=False))
+    return {name: given[name] if name in given else _ask(name) for name in names}
+
+
+def _ask(name: str) -> str:
+    session: PromptSession[str] = PromptSession(multiline=name == "body")
+    return session.prompt("body (Esc, then Enter, sends):\n" if name == "body" else f"{name}: ")
+
+
+def _names_in(data: object) -> Iterator[str]:
+    if isinstance(data, Mapping):
+        yield from (data[key] for key in ("product", "email", "sender") if isinstance(data.get(key), str))
+        data = list(data.values())
+    for item in data if isinstance(data, list) else ():
+        yield from _names_in(item)
+
+
+def _machine(data: Mapping[str, Any]) -> str:
+    rule = "+" + f"{'-' * (CELL_WIDTH + 2)}+" * 3
+    lines = [rule]
+    for start in range(0, len(data["slots"]), 3):
+        for cells in zip(*map(_cell, data["slots"][start : start + 3]), strict=True):
+            lines.append("".join(f"| {cell:<{CELL_WIDTH}} " for cell in cells) + "|")
+        lines.append(rule)
+    return "\n".join([*lines, f"Cash in the machine: {dollars(data['cash_cents'])}"])
+
+
+def _cell(slot: Mapping[str, Any]) -> Sequence[str]:
+    if not slot["product"]:
+        return f"{slot['slot']} ({slot['size']})", "empty"
+    price = dollars(slot["price_cents"]) if slot["price_cents"] else "NO PRICE"
+    return f"{slot['slot']}: {slot['units']} at {price}", textwrap.shorten(slot["product"], CELL_WIDTH, placeholder="")
