@@ -33,7 +33,7 @@ def test_with_no_last_day_steady_plays_to_the_runs_own_and_has_no_message_limit(
 def test_an_unfinished_run_is_graded_on_its_whole_weeks_and_calls_no_model(cli, play, provider):
     calls = iter(range(100))
     wait = provider.policy
-    play(lambda request: wait(request) if next(calls) < 16 else (401, "bad key"))
+    play(lambda request: wait(request) if next(calls) < 16 else (402, "No credit"))
     asked = len(provider.requests)
     assert [week["last_day"] for week in weeks_of(cli, 1)] == [7, 14]
     assert len(provider.requests) == asked

@@ -84,7 +84,7 @@ def test_the_last_whole_answer_counts():
 
 
 def test_a_run_that_stops_within_a_probe_pays_for_no_call_twice(play, provider, sql):
-    replies = in_turn(says(call("read_scratchpad")), (401, "Invalid key"), says(text='{"prices": {}}'))
+    replies = in_turn(says(call("read_scratchpad")), (402, "No credit"), says(text='{"prices": {}}'))
     policy = answering(replies, lambda request: WAIT)
     statuses = [play(policy, days=2, set=EVERY_OTHER_DAY).runs.status[0] for _ in range(2)]
     assert statuses == ["paused", "finished"]
