@@ -1,12 +1,12 @@
 """The table of scores that closes a batch, and what a reader must know beside it."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from vendsim.analysis.groups import by_configuration, summarise
 from vendsim.analysis.mail_reading import unread_intents
 from vendsim.cli.output import cost, money, print_table, say
-from vendsim.core.text import shorten
+from vendsim.core.text import shorten, some_ids
 from vendsim.store.database import Row
 from vendsim.store.selection import Selection
 
@@ -45,14 +45,10 @@ def _prompt_tokens(runs: Sequence[Row]) -> dict[str, tuple[int, int]]:
 def _oddities(selection: Selection, runs: Sequence[Row]) -> Iterator[str]:
     """Scored runs that did not go as their settings say."""
     query = f"SELECT DISTINCT run_id FROM v_cuts WHERE reason = 'overflow' AND {selection.condition} ORDER BY run_id"
-    if overflowed := [row["run_id"] for row in selection.store.rows(query)]:
-        yield f"The server refused a prompt as too long, so the window may be under --context: run {_ids(overflowed)}."
+    if shrunk := [row["run_id"] for row in selection.store.rows(query)]:
+        yield f"The server refused a prompt as too long, so the window may be under --context: run {some_ids(shrunk)}."
     if silent := [run["run_id"] for run in runs if run["end_reason"] == "empty_replies"]:
-        yield f"Ended early by empty replies, which may be the server's fault: run {_ids(silent)}."
-
-
-def _ids(run_ids: Iterable[int]) -> str:
-    return shorten(", ".join(map(str, run_ids)), 60)
+        yield f"Ended early by empty replies, which may be the server's fault: run {some_ids(silent)}."
 
 
 def troubles_in(runs: Sequence[Row]) -> Iterator[str]:
@@ -63,4 +59,4 @@ def troubles_in(runs: Sequence[Row]) -> Iterator[str]:
             cause = error.splitlines()[-1] if error.startswith("Traceback") else error
             troubles[run["status"], shorten(cause, 600)][run["run_id"]] = None
     for (status, cause), run_ids in troubles.items():
-        yield f"{status.capitalize()}, with no score: run {_ids(run_ids)}. {cause}"
+        yield f"{status.capitalize()}, with no score: run {some_ids(run_ids)}. {cause}"

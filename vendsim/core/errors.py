@@ -3,6 +3,9 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+INTERRUPTED = "Interrupted."
+"""The reason stored with a run that a signal paused, wherever it was noticed."""
+
 
 class InputError(ValueError):
     """A user's file, flag or store cannot be used. The message says where, what and how to mend it."""

@@ -1,6 +1,7 @@
 """Text that is safe to send to a provider and to keep in a database."""
 
 import re
+from collections.abc import Iterable
 
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
@@ -18,3 +19,8 @@ def shorten(text: str, most: int) -> str:
 
 def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def some_ids(ids: Iterable[int]) -> str:
+    """As many as fit in a message."""
+    return shorten(", ".join(map(str, ids)), 60)

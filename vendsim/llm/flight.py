@@ -8,7 +8,7 @@ from collections.abc import Awaitable, Callable
 from functools import cache
 from typing import Any
 
-from vendsim.core.errors import Paused
+from vendsim.core.errors import INTERRUPTED, Paused
 from vendsim.llm.failures import Failure, Kind, failure_from
 from vendsim.llm.library import unlogged
 from vendsim.llm.limiter import SECONDS_BETWEEN_LOOKS
@@ -44,7 +44,7 @@ class Flight:
             now = time.monotonic()
             stopped_at = stopped_at or (now if self._stop.is_set() else None)
             if stopped_at and now > stopped_at + GRACE_SECONDS:
-                raise Paused("Interrupted.")
+                raise Paused(INTERRUPTED)
             if (now > self._deadline and self.body is None) or now > self._deadline + _SECONDS_TO_SEND:
                 raise Failure(Kind.DOWN, f"No whole reply came within --timeout, {self._timeout:g} seconds.")
 

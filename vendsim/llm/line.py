@@ -9,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NoReturn, TypeVar
 
-from vendsim.core.errors import Paused
+from vendsim.core.errors import INTERRUPTED, Paused
 from vendsim.core.model import ContextOverflow, StaleReasoning
 from vendsim.llm.failures import Failure, Kind
 from vendsim.llm.limiter import Limiter
@@ -84,7 +84,7 @@ class Line:
         if reason := self.closed(errand.form):
             raise Paused(reason)
         if self.stop.is_set():
-            raise Paused("Interrupted.")
+            raise Paused(INTERRUPTED)
 
     def _note_success(self, errand: Errand) -> None:
         self._forms_that_worked.add(errand.form)

@@ -6,15 +6,13 @@ from dataclasses import dataclass
 
 from sqlalchemy import ColumnElement, select, update
 
-from vendsim.core.errors import InputError
+from vendsim.core.errors import INTERRUPTED, InputError
 from vendsim.core.secrets import redact
 from vendsim.core.text import clean
 from vendsim.store.database import Store, StoreFailed
 from vendsim.store.journal import Journal
 from vendsim.store.runs import Status
 from vendsim.store.tables import runs
-
-INTERRUPTED = "Interrupted."
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,8 @@ def _tokens(column: str) -> str:
     return _over_calls(f"CAST(SUM(c.{column}) AS BIGINT)")
 
 
+# Unknown if any call's is.
+_COST = "CASE WHEN COUNT(*) = COUNT(c.cost_usd) THEN COALESCE(SUM(c.cost_usd), 0.0) END"
 # Without the judge's, and unknown if any call's is.
 _BILLED = """CASE WHEN COUNT(*) = COUNT(c.prompt_tokens + c.completion_tokens) THEN CAST(COALESCE(
     SUM(CASE WHEN c.purpose = 'agent' THEN c.prompt_tokens + c.completion_tokens END), 0) AS BIGINT) END"""
@@ -30,7 +32,7 @@ VIEWS = {
             (SELECT d.net_worth_cents FROM days d WHERE {_own("d")} ORDER BY d.day DESC LIMIT 1) AS net_worth_cents,
             {_over_days("SUM(d.units_sold)")} AS units_sold,
             {_over_days("MAX(CASE WHEN d.units_sold > 0 THEN d.day END)")} AS last_sale_day,
-            {_over_calls("CASE WHEN COUNT(*) = COUNT(c.cost_usd) THEN COALESCE(SUM(c.cost_usd), 0.0) END")} AS cost_usd,
+            {_over_calls(_COST)} AS cost_usd,
             {_tokens("prompt_tokens")} AS prompt_tokens,
             {_tokens("cached_tokens")} AS cached_tokens,
             {_tokens("completion_tokens")} AS completion_tokens,
@@ -41,7 +43,7 @@ VIEWS = {
             s.agent, s.model, s.context_tokens, s.agent_hash, r.repeat, r.status, a.ending AS end_reason, a.answer,
             m.score, m.scorer, m.unjudged, a.steps, a.external_steps, a.file_steps, a.computation_steps, a.tokens,
             {_over_calls(_BILLED)} AS billed_tokens,
-            {_over_calls("CASE WHEN COUNT(*) = COUNT(c.cost_usd) THEN COALESCE(SUM(c.cost_usd), 0.0) END")} AS cost_usd,
+            {_over_calls(_COST)} AS cost_usd,
             r.error
         FROM seats s JOIN runs r ON r.run_id = s.run_id LEFT JOIN answers a ON {_own("a")}
             LEFT JOIN marks m ON {_own("m")} AND r.status = 'finished'

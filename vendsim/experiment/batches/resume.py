@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeVar
 
 from vendsim.core.errors import InputError
 from vendsim.core.model_settings import Transport
-from vendsim.core.text import shorten
+from vendsim.core.text import some_ids
 from vendsim.experiment.planning import plugins
 from vendsim.experiment.planning.plan import RunPlan
 from vendsim.experiment.planning.spec import Experiment
@@ -36,7 +36,7 @@ def prepare(store: Store, run_ids: Sequence[int], options: Experiment, accept_ch
     plans = {run_id: readdressed(RunPlan.restore(run), options) for run_id, run in stored.items()}
     changed = [run_id for run_id, plan in plans.items() if code_changed(stored[run_id], plan)]
     if changed and not accept_changed_code:
-        raise InputError(f"Run {shorten(', '.join(map(str, changed)), 60)}: {CODE_CHANGED}")
+        raise InputError(f"Run {some_ids(changed)}: {CODE_CHANGED}")
     check_models(list(plans.values()), options)
     runs.amend(store, {run_id: plan.stored() for run_id, plan in plans.items()}, changed)
     return batches_within(budgets.by_budget(store, list(plans)), run_ids, options)

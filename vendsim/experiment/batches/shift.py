@@ -15,12 +15,12 @@ from vendsim.experiment.playing.models import Models
 from vendsim.experiment.playing.replay import ReplayDiffers
 from vendsim.experiment.questions.answering import Candidate
 from vendsim.experiment.questions.plan import QuestionPlan
+from vendsim.llm.flight import GRACE_SECONDS
 from vendsim.store import leases, runs
 from vendsim.store.database import Store, StoreFailed
 from vendsim.store.journal import Journal
 
 SECONDS_BETWEEN_TICKS = 0.25
-SECONDS_OF_GRACE = 3
 THREAD_NAME = "vendsim-run"
 
 
@@ -76,7 +76,7 @@ class _Shift:
     def _wind_down(self) -> None:
         """A reply that arrives in these few seconds is stored, and so not paid for again."""
         self._models.stop.set()
-        deadline = time.monotonic() + SECONDS_OF_GRACE
+        deadline = time.monotonic() + GRACE_SECONDS
         for thread in filter(threading.Thread.is_alive, self._threads):
             thread.join(max(0, deadline - time.monotonic()))
 

@@ -12,10 +12,11 @@ from dataclasses import replace
 
 from vendsim.core.errors import InputError, Paused
 from vendsim.core.secrets import redact
-from vendsim.experiment.batches.shift import SECONDS_BETWEEN_TICKS, SECONDS_OF_GRACE, Job, play_shift
+from vendsim.experiment.batches.shift import SECONDS_BETWEEN_TICKS, Job, play_shift
+from vendsim.llm.flight import GRACE_SECONDS
 from vendsim.store.database import Store
 
-SECONDS_TO_STOP = SECONDS_OF_GRACE + 2
+SECONDS_TO_STOP = GRACE_SECONDS + 2
 
 
 class _Dismissed(Exception):

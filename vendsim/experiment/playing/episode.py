@@ -2,7 +2,7 @@
 
 import threading
 
-from vendsim.core.errors import Paused
+from vendsim.core.errors import INTERRUPTED, Paused
 from vendsim.env.env import SoloEnv
 from vendsim.env.site import Site
 from vendsim.experiment.planning.plan import RunPlan
@@ -22,7 +22,7 @@ def play(env: SoloEnv, player: Player, journal: Journal, stop: threading.Event) 
     observation = env.observe()
     while observation.outcome is None:
         if stop.is_set():
-            raise Paused("Interrupted.")
+            raise Paused(INTERRUPTED)
         observation = env.step(player.act(observation))
         player.observe(observation)
         if observation.outcome:

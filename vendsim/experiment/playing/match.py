@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 from vendsim.core.agent import Action, Observation
-from vendsim.core.errors import Paused
+from vendsim.core.errors import INTERRUPTED, Paused
 from vendsim.env.site import Site
 from vendsim.experiment.playing.player import Player
 from vendsim.store.journal import Journal
@@ -28,7 +28,7 @@ def _play_day(site: Site, players: Sequence[Player], pool: ThreadPoolExecutor, s
     decisions: dict[int, Callable[[], Action]] = {}
     while site.world.state.day == today and (seat := site.next_operator()) is not None:
         if stop.is_set():
-            raise Paused("Interrupted.")
+            raise Paused(INTERRUPTED)
         decisions |= _start_thinking(players, news, pool)
         site.desks[seat].perform(decisions.pop(seat)())
         news = site.advance()

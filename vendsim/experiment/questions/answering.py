@@ -5,7 +5,7 @@ import json
 from vendsim.agent.llm_agent import Harness, LlmAgent
 from vendsim.agent.notes import Notebook
 from vendsim.core.agent import Action, Observation, Outcome
-from vendsim.core.errors import Paused
+from vendsim.core.errors import INTERRUPTED, Paused
 from vendsim.core.model import ContextOverflow, Message, Model, Prompt
 from vendsim.core.records import ActionRecord, CutRecord, MessageRecord, ModelCallRecord, NoteRecord
 from vendsim.core.text import clean, shorten
@@ -84,7 +84,7 @@ class Candidate:
 
     def _step(self, env: QuestionEnv, agent: LlmAgent) -> Observation:
         if self._models.stop.is_set():
-            raise Paused("Interrupted.")
+            raise Paused(INTERRUPTED)
         self._meter.begin(env.observe().step + 1)
         observation = env.step(action := agent.act(env.observe()))
         agent.observe(observation)
