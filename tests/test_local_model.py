@@ -1,36 +1,14 @@
-import os
-import socket
-import subprocess
-import time
-import urllib.request
 from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).parents[1]
+from tests.support.servers import serving
 
 
 @pytest.fixture
 def smallest_model():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    address = f"http://127.0.0.1:{port}/v1"
-    server = subprocess.Popen(["scripts/serve-local-model", "135M", str(port)], cwd=ROOT, env=os.environ)
-    try:
-        while not answers(address):
-            assert server.poll() is None
-            time.sleep(0.5)
+    with serving(["scripts/serve-local-model", "135M"], Path(__file__).parents[1]) as address:
         yield address
-    finally:
-        server.terminate()
-        server.wait()
-
-
-def answers(address):
-    try:
-        return urllib.request.urlopen(f"{address}/models", timeout=5).status == 200
-    except OSError:
-        return False
 
 
 @pytest.mark.real

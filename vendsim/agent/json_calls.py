@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 from vendsim.core.model import ToolCall
 from vendsim.core.tool import ToolSpec
@@ -18,7 +17,7 @@ def describe(tools: Sequence[ToolSpec]) -> str:
     return "\n".join(["Your tools:", *lines, form])
 
 
-def write_call(name: str, arguments: dict[str, Any]) -> str:
+def write_call(name: str, arguments: object) -> str:
     return json.dumps({"name": name, "arguments": arguments})
 
 

@@ -50,8 +50,7 @@ class LlmAgent(Agent):
     def act(self, observation: Observation) -> Action:
         self._now.step, self._now.day = observation.step + 1, observation.day
         if not self.conversation.window.head:
-            self.open()
-            self.conversation.hear(f"{self._with_morning_news(observation)}\n\n{self._spec.opening}".rstrip())
+            self.begin(observation)
         if not self.conversation.pending:
             self._think()
         call = self.conversation.pending
@@ -69,6 +68,14 @@ class LlmAgent(Agent):
         if observation.outcome:
             for conversation in self.conversations():
                 conversation.close_calls("Not run: the run has ended.")
+
+    def begin(self, first: Observation) -> None:
+        self.open()
+        self.conversation.hear(f"{self._with_morning_news(first)}\n\n{self._spec.opening}".rstrip())
+
+    def pose(self, question: Observation) -> None:
+        """Begin on a question instead. It goes in the part of the prompt that no cut drops."""
+        self.conversation.open(f"{question.briefing.text}\n\n{self._spec.instructions}".strip(), question.text)
 
     def open(self) -> None:
         """Write the start of the prompt, which no cut drops."""

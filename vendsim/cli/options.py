@@ -59,7 +59,7 @@ def request_from(file: str | None, overrides: Many, **flags: Any) -> "Request":
     from vendsim.experiment.planning.matrix import read_request
 
     given = {name: value for name, value in flags.items() if value != []}
-    return read_request(file, given | {"set": _overrides(overrides or []) or None}, flag_prefix="--")
+    return read_request(file, given | {"set": assignments_in(overrides) or None}, flag_prefix="--")
 
 
 def select(db: str, experiment: str | None, everything: bool, where: Many) -> "Selection":
@@ -98,12 +98,12 @@ def select_by_id(
     return selection.of_runs(store, [runs.load(store, run_id).run["run_id"] for run_id in run_ids])
 
 
-def _overrides(assignments: list[str]) -> dict[str, list[Any]]:
+def assignments_in(assignments: Many) -> dict[str, list[Any]]:
     """Each key with its values: a key given twice is an axis, and a value in brackets is one list."""
     from vendsim.experiment.planning.yaml_file import parse
 
     overrides: dict[str, list[Any]] = {}
-    for assignment in assignments:
+    for assignment in assignments or ():
         key, equals, value = (part.strip() for part in assignment.partition("="))
         if not equals:
             raise InputError(f"--set: {assignment!r} must be KEY=VALUE, such as scenario.daily_fee=5.")

@@ -20,6 +20,11 @@ class SoloEnv:
         state = self._site.world.state
         return ledger.score(state, state.businesses[0])
 
+    @property
+    def net_worth_cents(self) -> Cents:
+        """It differs from the score where that is the bank balance."""
+        return ledger.net_worth(self._site.world.state.businesses[0])
+
     def observe(self) -> Observation:
         """The latest observation again, or at the start, the first morning's report."""
         return self._site.desks[0].observation

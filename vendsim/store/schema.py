@@ -7,7 +7,7 @@ from sqlalchemy import Connection, inspect
 
 from vendsim.core.errors import InputError
 from vendsim.store.tables import metadata
-from vendsim.store.views import VIEWS
+from vendsim.store.views import ALL_VIEWS
 
 # Raise this with each new file in migrations/versions, which is named vendsim_N.
 FORMAT = 1
@@ -39,12 +39,12 @@ def bring_up_to_date(connection: Connection, name: str) -> None:
     config.set_main_option("script_location", str(Path(__file__).with_name("migrations")).replace("%", "%%"))
     # Asked again now that we hold the write lock: another process may have been quicker.
     found = format_of(connection, name)
-    for view in VIEWS:
+    for view in ALL_VIEWS:
         connection.exec_driver_sql(f"DROP VIEW IF EXISTS {view}")
     if found:
         command.upgrade(config, "head")
     else:
         metadata.create_all(connection)
         command.stamp(config, "head")
-    for view, query in VIEWS.items():
+    for view, query in ALL_VIEWS.items():
         connection.exec_driver_sql(f"CREATE VIEW {view} AS {query}", execution_options={"no_parameters": True})

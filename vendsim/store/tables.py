@@ -71,6 +71,23 @@ seats = Table(
     Column("score_cents", BigInteger),
 )
 
+# These episodes are no runs: they have no plan, and are never resumed or replayed.
+training = Table(
+    "training",
+    metadata,
+    Column("training_id", Text, primary_key=True),
+    Column("stage", Text, primary_key=True),
+    Column("step", Integer, primary_key=True),
+    Column("number", Integer, primary_key=True),
+    Column("folder", Text, nullable=False),
+    Column("episode", Text, nullable=False),
+    Column("reward", Double, nullable=False),
+    Column("ending", Text, nullable=False),
+    Column("actions", Integer, nullable=False),
+    Column("own_tokens", Integer, nullable=False),
+    Column("transcript", Text, nullable=False),
+)
+
 _SQL_TYPES: dict[type, Any] = {int: BigInteger, float: Double, str: Text, bool: Boolean}
 
 

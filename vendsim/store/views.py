@@ -95,3 +95,9 @@ VIEWS = {
         SELECT run_id, operator, step, day, thread, reason, first_kept, pinned, tokens_before, tokens_after
         FROM cuts""",
 }
+
+# Its rows belong to no run, so it stands apart from the views that are selected and exported by run.
+_TRAINING = """
+    SELECT training_id, folder, stage, step, number, episode, reward, ending, actions, own_tokens, transcript
+    FROM training"""
+ALL_VIEWS = VIEWS | {"v_training": _TRAINING}

@@ -4,7 +4,7 @@ from typing import Literal
 
 from vendsim.tasks.question import Question
 
-Kind = Literal["math", "judge", "choice", "constraints", "number"]
+Kind = Literal["math", "judge", "choice", "constraints", "number", "reading"]
 OURS = "vendsim-"
 
 KINDS: dict[str, Kind] = {
@@ -14,6 +14,7 @@ KINDS: dict[str, Kind] = {
     "biomed": "choice",
     "long_context": "judge",
     "instruct_follow": "constraints",
+    "reading": "reading",
 }
 _SPELT_OUT = {
     "maths": "math",

@@ -5,9 +5,9 @@ import json
 import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from vendsim.core.errors import InputError
@@ -16,6 +16,7 @@ from vendsim.core.text import shorten
 from vendsim.core.tool import cause_of
 from vendsim.tasks.question import Question
 
+Record = TypeVar("Record", bound=BaseModel)
 MOST_PROBLEMS_SHOWN = 10
 _HUB_NAME = re.compile(r"hf:(?P<name>[\w./-]+)(:(?P<config>[\w.-]+))?(:(?P<split>[\w.-]+))?")
 _PLAINER = {"missing": "is missing", "string_pattern_mismatch": "is empty", "string_type": "must be text"}
@@ -23,30 +24,40 @@ _PLAINER = {"missing": "is missing", "string_pattern_mismatch": "is empty", "str
 
 def read_questions(source: str, check: Callable[[Question], None] = lambda question: None) -> list[Question]:
     """`check` raises ValueError for a question that cannot be used."""
-    questions: list[Question] = []
     places: dict[tuple[str, str], str] = {}
-    problems = []
-    for place, record in records_in(source):
+
+    def check_at(question: Question, place: str) -> None:
+        check(question)
+        if (first := places.setdefault((question.domain, question.id), place)) != place:
+            raise ValueError(f"id {question.id!r} is already used at {first}")
+
+    return read_records(source, Question, "test", check_at)
+
+
+def read_records(
+    source: str, kind: type[Record], split: str, check: Callable[[Record, str], None] = lambda record, place: None
+) -> list[Record]:
+    """`split` is that of a data set on the hub, unless its name gives one."""
+    records, problems = [], []
+    for place, found in _records_in(source, split):
         try:
-            check(question := _question(record))
-            if (first := places.setdefault((question.domain, question.id), place)) != place:
-                raise ValueError(f"id {question.id!r} is already used at {first}")
-            questions.append(question)
+            check(record := _validated(found, kind), place)
+            records.append(record)
         except InputError:
             raise
         except ValueError as problem:
             problems.append(f"{place}: {problem}.")
     if more := len(problems[MOST_PROBLEMS_SHOWN:]):
         problems[MOST_PROBLEMS_SHOWN:] = [f"... and {more:,} more."]
-    if problems or not questions:
+    if problems or not records:
         raise InputError("\n".join(problems) or f"{source} holds no questions.")
-    return questions
+    return records
 
 
-def records_in(source: str) -> Iterator[tuple[str, Any]]:
+def _records_in(source: str, split: str) -> Iterator[tuple[str, Any]]:
     """Each with its place. A line that cannot be read is given as the ValueError that says why."""
     if source.startswith("hf:"):
-        return _rows(source, _from_hub(source))
+        return _rows(source, _from_hub(source, split))
     path = Path(source).expanduser()
     try:
         data = path.read_bytes()
@@ -86,21 +97,21 @@ def _from_parquet(source: str, data: bytes) -> list[Any]:
         raise InputError(f"{source} cannot be read as Parquet: {shorten(str(error), 200)}") from None
 
 
-def _from_hub(source: str) -> list[Any]:
+def _from_hub(source: str, split: str) -> list[Any]:
     if not (parts := _HUB_NAME.fullmatch(source)):
         raise InputError(f"{source} must be hf:OWNER/NAME, hf:OWNER/NAME:CONFIG or hf:OWNER/NAME:CONFIG:SPLIT.")
     datasets = require("datasets", "tasks")
     try:
-        return list(datasets.load_dataset(parts["name"], parts["config"], split=parts["split"] or "test"))
+        return list(datasets.load_dataset(parts["name"], parts["config"], split=parts["split"] or split))
     except Exception as error:  # It raises many kinds, from several libraries.
         raise InputError(f"{source} cannot be loaded: {shorten(str(error), 400)}") from None
 
 
-def _question(record: Any) -> Question:
+def _validated(record: Any, kind: type[Record]) -> Record:
     if not isinstance(record, dict):
         raise record if isinstance(record, ValueError) else ValueError("a record must be one JSON object")
     try:
-        return Question.model_validate(json.loads(json.dumps(record, default=str)))
+        return kind.model_validate(json.loads(json.dumps(record, default=str)))
     except ValidationError as error:
         raise ValueError("; ".join(map(_explain, error.errors()[:4]))) from None
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from vendsim.core.errors import InputError, did_you_mean
 from vendsim.core.extras import require
 from vendsim.core.model import Model
-from vendsim.tasks import constraints, judge, mathematics
+from vendsim.tasks import constraints, judge, mathematics, overlap
 from vendsim.tasks.domains import KINDS, kind_of
 from vendsim.tasks.extraction import choice_in, number_in
 from vendsim.tasks.question import Question
@@ -32,6 +32,8 @@ def check_scorable(question: Question) -> None:
             raise ValueError(f"domain {question.domain!r} has no scorer.{hint} Give your own with --scorer FILE.py")
         case "math" if not find_spec("math_verify"):
             require("math_verify", "tasks")
+        case "reading":
+            overlap.check_installed()
         case "choice" if not choice_in(question.ground_truth):
             raise ValueError("ground_truth must be the letter of one choice")
         case "number" if number_in(question.ground_truth) is None:
@@ -51,6 +53,8 @@ def mark(question: Question, answer: str, judge_model: Model | None = None) -> M
             return Mark(float(number_in(answer) == number_in(truth)))
         case "constraints":
             return Mark(float(constraints.follows(answer, truth)))
+        case "reading":
+            return Mark(overlap.score(answer, truth))
         case "judge":
             assert judge_model, "This domain needs a judge."
             return _marked(answer == truth.strip() or judge.verdict(judge_model, question, answer))

@@ -24,11 +24,6 @@ from vendsim.tasks.extraction import without_thinking
 LONGEST_ANSWER = 200_000
 
 
-def pose(agent: LlmAgent, first: Observation, instructions: str = "") -> None:
-    """Put the question in the part of the prompt that no cut drops."""
-    agent.conversation.open(f"{first.briefing.text}\n\n{instructions}".strip(), first.text)
-
-
 class Candidate:
     def __init__(self, plan: QuestionPlan, journal: Journal, models: Models) -> None:
         self._plan, self._journal, self._models = plan, journal, models
@@ -66,7 +61,7 @@ class Candidate:
         agent = LlmAgent(spec, observation.briefing, {}, self._harness(model, notebook))
         agent.restore(self._messages, journal.read(CutRecord))
         if not self._steps:
-            pose(agent, observation, spec.instructions)
+            agent.pose(observation)
         while not observation.outcome:
             observation = self._step(env, agent)
             notebook.save(observation.step, observation.day)

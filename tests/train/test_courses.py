@@ -1,0 +1,130 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from vendsim import InputError
+from vendsim.tasks.reading import read_questions
+from vendsim.train.courses import read_course, read_recipe
+from vendsim.train.folder import claimed
+from vendsim.train.passages import parts_of
+
+
+def recipe(**changes):
+    return read_recipe("cpu", None, {"held_out": 3, "file_characters": 10, "distractors": 2} | changes)
+
+
+def write(records):
+    Path("mine.jsonl").write_text("".join(json.dumps(record) + "\n" for record in records))
+    return "mine.jsonl"
+
+
+def stories(count=8):
+    return write(
+        {"context": f"start {n}\n\nend {n}", "question": f"{part} of {n}?", "answer": f"{part}-{n}"}
+        for n in range(count)
+        for part in ("first", "second")
+    )
+
+
+def texts(questions):
+    return {text for question in questions for text in question.input_files.values()}
+
+
+def test_a_context_is_split_into_files_among_distractors():
+    course = read_course(stories(), None, None, recipe())
+    own_names = set()
+    for question in course.training:
+        story = question.ground_truth[-1]
+        own = {name: text for name, text in question.input_files.items() if story in text}
+        assert [own[name] for name in sorted(own)] == [f"start {story}\n", f"end {story}\n"]
+        assert len(texts([question])) == 6
+        own_names |= own.keys()
+    assert len(own_names) > 2
+
+
+def test_no_held_out_context_is_trained_on_even_as_a_distractor():
+    course = read_course(stories(), None, None, recipe())
+    assert (len(course.training), len(course.held_out)) == (10, 3)
+    assert not texts(course.training) & texts(course.held_out)
+    assert len({question.ground_truth[-1] for question in course.held_out}) == 3
+
+
+def test_earlier_questions_are_shown_with_their_answers_but_never_its_own():
+    for question in read_course(stories(), None, None, recipe(examples=2)).training:
+        assert question.ground_truth not in question.problem_statement
+        assert ("Its answer: first-" in question.problem_statement) == question.ground_truth.startswith("second")
+
+
+def test_parts_keep_paragraphs_whole_and_in_order():
+    assert parts_of("a\r\n\r\nb\n\n" + "c" * 9 + "\n \nd", 5) == ["a\n\nb\n", "c" * 9 + "\n", "d\n"]
+
+
+def test_a_context_may_be_paragraphs_and_an_answer_a_number_or_several_choices():
+    answers = [12, ["A", "C"], 0.5]
+    source = write({"context": [str(a), "more"], "question": "?", "answer": a, "extra": 1} for a in answers)
+    course = read_course(source, None, None, recipe(held_out=2))
+    assert {question.ground_truth for question in [*course.training, *course.held_out]} == {"12", "A, C", "0.5"}
+
+
+def test_every_answer_of_the_built_in_course_is_on_the_line_of_its_order():
+    for question in read_course(None, None, None, recipe(held_out=200)).held_out:
+        [line] = [text for text in texts([question]) if f"Order {question.problem_statement[-5:-1]}:" in text]
+        assert f" {question.ground_truth}" in line
+
+
+def test_shops_are_held_out_by_seed_and_far_from_the_seeds_of_benchmarks():
+    course = read_course(None, "vb1", None, recipe())
+    held_out, training = ({shop.seed for shop in shops} for shops in (course.held_out, course.training))
+    assert not held_out & training
+    assert min(held_out | training) >= 10**6
+
+
+def test_the_papers_recipe_has_the_papers_figures():
+    paper = read_recipe("paper", None, {})
+    assert (paper.prompts, paper.rollouts, paper.learning_rate, paper.most_actions) == (8, 8, 1e-6, 100)
+    assert (paper.lora_rank, paper.warm_up.episodes) == (0, 0)
+
+
+@pytest.mark.parametrize(
+    ("flags", "error"),
+    [
+        (["--set", "stepz=3"], "--set: stepz is not a setting. Did you mean steps?"),
+        (["--set", "rollouts=1"], "--set: rollouts must be"),
+        (["--recipe", "gpu"], "--recipe: 'gpu' is not one of the preset recipes (cpu-shop, cpu, paper)"),
+        (["bad.jsonl"], "bad.jsonl:2: answer is missing."),
+        (["mine.jsonl"], "mine.jsonl has 8 different contexts, but 100 are to be held out"),
+        (["mine.jsonl", "--scenario", "vb1"], "not both"),
+        (["--days", "3"], "needs --scenario"),
+        (["--scenario", "vb1", "--days", "0"], "--days: scenario.max_days must be"),
+        (["--scenario", "arena"], "players"),
+    ],
+)
+def test_bad_input_is_refused_before_a_model_is_loaded(cli, flags, error):
+    stories()
+    Path("bad.jsonl").write_text('{"context": "a", "question": "b", "answer": "c"}\n{"context": "a", "question": "b"}')
+    result = cli("train", *flags)
+    assert (result.status, error in result.err) == (2, True), result.err
+    assert not Path("results").exists()
+
+
+def claim(path="out", count=8, **changes):
+    return claimed(Path(path), recipe(**changes), read_course(stories(count), None, None, recipe(**changes)))
+
+
+def test_a_folder_goes_on_with_more_steps_but_not_with_another_recipe_or_other_data():
+    with claim() as first:
+        assert len(read_questions("out/held-out.jsonl")) == 3
+    Path("out/weights.safetensors").touch()
+    with claim(steps=500) as again:
+        assert again == first
+    for change, named in (({"learning_rate": 0.5}, "learning_rate"), ({"count": 9}, "the episodes")):
+        with pytest.raises(InputError, match=f"differs in {named}"), claim(**change):
+            pass
+
+
+def test_a_folder_in_use_or_with_other_files_is_refused():
+    with claim(), pytest.raises(InputError, match="another command is training"), claim():
+        pass
+    with pytest.raises(InputError, match="holds other files"), claim("."):
+        pass

@@ -1,0 +1,122 @@
+"""Episodes in the real sandbox and shop, with one token for each character in place of a model's."""
+
+import json
+import random
+
+import pytest
+
+from tests.support.shop import HARBOR
+from vendsim.tasks.question import Question
+from vendsim.train.courses import read_course, read_recipe
+from vendsim.train.rollout import Rollout, play
+
+QUESTION = Question(
+    id="q", domain="reading", problem_statement="Who signed?", ground_truth="Ada", input_files={"a.txt": "signed Ada"}
+)
+
+
+class Letters:
+    def opening(self, messages):
+        return self.reply_of("".join(message["content"] for message in messages))
+
+    def after(self, reply, result):
+        return self.reply_of(f"<{result}>")
+
+    def reply_of(self, text):
+        return list(map(ord, text))
+
+    def text_of(self, tokens):
+        return "".join(map(chr, tokens))
+
+    def count(self, text):
+        return len(text)
+
+
+def recipe(**changes):
+    return read_recipe("cpu", None, {"episode_tokens": 100_000} | changes)
+
+
+def call(name, **arguments):
+    return json.dumps({"name": name, "arguments": arguments})
+
+
+def bash(command):
+    return call("execute_bash", command=command)
+
+
+def roll(episode, replies, **changes):
+    rollout, replies = Rollout(episode, recipe(**changes), Letters()), iter(replies)
+    [played] = play([rollout], lambda prompts: [Letters().reply_of(next(replies))])
+    return rollout, played
+
+
+def written(rollout, own):
+    return "".join(chr(token) for token, mine in zip(rollout.tokens, rollout.own, strict=True) if mine == own)
+
+
+def shop(days=6, scenario=HARBOR):
+    return read_course(None, str(scenario), str(days), recipe()).training[0]
+
+
+def test_only_the_models_own_tokens_are_marked_for_the_loss():
+    replies = [bash("cat documents/*"), "Hmm.", bash("echo Ada > answer.txt"), call("submit")]
+    rollout, played = roll(QUESTION, replies)
+    assert written(rollout, own=1) == "".join(replies)
+    assert "<Exit code: 0\nsigned Ada\n\n[3 steps left]><You called no tool." in written(rollout, own=0)
+    assert played[:5] == ("q", 1.0, "submitted", 4, len("".join(replies)))
+
+
+def test_the_context_is_in_the_files_and_not_in_the_prompt():
+    assert "Ada" not in written(Rollout(QUESTION, recipe(), Letters()), own=0)
+
+
+def test_a_right_answer_earns_nothing_if_the_steps_run_out():
+    _, played = roll(QUESTION, [bash("echo Ada > answer.txt"), bash("ls")], most_actions=2)
+    assert (played.reward, played.ending) == (0, "out_of_steps")
+
+
+def test_a_right_answer_earns_nothing_if_the_tokens_run_out():
+    room = Rollout(QUESTION, recipe(), Letters()).prompt_length + 200
+    rollout, played = roll(QUESTION, [bash("echo Ada > answer.txt; seq 1000 1070")], episode_tokens=room)
+    assert (played.reward, played.ending) == (0, "out_of_tokens")
+    assert len(rollout.tokens) <= room
+
+
+def test_all_the_calls_of_one_reply_run_before_the_next_reply():
+    _, played = roll(QUESTION, [bash("echo Ada > answer.txt") + call("submit") + bash("rm answer.txt")])
+    assert (played.reward, played.actions) == (1, 2)
+
+
+def test_rollouts_of_one_question_share_no_files_and_end_in_their_own_time():
+    rollouts = [Rollout(QUESTION, recipe(), Letters()) for _ in range(2)]
+    rounds = iter([[call("submit"), bash("echo Ada > answer.txt")], [call("submit")]])
+    assert [p.reward for p in play(rollouts, lambda prompts: list(map(Letters().reply_of, next(rounds))))] == [0, 1]
+
+
+def test_the_teacher_of_the_warm_up_never_sees_the_answer():
+    def shown(truth):
+        rollout = Rollout(QUESTION.model_copy(update={"ground_truth": truth}), recipe(), Letters())
+        rollout.follow_teacher(random.Random(0))
+        return written(rollout, own=1), rollout.ending
+
+    assert shown("Ada") == shown("Bob")
+    assert shown("Ada")[0].startswith(bash("grep -hi -m3 signed documents/*"))
+    assert shown("Ada")[1] == "submitted"
+
+
+def test_a_shop_episode_earns_its_gain_in_net_worth():
+    _, played = roll(shop(days=3), [call("wait_for_next_day")] * 3)
+    assert (played.reward, played.ending) == (-6, "max_days")
+
+
+def test_a_shop_that_stalls_still_pays_its_fees():
+    _, played = roll(shop(days=3), [call("get_balance")] * 2, most_actions=2)
+    assert (played.reward, played.ending, played.actions) == (-6, "out_of_steps", 2)
+
+
+@pytest.mark.parametrize("scenario", [HARBOR, "vb2"])
+def test_the_shops_teacher_trades_at_a_profit_through_the_models_own_channel(scenario):
+    rollout = Rollout(shop(25, scenario), recipe(most_actions=1000, episode_tokens=10**6), Letters())
+    rollout.follow_teacher(random.Random(0))
+    assert rollout.played().reward > 0
+    assert '{"name": "send_email"' in written(rollout, own=1)

@@ -1,0 +1,39 @@
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from vendsim.cli import options
+from vendsim.core.defaults import DEFAULT_STORE
+
+
+def _option(metavar: str, help_text: str, *names: str) -> Any:
+    return typer.Option(*names, metavar=metavar, help=help_text)
+
+
+def command(
+    source: Annotated[
+        str | None,
+        typer.Argument(metavar="[FILE]", help="Records of context, question and answer. Default: our easy course."),
+    ] = None,
+    scenario: Annotated[str | None, _option("NAME|FILE", "Train on this shop, in place of questions.")] = None,
+    days: Annotated[str | None, _option("N", "The length of a shop episode. Default: 7.")] = None,
+    recipe: Annotated[str | None, _option("cpu|cpu-shop|paper|FILE", "Default: cpu, or for a shop, cpu-shop.")] = None,
+    model: Annotated[str | None, _option("HUB_NAME|FOLDER", "In place of the recipe's.")] = None,
+    overrides: Annotated[options.Many, _option("KEY=VALUE", "Change the recipe, as in steps=20.", "--set")] = None,
+    out: Annotated[Path, _option("DIR", "For checkpoints and the trained model.")] = Path("results/training"),
+    as_json: options.Json = False,
+    db: options.Db = DEFAULT_STORE,
+) -> None:
+    """Train a model by reinforcement, in the sandbox or the shop. The same command again goes on."""
+    from vendsim.core.extras import require
+    from vendsim.train.courses import read_course, read_recipe
+
+    changes = {key: values[-1] for key, values in options.assignments_in(overrides).items()}
+    chosen = read_recipe(recipe or ("cpu-shop" if scenario else "cpu"), model, changes)
+    course = read_course(source, scenario, days, chosen)
+    for module in ("torch", "peft", "trl"):
+        require(module, "train")
+    from vendsim.cli.training import train_and_report
+
+    train_and_report(chosen, course, out, db, as_json)

@@ -1,0 +1,37 @@
+"""The episodes that `vendsim train` has played."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sqlalchemy import delete, select
+
+from vendsim.store.database import Store
+from vendsim.store.tables import training
+
+
+class Played(NamedTuple):
+    episode: str
+    reward: float
+    ending: str
+    actions: int
+    own_tokens: int
+    transcript: str
+
+
+class TrainingLog(NamedTuple):
+    store: Store
+    training_id: str
+    folder: str
+
+    def write(self, stage: str, step: int, episodes: Sequence[Played]) -> None:
+        """A step that is taken again, after a resume from an earlier checkpoint, replaces its rows."""
+        key = {"training_id": self.training_id, "stage": stage, "step": step}
+        rows = [key | {"number": n, "folder": self.folder} | played._asdict() for n, played in enumerate(episodes)]
+        with self.store.write() as connection:
+            connection.execute(delete(training).filter_by(**key))
+            connection.execute(training.insert(), rows)
+
+    def read(self, stage: str, step: int) -> list[Played]:
+        columns = select(*(training.c[name] for name in Played._fields)).order_by(training.c.number)
+        _, rows = self.store.table(columns.filter_by(training_id=self.training_id, stage=stage, step=step))
+        return [Played(*row) for row in rows]

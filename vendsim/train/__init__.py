@@ -1,0 +1,1 @@
+"""Teaching a model by reinforcement: LLM-in-Sandbox-RL, and the same on shop episodes."""

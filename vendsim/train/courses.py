@@ -1,0 +1,54 @@
+"""From the flags of `train` to its recipe and episodes. All is checked here, before a model is loaded."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from vendsim.core.errors import InputError
+from vendsim.core.scenario import Scenario
+from vendsim.experiment.planning import presets
+from vendsim.experiment.planning.document import Document, Origin
+from vendsim.sandbox.choice import working_engine
+from vendsim.tasks import overlap
+from vendsim.tasks.reading import read_records
+from vendsim.train.episodes import Course, Shop
+from vendsim.train.order_notes import order_notes
+from vendsim.train.passages import Passage, reading_course
+from vendsim.train.recipe import Recipe
+
+SHOP_DAYS = 7
+TRAINING_SHOPS = 10_000
+# Far from the seeds that people benchmark on, so that no trained model has met those.
+FIRST_SEED = 1_000_000
+
+
+def read_recipe(name: str, model: str | None, overrides: Mapping[str, Any]) -> Recipe:
+    document = presets.read("recipes", name, Origin("--recipe"))
+    for key, value in overrides.items():
+        document = Document.of(tuple(key.split(".")), value, Origin("--set")).over(document)
+    if model is not None:
+        document = Document.of(("model",), model, Origin("--model")).over(document)
+    return document.validate(Recipe)
+
+
+def read_course(source: str | None, scenario: str | None, days: str | None, recipe: Recipe) -> Course:
+    if source and scenario:
+        raise InputError("Give a file of questions or --scenario, not both.")
+    if days and not scenario:
+        raise InputError("--days is the length of a shop episode, so it needs --scenario.")
+    if recipe.sandbox or not scenario:
+        working_engine()
+    if scenario:
+        return _shop_course(scenario, days or SHOP_DAYS, recipe)
+    overlap.check_installed()
+    passages = read_records(source, Passage, "train") if source else order_notes(recipe.seed)
+    return reading_course(source or "The built-in course", passages, recipe)
+
+
+def _shop_course(name: str, days: str | int, recipe: Recipe) -> Course:
+    document = presets.read("scenarios", name, Origin("--scenario"))
+    scenario = Document.of(("max_days",), days, Origin("--days")).over(document).validate(Scenario, "scenario")
+    scenario.check_players(1)
+    if scenario.supplier_model:
+        raise InputError(f"--scenario: {name} sets supplier_model, but in training suppliers read mail by rule.")
+    shops = [Shop(scenario, FIRST_SEED + number) for number in range(recipe.held_out + TRAINING_SHOPS)]
+    return Course(shops[recipe.held_out :], shops[: recipe.held_out], presets.scenario_hash(scenario))

@@ -1,0 +1,83 @@
+"""The folder that a training keeps its checkpoints and its model in."""
+
+import json
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import yaml
+from filelock import FileLock, Timeout
+
+from vendsim.core.errors import InputError
+from vendsim.tasks.question import Question
+from vendsim.train.episodes import Course
+from vendsim.train.recipe import FREE_TO_CHANGE, Recipe
+from vendsim.train.rollout import agent_for
+
+_RECORD, _LOCK = "training.json", ".lock"
+
+
+@dataclass(frozen=True)
+class Folder:
+    path: Path
+    training_id: str
+
+    @property
+    def checkpoints(self) -> Path:
+        return self.path / "checkpoints"
+
+    @property
+    def warmed_up(self) -> Path:
+        return self.path / "warmed-up"
+
+    def model(self, steps: int) -> Path:
+        return self.path / f"model-{steps}"
+
+
+@contextmanager
+def claimed(path: Path, recipe: Recipe, course: Course) -> Iterator[Folder]:
+    """A new training, or the one that is there, if it has this recipe and these episodes."""
+    try:
+        if path.exists() and not (path / _RECORD).exists() and any(file.name != _LOCK for file in path.iterdir()):
+            raise InputError(f"--out: {path} holds other files. Give an empty or new folder.")
+        path.mkdir(parents=True, exist_ok=True)
+        lock = FileLock(path / _LOCK).acquire(blocking=False)
+    except Timeout:
+        raise InputError(f"--out: another command is training in {path}.") from None
+    except OSError as error:
+        raise InputError(f"--out: {path} cannot be written: {error.strerror}.") from None
+    with lock:
+        folder = Folder(path, _identity(path, recipe, course))
+        _write_benchmark(path, recipe, course)
+        yield folder
+
+
+def _identity(path: Path, recipe: Recipe, course: Course) -> str:
+    record = path / _RECORD
+    wanted = recipe.model_dump(mode="json", exclude=FREE_TO_CHANGE) | {"the episodes": course.fingerprint}
+    try:
+        found = json.loads(record.read_text(encoding="utf-8")) if record.exists() else {}
+    except ValueError:
+        raise InputError(f"--out: {record} is damaged. Give another folder.") from None
+    # A setting that the record lacks was added by a later release.
+    changed = [name for name, value in wanted.items() if found.get(name, value) != value]
+    # Until there are weights nothing can be lost, so a mistyped model does not spoil the folder.
+    if changed and any(path.rglob("*.safetensors")):
+        raise InputError(f"--out: the training in {path} differs in {', '.join(changed)}. Give another folder.")
+    if changed or not found:
+        found = wanted | {"id": secrets.token_hex(6)}
+        record.write_text(json.dumps(found, indent=1), encoding="utf-8")
+    return str(found["id"])
+
+
+def _write_benchmark(path: Path, recipe: Recipe, course: Course) -> None:
+    """What it takes to measure a served model as it is measured here."""
+    sampling = recipe.held_out_sampling
+    params = {"max_tokens": recipe.reply_tokens, "temperature": sampling.temperature, "top_p": sampling.top_p}
+    agent = agent_for(recipe).model_dump(mode="json", exclude_defaults=True)
+    agent |= {"context_tokens": max(500, recipe.episode_tokens), "memory": [], "params": params}
+    (path / "agent.yaml").write_text(yaml.safe_dump(agent, allow_unicode=True), encoding="utf-8")
+    if lines := [episode.model_dump_json() + "\n" for episode in course.held_out if isinstance(episode, Question)]:
+        (path / "held-out.jsonl").write_text("".join(lines), encoding="utf-8")
