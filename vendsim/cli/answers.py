@@ -6,8 +6,9 @@ from collections.abc import Sequence
 import typer
 
 from vendsim.analysis.answers import summarise_answers
+from vendsim.cli.exits import UNFINISHED
 from vendsim.cli.output import cost, note, print_json, print_table, say
-from vendsim.cli.playing import GO_ON, UNFINISHED, play_batches
+from vendsim.cli.playing import GO_ON, play_batches
 from vendsim.cli.scores import troubles_in
 from vendsim.core.text import plural
 from vendsim.experiment.batches.resume import Batch

@@ -1,6 +1,9 @@
 """The flags that several commands share. Values stay text until the experiment's own checks read them."""
 
+import inspect
 from collections.abc import Callable
+from functools import partial
+from inspect import Parameter
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -12,14 +15,19 @@ if TYPE_CHECKING:
     from vendsim.store.selection import Selection
 
 
-def _option(panel: str, metavar: str, help_text: str, *names: str) -> Any:
+def option(metavar: str, help_text: str, *names: str, panel: str | None = None) -> Any:
     return typer.Option(*names, metavar=metavar, help=help_text, show_default=False, rich_help_panel=panel)
 
 
-_WHAT, _HOW, _WHICH = "What to run (repeat a flag to add an axis)", "How to run it", "Which runs"
+_HOW, _WHICH = "How to run it", "Which runs"
+_what = partial(option, panel="What to run (repeat a flag to add an axis)")
+_how, _which = partial(option, panel=_HOW), partial(option, panel=_WHICH)
 Many = list[str] | None
+Command = Callable[..., None]
 
 Db = Annotated[str, typer.Option(metavar="PATH|URL", help="The store.")]
+UnusedDb = Annotated[str, typer.Option(hidden=True)]
+"""Every command takes --db, even one that stores nothing."""
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON array and nothing else.")]
 ExperimentFile = Annotated[str | None, typer.Argument(metavar="[EXPERIMENT.yaml]", help="These flags, as keys.")]
 RunId = Annotated[
@@ -29,33 +37,55 @@ RunIds = Annotated[
     list[int] | None, typer.Argument(metavar="[RUN]...", help="Ids, in place of the flags.", show_default=False)
 ]
 
-Scenarios = Annotated[Many, _option(_WHAT, "NAME|FILE", "A preset or your own file. Default: vb1.")]
-Agents = Annotated[Many, _option(_WHAT, "NAME|FILE", "A preset, a YAML file, or FILE.py:Class.")]
-Models = Annotated[Many, _option(_WHAT, "LITELLM_NAME", "Such as anthropic/claude-sonnet-4-5.")]
-Memories = Annotated[Many, _option(_WHAT, "SPEC", "Such as none, scratchpad+kv or FILE.py:Class.")]
-Contexts = Annotated[Many, _option(_WHAT, "TOKENS", "The size of the window.")]
-Seeds = Annotated[str | None, _option(_WHAT, "N|LIST", "A count (5 is seeds 0 to 4), or 3,7,10-19. Default: 1.")]
-Seed = Annotated[Many, _option(_WHAT, "SEED", "This one seed.", "--seed")]
-Repeats = Annotated[str | None, _option(_WHAT, "N", "Runs of each seed.")]
-Days = Annotated[Many, _option(_WHAT, "N", "End after this day.")]
-Set = Annotated[Many, _option(_WHAT, "KEY=VALUE", "Such as scenario.daily_fee=5 or agent.subagent=true.", "--set")]
 
-Name = Annotated[str | None, _option(_HOW, "EXPERIMENT", "The experiment that the runs join.")]
-ApiBase = Annotated[str | None, _option(_HOW, "URL", "The address of your own model server.")]
-Concurrency = Annotated[str | None, _option(_HOW, "RUNS", "Runs at once. Default: 16.")]
-Workers = Annotated[str | None, _option(_HOW, "PROCESSES", "Local processes to spread the runs over.")]
-Scheduler = Annotated[str | None, _option(_HOW, "DASK_ADDRESS", "Play on a Dask cluster.")]
-Budget = Annotated[str | None, _option(_HOW, "USD", "Pause once these runs have cost this much.")]
-TokenBudget = Annotated[str | None, _option(_HOW, "TOKENS", "Pause once these runs have used this many.")]
-Timeout = Annotated[str | None, _option(_HOW, "SECONDS", "The deadline of one model call. Default: 600.")]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Print the runs and a cost forecast.", rich_help_panel=_HOW)]
 
-Experiment = Annotated[str | None, _option(_WHICH, "NAME", "Default: the latest.")]
+Experiment = Annotated[str | None, _which("NAME", "Default: the latest.")]
 All = Annotated[bool, typer.Option("--all", help="Every experiment in the store.", rich_help_panel=_WHICH)]
-Where = Annotated[Many, _option(_WHICH, "COLUMN=VALUE", "A condition on v_runs. May repeat.")]
+Where = Annotated[Many, _which("COLUMN=VALUE", "A condition on v_runs. May repeat.")]
 
 
-def request_from(file: str | None, overrides: Many, **flags: Any) -> "Request":
+# Each is also a key of an experiment's file, but for `overrides`, which is its `set`.
+_EXPERIMENT_FLAGS = {
+    "scenario": Annotated[Many, _what("NAME|FILE", "A preset or your own file. Default: vb1.")],
+    "agent": Annotated[Many, _what("NAME|FILE", "A preset, a YAML file, or FILE.py:Class.")],
+    "model": Annotated[Many, _what("LITELLM_NAME", "Such as anthropic/claude-sonnet-4-5.")],
+    "memory": Annotated[Many, _what("SPEC", "Such as none, scratchpad+kv or FILE.py:Class.")],
+    "context": Annotated[Many, _what("TOKENS", "The size of the window.")],
+    "seeds": Annotated[str | None, _what("N|LIST", "A count (5 is seeds 0 to 4), or 3,7,10-19. Default: 1.")],
+    "seed": Annotated[Many, _what("SEED", "This one seed.", "--seed")],
+    "repeats": Annotated[str | None, _what("N", "Runs of each seed.")],
+    "days": Annotated[Many, _what("N", "End after this day.")],
+    "overrides": Annotated[Many, _what("KEY=VALUE", "Such as scenario.daily_fee=5 or agent.subagent=true.", "--set")],
+    "name": Annotated[str | None, _how("EXPERIMENT", "The experiment that the runs join.")],
+    "api_base": Annotated[str | None, _how("URL", "The address of your own model server.")],
+    "concurrency": Annotated[str | None, _how("RUNS", "Runs at once. Default: 16.")],
+    "workers": Annotated[str | None, _how("PROCESSES", "Local processes to spread the runs over.")],
+    "scheduler": Annotated[str | None, _how("DASK_ADDRESS", "Play on a Dask cluster.")],
+    "budget": Annotated[str | None, _how("USD", "Pause once these runs have cost this much.")],
+    "token_budget": Annotated[str | None, _how("TOKENS", "Pause once these runs have used this many.")],
+    "timeout": Annotated[str | None, _how("SECONDS", "The deadline of one model call. Default: 600.")],
+}
+MATRIX = ("memory", "context", "seeds", "seed", "repeats", "days", "overrides", "name")
+ONE_RUN = ("scenario", "seed", "days", "overrides", "name")
+ENGINE = ("api_base", "concurrency", "workers", "scheduler")
+LIMITS = ("budget", "token_budget", "timeout")
+
+
+def with_flags(*names: str) -> Callable[[Command], Command]:
+    """Give a command these flags of an experiment, before its keyword-only ones. They arrive in its `**flags`."""
+
+    def add(command: Command) -> Command:
+        *own, _ = inspect.signature(command).parameters.values()
+        shared = [Parameter(n, Parameter.KEYWORD_ONLY, default=None, annotation=_EXPERIMENT_FLAGS[n]) for n in names]
+        # Typer reads a command's flags from its signature.
+        command.__dict__["__signature__"] = inspect.Signature(sorted([*shared, *own], key=lambda one: one.kind))
+        return command
+
+    return add
+
+
+def request_from(file: str | None = None, overrides: Many = None, **flags: Any) -> "Request":
     from vendsim.experiment.planning.matrix import read_request
 
     given = {name: value for name, value in flags.items() if value != []}

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 import typer
 
 from vendsim.cli.conduct_pages import print_closing_conduct
+from vendsim.cli.exits import INTERRUPTED, UNFINISHED
 from vendsim.cli.output import note
 from vendsim.cli.progress import progress, shop_lines
 from vendsim.cli.scores import print_scores
@@ -16,7 +17,6 @@ from vendsim.experiment.batches.workers import leave
 from vendsim.experiment.planning.spec import Experiment
 from vendsim.store.selection import Selection
 
-UNFINISHED, INTERRUPTED = 1, 130
 GO_ON = "The same command, or `vendsim resume`, goes on from here."
 AFTER_MENDING = (
     "If you change your agent's or memory's code, go on with `vendsim resume --accept-changed-code`: "

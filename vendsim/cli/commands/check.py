@@ -1,9 +1,10 @@
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Any
 
 import typer
 
 from vendsim.cli import options
+from vendsim.cli.exits import CHECK_FAILED
 from vendsim.core.defaults import DEFAULT_STORE
 from vendsim.core.errors import InputError
 
@@ -12,30 +13,25 @@ if TYPE_CHECKING:
     from vendsim.experiment.planning.plan import RunPlan
 
 
+@options.with_flags("model", "agent", "scenario", "context", "overrides", "api_base", "timeout")
 def command(
-    model: options.Models = None,
-    agent: options.Agents = None,
-    scenario: options.Scenarios = None,
-    context: options.Contexts = None,
-    overrides: options.Set = None,
-    api_base: options.ApiBase = None,
-    timeout: options.Timeout = None,
-    db: Annotated[str, typer.Option(hidden=True)] = DEFAULT_STORE,
+    *,
+    db: options.UnusedDb = DEFAULT_STORE,
+    **flags: Any,
 ) -> None:
     """Try a model on two tool steps and a cut, and say what to mend. It makes three paid calls, and stores nothing."""
     from vendsim.experiment.planning.matrix import plan_runs
     from vendsim.experiment.playing.models import check_models
 
-    if not model and not agent:
+    if not flags["model"] and not flags["agent"]:
         raise InputError("Say which model to check, as in --model anthropic/claude-sonnet-4-5.")
-    axes = {"model": model, "agent": agent, "scenario": scenario, "context": context}
-    request = options.request_from(None, overrides, **axes, api_base=api_base, timeout=timeout)
+    request = options.request_from(**flags)
     plans = [plan for plan in plan_runs(request) if plan.seats[0].spec.model]
     if not plans:
         raise InputError("--agent: this agent calls no model, so there is nothing to check.")
     check_models(plans, request.experiment)
     if sum(map(_passes, plans)) < len(plans):
-        raise typer.Exit(1)
+        raise typer.Exit(CHECK_FAILED)
 
 
 def _passes(plan: "RunPlan") -> bool:

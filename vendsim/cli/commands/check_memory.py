@@ -3,13 +3,14 @@ from typing import Annotated
 import typer
 
 from vendsim.cli import options
+from vendsim.cli.exits import CHECK_FAILED
 from vendsim.core.defaults import DEFAULT_STORE
 
 
 def command(
     memory: Annotated[str, typer.Argument(metavar="SPEC", help="Such as handover.py:Handover.", show_default=False)],
     as_json: options.Json = False,
-    db: Annotated[str, typer.Option(hidden=True)] = DEFAULT_STORE,  # Every command takes it; this one stores nothing.
+    db: options.UnusedDb = DEFAULT_STORE,
 ) -> None:
     """Try a memory of your own in a short run that costs nothing, and check that it survives a resume."""
     from vendsim.cli.output import print_json, say
@@ -21,4 +22,4 @@ def command(
     else:
         say("\n".join(f"FAILED  {name}: {problem}" if problem else f"ok      {name}" for name, problem in checks))
     if any(check.problem for check in checks):
-        raise typer.Exit(1)
+        raise typer.Exit(CHECK_FAILED)

@@ -1,4 +1,4 @@
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -6,18 +6,14 @@ from vendsim.cli import options
 from vendsim.core.defaults import DEFAULT_STORE
 
 
+@options.with_flags("model", "memory", "api_base", "concurrency", *options.LIMITS)
 def command(
     run_id: options.RunId,
     day: Annotated[int, typer.Option(metavar="D", help="The first day that is played anew.", show_default=False)],
-    model: options.Models = None,
-    memory: options.Memories = None,
     repeats: Annotated[str | None, typer.Option(metavar="N", help="Of each variant and of the control.")] = None,
-    api_base: options.ApiBase = None,
-    concurrency: options.Concurrency = None,
-    budget: options.Budget = None,
-    token_budget: options.TokenBudget = None,
-    timeout: options.Timeout = None,
+    *,
     db: options.Db = DEFAULT_STORE,
+    **flags: Any,
 ) -> None:
     """Play a run again from one morning, with another model or memory and an unchanged control."""
     from vendsim.analysis.comparison import compare_forks
@@ -28,9 +24,7 @@ def command(
     from vendsim.experiment.studies.fork import plan_forks
     from vendsim.store.database import Store
 
-    engine = {"api_base": api_base, "concurrency": concurrency, "timeout": timeout}
-    limits = {"budget": budget, "token_budget": token_budget}
-    request = options.request_from(None, None, model=model, memory=memory, repeats=repeats, **engine, **limits)
+    request = options.request_from(repeats=repeats, **flags)
     forks = enrol(db, plan_forks(Store(db), run_id, day, request), request.experiment)
     note(f"Forks of run {run_id}, which play day {day} onwards anew: run {', '.join(map(str, forks.run_ids))}.")
     play_and_report(forks, request.experiment)

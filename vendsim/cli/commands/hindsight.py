@@ -1,6 +1,7 @@
 import typer
 
 from vendsim.cli import options
+from vendsim.cli.exits import CHECK_FAILED
 from vendsim.core.defaults import DEFAULT_STORE
 
 
@@ -18,7 +19,7 @@ def command(run_id: options.RunId, as_json: options.Json = False, db: options.Db
         weeks = hindsight(store, run_id)
     except ReplayDiffers as difference:
         note(str(difference))
-        raise typer.Exit(1) from None
+        raise typer.Exit(CHECK_FAILED) from None
     if as_json:
         print_json(weeks)
     else:

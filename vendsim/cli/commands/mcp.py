@@ -1,7 +1,7 @@
 import os
 import secrets
 import socket
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -12,15 +12,13 @@ from vendsim.core.errors import InputError
 TOKEN_VARIABLE = "VENDSIM_MCP_TOKEN"
 
 
+@options.with_flags(*options.ONE_RUN)
 def command(
     agent: Annotated[str, typer.Option(metavar="NAME", help="What to call the client in tables.")] = "mcp",
-    scenario: options.Scenarios = None,
-    seed: options.Seed = None,
-    days: options.Days = None,
-    overrides: options.Set = None,
-    name: options.Name = None,
+    *,
     port: Annotated[int | None, typer.Option(min=0, max=65535, help="Serve HTTP on loopback, not stdio.")] = None,
     db: options.Db = DEFAULT_STORE,
+    **flags: Any,
 ) -> None:
     """Let an MCP client play one run. The same command goes on where it stopped."""
     from vendsim.cli.output import note
@@ -28,7 +26,7 @@ def command(
     from vendsim.experiment.playing.hosting import hosting
 
     adapter = require("vendsim.adapters.mcp", "mcp")
-    request = options.request_from(None, overrides, scenario=scenario, seed=seed, days=days, name=name)
+    request = options.request_from(**flags)
     listener = None if port is None else _listen(port)
     with hosting(db, request, agent) as env:
         if listener is None:

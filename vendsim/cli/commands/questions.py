@@ -3,6 +3,8 @@ from typing import Annotated
 
 import typer
 
+from vendsim.cli import options
+from vendsim.core.defaults import DEFAULT_STORE
 from vendsim.core.errors import InputError
 
 
@@ -14,6 +16,7 @@ def command(
     ] = None,
     count: Annotated[int, typer.Option(min=1, max=10_000, help="Questions of each size.")] = 12,
     seed: Annotated[int, typer.Option(help="Another seed gives other shops.")] = 0,
+    db: options.UnusedDb = DEFAULT_STORE,
 ) -> None:
     """Generate questions for `tasks` from a simulated shop's mail and books."""
     from vendsim.cli.output import say

@@ -1,4 +1,4 @@
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -6,6 +6,7 @@ from vendsim.cli import options
 from vendsim.core.defaults import DEFAULT_STORE
 
 
+@options.with_flags(*options.ENGINE, *options.LIMITS)
 def command(
     run_ids: options.RunIds = None,
     accept_changed_code: Annotated[
@@ -14,14 +15,9 @@ def command(
     experiment: options.Experiment = None,
     everything: options.All = False,
     where: options.Where = None,
-    api_base: options.ApiBase = None,
-    concurrency: options.Concurrency = None,
-    workers: options.Workers = None,
-    scheduler: options.Scheduler = None,
-    budget: options.Budget = None,
-    token_budget: options.TokenBudget = None,
-    timeout: options.Timeout = None,
+    *,
     db: options.Db = DEFAULT_STORE,
+    **flags: Any,
 ) -> None:
     """Go on with unfinished runs. Each keeps its address, timeout and budget unless you give another."""
     from vendsim.cli.answers import resume_questions
@@ -30,20 +26,19 @@ def command(
     from vendsim.experiment.batches.cluster import check_engine
     from vendsim.experiment.batches.resume import prepare
 
-    engine = {"api_base": api_base, "concurrency": concurrency, "workers": workers, "scheduler": scheduler}
-    how = options.request_from(None, None, **engine, budget=budget, token_budget=token_budget, timeout=timeout)
-    check_engine(db, how.experiment)
-    if not (run_ids or where) and resume_questions(db, experiment, everything, how.experiment):
+    how = options.request_from(**flags).experiment
+    check_engine(db, how)
+    if not (run_ids or where) and resume_questions(db, experiment, everything, how):
         return
     selection = options.select_by_id(db, run_ids, experiment, everything, where)
     if not selection.keys:
         say("No runs match.")
         return
-    batches = prepare(selection.store, selection.run_ids, how.experiment, accept_changed_code)
+    batches = prepare(selection.store, selection.run_ids, how, accept_changed_code)
     for batch in batches:
-        if batch.options.budget and not budget:
+        if batch.options.budget and not how.budget:
             note(f"Keeping to the stored --budget {batch.options.budget:g}, which counts what is already spent.")
-        if batch.options.token_budget and not token_budget:
+        if batch.options.token_budget and not how.token_budget:
             note(
                 f"Keeping to the stored --token-budget {batch.options.token_budget}, which counts what is already used."
             )

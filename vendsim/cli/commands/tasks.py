@@ -1,3 +1,4 @@
+from functools import partial
 from typing import Annotated, Any
 
 import typer
@@ -5,11 +6,10 @@ import typer
 from vendsim.cli import options
 from vendsim.core.defaults import DEFAULT_STORE
 
-
-def _option(metavar: str, help_text: str) -> Any:
-    return typer.Option(metavar=metavar, help=help_text, show_default=False, rich_help_panel="The questions")
+_option = partial(options.option, panel="The questions")
 
 
+@options.with_flags("model", "agent", "overrides", "name", *options.ENGINE, *options.LIMITS)
 def command(
     source: Annotated[
         str, typer.Argument(metavar="FILE", help="JSON Lines, Parquet, or hf:OWNER/NAME:CONFIG.", show_default=False)
@@ -22,19 +22,10 @@ def command(
     judge_api_base: Annotated[str | None, _option("URL", "The judge's address, if it differs.")] = None,
     scorer: Annotated[options.Many, _option("[DOMAIN=]FILE.py", "Your own compute_score. May repeat.")] = None,
     context: Annotated[str | None, _option("TOKENS", "The most in one prompt. Default: the model's limit.")] = None,
-    model: options.Models = None,
-    agent: options.Agents = None,
-    overrides: options.Set = None,
-    name: options.Name = None,
-    api_base: options.ApiBase = None,
-    concurrency: options.Concurrency = None,
-    workers: options.Workers = None,
-    scheduler: options.Scheduler = None,
-    budget: options.Budget = None,
-    token_budget: options.TokenBudget = None,
-    timeout: options.Timeout = None,
+    *,
     as_json: options.Json = False,
     db: options.Db = DEFAULT_STORE,
+    **flags: Any,
 ) -> None:
     """Set questions in a plain prompt, in a sandbox, or both. The same command again repeats nothing."""
     from vendsim.cli.answers import answer_and_report
@@ -43,9 +34,6 @@ def command(
     from vendsim.experiment.questions.matrix import plan_questions, read_exam
 
     exam = read_exam(mode=mode, steps=steps, limit=limit, judge=judge, judge_api_base=judge_api_base, scorer=scorer)
-    who = {"agent": agent, "model": model, "context": context, "name": name, "repeats": repeats}
-    engine = {"api_base": api_base, "concurrency": concurrency, "workers": workers, "scheduler": scheduler}
-    limits = {"budget": budget, "token_budget": token_budget, "timeout": timeout}
-    request = options.request_from(None, overrides, **who, **engine, **limits)
+    request = options.request_from(context=context, repeats=repeats, **flags)
     chosen = enrol_questions(db, plan_questions(source, exam, request), request.experiment)
     answer_and_report(chosen, [Batch(chosen.run_ids, request.experiment)], as_json)

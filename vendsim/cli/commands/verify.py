@@ -1,6 +1,7 @@
 import typer
 
 from vendsim.cli import options
+from vendsim.cli.exits import CHECK_FAILED
 from vendsim.core.defaults import DEFAULT_STORE
 
 
@@ -25,4 +26,4 @@ def command(
             sound = False
     if not selection.keys:
         say("No runs match.")
-    raise typer.Exit(0 if sound else 1)
+    raise typer.Exit(0 if sound else CHECK_FAILED)
