@@ -29,5 +29,5 @@ $(BIN)/python:
 	@touch $@
 
 .venv/.installed-dev: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet $(PIP_FLAGS) -e ".[dev,postgres,cluster,parquet,tasks,gym,mcp]"
+	$(BIN)/python -m pip install --quiet $(PIP_FLAGS) -e ".[dev,postgres,cluster,parquet,tasks,gym,mcp,inspect]"
 	@touch $@

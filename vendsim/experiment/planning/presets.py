@@ -10,7 +10,7 @@ from vendsim.core.scenario import Scenario
 from vendsim.core.settings import fingerprint
 from vendsim.experiment.planning.document import Document, Origin
 
-Kind = Literal["scenarios", "agents"]
+Kind = Literal["scenarios", "agents", "recipes"]
 MOST_EXTENDED_FILES = 30
 
 _PACKAGE = Path(__file__).resolve().parents[2]
