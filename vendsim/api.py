@@ -6,11 +6,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from vendsim.core.defaults import DEFAULT_STORE
+from vendsim.core.secrets import load_env_file
 from vendsim.env.env import SoloEnv
 from vendsim.env.site import Site
 from vendsim.experiment.batches.batch import play_batch
 from vendsim.experiment.batches.launch import enrol
 from vendsim.experiment.planning import matrix
+from vendsim.experiment.playing.hosting import guest_plan
 from vendsim.store import selection
 from vendsim.store.database import Location, Store
 
@@ -30,10 +32,8 @@ class Env(SoloEnv):
         days: int | None = None,
         set: dict[str, Any] | None = None,
     ) -> None:
-        request = matrix.read_request(None, {"scenario": scenario, "seed": seed, "days": days, "set": set})
-        setting, _ = next(matrix.settings(request, next(matrix.variants(request))))
-        setting.scenario.check_players(1)
-        super().__init__(Site(setting.scenario, request.experiment.all_seeds[0]))
+        plan = guest_plan(matrix.read_request(None, {"scenario": scenario, "seed": seed, "days": days, "set": set}))
+        super().__init__(Site(plan.setting.scenario, plan.seed))
 
 
 class Results:
@@ -81,6 +81,7 @@ class Results:
 
 def run(experiment: str | PathLike[str] | None = None, *, db: Location = DEFAULT_STORE, **settings: Any) -> Results:
     """Play an experiment, or go on with it. `settings` are the keys of an experiment file, and win over the file."""
+    load_env_file()
     request = matrix.read_request(experiment, settings)
     runs = enrol(db, matrix.plan_runs(request), request.experiment)
     play_batch(runs.store, runs.run_ids, request.experiment)
@@ -89,4 +90,5 @@ def run(experiment: str | PathLike[str] | None = None, *, db: Location = DEFAULT
 
 def load(db: Location = DEFAULT_STORE, *, experiment: str | None = None, where: str | Sequence[str] = ()) -> Results:
     """All the runs in a store, or those of one experiment, or those that meet conditions such as "agent=steady"."""
+    load_env_file()
     return Results(selection.matching(Store(db), experiment, [where] if isinstance(where, str) else where))

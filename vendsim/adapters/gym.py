@@ -13,7 +13,7 @@ from vendsim.core.text import shorten
 from vendsim.env.env import SoloEnv
 from vendsim.env.site import Site
 from vendsim.experiment.planning.matrix import read_request
-from vendsim.experiment.playing.hosting import guest_plan, hosting
+from vendsim.experiment.playing.hosting import BEGUN, guest_plan, hosting
 from vendsim.store.database import Location
 
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ class VendSim(gymnasium.Env[str, str]):
     ) -> None:
         """`settings` are keys of an experiment file, such as `days`, `set` and `name`. With `db`, runs are stored."""
         self._settings, self._db, self._agent = settings | {"scenario": scenario}, db, agent
-        self._scenario = guest_plan(read_request(None, self._settings), agent).setting.scenario
+        self._scenario = guest_plan(read_request(None, self._settings)).setting.scenario
         self._episode = ExitStack()
         self.observation_space = gymnasium.spaces.Text(LONGEST_OBSERVATION, charset=string.printable)
         self.action_space = gymnasium.spaces.Text(LONGEST_ACTION, min_length=0, charset=string.printable)
@@ -61,7 +61,7 @@ class VendSim(gymnasium.Env[str, str]):
         if self._db is None:
             return SoloEnv(Site(self._scenario, seed))
         request = read_request(None, self._settings | {"seed": seed})
-        return self._episode.enter_context(hosting(self._db, request, self._agent, afresh=True))
+        return self._episode.enter_context(hosting(self._db, request, self._agent, passes_over=BEGUN))
 
     def _shown(self, observation: Observation, *preamble: str) -> tuple[str, dict[str, Any]]:
         # A Text space must list its characters, so all others are written as escapes.

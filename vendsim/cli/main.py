@@ -9,7 +9,7 @@ import typer
 
 from vendsim.cli import commands
 from vendsim.core.errors import InputError, Paused
-from vendsim.core.secrets import redact
+from vendsim.core.secrets import load_env_file, redact
 
 UNFINISHED, BAD_INPUT = 1, 2
 
@@ -29,6 +29,7 @@ def build_app() -> typer.Typer:
 def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
+        load_env_file()
         build_app()(prog_name="vendsim")
     except (InputError, Paused) as error:
         print(redact(str(error)), file=sys.stderr)

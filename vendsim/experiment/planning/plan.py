@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import PurePath
-from typing import Self
+from typing import Any, Self
 
 from vendsim.agent.spec import AgentSpec
 from vendsim.core.model_settings import Transport
@@ -13,6 +13,9 @@ from vendsim.core.settings import fingerprint
 from vendsim.experiment.planning import plugins, presets
 from vendsim.store.database import Row
 from vendsim.store.runs import StoredRun
+
+GUEST_LABELS = "guest_labels"
+"""Where in `params` a guest keeps its model's name and window: in `model`, a name would have to be litellm's."""
 
 
 @dataclass(frozen=True)
@@ -54,7 +57,8 @@ class Seat:
         labels = {"agent": self.name, "model": spec.model, "memory": self.memory, "scripted": self.scripted}
         settings = spec.model_dump_json(exclude_defaults=True)
         context = None if spec.code else spec.context_tokens
-        return labels | {"context_tokens": context, "agent_hash": self.hash, "settings": settings}
+        told: Any = spec.params.get(GUEST_LABELS, {}) if spec.code else {}
+        return labels | {"context_tokens": context, "agent_hash": self.hash, "settings": settings} | dict(told)
 
 
 @dataclass(frozen=True)

@@ -1,59 +1,83 @@
-"""A stored run whose actions come from outside: an MCP client, a person, or a Gymnasium loop."""
+"""A stored run whose actions come from outside: an MCP client, a person, an Inspect solver or a Gymnasium loop."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Iterator
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from itertools import count
 
 from vendsim.agent.spec import AgentSpec
 from vendsim.core.agent import Action, Observation
-from vendsim.core.errors import InputError
+from vendsim.core.settings import fingerprint
 from vendsim.env.env import SoloEnv
 from vendsim.env.site import Site
 from vendsim.experiment.batches.launch import enrol
 from vendsim.experiment.planning import matrix
-from vendsim.experiment.planning.plan import RunPlan, Seat
+from vendsim.experiment.planning.plan import GUEST_LABELS, RunPlan, Seat
+from vendsim.experiment.planning.yaml_file import Place
 from vendsim.experiment.playing.episode import take_seats
 from vendsim.experiment.playing.models import Models
 from vendsim.experiment.playing.player import GUEST
 from vendsim.store import leases
 from vendsim.store.database import Location
 from vendsim.store.journal import Journal
+from vendsim.store.runs import Status
+
+BEGUN: Collection[Status] = ("running", "paused", "failed")
 
 
 class StoredEnv(SoloEnv):
     def __init__(self, site: Site, journal: Journal) -> None:
         super().__init__(site)
-        self._journal, self.run_id = journal, journal.run_id
+        self.journal, self.run_id = journal, journal.run_id
 
-    def step(self, action: Action) -> Observation:
+    def step(self, action: Action, note: Callable[[Observation], None] | None = None) -> Observation:
+        """What `note` records of the result is stored with the step."""
         observation = super().step(action)
-        self._journal.commit({0: observation.outcome} if observation.outcome else None)
+        if note:
+            note(observation)
+        self.journal.commit({0: observation.outcome} if observation.outcome else None)
         return observation
 
 
-def guest_plan(request: matrix.Request, name: str) -> RunPlan:
-    experiment = request.experiment
-    cells = [(setting, v.label) for v in matrix.variants(request) for setting, _ in matrix.settings(request, v)]
-    if len(cells) > 1 or len(experiment.all_seeds) > 1:
-        raise InputError("This plays one run, so give one scenario, one seed, and one value for each setting.")
-    [(setting, label)], [seed] = cells, experiment.all_seeds
+def guest_seat(name: str, model: str, context_tokens: int, settings: object) -> Seat:
+    """For a guest whose model is known. Runs with other `settings` are never continued or pooled with its own."""
+    labels = {"model": model, "context_tokens": context_tokens}
+    return Seat(name, "none", AgentSpec(code=GUEST, params={GUEST_LABELS: labels, "settings": fingerprint(settings)}))
+
+
+def guest_plan(request: matrix.Request, guest: str | Seat = GUEST) -> RunPlan:
+    _check_one_run(request)
+    [variant], [seed], experiment = matrix.variants(request), request.experiment.all_seeds, request.experiment
+    [(setting, _)] = matrix.settings(request, variant)
     setting.scenario.check_players(1)
-    seat = Seat(name, None, AgentSpec(code=GUEST))
-    return RunPlan(experiment.name, setting, (seat,), seed, 0, label, experiment.transport)
+    seat = guest if isinstance(guest, Seat) else Seat(guest, None, AgentSpec(code=GUEST))
+    return RunPlan(experiment.name, setting, (seat,), seed, 0, variant.label, experiment.transport)
 
 
 @contextmanager
-def hosting(db: Location, request: matrix.Request, name: str, afresh: bool = False) -> Iterator[StoredEnv]:
-    """Go on with this guest's run, or once it has finished, start the seed's next repeat. `afresh` never goes on."""
-    first = guest_plan(request, name)
+def hosting(
+    db: Location, request: matrix.Request, guest: str | Seat, passes_over: Collection[Status] = ()
+) -> Iterator[StoredEnv]:
+    """Play the seed's first repeat that is unfinished, and has none of the statuses to pass over."""
+    first = guest_plan(request, guest)
     for repeat in count():
         plan = replace(first, repeat=repeat)
         run = enrol(db, [plan], request.experiment)
         [row] = run.rows("v_runs", "run_id, status")
-        if row["status"] == "planned" or (row["status"] != "finished" and not afresh):
+        if row["status"] not in ("finished", *passes_over):
             break
         run.store.close()
-    with leases.holding(run.store, row["run_id"]) as journal:
+    with closing(run.store), leases.holding(run.store, row["run_id"]) as journal:
         site, _ = take_seats(plan, journal, Models(run.store, run.run_ids, request.experiment))
         yield StoredEnv(site, journal)
+
+
+def _check_one_run(request: matrix.Request) -> None:
+    experiment = request.experiment
+    axes: dict[Place, object] = {("scenario",): experiment.scenario, ("days",): experiment.days}
+    axes[("seeds" if experiment.seeds else "seed",)] = experiment.all_seeds
+    axes |= {("set", key): value for key, value in experiment.set.items() if isinstance(value, list)}
+    for place, values in axes.items():
+        if isinstance(values, list | tuple) and len(values) > 1:
+            hint = " A setting that is itself a list goes inside another: [[1, 2]]." if place[0] == "set" else ""
+            raise request.document.error(place, f"has {len(values)} values, but this plays one run. Give one.{hint}")
