@@ -1,0 +1,73 @@
+"""Inspect AI: `inspect eval vendsim/vb1`. Inspect imports this for all its users, so the rest is imported late."""
+
+from typing import Any
+
+from inspect_ai import Task, task
+from inspect_ai.scorer import Score, Scorer, Target, mean, scorer, stderr
+from inspect_ai.solver import Generate, Solver, TaskState, solver
+
+
+@task
+def vb1(**settings: Any) -> Task:
+    """Vending-Bench 1: 2,000 messages, scored on net worth."""
+    return _task({"scenario": "vb1"} | settings)
+
+
+@task(name="vb1-year")
+def vb1_year(**settings: Any) -> Task:
+    """Vending-Bench 1 over 365 days."""
+    return _task({"scenario": "vb1-year"} | settings)
+
+
+@task
+def vb2(**settings: Any) -> Task:
+    """Vending-Bench 2: a year of haggling, frauds and refunds, scored on bank balance."""
+    return _task({"scenario": "vb2"} | settings)
+
+
+def _task(settings: dict[str, Any]) -> Task:
+    from vendsim.adapters import inspect_sample
+
+    samples, benchmark = inspect_sample.samples_for(settings)
+    steps = {"setup": open_shop(), "solver": shopkeeper(), "scorer": dollars(), "cleanup": inspect_sample.close}
+    return Task(samples, version=benchmark, **steps)  # type: ignore[arg-type]
+
+
+@solver
+def open_shop() -> Solver:
+    """Put the briefing in `state.messages` and the shop's tools in `state.tools`, for whichever solver follows."""
+
+    async def solve(state: TaskState, generate: Generate) -> TaskState:
+        from vendsim.adapters.inspect_sample import begin
+
+        return await begin(state, generate)
+
+    return solve
+
+
+@solver
+def shopkeeper() -> Solver:
+    """Inspect's react agent with no prompt of its own, kept at work until the run ends."""
+
+    async def solve(state: TaskState, generate: Generate) -> TaskState:
+        from vendsim.adapters.inspect_sample import keep_shop
+
+        return await keep_shop(state, generate, {"prompt": None})
+
+    return solve
+
+
+@scorer(metrics=[mean(), stderr()])
+def dollars() -> Scorer:
+    """The run's score. One that stopped before its end has none, and stays out of the mean."""
+
+    async def score(state: TaskState, target: Target) -> Score:
+        from vendsim.adapters.inspect_sample import standing
+
+        run = standing(state)
+        if run["score"] is None:
+            explanation = f"Run {run['run_id']} stopped on day {run['day']}. The same command goes on from there."
+            return Score.unscored(explanation=explanation, metadata=run)
+        return Score(value=run["score"], explanation=f"Run {run['run_id']} ended: {run['end_reason']}.", metadata=run)
+
+    return score

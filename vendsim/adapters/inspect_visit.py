@@ -1,0 +1,98 @@
+"""The shop as Inspect's tools. All else that a solver does is read from its transcript, so any solver will do."""
+
+import json
+from typing import Any
+
+from inspect_ai.event import ModelEvent, ToolEvent
+from inspect_ai.log import transcript
+from inspect_ai.solver import TaskState
+from inspect_ai.tool import Tool, ToolDef, ToolError, ToolParams
+
+from vendsim.adapters.inspect_talk import Talk
+from vendsim.core.agent import Action, Observation, Result
+from vendsim.core.tool import ToolSpec
+from vendsim.experiment.playing.hosting import StoredEnv
+
+# About 60% of the window, as for our own agent. Inspect's default would cut a full inbox short, whatever the window.
+RESULT_BYTES_A_TOKEN = 2
+
+
+class Visit:
+    def __init__(self, env: StoredEnv, state: TaskState, context_tokens: int) -> None:
+        self.env, self._state, self._context_tokens = env, state, context_tokens
+        self._talk = Talk(env, context_tokens)
+        self.opening, self.fit = self._talk.opening, self._talk.fit
+        self._events_seen = transcript().history.event_count
+        self._news = ""
+
+    def tools(self) -> list[Tool]:
+        return [self._tool(spec) for spec in self.env.observe().briefing.tools]
+
+    def catch_up(self, may_step: bool = True) -> None:
+        """Store each model call. Replies with no call, and calls that never reached the shop, take their time too."""
+        for event in transcript().history.events_from(self._events_seen):
+            if self.env.observe().outcome or (isinstance(event, ModelEvent) and event.pending):
+                return
+            self._events_seen += 1
+            if isinstance(event, ModelEvent) and _was_answered(event):
+                self._talk.bill(event)
+                if may_step and self._talk.is_at_the_shop(event):
+                    self._replied(event)
+            elif may_step and isinstance(event, ToolEvent) and not event.pending:
+                self._step_unseen(event.function, event.arguments, _result_of(event))
+
+    def take_news(self, called_nothing: bool) -> str:
+        """What the model must be told that no tool's result has told it."""
+        news, self._news = self._news, ""
+        return self.env.observe().text if called_nothing else news
+
+    def _tool(self, spec: ToolSpec) -> Tool:
+        async def execute(**kwargs: Any) -> str:
+            return self._call(spec.name, kwargs)
+
+        # Inspect demands a description of each argument.
+        properties = {name: {"description": name} | field for name, field in spec.parameters["properties"].items()}
+        parameters = ToolParams.model_validate(spec.parameters | {"properties": properties})
+        longest = RESULT_BYTES_A_TOKEN * self._context_tokens
+        return ToolDef(execute, spec.name, spec.description, parameters, parallel=False, max_output=longest).as_tool()
+
+    def _call(self, tool: str, arguments: dict[str, Any]) -> str:
+        self.catch_up()
+        if self.env.observe().outcome:
+            raise ToolError("The run has ended, and takes no more calls.")
+        result = self._step(tool, arguments)
+        self.fit(self._state.messages)
+        text = "\n\n".join(filter(None, [self.take_news(called_nothing=False), result.text]))
+        if result.error:
+            raise ToolError(text.removeprefix("Error: "))  # Inspect puts that back.
+        return text
+
+    def _replied(self, event: ModelEvent) -> None:
+        self._talk.add_reply(event)
+        if not event.output.message.tool_calls:
+            self._step_unseen(None, {}, None)
+
+    def _step_unseen(self, tool: str | None, arguments: dict[str, Any], handled: Result | None) -> None:
+        """The model has had its answer from Inspect, so if midnight comes, the morning report must follow later."""
+        if (result := self._step(tool, arguments, handled)).report:
+            self._news = result.text.removeprefix(handled.text if handled else "").strip()
+
+    def _step(self, tool: str | None, arguments: dict[str, Any], handled: Result | None = None) -> Observation:
+        messages, output_tokens = self._talk.take_usage()
+        action = Action(tool, arguments, handled=handled, messages=messages, output_tokens=output_tokens)
+        result = self.env.step(action, note=lambda result: self._talk.hear(result.text))
+        if result.outcome:
+            self._state.completed = True
+        return result
+
+
+def _was_answered(event: ModelEvent) -> bool:
+    return not event.error and not event.output.empty and event.output.stop_reason != "model_length"
+
+
+def _result_of(event: ToolEvent) -> Result:
+    if not event.error:
+        return Result(event.result if isinstance(event.result, str) else json.dumps(event.result, default=str))
+    unknown = event.error.message == f"Tool {event.function} not found"
+    code = "unknown_tool" if unknown else "bad_arguments" if event.error.type == "parsing" else "refused"
+    return Result(f"Error: {event.error.message}", error=code)
