@@ -35,7 +35,7 @@ def test_the_examples_of_running_experiments_run(cli):
             Path(name[1]).write_text(block)
         else:
             exec(block, {})
-    assert [cli(*command).status for command in commands(page)] == [0] * 5
+    assert [cli(*command).status for command in commands(page)] == [0] * 9
     assert len(plan_runs(read_request("memory-study.yaml", {}))) == 120
     assert plan_runs(read_request(None, {"agent": "careful.yaml"}))[0].seats[0].memory == "scratchpad+summary"
     assert cli("run", "--scenario", "kiosk.yaml", "--agent", "steady").status == 0
