@@ -8,10 +8,9 @@ from importlib import import_module
 import typer
 
 from vendsim.cli import commands
+from vendsim.cli.exits import BAD_INPUT, UNFINISHED
 from vendsim.core.errors import InputError, Paused
 from vendsim.core.secrets import load_env_file, redact
-
-UNFINISHED, BAD_INPUT = 1, 2
 
 
 def build_app() -> typer.Typer:
