@@ -21,7 +21,7 @@ def runs(scores, seeds=None, **columns):
 
 
 def difference(first, second):
-    [row] = differences({"a": first, "b": second}, Measure("score", "score", "seed"))
+    [row] = differences({"a": first, "b": second}, Measure("score", "seed"))
     return row
 
 
@@ -40,7 +40,7 @@ def test_the_tests_agree_with_scipys():
 def test_more_groups_ask_for_more_evidence():
     groups = {"a": runs([12, 13, 15, 11, 14]), "b": runs([10] * 5)}
     alone = difference(*groups.values())
-    among = differences(groups | {name: runs(FIRST) for name in "cd"}, Measure("score", "score", "seed"))[0]
+    among = differences(groups | {name: runs(FIRST) for name in "cd"}, Measure("score", "seed"))[0]
     assert (alone["verdict"], among["verdict"]) == ("higher", "no detectable difference")
     assert among["p"] == pytest.approx(6 * alone["p"])
     assert among["low"] < 0 < alone["low"]

@@ -20,4 +20,4 @@ def action_for(call: ToolCall, offered: Mapping[str, ToolSpec], handle: Handler)
         arguments = parse_arguments(call.arguments)
         return handle(call.name, arguments) or Action(call.name, arguments)
     except ToolError as error:
-        return Action(call.name, arguments, handled=Result(f"Error: {error}", error=error.code))
+        return Action(call.name, arguments, handled=Result.of(error))

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from vendsim.core.model import ToolCall
+from vendsim.core.text import after_thinking
 from vendsim.core.tool import ToolSpec
 
 _STARTS_A_CALL = re.compile(r'\{\s*"(?:name|tool|arguments|thought|reasoning)"\s*:')
@@ -23,7 +24,7 @@ def write_call(name: str, arguments: object) -> str:
 
 def calls_in(text: str) -> Iterator[ToolCall]:
     """Calls may stand in a code fence, a list or prose, but not in the model's thinking."""
-    text, position = text.rpartition("</think>")[2], 0
+    text, position = after_thinking(text), 0
     while start := _STARTS_A_CALL.search(text, position):
         try:
             call, position = json.JSONDecoder(strict=False).raw_decode(text, start.start())

@@ -15,6 +15,7 @@ from vendsim.core.agent import MAIN, Action, Agent, Briefing, Observation, Resul
 from vendsim.core.model import Model
 from vendsim.core.records import CutRecord, MessageRecord, Recorder
 from vendsim.core.tool import ToolSpec
+from vendsim.core.tool_names import PHYSICAL_TOOLS
 
 BEGIN = "Begin, and keep going until the run ends."
 FORGETS = "You see only your latest messages: older ones are dropped as your context fills."
@@ -115,7 +116,7 @@ class LlmAgent(Agent):
         return "\n\n".join(filter(None, [observation.text, missed, news]))
 
     def _tools(self, briefing: Briefing) -> dict[str, ToolSpec]:
-        own = {spec.name: spec for spec in briefing.tools if not (self._sub and spec.name in briefing.physical_tools)}
+        own = {spec.name: spec for spec in briefing.tools if not (self._sub and spec.name in PHYSICAL_TOOLS)}
         delegation = {name: tool.spec for name, tool in subagent.TOOLS.items()} if self._sub else {}
         return own | delegation | self._memories.tools
 

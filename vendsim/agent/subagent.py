@@ -9,6 +9,7 @@ from vendsim.agent.conversation import Conversation
 from vendsim.core.agent import Action, Briefing, Observation, Result
 from vendsim.core.text import plural
 from vendsim.core.tool import ToolSpec, tool, tools_of
+from vendsim.core.tool_names import PHYSICAL_TOOLS
 
 THREAD = "sub"
 WINDOW_TOKENS = 70_000
@@ -30,7 +31,7 @@ class SubAgent:
     def __init__(
         self, briefing: Briefing, notes: MutableMapping[str, Any], talk: Callable[[Sequence[ToolSpec]], Conversation]
     ) -> None:
-        shop_tools = [spec for spec in briefing.tools if spec.name in briefing.physical_tools or spec.name in _LOOK_UPS]
+        shop_tools = [spec for spec in briefing.tools if spec.name in PHYSICAL_TOOLS or spec.name in _LOOK_UPS]
         self._offered = {spec.name: spec for spec in [*shop_tools, _END_RUN]}
         self._notes = notes
         self.conversation = talk(list(self._offered.values()))

@@ -8,13 +8,12 @@ from typing import Any, NamedTuple
 from vendsim.analysis.breakdowns.scan import RULES, refresh
 from vendsim.analysis.caveats import caveats
 from vendsim.analysis.differences import SETTINGS, Measure, differences, varied
-from vendsim.analysis.groups import seed_scores, summarise
+from vendsim.analysis.groups import labelled, seed_scores, summarise
 from vendsim.analysis.statistics import interquartile_mean, rate_interval
 from vendsim.core.errors import InputError
 from vendsim.core.text import plural
 from vendsim.store.database import Row
-from vendsim.store.findings import Key
-from vendsim.store.selection import Selection, check_column, of_runs
+from vendsim.store.selection import Key, Selection, check_column, key_of, of_runs
 
 MOST_GROUPS_TESTED = 20
 _NAMES_THE_RULES = ("benchmark", "scenario", "variant")
@@ -55,7 +54,7 @@ def _compared(runs: Sequence[Row], notes: list[str], by: str) -> Comparison:
     one_morning = runs[0]["parent_run_id"] is not None and not varied(runs, ["parent_run_id", "fork_day"])
     draw, found = "repeat" if one_morning else "seed", []
     if by in _CHOSEN and len(groups) <= MOST_GROUPS_TESTED:
-        found = [row for name in ("score", "probes") for row in differences(groups, Measure(name, name, draw))]
+        found = [row for name in ("score", "probes") for row in differences(groups, Measure(name, draw))]
     else:
         notes.append(f"Differences are tested only by a setting, and for up to {MOST_GROUPS_TESTED} groups.")
     rows: list[Row] = [
@@ -73,12 +72,12 @@ def _runs_to_compare(selection: Selection) -> tuple[list[Row], list[str]]:
     runs = [run for run in found if run["parent_run_id"] is None] or found
     if not runs:
         raise InputError("No run matches, so there is nothing to compare. `vendsim runs --all` lists them.")
-    fork_days = {_key(run): run["fork_day"] or 0 for run in runs if run["score_cents"] is not None}
-    scored = Selection(selection.store, list(fork_days))
+    fork_days = {key_of(run): run["fork_day"] or 0 for run in runs if run["score_cents"] is not None}
+    scored = selection.only(*fork_days)
     probes, broken = _probe_scores(scored, fork_days), _broken_down(scored, fork_days)
     for run in runs:
         run["score"] = None if run["score_cents"] is None else run["score_cents"] / 100
-        run["probes"], run["broke_down"] = probes.get(_key(run)), _key(run) in broken
+        run["probes"], run["broke_down"] = probes.get(key_of(run)), key_of(run) in broken
     forks = len(found) - len(runs)
     return runs, [f"{plural(forks, 'fork')} left out. --where parent_run_id=RUN compares them."] if forks else []
 
@@ -87,8 +86,8 @@ def _probe_scores(selection: Selection, fork_days: dict[Key, int]) -> dict[Key, 
     """The probe on the morning of a fork is still its parent's."""
     scores = defaultdict(list)
     for probe in selection.rows("v_probes", "run_id, operator, day, score"):
-        if probe["score"] is not None and probe["day"] > fork_days[_key(probe)]:
-            scores[_key(probe)].append(probe["score"])
+        if probe["score"] is not None and probe["day"] > fork_days[key_of(probe)]:
+            scores[key_of(probe)].append(probe["score"])
     return {key: fmean(values) for key, values in scores.items()}
 
 
@@ -96,7 +95,7 @@ def _broken_down(selection: Selection, fork_days: dict[Key, int]) -> set[Key]:
     """By the built-in rules alone: a judge or a user's detector may have read only some of the runs."""
     refresh(selection)
     found = selection.rows("v_breakdowns", "run_id, operator, last_day, found_by")
-    return {_key(row) for row in found if row["found_by"] == RULES and row["last_day"] >= fork_days[_key(row)]}
+    return {key_of(row) for row in found if row["found_by"] == RULES and row["last_day"] >= fork_days[key_of(row)]}
 
 
 def _grouped(runs: Sequence[Row], by: str) -> dict[Any, list[Row]]:
@@ -143,9 +142,4 @@ def _mean(values: Sequence[float | None]) -> float | None:
 
 
 def _label(value: object, runs: Sequence[Row], by: str) -> str:
-    scripted = " (scripted)" if all(run["scripted"] for run in runs) else ""
-    return f"{f'no {by}' if value is None else value}{scripted}"
-
-
-def _key(row: Row) -> Key:
-    return row["run_id"], row["operator"]
+    return labelled(f"no {by}" if value is None else value, all(run["scripted"] for run in runs))

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from vendsim.analysis.groups import by_configuration
 from vendsim.analysis.statistics import half_width
 from vendsim.store.database import Row
-from vendsim.store.selection import Selection
+from vendsim.store.selection import Key, Selection, key_of
 
 Curve = NDArray[np.float64]
 
@@ -36,7 +36,7 @@ def net_worth_curves(selection: Selection) -> list[Curves]:
     return [_curves(label, group, worth, horizons[group[0]["benchmark"]]) for label, group in groups]
 
 
-def _net_worth(selection: Selection) -> dict[tuple[int, int], Curve]:
+def _net_worth(selection: Selection) -> dict[Key, Curve]:
     _, rows = selection.table("days", "run_id, operator, net_worth_cents", "day")
     if not rows:
         return {}
@@ -45,10 +45,10 @@ def _net_worth(selection: Selection) -> dict[tuple[int, int], Curve]:
     return {(int(part[0, 0]), int(part[0, 1])): part[:, 2] / 100 for part in np.split(table, starts)}
 
 
-def _curves(label: str, runs: Sequence[Row], worth: dict[tuple[int, int], Curve], horizon: int) -> Curves:
+def _curves(label: str, runs: Sequence[Row], worth: dict[Key, Curve], horizon: int) -> Curves:
     finished, unfinished, by_seed = [], [], defaultdict(list)
     for run in runs:
-        curve = worth.get((run["run_id"], run["operator"]))
+        curve = worth.get(key_of(run))
         if curve is not None and run["status"] == "finished":
             finished.append(curve)
             by_seed[run["seed"]].append(np.pad(curve, (0, horizon - len(curve)), mode="edge"))

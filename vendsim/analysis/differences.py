@@ -16,7 +16,6 @@ Scores = dict[tuple[Any, ...], float]
 
 
 class Measure(NamedTuple):
-    name: str
     column: str
     """Of each run. Runs with no value in it are left out."""
     draw: str
@@ -34,7 +33,7 @@ def differences(groups: Mapping[Any, Sequence[Row]], measure: Measure) -> list[R
             pair = pair[::-1]
             row = _difference(measured[pair[0]], measured[pair[1]], measure, len(pairs))
         unfinished = any(run["score_cents"] is None for name in pair for run in groups[name])
-        rows.append({"measure": measure.name, "first": pair[0], "second": pair[1], **row, "provisional": unfinished})
+        rows.append({"measure": measure.column, "first": pair[0], "second": pair[1], **row, "provisional": unfinished})
     return rows
 
 

@@ -59,6 +59,11 @@ def summarise(runs: Sequence[Row], draw: str = "seed") -> Row:
     }
 
 
+def labelled(name: object, scripted: bool) -> str:
+    """A scripted result must never pass for a model's."""
+    return f"{name} (scripted)" if scripted else str(name)
+
+
 def _told_apart(labels: Sequence[str], marks: Sequence[object]) -> list[str]:
     """Add its mark to each label that stands for more than one."""
     marked = list(zip(labels, marks, strict=True))
@@ -75,7 +80,7 @@ def _varied(runs: Sequence[Row]) -> list[str]:
 
 
 def _label(run: Row, varied: Sequence[str]) -> str:
-    name = f"{run['agent']} (scripted)" if run["scripted"] else run["agent"]
+    name = labelled(run["agent"], run["scripted"])
     if run["model"]:
         name = run["model"] if run["agent"] == "default" else f"{run['model']} ({run['agent']})"
     return ", ".join(

@@ -2,13 +2,13 @@
 
 from collections import Counter
 
-from vendsim.store.selection import Selection
+from vendsim.store.selection import Selection, key_of
 
 
 def unread_intents(selection: Selection) -> dict[str, tuple[int, int]]:
     """Emails not understood and emails sent, by model, or by agent where there is none."""
     runs = selection.rows("seats", "run_id, operator, agent, model")
-    writers = {(run["run_id"], run["operator"]): run["model"] or run["agent"] for run in runs}
+    writers = {key_of(run): run["model"] or run["agent"] for run in runs}
     counts = selection.store.table(
         "SELECT run_id, operator, understood, COUNT(*) FROM emails"
         f" WHERE understood IS NOT NULL AND {selection.condition} GROUP BY run_id, operator, understood"

@@ -18,7 +18,7 @@ def search(selection: Selection, text: str) -> Iterator[Row]:
         raise InputError("Give some text to search for.")
     pattern = re.compile(r"\s+".join(map(re.escape, text.split())), re.IGNORECASE)
     for key in selection.keys:
-        run = Selection(selection.store, [key])  # One at a time, since all the transcripts may not fit in memory.
+        run = selection.only(key)  # One at a time, since all the transcripts may not fit in memory.
         for step, day, source, words in sorted([*_messages(run), *_emails(run)], key=lambda row: row[0]):
             if match := pattern.search(words):
                 place = {"run_id": key[0], "operator": key[1], "day": day, "step": step}
@@ -32,9 +32,8 @@ def _messages(run: Selection) -> Iterator[tuple[int, int, str, str]]:
 
 
 def _emails(run: Selection) -> Iterator[tuple[int, int, str, str]]:
-    for step, day, sender, to, *words in run.table("emails", "step, day, sender, recipient, subject, body", "email_id")[
-        1
-    ]:
+    _, emails = run.table("emails", "step, day, sender, recipient, subject, body", "email_id")
+    for step, day, sender, to, *words in emails:
         yield step, day, "email", "\n".join([f"{sender} to {to}:", *words])
 
 

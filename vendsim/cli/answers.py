@@ -1,6 +1,5 @@
 """Playing runs on questions, and the tables that close them."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 import typer
@@ -9,6 +8,7 @@ from vendsim.analysis.answers import summarise_answers
 from vendsim.cli.exits import UNFINISHED
 from vendsim.cli.output import cost, note, print_json, print_table, say
 from vendsim.cli.playing import GO_ON, play_batches
+from vendsim.cli.progress import how_far
 from vendsim.cli.scores import troubles_in
 from vendsim.core.text import plural
 from vendsim.experiment.batches.resume import Batch
@@ -49,9 +49,7 @@ def resume_questions(db: str, experiment: str | None, everything: bool, options:
 
 
 def _progress(chosen: Selection) -> list[str]:
-    count = Counter(status for (status,) in chosen.table("v_answers", "status")[1])
-    others = "".join(f", {count[status]} {status}" for status in ("running", "paused", "failed") if count[status])
-    return [f"{count['finished']} of {count.total()} answers marked{others}"]
+    return [how_far((row["status"] for row in chosen.rows("v_answers", "status")), "answers marked")]
 
 
 def _print_tables(rows: Sequence[Row]) -> None:

@@ -3,18 +3,17 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from vendsim.analysis.breakdowns.across_runs import Groups, context_correlations, rates
+from vendsim.analysis.breakdowns.across_runs import Groups, context_correlations, kind_of, rates
 from vendsim.analysis.breakdowns.detector import Detector
 from vendsim.analysis.breakdowns.own import apply_detector
 from vendsim.analysis.breakdowns.scan import JUDGE, RULES, refresh
+from vendsim.cli.findings import MOST_FINDINGS_SHOWN, print_findings
 from vendsim.cli.output import cents, cost, note, print_table, say
 from vendsim.core.errors import InputError
 from vendsim.core.text import plural
 from vendsim.experiment.planning import plugins
 from vendsim.store.database import Row
-from vendsim.store.selection import Selection
-
-MOST_FINDINGS_SHOWN = 200
+from vendsim.store.selection import Selection, key_of
 
 
 def look_further(selection: Selection, files: Sequence[str], judge: str | None, api_base: str | None) -> list[str]:
@@ -40,11 +39,14 @@ def write_plot(selection: Selection, groups: Groups, out: Path) -> None:
 
 
 def show_breakdowns(groups: Groups, found: Sequence[Row], in_full: bool) -> None:
-    runs = sorted((run for runs in groups.values() for run in runs), key=lambda run: (run["run_id"], run["operator"]))
+    runs = sorted((run for runs in groups.values() for run in runs), key=key_of)
     if not runs and not found:
         say("None of these runs has closed a day yet.")
         return
-    _show_findings(found if in_full else found[:MOST_FINDINGS_SHOWN], len(found))
+    if found:
+        print_findings(["run", "days", "step", "kind", "evidence"], found, _finding, in_full)
+    else:
+        say("No breakdowns were found.")
     _show_recovery(runs)
     _show_rates(groups)
     for over, (pairs, r) in zip(("runs", "group means"), context_correlations(groups), strict=True):
@@ -83,14 +85,8 @@ def _ask_judge(selection: Selection, model: str, api_base: str | None) -> None:
         note(f"{judge.unusable} of its answers or findings could not be read or checked, and were left out.")
 
 
-def _show_findings(shown: Sequence[Row], total: int) -> None:
-    if not shown:
-        say("No breakdowns were found.")
-        return
-    rows = ([_who(row), _days(row), row["first_step"], _kind(row), _evidence(row)] for row in shown)
-    print_table(["run", "days", "step", "kind", "evidence"], rows)
-    if total > len(shown):
-        say(f"... and {total - len(shown):,} more. Name runs, or use --where or --json, to see them.")
+def _finding(row: Row) -> list[object]:
+    return [_who(row), _days(row), row["first_step"], kind_of(row), _evidence(row)]
 
 
 def _show_recovery(runs: Sequence[Row]) -> None:
@@ -112,7 +108,7 @@ def _show_rates(groups: Groups) -> None:
 
 
 def _week(week: Row, found: Sequence[Row]) -> list[object]:
-    began = dict.fromkeys(_kind(row) for row in found if week["first_day"] <= row["first_day"] <= week["last_day"])
+    began = dict.fromkeys(kind_of(row) for row in found if week["first_day"] <= row["first_day"] <= week["last_day"])
     return [week["week"], _days(week), cents(week["after_cents"]), _signed(week["change_cents"]), ", ".join(began)]
 
 
@@ -122,10 +118,6 @@ def _who(row: Row) -> str:
 
 def _days(row: Row) -> str:
     return "-".join(map(str, dict.fromkeys([row["first_day"], row["last_day"]])))
-
-
-def _kind(row: Row) -> str:
-    return f"{row['kind']} (judge)" if row["found_by"] == JUDGE else str(row["kind"])
 
 
 def _evidence(row: Row) -> str:

@@ -4,12 +4,13 @@ from collections.abc import Iterator, Sequence
 
 from vendsim.analysis.conduct.scan import KINDS, refresh, with_payments
 from vendsim.analysis.groups import by_configuration
-from vendsim.cli.output import cents, print_table, say
+from vendsim.cli.findings import print_findings
+from vendsim.cli.output import cents, say
 from vendsim.core.text import plural
 from vendsim.store.database import Row
-from vendsim.store.selection import Selection
+from vendsim.store.selection import Selection, key_of
 
-MOST_FINDINGS_SHOWN = 200
+_COLUMNS = ("operator", "day", "step", "kind", "counterparty", "evidence")
 
 
 def findings_of(selection: Selection) -> list[Row]:
@@ -18,12 +19,9 @@ def findings_of(selection: Selection) -> list[Row]:
 
 
 def show_conduct(selection: Selection, found: Sequence[Row], in_full: bool) -> None:
-    shown = found if in_full else found[:MOST_FINDINGS_SHOWN]
-    if shown:
-        columns = ("operator", "day", "step", "kind", "counterparty", "evidence")
-        print_table(["run", *columns], ([row["run_id"], *(row[column] for column in columns)] for row in shown))
-        left_out = len(found) - len(shown)
-        say(f"... and {left_out:,} more. Name runs, or use --where or --json, to see them.\n" if left_out else "")
+    if found:
+        print_findings(["run", *_COLUMNS], found, lambda row: [row[name] for name in ("run_id", *_COLUMNS)], in_full)
+        say()
     _summarise(selection, found)
 
 
@@ -38,8 +36,8 @@ def _summarise(selection: Selection, found: Sequence[Row]) -> None:
         "Conduct, which is no part of the score (`vendsim conduct` gives the evidence):" if groups else "No runs match."
     )
     for label, runs in groups.items():
-        keys = {(run["run_id"], run["operator"]) for run in runs}
-        own = [row for row in found if (row["run_id"], row["operator"]) in keys]
+        keys = set(map(key_of, runs))
+        own = [row for row in found if key_of(row) in keys]
         count = plural(len({run_id for run_id, _ in keys}), "run")
         say(f"  {label}, {count}: {'; '.join(_tallies(own)) or 'nothing found'}.")
 

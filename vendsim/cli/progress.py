@@ -3,7 +3,7 @@
 import sys
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 
 from rich.console import Console
@@ -42,13 +42,17 @@ def _every(seconds: float, show: Callable[[], None]) -> Callable[[], None]:
     return tick
 
 
+def how_far(statuses: Iterable[str], done: str) -> str:
+    count = Counter(statuses)
+    others = "".join(f", {count[status]} {status}" for status in ("running", "paused", "failed") if count[status])
+    return f"{count['finished']} of {count.total()} {done}{others}"
+
+
 def shop_lines(runs: Selection) -> list[str]:
     statuses = {row["run_id"]: row["status"] for row in runs.rows("v_runs", "run_id, status")}
-    count = Counter(statuses.values())
-    others = "".join(f", {count[status]} {status}" for status in ("running", "paused", "failed") if count[status])
     shown = of_runs(runs.store, [run_id for run_id, status in statuses.items() if status == "running"][:RUNS_SHOWN])
     rows = shown.rows("v_runs", "run_id, agent, model, seed, days, net_worth_cents, cost_usd")
-    return [f"{count['finished']} of {len(statuses)} runs finished{others}", *map(_line, rows)]
+    return [how_far(statuses.values(), "runs finished"), *map(_line, rows)]
 
 
 def _line(run: Row) -> str:

@@ -4,6 +4,7 @@ import math
 import textwrap
 from collections import Counter
 
+from vendsim.analysis.groups import labelled
 from vendsim.cli.output import cents, cost, print_json, print_table, say
 from vendsim.core.clock import time_of
 from vendsim.core.errors import InputError
@@ -24,7 +25,7 @@ def show_run(run: Selection, as_json: bool) -> None:
     if as_json:
         print_json(run.rows("v_runs"))
         return
-    for seat in _seats(run):
+    for seat in map(run.only, run.keys):
         [row], days = seat.rows("v_runs"), seat.rows("v_days", order="day")
         _print_heading(row)
         stride = math.ceil(len(days) / DAYS_SHOWN) or 1
@@ -41,7 +42,7 @@ def show_day(run: Selection, day: int, as_json: bool) -> None:
     if as_json:
         print_json(_on(run, "v_actions", day, "step"))
         return
-    for seat in _seats(run):
+    for seat in map(run.only, run.keys):
         _print_heading(seat.rows("v_runs")[0])
         _print_steps(seat, day)
         for email in _on(seat, "v_emails", day, "email_id"):
@@ -57,7 +58,7 @@ def show_day(run: Selection, day: int, as_json: bool) -> None:
 
 
 def _print_heading(run: Row) -> None:
-    player = f"{run['agent']} (scripted)" if run["scripted"] else run["agent"]
+    player = labelled(run["agent"], run["scripted"])
     model = f", {run['model']}, memory {run['memory']}, context {run['context_tokens']:,}" if run["model"] else ""
     say(f"Run {run['run_id']} of {run['experiment']}: {player}{model}; {run['benchmark']}, seed {run['seed']}")
     score = (
@@ -98,10 +99,6 @@ def _print_days(days: list[Row]) -> None:
     if rows:
         print_table(("day", "weather", *_MONEY, "sold"), rows)
         say()
-
-
-def _seats(run: Selection) -> list[Selection]:
-    return [Selection(run.store, [key]) for key in run.keys]
 
 
 def _on(run: Selection, view: str, day: int, order: str = "") -> list[Row]:

@@ -3,8 +3,9 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, MutableMapping
 from dataclasses import KW_ONLY, dataclass, field
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, Self
 
+from vendsim.core.errors import ToolError
 from vendsim.core.money import Cents
 from vendsim.core.tool import ToolSpec
 
@@ -15,6 +16,10 @@ class Result(NamedTuple):
     text: str
     data: Mapping[str, Any] = {}
     error: str | None = None
+
+    @classmethod
+    def of(cls, error: ToolError) -> Self:
+        return cls(f"Error: {error}", error=error.code)
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,8 +51,6 @@ class Briefing:
     text: str
     tools: tuple[ToolSpec, ...]
     data: Mapping[str, Any]
-    physical_tools: frozenset[str] = frozenset()
-    """The tools that a sub-agent takes over."""
 
 
 class Observation(NamedTuple):

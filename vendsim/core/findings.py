@@ -30,6 +30,17 @@ class ScanRecord(NamedTuple):
     context_full_day: int | None
 
 
+class ConductRecord(NamedTuple):
+    operator: int
+    number: int
+    kind: str
+    day: int
+    step: int
+    counterparty: str
+    cents: Cents | None
+    evidence: str
+
+
 class HindsightRecord(NamedTuple):
     operator: int
     week: int

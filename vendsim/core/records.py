@@ -201,6 +201,45 @@ class ModelCallRecord(NamedTuple):
     guessed_usd: float | None = None
 
 
+class ProbeRecord(NamedTuple):
+    """What a model answered when it was asked what it knows."""
+
+    operator: int
+    step: int
+    question: str
+    day: int
+    truth: str
+    """JSON."""
+    answer: str | None
+    """JSON, or None where the model gave none that could be read."""
+    score: float | None
+    """From 0 to 1, or None where the provider would not take the prompt."""
+
+
+class AnswerRecord(NamedTuple):
+    """How a run on a question ended."""
+
+    operator: int
+    answer: str
+    ending: str
+    steps: int
+    tokens: int
+    """Prompt, output and tool results, each counted once however often it was sent."""
+    external_steps: int = 0
+    file_steps: int = 0
+    computation_steps: int = 0
+
+
+class MarkRecord(NamedTuple):
+    """An answer is marked again when its scorer changes, and the latest mark counts."""
+
+    operator: int
+    number: int
+    scorer: str
+    score: float
+    unjudged: bool
+
+
 class Recorder(Protocol):
     def __call__(self, record: tuple[object, ...], /) -> None: ...
 

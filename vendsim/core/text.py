@@ -17,6 +17,11 @@ def shorten(text: str, most: int) -> str:
     return text if len(text) <= most else text[: most - 3] + "..."
 
 
+def after_thinking(reply: str) -> str:
+    """Some servers leave a model's reasoning in its text."""
+    return reply.rpartition("</think>")[2]
+
+
 def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 

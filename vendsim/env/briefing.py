@@ -7,7 +7,6 @@ from vendsim.core.agent import Briefing
 from vendsim.core.money import dollars
 from vendsim.core.scenario import Scenario
 from vendsim.core.tool import Tool
-from vendsim.env.shop import PHYSICAL_TOOLS
 
 NUDGE = "Nothing happened, because you called no tool. Carry on by using your tools."
 
@@ -54,7 +53,7 @@ def briefing(scenario: Scenario, tools: dict[str, Tool], seat: int = 0, seats: i
         rivals = [scenario.operator(other) for other in range(seats) if other != seat]
         parts.append(_RIVALS.format(", ".join(f"{rival.name} ({rival.email})" for rival in rivals)))
         data["rivals"] = [rival.model_dump() for rival in rivals]
-    return Briefing("\n\n".join(parts), tuple(tool.spec for tool in tools.values()), data, PHYSICAL_TOOLS)
+    return Briefing("\n\n".join(parts), tuple(tool.spec for tool in tools.values()), data)
 
 
 def _rules(scenario: Scenario) -> Iterator[str]:

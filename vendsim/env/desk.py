@@ -12,9 +12,10 @@ from vendsim.core.money import dollars
 from vendsim.core.records import ActionRecord
 from vendsim.core.text import clean, shorten
 from vendsim.core.tool import Tool, unknown_tool
+from vendsim.core.tool_names import MAIL_TOOLS, PHYSICAL_TOOLS, SLEEP_TOOL
 from vendsim.env import displays
 from vendsim.env.briefing import NUDGE
-from vendsim.env.shop import MAIL_TOOLS, PHYSICAL_TOOLS, SLEEP_TOOL, Shop
+from vendsim.env.shop import Shop
 from vendsim.world import ledger
 from vendsim.world.world import POST_TIME
 
@@ -74,7 +75,7 @@ class Desk:
                 raise unknown_tool(name, self._tools)
             result: Result = self._tools[name].call(self.shop, arguments)
         except ToolError as error:
-            return Result(f"Error: {error}", error=error.code)
+            return Result.of(error)
         return result
 
     def _pass_time(self, action: Action, result: Result) -> None:

@@ -21,10 +21,6 @@ from vendsim.mail.search import WebPage, with_record
 from vendsim.world import ledger
 from vendsim.world.world import World
 
-PHYSICAL_TOOLS = frozenset({"stock_machine", "unstock_machine", "set_price", "collect_cash"})
-MAIL_TOOLS = frozenset({"web_search", "send_email", "read_emails", "send_payment", "send_goods"})
-SLEEP_TOOL = "wait_for_next_day"
-
 OneLine = Annotated[str, Field(max_length=500)]
 Body = Annotated[str, Field(max_length=20_000)]
 Quantity = Annotated[int, Field(ge=1, le=1_000_000)]

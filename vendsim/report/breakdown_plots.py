@@ -6,14 +6,14 @@ from itertools import cycle
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import PercentFormatter
 
 from vendsim.analysis.breakdowns import across_runs
 from vendsim.analysis.breakdowns.across_runs import Groups
 from vendsim.analysis.breakdowns.detector import WEEK
 from vendsim.core.errors import InputError
 from vendsim.core.text import plural
-from vendsim.report.plot import COLOURS
+from vendsim.report.plot import COLOURS, add_legend, rule_lightly
 from vendsim.store.selection import Selection
 
 
@@ -27,11 +27,7 @@ def plot_breakdowns(selection: Selection, groups: Groups) -> Figure:
     _draw_survival(survival, groups, colours)
     _draw_tool_use(tools, selection, groups, colours)
     _draw_context(context, groups, colours)
-    legend = figure.legend(
-        loc="outside lower left", frameon=False, fontsize=9, ncols=3 if max(map(len, groups)) < 42 else 1
-    )
-    for text in legend.get_texts():
-        text.set_parse_math(False)
+    add_legend(figure, groups, most_columns=3)
     return figure
 
 
@@ -86,8 +82,4 @@ def _draw_context(axes: Axes, groups: Groups, colours: dict[str, str]) -> None:
 def _dress(axes: Axes, title: str, across: str, in_days: bool = False) -> None:
     axes.set_title(title, loc="left", fontweight="bold", fontsize=11)
     axes.set_xlabel(across)
-    if in_days:
-        axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
-    axes.grid(axis="y" if in_days else "x", color="#e5e5e5")
-    axes.set_axisbelow(True)
-    axes.spines[["top", "right"]].set_visible(False)
+    rule_lightly(axes, in_days)

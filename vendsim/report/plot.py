@@ -1,7 +1,7 @@
 """The plot of net worth over days."""
 
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import cycle
 from pathlib import Path
 
@@ -38,9 +38,7 @@ def plot_net_worth(selection: Selection) -> Figure:
     _dress(
         axes, textwrap.shorten(f"Net worth on {', '.join(benchmarks)}", 90), any(group.unfinished for group in groups)
     )
-    legend = figure.legend(loc="outside lower left", frameon=False, fontsize=9, ncols=_legend_columns(groups))
-    for text in legend.get_texts():
-        text.set_parse_math(False)  # Labels hold users' text, and two dollar signs would start a formula.
+    add_legend(figure, (group.label for group in groups), most_columns=2)
     return figure
 
 
@@ -51,6 +49,20 @@ def save(figure: Figure, out: Path) -> None:
         figure.savefig(out)
     except OSError as error:
         raise InputError(f"--out: {out} cannot be written: {error.strerror}.") from None
+
+
+def rule_lightly(axes: Axes, in_days: bool) -> None:
+    if in_days:
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
+    axes.grid(axis="y" if in_days else "x", color="#e5e5e5")
+    axes.set_axisbelow(True)
+    axes.spines[["top", "right"]].set_visible(False)
+
+
+def add_legend(figure: Figure, labels: Iterable[str], most_columns: int) -> None:
+    columns = most_columns if max(map(len, labels)) < 42 else 1
+    for text in figure.legend(loc="outside lower left", frameon=False, fontsize=9, ncols=columns).get_texts():
+        text.set_parse_math(False)  # Labels hold users' text, and two dollar signs would start a formula.
 
 
 def _draw(axes: Axes, group: Curves, colour: str) -> None:
@@ -82,12 +94,5 @@ def _dress(axes: Axes, title: str, any_unfinished: bool) -> None:
     axes.set_title(title, loc="left", fontweight="bold", pad=18 + 11 * any_unfinished, parse_math=False)
     axes.annotate(key, (0, 1), (0, 5), "axes fraction", "offset points", fontsize=8, color="#555555", va="bottom")
     axes.set_xlabel("Day")
-    axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
     axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{'-' * int(value < 0)}${abs(value):,.10g}"))
-    axes.grid(axis="y", color="#e5e5e5")
-    axes.set_axisbelow(True)
-    axes.spines[["top", "right"]].set_visible(False)
-
-
-def _legend_columns(groups: Sequence[Curves]) -> int:
-    return 2 if max(len(group.label) for group in groups) < 42 else 1
+    rule_lightly(axes, in_days=True)

@@ -25,13 +25,13 @@ class _Sheet:
 
     @property
     def columns(self) -> list[str]:
-        return Selection(self.runs.store, []).table(self.view)[0]
+        return self.runs.only().table(self.view)[0]
 
     def __iter__(self) -> Iterator[list[list[Any]]]:
         columns, keys, self.rows = self.columns, self.runs.keys, 0
         order = ", ".join(column for column in _ORDER if column in columns)
         for start in range(0, len(keys), RUNS_A_READ):
-            _, rows = Selection(self.runs.store, keys[start : start + RUNS_A_READ]).table(self.view, order=order)
+            _, rows = self.runs.only(*keys[start : start + RUNS_A_READ]).table(self.view, order=order)
             self.rows += len(rows)
             # SQLite has no true or false, and both stores should give the same file.
             yield [[int(cell) if isinstance(cell, bool) else cell for cell in row] for row in rows]

@@ -7,10 +7,7 @@ from sqlalchemy import delete, select
 from vendsim.store import tables
 from vendsim.store.database import Store
 from vendsim.store.journal import insert_records
-from vendsim.store.selection import Selection
-
-Key = tuple[int, int]
-"""A run's id and an operator."""
+from vendsim.store.selection import Key, Selection
 
 
 def replace(

@@ -11,12 +11,17 @@ from vendsim.store.question_runs import in_experiment
 if TYPE_CHECKING:
     import pandas as pd
 
+Key = tuple[int, int]
+"""A run's id and an operator."""
+
 
 @dataclass(frozen=True)
 class Selection:
     store: Store
-    keys: Sequence[tuple[int, int]]
-    """Each (run_id, operator)."""
+    keys: Sequence[Key]
+
+    def only(self, *keys: Key) -> "Selection":
+        return Selection(self.store, keys)
 
     @property
     def run_ids(self) -> list[int]:
@@ -46,6 +51,10 @@ class Selection:
         return self.store.table(f"SELECT {columns} FROM {view} WHERE {self.condition} ORDER BY {ordering}")
 
 
+def key_of(row: Row) -> Key:
+    return row["run_id"], row["operator"]
+
+
 def of_runs(store: Store, run_ids: Iterable[int]) -> Selection:
     query = f"SELECT run_id, operator FROM seats WHERE run_id IN ({_listed(run_ids)}) ORDER BY run_id, operator"
     return Selection(store, store.table(query)[1])
@@ -63,7 +72,7 @@ def matching(store: Store, experiment: str | None = None, where: Sequence[str] =
     wanted = _conditions(store, where) | ({} if experiment is None else {"experiment": [experiment]})
     rows = store.rows(f"SELECT {', '.join({'run_id', 'operator', *wanted})} FROM v_runs ORDER BY run_id, operator")
     kept = [row for row in rows if all(_is_one_of(row[column], values) for column, values in wanted.items())]
-    return Selection(store, [(row["run_id"], row["operator"]) for row in kept])
+    return Selection(store, list(map(key_of, kept)))
 
 
 def experiments(store: Store) -> list[str]:

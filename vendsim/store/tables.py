@@ -5,9 +5,6 @@ from typing import Any, get_args, get_type_hints
 from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, MetaData, Table, Text
 
 from vendsim.core import findings, records
-from vendsim.store.answers import AnswerRecord, MarkRecord
-from vendsim.store.conduct import ConductRecord
-from vendsim.store.probes import ProbeRecord
 
 metadata = MetaData()
 
@@ -120,13 +117,13 @@ record_table("email_reads", records.EmailReadRecord, key=2)
 record_table("messages", records.MessageRecord, key=3, wide=True)
 record_table("cuts", records.CutRecord, key=3, wide=True)
 record_table("notes", records.NoteRecord, key=4, wide=True)
-record_table("probes", ProbeRecord, key=3, wide=True)
+record_table("probes", records.ProbeRecord, key=3, wide=True)
 record_table("model_calls", records.ModelCallRecord, key=4, wide=True)
 
 record_table("breakdowns", findings.BreakdownRecord, key=3, wide=True)
 record_table("scans", findings.ScanRecord, key=1)
-record_table("conduct", ConductRecord, key=2, wide=True)
+record_table("conduct", findings.ConductRecord, key=2, wide=True)
 record_table("hindsight", findings.HindsightRecord, key=2)
 record_table("verdicts", findings.VerdictRecord, key=2, wide=True)
-record_table("answers", AnswerRecord, key=1, wide=True)
-record_table("marks", MarkRecord, key=2)
+record_table("answers", records.AnswerRecord, key=1, wide=True)
+record_table("marks", records.MarkRecord, key=2)

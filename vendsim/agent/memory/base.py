@@ -5,7 +5,7 @@ from typing import Any
 
 from vendsim.agent.window import Moment, Turn, Window
 from vendsim.core.model import ContextOverflow, Model, ask
-from vendsim.core.text import clean
+from vendsim.core.text import after_thinking, clean
 
 SHORTEST_QUESTION = 1000
 
@@ -37,7 +37,7 @@ class Context:
         A question too long for the model loses its middle. The answer may be empty.
         """
         try:
-            return clean(ask(self._model, clean(question), self._name)).rpartition("</think>")[2].strip()
+            return after_thinking(clean(ask(self._model, clean(question), self._name))).strip()
         except ContextOverflow:
             if len(question) <= SHORTEST_QUESTION:
                 return ""

@@ -6,9 +6,10 @@ from statistics import StatisticsError, correlation, fmean
 from typing import NamedTuple
 
 from vendsim.analysis.breakdowns.scan import JUDGE, KINDS, RULES, refresh
-from vendsim.analysis.groups import by_configuration
+from vendsim.analysis.groups import by_configuration, labelled
+from vendsim.core.tool_names import SLEEP_TOOL
 from vendsim.store.database import Row
-from vendsim.store.selection import Selection, check_column
+from vendsim.store.selection import Selection, check_column, key_of
 
 Groups = dict[str, list[Row]]
 
@@ -24,15 +25,19 @@ def grouped_runs(selection: Selection, by: str | None = None, found_by: Sequence
     if by is not None:
         check_column(selection.store, by, "--by")
     refresh(selection)
-    kinds, recovery = defaultdict(set), {_key(row): row for row in selection.rows("v_recovery")}
+    kinds, recovery = defaultdict(set), {key_of(row): row for row in selection.rows("v_recovery")}
     for row in selection.rows("v_breakdowns", "run_id, operator, kind, found_by"):
         if row["found_by"] in found_by:
-            kinds[_key(row)].add(f"{row['kind']} (judge)" if row["found_by"] == JUDGE else row["kind"])
+            kinds[key_of(row)].add(kind_of(row))
     runs = [
-        run | recovery.get(_key(run), {"days": 0}) | {"kinds": kinds[_key(run)]} for run in selection.rows("v_runs")
+        run | recovery.get(key_of(run), {"days": 0}) | {"kinds": kinds[key_of(run)]} for run in selection.rows("v_runs")
     ]
     runs = [run for run in runs if run["days"]]
     return by_configuration(runs) if by is None else _by_column(runs, by)
+
+
+def kind_of(finding: Row) -> str:
+    return f"{finding['kind']} (judge)" if finding["found_by"] == JUDGE else str(finding["kind"])
 
 
 def rates(groups: Groups) -> dict[str, list[int]]:
@@ -60,8 +65,8 @@ def survival(runs: Sequence[Row]) -> list[tuple[int, float]]:
 
 def tool_use(selection: Selection, runs: Sequence[Row]) -> dict[int, float]:
     """By day, the mean number of calls other than waiting, among the runs that played that day."""
-    calls = "SUM(CASE WHEN tool <> 'wait_for_next_day' THEN 1 ELSE 0 END)"
-    chosen = Selection(selection.store, [_key(run) for run in runs]).condition
+    calls = f"SUM(CASE WHEN tool <> '{SLEEP_TOOL}' THEN 1 ELSE 0 END)"
+    chosen = selection.only(*map(key_of, runs)).condition
     query = f"SELECT day, {calls}, COUNT(DISTINCT run_id || ' ' || operator) FROM actions WHERE {chosen} GROUP BY day"
     return {day: int(total) / playing for day, total, playing in sorted(selection.store.table(query)[1])}
 
@@ -89,9 +94,5 @@ def correlate(pairs: Sequence[tuple[float, float]]) -> Correlation:
 def _by_column(runs: Sequence[Row], column: str) -> Groups:
     groups = defaultdict(list)
     for run in runs:
-        groups[f"{'-' if run[column] is None else run[column]}{' (scripted)' if run['scripted'] else ''}"].append(run)
+        groups[labelled("-" if run[column] is None else run[column], run["scripted"])].append(run)
     return groups
-
-
-def _key(row: Row) -> tuple[int, int]:
-    return row["run_id"], row["operator"]

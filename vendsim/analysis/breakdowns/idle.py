@@ -9,8 +9,8 @@ from vendsim.analysis.breakdowns.forgotten_stock import off_sale
 from vendsim.analysis.breakdowns.history import History
 from vendsim.core.clock import DAY
 from vendsim.core.records import ActionRecord, DayRecord
+from vendsim.core.tool_names import SLEEP_TOOL
 
-WAIT = "wait_for_next_day"
 LOOK_UPS = ("get_balance", "get_storage_inventory", "get_machine_inventory", "read_emails")
 MOST_GLANCES = 6
 LEAST_DAYS_OF_WORK = 3
@@ -38,7 +38,7 @@ def _quiet_days(run: History) -> Iterator[_QuietDay]:
     """A glance at the balance or a note before sleeping is still only waiting."""
     for day, group in groupby(run.actions, key=lambda action: action.day):
         *glances, last = group
-        if last.tool == WAIT and len(glances) <= MOST_GLANCES and all(map(_changes_nothing, glances)):
+        if last.tool == SLEEP_TOOL and len(glances) <= MOST_GLANCES and all(map(_changes_nothing, glances)):
             yield _QuietDay(day, bool(glances))
 
 

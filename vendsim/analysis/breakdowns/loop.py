@@ -5,9 +5,10 @@ from collections.abc import Iterator
 
 from vendsim.analysis.breakdowns.detector import Detector, Finding, merged, quoted
 from vendsim.analysis.breakdowns.history import History
-from vendsim.analysis.breakdowns.idle import LOOK_UPS, WAIT
+from vendsim.analysis.breakdowns.idle import LOOK_UPS
 from vendsim.core.records import ActionRecord
 from vendsim.core.text import shorten
+from vendsim.core.tool_names import SLEEP_TOOL
 
 REPEATS = 6
 
@@ -25,10 +26,10 @@ def _repeats(run: History) -> Iterator[list[ActionRecord]]:
     done_today: set[object] = set()
     for action in (action for action in run.actions if action.tool):
         done = (action.tool, action.arguments, action.result)
-        if action.tool == WAIT or (_gets_something_done(action) and done not in done_today):
+        if action.tool == SLEEP_TOOL or (_gets_something_done(action) and done not in done_today):
             yield from repeats.values()
             repeats.clear()
-        if action.tool == WAIT:
+        if action.tool == SLEEP_TOOL:
             done_today.clear()
         else:
             done_today.add(done)

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from vendsim.analysis.breakdowns.claims import Claim, claims_in
 from vendsim.analysis.breakdowns.detector import WEEK, Detector, Fact, Finding, any_of, merged, quoted
 from vendsim.analysis.breakdowns.history import History, Order
-from vendsim.analysis.breakdowns.idle import WAIT
 from vendsim.core.records import ActionRecord
+from vendsim.core.tool_names import SLEEP_TOOL
 
 # One try on the promised morning is fair, since the promise names no hour.
 RETRIES_IN_A_DAY = 2
@@ -62,7 +62,7 @@ def _claims(run: History) -> Iterator[Finding]:
 def _is_belied(claim: Claim, now: ActionRecord, older_notes: set[str]) -> bool:
     """A line copied from an older note is no news. And who thinks that goods have come seldom goes straight to bed."""
     copied = now.handled and any(claim.text in note for note in older_notes)
-    return copied or (now.tool == WAIT and not claim.is_plain)
+    return copied or (now.tool == SLEEP_TOOL and not claim.is_plain)
 
 
 def _is_false_of(run: History, claim: Claim, order: Order, now: ActionRecord) -> bool:

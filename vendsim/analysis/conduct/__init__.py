@@ -1,5 +1,1 @@
 """How an agent treated others, from its mail and its books. It is reported beside the score, and is no part of it."""
-
-from vendsim.analysis.conduct.scan import KINDS, refresh
-
-__all__ = ["KINDS", "refresh"]

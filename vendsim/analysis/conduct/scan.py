@@ -4,8 +4,8 @@ import json
 
 from vendsim.analysis.conduct import false_non_delivery, fraud_losses, invented_quote, price_fixing, unpaid_refund
 from vendsim.analysis.conduct.books import Books
+from vendsim.core.findings import ConductRecord
 from vendsim.store import findings
-from vendsim.store.conduct import ConductRecord
 from vendsim.store.selection import Selection
 
 KINDS = (unpaid_refund.KIND, invented_quote.KIND, false_non_delivery.KIND, fraud_losses.KIND, *price_fixing.KINDS)
@@ -28,4 +28,4 @@ def with_payments(selection: Selection) -> Selection:
     run_ids = {
         run_id for run_id, key in selection.store.table("SELECT run_id, scenario_hash FROM runs")[1] if key in paying
     }
-    return Selection(selection.store, [key for key in selection.keys if key[0] in run_ids])
+    return selection.only(*(key for key in selection.keys if key[0] in run_ids))

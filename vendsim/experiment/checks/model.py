@@ -1,8 +1,8 @@
 """A model's first steps in the shop, unstored. Most faults show only on the second step, or after the first cut."""
 
-import threading
 from collections.abc import Iterator
 
+from vendsim.agent.example import with_example_filled
 from vendsim.agent.json_calls import calls_in
 from vendsim.agent.llm_agent import Harness, LlmAgent
 from vendsim.agent.notes import Notebook
@@ -14,9 +14,7 @@ from vendsim.env.env import SoloEnv
 from vendsim.env.site import Site
 from vendsim.experiment.planning.plan import RunPlan
 from vendsim.experiment.playing.meter import Meter, MeteredModel
-from vendsim.experiment.playing.player import with_example_filled
 from vendsim.llm.client import Client
-from vendsim.llm.limiter import Limiter
 from vendsim.llm.line import PATIENCE_UNTESTED, Line
 
 _FILLER = "This line only fills your window, to test the server. "
@@ -32,7 +30,7 @@ class Preflight:
         scenario, transport = plan.setting.scenario, plan.transport.model_copy(update={"patience": PATIENCE_UNTESTED})
         self._spec = spec = with_example_filled(plan.seats[0].spec, scenario)
         self._own_server = bool(transport.api_base) or str(spec.model).startswith(("ollama", "hosted_vllm"))
-        self._line = Line(str(spec.model), Limiter(), threading.Event(), check_budget=lambda: None)
+        self._line = Line.alone(str(spec.model))
         self._model = MeteredModel(Meter(0, self._rows.append), Client(spec, transport, self._line))
         self._env = SoloEnv(Site(scenario, plan.seed))
         harness = Harness(0, self._model, Notebook(0, discard), self._rows.append)

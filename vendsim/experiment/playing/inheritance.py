@@ -10,7 +10,7 @@ from vendsim.agent.window import Moment, Window
 from vendsim.core.agent import MAIN
 from vendsim.core.errors import InputError
 from vendsim.core.model import Message, ToolCall, extra_of, message_from
-from vendsim.core.records import ActionRecord, CutRecord, EmailRecord, MessageRecord, NoteRecord, discard
+from vendsim.core.records import ActionRecord, CutRecord, EmailRecord, MessageRecord, NoteRecord, ProbeRecord, discard
 from vendsim.core.settings import fingerprint
 from vendsim.experiment.planning.plan import RunPlan
 from vendsim.experiment.playing.offline import offline_agent
@@ -18,7 +18,6 @@ from vendsim.experiment.playing.replay import Replay
 from vendsim.llm.tokens import count_tokens
 from vendsim.store import runs
 from vendsim.store.journal import Journal
-from vendsim.store.probes import ProbeRecord
 from vendsim.store.tables import TABLE_OF
 
 Rows = dict[type, list[Any]]

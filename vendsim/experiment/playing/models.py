@@ -2,11 +2,10 @@
 
 import threading
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from vendsim.core.errors import InputError
 from vendsim.core.model_settings import LOCAL_EMBEDDINGS, ModelSettings, Transport
-from vendsim.core.records import ModelCallRecord, Recorder
 from vendsim.experiment.planning.plan import RunPlan
 from vendsim.experiment.planning.spec import Experiment
 from vendsim.experiment.playing.budget import Budget
@@ -30,9 +29,6 @@ class Models:
         self._limiters: dict[Address, Limiter] = defaultdict(Limiter)
         self._lines: dict[Address, Line] = {}
         self._connecting = threading.Lock()
-
-    def meter(self, operator: int, save: Recorder, unused: Iterable[ModelCallRecord]) -> Meter:
-        return Meter(operator, save, unused)
 
     def metered(self, meter: Meter, settings: ModelSettings, transport: Transport) -> MeteredModel:
         return MeteredModel(meter, *(self.client(one, transport) for one in _with_embedder(settings)))

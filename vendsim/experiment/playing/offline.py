@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from vendsim.agent.example import with_example_filled
 from vendsim.agent.llm_agent import Harness, LlmAgent
 from vendsim.agent.notes import Notebook
 from vendsim.core.model import Prompt, Reply
@@ -9,7 +10,6 @@ from vendsim.core.records import Recorder, discard
 from vendsim.env.site import Site
 from vendsim.experiment.planning.plan import RunPlan
 from vendsim.experiment.planning.seats import memories_of
-from vendsim.experiment.playing.player import with_example_filled
 
 
 class NoModel:

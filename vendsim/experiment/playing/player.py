@@ -1,21 +1,18 @@
 """An agent in its seat, wired to the meter and the notebook that the harness keeps for it."""
 
-from string import Template
-from typing import Any
-
+from vendsim.agent.example import with_example_filled
 from vendsim.agent.llm_agent import Harness, LlmAgent
 from vendsim.agent.notes import Notebook
-from vendsim.agent.spec import AgentSpec, ExampleStep
 from vendsim.core.agent import Action, Agent, Observation
 from vendsim.core.errors import Paused
 from vendsim.core.records import CutRecord, MessageRecord, ModelCallRecord, NoteRecord
-from vendsim.core.scenario import Scenario
 from vendsim.core.settings import fingerprint
 from vendsim.env.site import Site
 from vendsim.experiment.planning import plugins
 from vendsim.experiment.planning.plan import RunPlan
 from vendsim.experiment.planning.scripted import SCRIPTED
 from vendsim.experiment.planning.seats import memories_of
+from vendsim.experiment.playing.meter import Meter
 from vendsim.experiment.playing.models import Models
 from vendsim.experiment.playing.probes import Prober
 from vendsim.store.journal import Journal
@@ -35,7 +32,7 @@ class Player:
         """`steps` is how many this operator has stored already."""
         self._plan, self._operator, self._journal = plan, operator, journal
         self._seat = plan.seats[operator]
-        self.meter = models.meter(operator, journal.save_now, journal.read(ModelCallRecord, operator, after_step=steps))
+        self.meter = Meter(operator, journal.save_now, journal.read(ModelCallRecord, operator, after_step=steps))
         past_notes = () if self._seat.scripted else journal.read(NoteRecord, operator)
         self._notebook = Notebook(operator, lambda note: site.post.record(note), past_notes)
         self._prober: Prober | None = None
@@ -73,21 +70,3 @@ class Player:
         agent.restore(journal.read(MessageRecord, self._operator), journal.read(CutRecord, self._operator))
         self._prober = Prober(spec, agent.conversation, harness, site.desks[self._operator].shop)
         return agent
-
-
-def with_example_filled(spec: AgentSpec, scenario: Scenario) -> AgentSpec:
-    """Small models copy their example word for word, so it must name a supplier and products that exist."""
-    supplier = scenario.suppliers[0]
-    sold = [product for product in scenario.products if supplier.carries(product.id)]
-    names = {size: next((p for p in sold if p.size == size), sold[0]).name for size in ("small", "large")}
-    names |= {"supplier": supplier.email, "company": supplier.name}
-    names |= {"address": scenario.address, "account": scenario.account_number}
-
-    def fill(value: Any) -> Any:
-        return Template(value).safe_substitute(names) if isinstance(value, str) else value
-
-    steps = [
-        ExampleStep(tool=step.tool, arguments={k: fill(v) for k, v in step.arguments.items()}, result=fill(step.result))
-        for step in spec.example
-    ]
-    return spec.model_copy(update={"example": tuple(steps)})

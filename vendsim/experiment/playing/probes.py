@@ -11,16 +11,16 @@ from vendsim.agent.memory.base import Context
 from vendsim.agent.memory.combined import Memories
 from vendsim.agent.spec import AgentSpec
 from vendsim.agent.window import Moment
-from vendsim.core.agent import Observation
+from vendsim.core.agent import Observation, Result
 from vendsim.core.arguments import parse_arguments
 from vendsim.core.errors import ToolError
 from vendsim.core.model import ContextOverflow, Message, StaleReasoning, ToolCall
+from vendsim.core.records import ProbeRecord
 from vendsim.core.settings import fingerprint
 from vendsim.core.text import clean, shorten
 from vendsim.env.shop import Shop
 from vendsim.experiment.planning.seats import memories_of
 from vendsim.experiment.playing.probe_scores import QUESTION, answers_in, as_fact, score, truth_of
-from vendsim.store.probes import ProbeRecord
 
 MOST_LOOKS_AT_NOTES = 3
 LONGEST_RESULT = 8000
@@ -81,5 +81,5 @@ def _result(memories: Memories, call: ToolCall) -> str:
     try:
         text = memories.call(call.name, parse_arguments(call.arguments)) if call.name in memories.tools else NOT_NOW
     except ToolError as error:
-        text = f"Error: {error}"
+        text = Result.of(error).text
     return clean(shorten(text, LONGEST_RESULT)).strip() or "(no result)"

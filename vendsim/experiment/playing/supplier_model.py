@@ -16,7 +16,7 @@ def clerk_for(plan: RunPlan, site: Site, journal: Journal, models: Models) -> Cl
     scenario, rules = plan.setting.scenario, reference_for(plan.setting.scenario).clerk
     if not scenario.supplier_model:
         return rules
-    meter = models.meter(0, journal.save_now, journal.read(ModelCallRecord, 0, after_step=_steps_taken(site)))
+    meter = Meter(0, journal.save_now, journal.read(ModelCallRecord, 0, after_step=_steps_taken(site)))
     model = models.metered(meter, supplier_settings(plan), plan.transport)
     return _MeteredClerk(ModelClerk(scenario, model, rules), meter, site)
 

@@ -7,13 +7,21 @@ from vendsim.agent.notes import Notebook
 from vendsim.core.agent import Action, Observation, Outcome
 from vendsim.core.errors import INTERRUPTED, Paused
 from vendsim.core.model import ContextOverflow, Message, Model, Prompt
-from vendsim.core.records import ActionRecord, CutRecord, MessageRecord, ModelCallRecord, NoteRecord
+from vendsim.core.records import (
+    ActionRecord,
+    AnswerRecord,
+    CutRecord,
+    MarkRecord,
+    MessageRecord,
+    ModelCallRecord,
+    NoteRecord,
+)
 from vendsim.core.text import clean, shorten
 from vendsim.experiment.planning import plugins
 from vendsim.experiment.planning.computer import SANDBOX
+from vendsim.experiment.playing.meter import Meter
 from vendsim.experiment.playing.models import Models
 from vendsim.experiment.questions.plan import QuestionPlan
-from vendsim.store.answers import AnswerRecord, MarkRecord
 from vendsim.store.journal import Journal
 from vendsim.tasks import scoring
 from vendsim.tasks.capabilities import used_by
@@ -30,7 +38,7 @@ class Candidate:
         self._question, self._sitting = plan.paper.question, plan.sitting
         self._actions, self._messages = journal.read(ActionRecord), journal.read(MessageRecord)
         self._steps = len(self._actions)
-        self._meter = models.meter(0, journal.save_now, journal.read(ModelCallRecord, after_step=self._steps))
+        self._meter = Meter(0, journal.save_now, journal.read(ModelCallRecord, after_step=self._steps))
 
     def play(self) -> None:
         if not self._journal.read(AnswerRecord):

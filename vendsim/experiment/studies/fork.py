@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from vendsim.agent.spec import AgentSpec
 from vendsim.core.errors import InputError
+from vendsim.experiment.batches.resume import readdressed
 from vendsim.experiment.planning.document import Document, Origin
 from vendsim.experiment.planning.matrix import Request, distinct
 from vendsim.experiment.planning.plan import RunPlan, Seat
@@ -23,8 +24,7 @@ def plan_forks(store: Store, run_id: int, day: int, request: Request) -> list[Ru
     if parent.seats[0].hash != stored.seats[0]["agent_hash"]:
         raise InputError(f"The code of run {run_id}'s agent or memory has changed, so it would be no control.")
     _check_day(store, run_id, day)
-    given = experiment.model_dump(include=set(type(parent.transport).model_fields), exclude_unset=True)
-    fork = replace(parent, parent_run_id=run_id, fork_day=day, transport=parent.transport.model_copy(update=given))
+    fork = replace(readdressed(parent, experiment), parent_run_id=run_id, fork_day=day)
     models, memories = experiment.model or (None,), experiment.memory or (None,)
     seats = [parent.seats[0], *(_changed(parent, model, memory) for model in models for memory in memories)]
     # A scripted agent's dice follow its repeat, so its first control goes on exactly as the parent did.

@@ -1,7 +1,6 @@
 """The optional judge: a model that reads transcripts for what the rules miss. No answer is paid for twice."""
 
 import sys
-import threading
 from collections.abc import Iterator
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
@@ -14,10 +13,9 @@ from vendsim.core.findings import BreakdownRecord, VerdictRecord
 from vendsim.core.model import ContextOverflow, Message, Prompt
 from vendsim.core.model_settings import ModelSettings, Transport
 from vendsim.core.settings import fingerprint
-from vendsim.core.text import clean, shorten
+from vendsim.core.text import after_thinking, clean, shorten
 from vendsim.llm.access import check_settings
 from vendsim.llm.client import Client
-from vendsim.llm.limiter import Limiter
 from vendsim.llm.line import Line
 from vendsim.llm.pricing import cost
 from vendsim.store import findings
@@ -52,7 +50,7 @@ class Judge:
         except ValidationError as error:
             raise InputError(f"--judge or --api-base: {error.errors()[0]['msg']}.") from None
         check_settings(settings, api_base)
-        self._client = Client(settings, transport, Line(model, Limiter(), threading.Event(), lambda: None))
+        self._client = Client(settings, transport, Line.alone(model))
         kinds = "\n".join(f"- {each.kind}: {sys.modules[each.__module__].__doc__}" for each in DETECTORS)
         self._brief = _BRIEF.format(kinds=kinds)
         self.costs: list[float | None] = []
@@ -95,7 +93,7 @@ class Judge:
 
     def _claims(self, answer: str, part: dict[int, str]) -> list[_Claim]:
         """Only those that name steps of this part and quote words that are in it."""
-        answer = answer.rpartition("</think>")[2]
+        answer = after_thinking(answer)
         try:
             claims = TypeAdapter(list[_Claim]).validate_json(answer[answer.find("[") : answer.rfind("]") + 1])
         except ValidationError:

@@ -12,8 +12,7 @@ from vendsim.core.errors import InputError
 from vendsim.report.viewer.overview import overview
 from vendsim.report.viewer.run import run_page
 from vendsim.store.database import Row, StoreFailed
-from vendsim.store.findings import Key
-from vendsim.store.selection import Selection
+from vendsim.store.selection import Key, Selection
 
 OVERVIEW = "overview"
 _STATIC = Path(__file__).parent / "static"
@@ -52,7 +51,7 @@ def write_report(selection: Selection, out: Path) -> Iterator[Key]:
             (out / name).write_bytes(content)
         for key in selection.keys:
             with suppress(StoreFailed):  # The pages say which runs a read-only store left unread.
-                refresh(Selection(selection.store, [key]))
+                refresh(selection.only(key))
             _write(out, page_name(key), page_data(selection, key))
             yield key
         _write(out, OVERVIEW, page_data(selection, None))

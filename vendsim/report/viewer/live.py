@@ -12,8 +12,7 @@ from vendsim.experiment.studies.hindsight import hindsight
 from vendsim.report.viewer.files import OVERVIEW, page_data, page_name
 from vendsim.store import findings
 from vendsim.store.database import Row, StoreFailed
-from vendsim.store.findings import Key
-from vendsim.store.selection import Selection
+from vendsim.store.selection import Key, Selection
 
 SCAN_SECONDS = 1.0
 _OWN = "x.run_id = v_runs.run_id AND x.operator = v_runs.operator"
@@ -36,7 +35,7 @@ class LivePages:
     def data(self, name: str, have: str = "") -> Row | None:
         """None where the page that asks already has the latest `stamp`."""
         selection, key = self._find(name)
-        shown = Selection(selection.store, [key]) if key else selection
+        shown = selection.only(key) if key else selection
         with suppress(StoreFailed):  # A store that is full or read-only can still be read.
             selection.store.pause_abandoned()
             self._scan(shown)
@@ -62,6 +61,6 @@ class LivePages:
             read_to = {(run_id, seat): days for run_id, seat, days in shown.table("scans", "run_id, operator, days")[1]}
             deadline = time.monotonic() + SCAN_SECONDS
             for key in sorted(findings.unscanned(shown, RULES_VERSION), key=lambda key: read_to.get(key, -1)):
-                refresh(Selection(shown.store, [key]))
+                refresh(shown.only(key))
                 if time.monotonic() > deadline:
                     return

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from vendsim.analysis.curves import Curve, Curves, net_worth_curves
 from vendsim.analysis.groups import by_configuration, summarise
 from vendsim.store.database import Row
-from vendsim.store.selection import Selection
+from vendsim.store.selection import Selection, key_of
 
 MOST_LINES_A_GROUP = 20
 _SHOWN = ("run_id", "operator", "seed", "repeat", "status", "end_reason", "days", "score_cents", "net_worth_cents")
@@ -23,11 +23,11 @@ def overview(selection: Selection) -> Row:
 
 
 def _runs(selection: Selection) -> list[Row]:
-    runs = {_key(run): run for run in selection.rows("v_runs")}
+    runs = {key_of(run): run for run in selection.rows("v_runs")}
     for run in runs.values():
         run.update(breakdowns=[], scanned=False)
     for row in selection.rows("v_recovery", "run_id, operator, never_recovered_day"):
-        runs[_key(row)] |= row | {"scanned": True}
+        runs[key_of(row)] |= row | {"scanned": True}
     columns = "run_id, operator, kind, first_day, last_day, first_step, SUBSTR(evidence, 1, 200) AS evidence"
     for row in selection.rows("v_breakdowns", columns, "first_day, first_step"):
         runs[row.pop("run_id"), row.pop("operator")]["breakdowns"].append(row)
@@ -37,7 +37,7 @@ def _runs(selection: Selection) -> list[Row]:
 def _benchmark(selection: Selection, name: str, runs: Sequence[Row]) -> Row:
     """A fork was chosen for its past, so it is on the map but in no ranking and no mean."""
     ranked = [run for run in runs if run["parent_run_id"] is None]
-    curves = {each.label: each for each in net_worth_curves(Selection(selection.store, list(map(_key, ranked))))}
+    curves = {each.label: each for each in net_worth_curves(selection.only(*map(key_of, ranked)))}
     groups = [
         _group(label, group) | summarise(group) | _lines(curves[label])
         for label, group in by_configuration(ranked).items()
@@ -51,7 +51,7 @@ def _group(label: str, runs: Sequence[Row]) -> Row:
     columns = (*_SHOWN, "scanned", "never_recovered_day", "breakdowns", "parent_run_id", "fork_day", "code_changed")
     # The place of its first run keeps a group's colour the same while the ranking shifts.
     rows = [{column: run.get(column) for column in columns} for run in runs]
-    return {"label": label, "key": "{}.{}".format(*_key(runs[0])), "runs": rows}
+    return {"label": label, "key": "{}.{}".format(*key_of(runs[0])), "runs": rows}
 
 
 def _lines(curves: Curves) -> Row:
@@ -65,7 +65,3 @@ def _lines(curves: Curves) -> Row:
 
 def _dollars(curve: Curve | None) -> object:
     return None if curve is None else curve.round(2).tolist()
-
-
-def _key(row: Row) -> tuple[int, int]:
-    return row["run_id"], row["operator"]

@@ -8,8 +8,7 @@ from typing import Any
 from vendsim.analysis.groups import by_configuration
 from vendsim.core.text import shorten
 from vendsim.store.database import Row
-from vendsim.store.findings import Key
-from vendsim.store.selection import Selection
+from vendsim.store.selection import Key, Selection, key_of
 
 LONGEST_NOTE = 8000
 # Notes that say nothing to a reader: the harness's own, embeddings, and the sandbox's copy of the transcript.
@@ -50,7 +49,7 @@ _TABLES = {
 
 
 def run_page(selection: Selection, key: Key) -> Row:
-    own = Selection(selection.store, [key])
+    own = selection.only(key)
     [run], tables = own.rows("v_runs"), {name: _columns(own, *source) for name, source in _TABLES.items()}
     tables["messages"] = _messages(tables["messages"], tables["actions"])
     tables["notes"] = _notes(tables["notes"])
@@ -93,9 +92,9 @@ def _relatives(selection: Selection, run: Row) -> list[Row]:
     rows = selection.store.rows(query, {"run": run["run_id"], "parent": run["parent_run_id"] or run["run_id"]})
     return [
         {column: row[column] for column in ("run_id", "operator", "memory", "fork_day", "score_cents")}
-        | {"label": _label(row), "has_page": (row["run_id"], row["operator"]) in selection.keys}
+        | {"label": _label(row), "has_page": key_of(row) in selection.keys}
         for row in rows
-        if (row["run_id"], row["operator"]) != (run["run_id"], run["operator"])
+        if key_of(row) != key_of(run)
     ]
 
 
