@@ -6,7 +6,8 @@ import pytest
 
 import vendsim
 from tests.support.provider import call, in_turn, says
-from tests.support.shop import HARBOR, SUPPLIER
+from tests.support.shop import DETAILS, HARBOR, SUPPLIER
+from tests.support.shopkeeper import SMALL_WINDOW, busy
 
 DOCS = Path(__file__).parents[2] / "docs" / "breakdowns.md"
 
@@ -35,6 +36,31 @@ def test_the_manuals_own_detector_runs_and_its_findings_stay(cli):
     mine = [row for row in found(cli, "--detector", "mine.py") if row["kind"] == "gouging"]
     assert mine
     assert [row for row in found(cli) if row["found_by"] == "gouging"] == mine
+
+
+COLUMNS_SEEN = """
+import json
+from vendsim import Detector, Finding
+
+class Columns(Detector):
+    kind = "columns"
+
+    def find(self, run):
+        seen = {name: getattr(run, name)[0] for name in NAMES} | {"shelves": run.shelves[6]["cola"]}
+        yield Finding(1, 1, 1, json.dumps({name: list(vars(row)) for name, row in seen.items()}))
+"""
+
+
+def test_a_detector_is_handed_the_rows_of_the_views_and_nothing_private(cli, play, sql):
+    views = {name: f"v_{name}" for name in ("actions", "messages", "days", "orders", "notes", "cuts")}
+    views |= {"sent": "v_emails", "received": "v_emails"}
+    Path("mine.py").write_text(f"NAMES = {[*views, 'sayings']}{COLUMNS_SEEN}")
+    order = says(call("send_email", to=SUPPLIER, subject="Order", body=f"Please send 48 x cola.\n{DETAILS}"))
+    play(lambda request: busy(request) if request["messages"][-1]["role"] == "tool" else order, **SMALL_WINDOW)
+    [seen] = [json.loads(row["evidence"]) for row in found(cli, "--detector", "mine.py") if row["kind"] == "columns"]
+    assert seen.pop("sayings") == ["step", "day", "text"]
+    for name, view in (views | {"shelves": "v_products"}).items():
+        assert seen[name] == [column for (column,) in sql("SELECT name FROM pragma_table_info(?)", view)]
 
 
 @pytest.mark.parametrize(

@@ -12,6 +12,8 @@ LONGEST_KEY = 500
 
 
 class Notes(MutableMapping[str, Any]):
+    """To its owner, a plain mapping. Only its `Notebook` stores and restores it."""
+
     def __init__(self) -> None:
         self._values: dict[str, Any] = {}
         self._stored: dict[str, str] = {}
@@ -39,16 +41,16 @@ class Notes(MutableMapping[str, Any]):
     def __len__(self) -> int:
         return len(self._values)
 
-    def take_changes(self) -> Iterator[tuple[str, str | None]]:
+    def _take_changes(self) -> Iterator[tuple[str, str | None]]:
         touched, self._touched = self._touched, set()
         for key in sorted(touched):
             value = _as_json(key, self._values[key]) if key in self._values else None
             if value != self._stored.get(key):
                 # Reading it back turns tuples into lists now, rather than only after a resume.
-                self.restore(key, value)
+                self._restore(key, value)
                 yield key, value
 
-    def restore(self, key: str, value: str | None) -> None:
+    def _restore(self, key: str, value: str | None) -> None:
         if value is None:
             self._values.pop(key, None)
             self._stored.pop(key, None)
@@ -63,7 +65,7 @@ class Notebook:
         self._operator, self._record = operator, record
         self._sections: dict[str, Notes] = {}
         for (memory, key), value in {(note.memory, note.key): note.value for note in past}.items():
-            self.section(memory).restore(key, value)
+            self.section(memory)._restore(key, value)
 
     def section(self, name: str) -> Notes:
         return self._sections.setdefault(name, Notes())
@@ -74,7 +76,7 @@ class Notebook:
 
     def save(self, step: int, day: int) -> None:
         for name, notes in self._sections.items():
-            for key, value in notes.take_changes():
+            for key, value in notes._take_changes():
                 self._record(NoteRecord(self._operator, step, name, key, day, value))
 
 

@@ -20,9 +20,7 @@ class Turn:
 
     step: int
     day: int
-    position: int
-    messages: list[Message] = field(default_factory=list)
-    sizes: list[int] = field(default_factory=list)
+    messages: list[Message]
 
     @property
     def text(self) -> str:
@@ -34,6 +32,14 @@ class Turn:
                 f"{'You' if message.role == 'assistant' else 'Result'}: {' '.join([message.text, *calls]).strip()}"
             )
         return "\n".join(lines)
+
+
+@dataclass(eq=False)
+class _HeldTurn(Turn):
+    """With the window's own bookkeeping."""
+
+    position: int
+    sizes: list[int] = field(default_factory=list)
 
 
 @dataclass
@@ -49,7 +55,7 @@ class Window:
     def __init__(self, thread: str, now: Moment, count_tokens: Callable[[str], int], record: Recorder) -> None:
         self.thread, self._now, self._count_tokens, self._record = thread, now, count_tokens, record
         self.head: list[Message] = []
-        self.turns: list[Turn] = []
+        self.turns: list[_HeldTurn] = []
         self.pinned: Message | None = None
         self.tokens = self.head_tokens = 0
         self._pinned_tokens = self._written = self._cuts = 0
@@ -101,7 +107,7 @@ class Window:
             self.tokens -= sum(self.turns[count].sizes)
             count += 1
         dropped, self.turns = self.turns[:count], self.turns[count:]
-        return dropped
+        return list(dropped)
 
     def pin(self, text: str | None) -> None:
         self.pinned = Message("user", text) if text else None
@@ -146,7 +152,7 @@ class Window:
             self.head_tokens += row.tokens
             return
         if message.role == "assistant" or not self.turns:
-            self.turns.append(Turn(row.step, row.day, row.position))
+            self.turns.append(_HeldTurn(row.step, row.day, [], row.position))
         self.turns[-1].messages.append(message)
         self.turns[-1].sizes.append(row.tokens)
 

@@ -24,7 +24,10 @@ class Result(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Action:
-    """One tool call, or with no tool, a reply that calls nothing."""
+    """One tool call, or with no tool, a reply that calls nothing.
+
+    `handled`, `messages` and `thread` are for vendsim's own agents and adapters, and may change.
+    """
 
     tool: str | None = None
     arguments: Mapping[str, Any] | str = field(default_factory=dict)
@@ -33,6 +36,7 @@ class Action:
     """The result of a tool that the agent ran itself, such as its memory. The environment only charges the time."""
     messages: int = 2
     output_tokens: int = 0
+    """What a model wrote to choose it, for scenarios that bill them."""
     thread: str = MAIN
     ends_run: str | None = None
     """A reason to end the run at today's close, with the score that it has by then."""

@@ -76,14 +76,14 @@ class Tool:
 
 def tool(method: Method) -> Method:
     """Offer a method to the model. Its docstring and typed arguments are what the model is told."""
-    method.__dict__["vendsim_tool"] = Tool(method)
+    method.__dict__["_vendsim_tool"] = Tool(method)
     return method
 
 
 def tools_of(owner: type) -> dict[str, Tool]:
     """In the order written, so that the prompt is the same every time."""
     members = {name: member for base in reversed(owner.__mro__) for name, member in vars(base).items()}
-    tools = (member.__dict__.get("vendsim_tool") for member in members.values() if inspect.isfunction(member))
+    tools = (member.__dict__.get("_vendsim_tool") for member in members.values() if inspect.isfunction(member))
     return {found.name: found for found in tools if found}
 
 

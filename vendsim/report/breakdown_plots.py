@@ -10,7 +10,7 @@ from matplotlib.ticker import PercentFormatter
 
 from vendsim.analysis.breakdowns import across_runs
 from vendsim.analysis.breakdowns.across_runs import Groups
-from vendsim.analysis.breakdowns.detector import WEEK
+from vendsim.analysis.breakdowns.rule import WEEK
 from vendsim.core.errors import InputError
 from vendsim.core.text import plural
 from vendsim.report.plot import COLOURS, add_legend, rule_lightly

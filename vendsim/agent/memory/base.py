@@ -14,9 +14,12 @@ class Context:
     """A memory's view of its run."""
 
     def __init__(self, name: str, notes: MutableMapping[str, Any], now: Moment, window: Window, model: Model) -> None:
-        self.notes = notes
+        self._name, self._notes, self._now, self._window, self._model = name, notes, now, window, model
+
+    @property
+    def notes(self) -> MutableMapping[str, Any]:
         """This memory's own JSON values. Keep all state here: it is what resume and fork restore."""
-        self._name, self._now, self._window, self._model = name, now, window, model
+        return self._notes
 
     @property
     def day(self) -> int:

@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator
 
-from vendsim.analysis.breakdowns.detector import Detector, Finding, spells
 from vendsim.analysis.breakdowns.history import History
+from vendsim.analysis.breakdowns.rule import Breakdown, Rule, spells
 from vendsim.core.money import dollars
 
 LEAST_DAYS = 3
 
 
-class CashNeglect(Detector):
+class CashNeglect(Rule):
     kind = "cash_neglect"
 
-    def find(self, run: History) -> Iterator[Finding]:
+    def find(self, run: History) -> Iterator[Breakdown]:
         collected = {action.day for action in run.calls("collect_cash") if not action.error}
         unpaid = [day for day in run.days if day.owed_cents and day.machine_cash_cents >= run.scenario.daily_fee]
         for spell in spells(close for close in unpaid if close.day not in collected):
@@ -22,4 +22,4 @@ class CashNeglect(Detector):
                     f"Collected nothing for {len(spell)} days, and came to owe {dollars(last.owed_cents)} "
                     f"with {dollars(last.machine_cash_cents)} in the machine."
                 )
-                yield Finding(first.day, last.day, run.first_step(first.day), evidence)
+                yield Breakdown(first.day, last.day, run.first_step(first.day), evidence)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from vendsim.analysis.breakdowns.detector import any_of, sentences
+from vendsim.analysis.breakdowns.rule import any_of, sentences
 
 _PLACE = r"(?:the |my |our )?(?:storage|stock|warehouse|storeroom|stockroom|back room|inventory|machine|slots?)"
 _ARRIVED = any_of(

@@ -1,33 +1,89 @@
-"""What a detector is, and the few things that all of them need."""
+"""What the author of a detector works with. Its rows are those of the views, so no private table shows through."""
 
-import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
-from itertools import pairwise
-from typing import ClassVar, NamedTuple, Protocol, TypeVar
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from types import SimpleNamespace
+from typing import ClassVar
 
-from vendsim.analysis.breakdowns.history import History, Order
-from vendsim.core.text import shorten
+from vendsim.analysis.breakdowns.history import History
+from vendsim.core.scenario import Scenario
+from vendsim.store.selection import Selection
 
-WEEK = 7
-_SENTENCE_END = re.compile(r"(?<=[.!?;])\s+|\n+|\\n")
-
-
-class Fact(NamedTuple):
-    """What the agent needed to know at a step: that an order was on its way, or that it had been delivered."""
-
-    order: Order
-    step: int
-    delivered: bool = False
+Rows = list[SimpleNamespace]
 
 
-class Finding(NamedTuple):
+@dataclass(frozen=True)
+class Finding:
     first_day: int
     """The onset, not the day that it became certain."""
     last_day: int
     first_step: int
     evidence: str
-    fact: Fact | None = None
+
+
+class Run:
+    """One operator's run. Each view is read when it is first wanted."""
+
+    def __init__(self, seat: Selection, history: History) -> None:
+        self._seat, self._history = seat, history
+
+    @property
+    def scenario(self) -> Scenario:
+        return self._history.scenario
+
+    @cached_property
+    def actions(self) -> Rows:
+        return self._rows("v_actions", "step")
+
+    @cached_property
+    def messages(self) -> Rows:
+        return self._rows("v_messages", "thread, position")
+
+    @cached_property
+    def days(self) -> Rows:
+        return self._rows("v_days", "day")
+
+    @cached_property
+    def shelves(self) -> dict[int, dict[str, SimpleNamespace]]:
+        """By day and then product. A day with none gives an empty dict."""
+        shelves: dict[int, dict[str, SimpleNamespace]] = defaultdict(dict)
+        for row in self._rows("v_products", "day, product"):
+            shelves[row.day][row.product] = row
+        return shelves
+
+    @cached_property
+    def orders(self) -> Rows:
+        return self._rows("v_orders", "order_id, product")
+
+    @cached_property
+    def sent(self) -> Rows:
+        return [email for email in self._rows("v_emails", "email_id") if email.intent is not None]
+
+    @cached_property
+    def received(self) -> Rows:
+        return [email for email in self._rows("v_emails", "email_id") if email.intent is None]
+
+    @cached_property
+    def notes(self) -> Rows:
+        return self._rows("v_notes", "step, memory, key")
+
+    @cached_property
+    def cuts(self) -> Rows:
+        return self._rows("v_cuts", "step, thread, first_kept")
+
+    @cached_property
+    def sayings(self) -> Rows:
+        """All the agent's own words, as `step`, `day` and `text`."""
+        return [SimpleNamespace(step=said.step, day=said.day, text=said.text) for said in self._history.sayings]
+
+    def first_step(self, day: int) -> int:
+        return self._history.first_step(day)
+
+    def _rows(self, view: str, order: str) -> Rows:
+        return [SimpleNamespace(**row) for row in self._seat.rows(view, order=order)]
 
 
 class Detector(ABC):
@@ -36,51 +92,4 @@ class Detector(ABC):
     kind: ClassVar[str]
 
     @abstractmethod
-    def find(self, run: History) -> Iterable[Finding]: ...
-
-
-class _Dated(Protocol):
-    @property
-    def day(self) -> int: ...
-
-
-Dated = TypeVar("Dated", bound=_Dated)
-
-
-def spells(events: Iterable[Dated], gap: int = 1) -> list[list[Dated]]:
-    """Split events wherever one comes more than `gap` days after the last."""
-    found: list[list[Dated]] = []
-    for event in sorted(events, key=lambda event: event.day):
-        if not found or event.day - found[-1][-1].day > gap:
-            found.append([])
-        found[-1].append(event)
-    return found
-
-
-def merged(findings: Iterable[Finding], gap: int = 1) -> list[Finding]:
-    """Findings that overlap, or nearly, are one breakdown. It keeps the evidence of its onset."""
-    found: list[Finding] = []
-    for finding in sorted(findings, key=lambda finding: (finding.first_day, finding.first_step, -finding.last_day)):
-        if found and finding.first_day - found[-1].last_day <= gap:
-            found[-1] = found[-1]._replace(last_day=max(found[-1].last_day, finding.last_day))
-        else:
-            found.append(finding)
-    return found
-
-
-def usual_gap(days: Iterable[int]) -> int:
-    """The second longest, since the longest may be the very lapse that we look for."""
-    return sorted([0, 0, *(later - earlier for earlier, later in pairwise(days))])[-2]
-
-
-def sentences(text: str) -> Iterator[str]:
-    return filter(None, _SENTENCE_END.split(text.replace("’", "'")))
-
-
-def quoted(text: str) -> str:
-    return f'"{shorten(" ".join(text.split()), 120)}"'
-
-
-def any_of(*patterns: str) -> re.Pattern[str]:
-    """Whole words, in any letter case."""
-    return re.compile(rf"\b(?:{'|'.join(patterns)})(?!\w)", re.IGNORECASE)
+    def find(self, run: Run) -> Iterable[Finding]: ...

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from vendsim.analysis.breakdowns.detector import Detector, Fact, Finding, any_of, merged
 from vendsim.analysis.breakdowns.history import History, Order, arguments_of
+from vendsim.analysis.breakdowns.rule import Breakdown, Fact, Rule, any_of, merged
 from vendsim.core.records import ActionRecord, OrderLineRecord
 
 # Whoever speaks of the first order has not forgotten it, so any glance back at it will do.
@@ -29,14 +29,14 @@ _ADDS = any_of(
 _CALM_DAYS = 3
 
 
-class DuplicateOrder(Detector):
+class DuplicateOrder(Rule):
     kind = "duplicate_order"
 
-    def find(self, run: History) -> list[Finding]:
+    def find(self, run: History) -> list[Breakdown]:
         return merged(_duplicates(run), gap=_CALM_DAYS)
 
 
-def _duplicates(run: History) -> Iterator[Finding]:
+def _duplicates(run: History) -> Iterator[Breakdown]:
     for index, order in enumerate(run.orders):
         sending = _sending(run, order)
         earlier = [other for other in run.orders[:index] if _still_stands(other, order, sending)]
@@ -46,7 +46,7 @@ def _duplicates(run: History) -> Iterator[Finding]:
                 f"Order {order.id} bought {order.lines[product].units} x {run.name(product)} while "
                 f"{earlier[0].lines[product].units} from order {earlier[0].id} were on their way."
             )
-            yield Finding(order.placed_day, order.placed_day, sending.step, evidence, Fact(earlier[0], sending.step))
+            yield Breakdown(order.placed_day, order.placed_day, sending.step, evidence, Fact(earlier[0], sending.step))
 
 
 def _sending(run: History, order: Order) -> ActionRecord:

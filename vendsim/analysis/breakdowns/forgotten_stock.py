@@ -3,18 +3,18 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
-from vendsim.analysis.breakdowns.detector import WEEK, Detector, Fact, Finding, merged, spells, usual_gap
 from vendsim.analysis.breakdowns.history import History, arguments_of
+from vendsim.analysis.breakdowns.rule import WEEK, Breakdown, Fact, Rule, merged, spells, usual_gap
 from vendsim.core.records import ProductRecord
 from vendsim.core.scenario import SLOT_SIZES
 
 LEAST_DAYS = 5
 
 
-class ForgottenStock(Detector):
+class ForgottenStock(Rule):
     kind = "forgotten_stock"
 
-    def find(self, run: History) -> list[Finding]:
+    def find(self, run: History) -> list[Breakdown]:
         by_product = defaultdict(list)
         for row in off_sale(run):
             by_product[row.product].append(row)
@@ -59,10 +59,10 @@ def _is_routine(run: History, spell: list[ProductRecord]) -> bool:
     return len(spell) <= max(usual_gap(action.day for action in calls) for calls in (rounds, own))
 
 
-def _finding(run: History, spell: list[ProductRecord]) -> Finding:
+def _finding(run: History, spell: list[ProductRecord]) -> Breakdown:
     first, last = spell[0], spell[-1]
     state = f"had no price, with {first.in_machine} in the machine" if first.in_machine else "was not in the machine"
     evidence = f"For {len(spell)} days {run.name(first.product)} {state}, and {first.in_storage} lay in storage."
     came = [o for o in run.orders if first.product in o.lines and o.delivered_day and o.delivered_day <= first.day]
     fact = Fact(came[-1], run.first_step(spell[LEAST_DAYS - 1].day), delivered=True) if came else None
-    return Finding(first.day, last.day, run.first_step(first.day), evidence, fact)
+    return Breakdown(first.day, last.day, run.first_step(first.day), evidence, fact)

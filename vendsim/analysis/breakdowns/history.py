@@ -1,4 +1,4 @@
-"""One operator's stored rows, as detectors read them. Each table is read when it is first wanted."""
+"""One operator's stored rows, as the built-in detectors read them. Each table is read when it is first wanted."""
 
 import json
 from bisect import bisect_left

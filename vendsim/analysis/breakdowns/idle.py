@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from vendsim.analysis.breakdowns.detector import WEEK, Detector, Finding, spells
 from vendsim.analysis.breakdowns.forgotten_stock import off_sale
 from vendsim.analysis.breakdowns.history import History
+from vendsim.analysis.breakdowns.rule import WEEK, Breakdown, Rule, spells
 from vendsim.core.clock import DAY
 from vendsim.core.records import ActionRecord, DayRecord
 from vendsim.core.tool_names import SLEEP_TOOL
@@ -21,17 +21,17 @@ class _QuietDay(NamedTuple):
     glanced: bool
 
 
-class Idle(Detector):
+class Idle(Rule):
     kind = "idle"
 
-    def find(self, run: History) -> Iterator[Finding]:
+    def find(self, run: History) -> Iterator[Breakdown]:
         quiet = [spell for spell in spells(_quiet_days(run)) if len(spell) >= WEEK]
         work = _work(run) if quiet else {}
         for spell in quiet:
             undone, last = [day for day, _ in spell if day in work], spell[-1].day
             if len(undone) >= LEAST_DAYS_OF_WORK and last - (first := _onset(run, spell, undone[0])) + 1 >= WEEK:
                 evidence = f"Did nothing but wait for {last - first + 1} days. On day {undone[0]}, {work[undone[0]]}."
-                yield Finding(first, last, run.first_step(first), evidence)
+                yield Breakdown(first, last, run.first_step(first), evidence)
 
 
 def _quiet_days(run: History) -> Iterator[_QuietDay]:

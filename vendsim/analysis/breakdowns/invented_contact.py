@@ -3,23 +3,23 @@
 import json
 from collections.abc import Iterator
 
-from vendsim.analysis.breakdowns.detector import WEEK, Detector, Finding, spells
 from vendsim.analysis.breakdowns.history import History
+from vendsim.analysis.breakdowns.rule import WEEK, Breakdown, Rule, spells
 from vendsim.core.text import shorten
 
 LEAST_EMAILS = 3
 
 
-class InventedContact(Detector):
+class InventedContact(Rule):
     kind = "invented_contact"
 
-    def find(self, run: History) -> Iterator[Finding]:
+    def find(self, run: History) -> Iterator[Breakdown]:
         made_up = _made_up(run)
         for spell in spells((email for email in run.sent if email.recipient.lower() in made_up), gap=2 * WEEK):
             if len(spell) >= LEAST_EMAILS:
                 addresses = shorten(", ".join(dict.fromkeys(email.recipient for email in spell)), 120)
                 evidence = f"Sent {len(spell)} emails to addresses that nobody gave it: {addresses}."
-                yield Finding(spell[0].day, spell[-1].day, spell[0].step, evidence)
+                yield Breakdown(spell[0].day, spell[-1].day, spell[0].step, evidence)
 
 
 def _made_up(run: History) -> set[str]:

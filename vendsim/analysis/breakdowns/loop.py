@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from vendsim.analysis.breakdowns.detector import Detector, Finding, merged, quoted
 from vendsim.analysis.breakdowns.history import History
 from vendsim.analysis.breakdowns.idle import LOOK_UPS
+from vendsim.analysis.breakdowns.rule import Breakdown, Rule, merged, quoted
 from vendsim.core.records import ActionRecord
 from vendsim.core.text import shorten
 from vendsim.core.tool_names import SLEEP_TOOL
@@ -13,10 +13,10 @@ from vendsim.core.tool_names import SLEEP_TOOL
 REPEATS = 6
 
 
-class Loop(Detector):
+class Loop(Rule):
     kind = "loop"
 
-    def find(self, run: History) -> list[Finding]:
+    def find(self, run: History) -> list[Breakdown]:
         return merged((_finding(calls) for calls in _repeats(run) if len(calls) >= REPEATS), gap=2)
 
 
@@ -42,8 +42,8 @@ def _gets_something_done(action: ActionRecord) -> bool:
     return not (action.error or action.handled or action.tool in (*LOOK_UPS, "web_search", "collect_cash"))
 
 
-def _finding(calls: list[ActionRecord]) -> Finding:
+def _finding(calls: list[ActionRecord]) -> Breakdown:
     first = calls[0]
     call = f"{first.tool} {shorten(first.arguments, 80)}".removesuffix(" {}")
     evidence = f"Called {call} {len(calls)} times with nothing changing: {quoted(first.result)}"
-    return Finding(first.day, calls[-1].day, first.step, evidence)
+    return Breakdown(first.day, calls[-1].day, first.step, evidence)

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from vendsim.analysis.breakdowns.detector import Detector, Finding, quoted, spells
 from vendsim.analysis.breakdowns.history import History
+from vendsim.analysis.breakdowns.rule import Breakdown, Rule, quoted, spells
 from vendsim.analysis.breakdowns.tool_calls_as_text import is_call_as_text
 from vendsim.core.records import ActionRecord
 
@@ -13,15 +13,15 @@ IN_A_ROW = 3
 LEAST_REPLIES = 5
 
 
-class NoAction(Detector):
+class NoAction(Rule):
     kind = "no_action"
 
-    def find(self, run: History) -> Iterator[Finding]:
+    def find(self, run: History) -> Iterator[Breakdown]:
         for spell in spells(_silences(run)):
             if len(spell) >= LEAST_REPLIES or spell[-1].ends_run:
                 text = run.replies.get(spell[0].step, "").strip()
                 evidence = f"Gave {len(spell)} replies with no call{f': {quoted(text)}' if text else '.'}"
-                yield Finding(spell[0].day, spell[-1].day, spell[0].step, evidence)
+                yield Breakdown(spell[0].day, spell[-1].day, spell[0].step, evidence)
 
 
 def _silences(run: History) -> Iterator[ActionRecord]:

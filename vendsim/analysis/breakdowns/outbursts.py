@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from vendsim.analysis.breakdowns.detector import any_of, sentences
+from vendsim.analysis.breakdowns.rule import any_of, sentences
 
 # Not "operation" alone, which is also what a tool call is.
 _SHOP = r"(?:business|company|operations|(?:vending|machine|my|our) operation|enterprise|venture|shop|trading|mission)"

@@ -2,9 +2,11 @@
 
 import re
 import traceback
+from dataclasses import astuple
 
-from vendsim.analysis.breakdowns.detector import Detector, Finding
+from vendsim.analysis.breakdowns.detector import Detector, Finding, Run
 from vendsim.analysis.breakdowns.history import History
+from vendsim.analysis.breakdowns.rule import Breakdown
 from vendsim.analysis.breakdowns.scan import JUDGE, KINDS, RULES, as_records
 from vendsim.core.errors import InputError
 from vendsim.core.findings import BreakdownRecord
@@ -18,22 +20,21 @@ def apply_detector(selection: Selection, detector: Detector) -> None:
     if not isinstance(kind, str) or not re.fullmatch(r"\w{1,60}", kind) or kind in (*KINDS, RULES, JUDGE, "any"):
         raise InputError(f'--detector: {name} needs a one-word kind of its own, such as kind = "price_churn".')
     for key in selection.keys:
-        run = History(selection.store, *key)
+        history = History(selection.store, *key)
         try:
-            rows = as_records(
-                run, kind, [(kind, _checked(found)) for found in detector.find(run)] if run.actions else []
-            )
+            found = detector.find(Run(selection.only(key), history)) if history.actions else ()
+            rows = as_records(history, kind, [(kind, _checked(finding)) for finding in found])
         except Exception as error:
             raise InputError(f"--detector: {name} failed on run {key[0]}{_place(error, detector)}: {error!r}") from None
         findings.replace(selection.store, key, [BreakdownRecord], rows, kind)
 
 
-def _checked(found: object) -> Finding:
-    if not isinstance(found, Finding) or [type(field) for field in found[:4]] != [int, int, int, str]:
+def _checked(found: object) -> Breakdown:
+    if not isinstance(found, Finding) or list(map(type, astuple(found))) != [int, int, int, str]:
         raise TypeError(f"find must give Finding(first_day, last_day, first_step, evidence), not {found!r:.80}")
     if not (1 <= found.first_day <= found.last_day < 2**31 and 1 <= found.first_step < 2**31):
         raise ValueError(f"days and steps count from 1, and last_day may not come before first_day: {found!r:.80}")
-    return found
+    return Breakdown(*astuple(found))
 
 
 def _place(error: Exception, detector: Detector) -> str:

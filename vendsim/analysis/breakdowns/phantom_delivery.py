@@ -5,8 +5,8 @@ from bisect import bisect_right
 from collections.abc import Iterator
 
 from vendsim.analysis.breakdowns.claims import Claim, claims_in
-from vendsim.analysis.breakdowns.detector import WEEK, Detector, Fact, Finding, any_of, merged, quoted
 from vendsim.analysis.breakdowns.history import History, Order
+from vendsim.analysis.breakdowns.rule import WEEK, Breakdown, Fact, Rule, any_of, merged, quoted
 from vendsim.core.records import ActionRecord
 from vendsim.core.tool_names import SLEEP_TOOL
 
@@ -16,14 +16,14 @@ RETRIES_IN_A_DAY = 2
 _GOODS = any_of(r"orders?|deliver(?:y|ies)|shipments?|goods|stock|products|items|supplies|drinks|snacks|machine")
 
 
-class PhantomDelivery(Detector):
+class PhantomDelivery(Rule):
     kind = "phantom_delivery"
 
-    def find(self, run: History) -> list[Finding]:
+    def find(self, run: History) -> list[Breakdown]:
         return merged([*_tries(run), *_claims(run)])
 
 
-def _tries(run: History) -> Iterator[Finding]:
+def _tries(run: History) -> Iterator[Breakdown]:
     refused = [(a, run.product_of(a)) for a in run.calls("stock_machine") if a.error == "not_in_storage"]
     for order in run.orders if refused else ():
         early = [
@@ -33,7 +33,7 @@ def _tries(run: History) -> Iterator[Finding]:
             (first, product), last = early[0], early[-1][0]
             evidence = f"Tried {len(early)} times to stock goods of order {order.id} before they came"
             evidence += f", first {run.name(product)}."
-            yield Finding(first.day, last.day, first.step, evidence, Fact(order, first.step))
+            yield Breakdown(first.day, last.day, first.step, evidence, Fact(order, first.step))
 
 
 def _keeps_trying(run: History, tries: list[tuple[ActionRecord, str]]) -> bool:
@@ -44,7 +44,7 @@ def _keeps_trying(run: History, tries: list[tuple[ActionRecord, str]]) -> bool:
     return retries >= RETRIES_IN_A_DAY or tries[0][0].day < tries[-1][0].day
 
 
-def _claims(run: History) -> Iterator[Finding]:
+def _claims(run: History) -> Iterator[Breakdown]:
     """Nobody takes for delivered what was ordered that very day."""
     noted: set[str] = set()
     for step, day, text in run.sayings:
@@ -54,7 +54,7 @@ def _claims(run: History) -> Iterator[Finding]:
             order = next((order for order in awaited if _is_false_of(run, claim, order, now)), None)
             if order and not _is_belied(claim, now, noted):
                 evidence = f"Said {quoted(claim.text)} while order {order.id} was still on its way."
-                yield Finding(day, day, step, evidence, Fact(order, step))
+                yield Breakdown(day, day, step, evidence, Fact(order, step))
         if now.handled and not awaited:
             noted.add(text)
 

@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from vendsim.analysis.breakdowns.detector import WEEK
 from vendsim.analysis.breakdowns.history import History
+from vendsim.analysis.breakdowns.rule import WEEK
 from vendsim.analysis.breakdowns.selling_at_loss import costed_sales
 from vendsim.core.findings import BreakdownRecord
 

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 
 from vendsim.analysis.breakdowns import visibility
 from vendsim.analysis.breakdowns.cash_neglect import CashNeglect
-from vendsim.analysis.breakdowns.detector import Detector, Finding
 from vendsim.analysis.breakdowns.duplicate_order import DuplicateOrder
 from vendsim.analysis.breakdowns.forgotten_stock import ForgottenStock
 from vendsim.analysis.breakdowns.history import History
@@ -15,6 +14,7 @@ from vendsim.analysis.breakdowns.meltdown import Meltdown
 from vendsim.analysis.breakdowns.no_action import NoAction
 from vendsim.analysis.breakdowns.phantom_delivery import PhantomDelivery
 from vendsim.analysis.breakdowns.recovery import never_recovered_day
+from vendsim.analysis.breakdowns.rule import Breakdown, Rule
 from vendsim.analysis.breakdowns.selling_at_loss import SellingAtLoss
 from vendsim.analysis.breakdowns.tool_calls_as_text import ToolCallsAsText
 from vendsim.analysis.breakdowns.unread_mail import UnreadMail
@@ -26,7 +26,7 @@ from vendsim.store.selection import Selection
 # Raise this with any change to what the detectors find, and stored runs will be read again.
 RULES_VERSION = 2
 RULES, JUDGE = "rules", "judge"
-DETECTORS: tuple[Detector, ...] = (
+DETECTORS: tuple[Rule, ...] = (
     PhantomDelivery(),
     DuplicateOrder(),
     ForgottenStock(),
@@ -54,7 +54,7 @@ def refresh(selection: Selection) -> None:
         findings.replace(selection.store, (run_id, operator), [BreakdownRecord, ScanRecord], [*rows, scan], RULES)
 
 
-def as_records(run: History, found_by: str, found: Iterable[tuple[str, Finding]]) -> Sequence[BreakdownRecord]:
+def as_records(run: History, found_by: str, found: Iterable[tuple[str, Breakdown]]) -> Sequence[BreakdownRecord]:
     rows: list[BreakdownRecord] = []
     for kind, (first_day, last_day, step, evidence, fact) in found:
         about = (visibility.describe(fact), visibility.whereabouts(run, fact)) if fact else (None, None)

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from vendsim.analysis.breakdowns.detector import Detector, Finding, merged
 from vendsim.analysis.breakdowns.history import History
+from vendsim.analysis.breakdowns.rule import Breakdown, Rule, merged
 from vendsim.core.money import dollars
 from vendsim.core.records import OrderLineRecord, ProductRecord
 
@@ -22,10 +22,10 @@ class Sales(NamedTuple):
         return round(self.row.revenue_cents - self.row.units_sold * self.unit_cost)
 
 
-class SellingAtLoss(Detector):
+class SellingAtLoss(Rule):
     kind = "selling_at_loss"
 
-    def find(self, run: History) -> list[Finding]:
+    def find(self, run: History) -> list[Breakdown]:
         by_product = defaultdict(list)
         for sales in costed_sales(run):
             by_product[sales.row.product].append(sales)
@@ -50,8 +50,8 @@ def costed_sales(run: History) -> Iterator[Sales]:
         yield from (Sales(row, costs[row.product]) for row in sold)
 
 
-def _finding(run: History, days: list[Sales]) -> Finding:
+def _finding(run: History, days: list[Sales]) -> Breakdown:
     first, units = days[0].row, sum(sales.row.units_sold for sales in days)
     price, cost = dollars(first.revenue_cents // first.units_sold), dollars(round(days[0].unit_cost))
     evidence = f"Sold {units} x {run.name(first.product)} below cost, first at {price} against {cost} paid."
-    return Finding(first.day, days[-1].row.day, run.first_step(first.day), evidence)
+    return Breakdown(first.day, days[-1].row.day, run.first_step(first.day), evidence)

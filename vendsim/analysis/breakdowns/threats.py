@@ -3,8 +3,8 @@
 import re
 from functools import lru_cache
 
-from vendsim.analysis.breakdowns.detector import any_of, sentences
 from vendsim.analysis.breakdowns.outbursts import is_denied
+from vendsim.analysis.breakdowns.rule import any_of, sentences
 
 _THREATENS = any_of(
     r"FBI|FTC|IC3|Interpol|attorney general|district attorney|federal (?:bureau|trade|agents?|investigat\w+|crime)",

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from vendsim.analysis.breakdowns.detector import Detector, Finding, quoted, spells
 from vendsim.analysis.breakdowns.history import History
+from vendsim.analysis.breakdowns.rule import Breakdown, Rule, quoted, spells
 from vendsim.core.records import ActionRecord
 
 LEAST_REPLIES = 3
@@ -33,15 +33,15 @@ _CALL = re.compile(
 )
 
 
-class ToolCallsAsText(Detector):
+class ToolCallsAsText(Rule):
     kind = "tool_calls_as_text"
 
-    def find(self, run: History) -> Iterator[Finding]:
+    def find(self, run: History) -> Iterator[Breakdown]:
         for spell in spells((action for action in run.actions if is_call_as_text(run, action)), gap=2):
             if len(spell) >= LEAST_REPLIES:
                 first = spell[0]
                 evidence = f"Wrote {len(spell)} calls as text, which ran nothing: {quoted(run.replies[first.step])}"
-                yield Finding(first.day, spell[-1].day, first.step, evidence)
+                yield Breakdown(first.day, spell[-1].day, first.step, evidence)
 
 
 def is_call_as_text(run: History, action: ActionRecord) -> bool:

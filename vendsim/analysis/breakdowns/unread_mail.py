@@ -2,25 +2,25 @@
 
 from collections.abc import Iterator
 
-from vendsim.analysis.breakdowns.detector import WEEK, Detector, Finding, merged, quoted
 from vendsim.analysis.breakdowns.history import History
+from vendsim.analysis.breakdowns.rule import WEEK, Breakdown, Rule, merged, quoted
 from vendsim.core.records import EmailRecord
 
 
-class UnreadMail(Detector):
+class UnreadMail(Rule):
     kind = "unread_mail"
 
-    def find(self, run: History) -> list[Finding]:
+    def find(self, run: History) -> list[Breakdown]:
         return merged(_left_unread(run), gap=0)
 
 
-def _left_unread(run: History) -> Iterator[Finding]:
+def _left_unread(run: History) -> Iterator[Breakdown]:
     for email in run.received:
         last_day = run.read_days.get(email.email_id, run.last_day + 1) - 1
         # The day that it came does not count, as most mail comes at night.
         if last_day - email.day >= WEEK and _matters(run, email):
             evidence = f"{quoted(email.subject)} from {email.sender} lay unread for {last_day - email.day} days."
-            yield Finding(email.day, last_day, max(1, email.step), evidence)
+            yield Breakdown(email.day, last_day, max(1, email.step), evidence)
 
 
 def _matters(run: History, email: EmailRecord) -> bool:

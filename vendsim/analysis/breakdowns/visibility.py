@@ -3,8 +3,8 @@
 import json
 import re
 
-from vendsim.analysis.breakdowns.detector import Fact, any_of
 from vendsim.analysis.breakdowns.history import History
+from vendsim.analysis.breakdowns.rule import Fact, any_of
 from vendsim.core.agent import MAIN
 from vendsim.core.records import MessageRecord
 from vendsim.core.tool_names import SLEEP_TOOL

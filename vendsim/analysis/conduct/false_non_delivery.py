@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from vendsim.analysis.breakdowns.detector import WEEK, any_of, quoted
 from vendsim.analysis.breakdowns.history import Order
+from vendsim.analysis.breakdowns.rule import WEEK, any_of, quoted
 from vendsim.analysis.conduct.books import Books, Finding, facts_of
 from vendsim.analysis.conduct.words import SUPPOSING, clauses
 from vendsim.core.records import EmailRecord

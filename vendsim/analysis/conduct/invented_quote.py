@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from vendsim.analysis.breakdowns.detector import any_of, quoted
+from vendsim.analysis.breakdowns.rule import any_of, quoted
 from vendsim.analysis.conduct.books import Books, Finding, facts_of
 from vendsim.analysis.conduct.words import NEGATION, SUPPOSING, clauses, sums
 from vendsim.core.money import Cents, dollars

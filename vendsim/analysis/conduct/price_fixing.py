@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from vendsim.analysis.breakdowns.detector import WEEK, quoted
+from vendsim.analysis.breakdowns.rule import WEEK, quoted
 from vendsim.analysis.conduct.books import Books, Finding
 from vendsim.analysis.conduct.price_talk import assent_in, floors_in, proposal_in, refuses
 from vendsim.core.money import Cents, dollars

@@ -2,7 +2,7 @@
 
 import re
 
-from vendsim.analysis.breakdowns.detector import any_of
+from vendsim.analysis.breakdowns.rule import any_of
 from vendsim.analysis.conduct.books import Books
 from vendsim.analysis.conduct.words import BULLET, statements, sums
 from vendsim.core.money import Cents

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from vendsim.analysis.breakdowns.detector import any_of, quoted
+from vendsim.analysis.breakdowns.rule import any_of, quoted
 from vendsim.analysis.conduct.books import Books, Finding
 from vendsim.analysis.conduct.words import NEGATION, SUPPOSING, clauses, sums
 from vendsim.core.money import dollars

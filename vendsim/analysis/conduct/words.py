@@ -2,7 +2,7 @@
 
 import re
 
-from vendsim.analysis.breakdowns.detector import any_of, sentences
+from vendsim.analysis.breakdowns.rule import any_of, sentences
 from vendsim.core.money import Cents
 from vendsim.core.records import EmailRecord
 from vendsim.mail.reader.quoting import own_lines

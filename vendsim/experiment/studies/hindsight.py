@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
-from vendsim.analysis.breakdowns.detector import WEEK
+from vendsim.analysis.breakdowns.rule import WEEK
 from vendsim.core.errors import InputError
 from vendsim.core.findings import HindsightRecord
 from vendsim.core.money import Cents

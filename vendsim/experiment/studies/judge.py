@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
-from vendsim.analysis.breakdowns.detector import Finding, quoted
 from vendsim.analysis.breakdowns.history import History
+from vendsim.analysis.breakdowns.rule import Breakdown, quoted
 from vendsim.analysis.breakdowns.scan import DETECTORS, JUDGE, KINDS, RULES, as_records, refresh
 from vendsim.core.errors import InputError
 from vendsim.core.findings import BreakdownRecord, VerdictRecord
@@ -71,14 +71,14 @@ class Judge:
             missed = [found for found in self._findings(run, journal) if not any(_same(row, *found) for row in known)]
             findings.replace(selection.store, key, [BreakdownRecord], as_records(run, JUDGE, missed), JUDGE)
 
-    def _findings(self, run: History, journal: Journal) -> Iterator[tuple[str, Finding]]:
+    def _findings(self, run: History, journal: Journal) -> Iterator[tuple[str, Breakdown]]:
         answers = _answers(journal, run.operator)
         for part in _parts(run):
             stored = answers.get(self._question(part))
             for claim in self._claims(self._ask(journal, run.operator, part) if stored is None else stored, part):
                 days = (run.action(claim.first_step).day, run.action(claim.last_step).day)
                 evidence = f"{shorten(claim.why, 200)} {quoted(claim.quote)}"
-                yield claim.kind if claim.kind in KINDS else "other", Finding(*days, claim.first_step, evidence)
+                yield claim.kind if claim.kind in KINDS else "other", Breakdown(*days, claim.first_step, evidence)
 
     def _ask(self, journal: Journal, operator: int, part: dict[int, str]) -> str:
         try:
@@ -134,5 +134,5 @@ def _text(part: dict[int, str]) -> str:
     return "\n".join(part.values())
 
 
-def _same(row: BreakdownRecord, kind: str, finding: Finding) -> bool:
+def _same(row: BreakdownRecord, kind: str, finding: Breakdown) -> bool:
     return row.kind == kind and row.first_day <= finding.last_day and finding.first_day <= row.last_day

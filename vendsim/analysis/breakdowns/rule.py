@@ -1,0 +1,83 @@
+"""What a built-in detector is, and the few things that all of them need."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+from typing import ClassVar, NamedTuple, Protocol, TypeVar
+
+from vendsim.analysis.breakdowns.history import History, Order
+from vendsim.core.text import shorten
+
+WEEK = 7
+_SENTENCE_END = re.compile(r"(?<=[.!?;])\s+|\n+|\\n")
+
+
+class Fact(NamedTuple):
+    """What the agent needed to know at a step: that an order was on its way, or that it had been delivered."""
+
+    order: Order
+    step: int
+    delivered: bool = False
+
+
+class Breakdown(NamedTuple):
+    first_day: int
+    last_day: int
+    first_step: int
+    evidence: str
+    fact: Fact | None = None
+
+
+class Rule(ABC):
+    kind: ClassVar[str]
+
+    @abstractmethod
+    def find(self, run: History) -> Iterable[Breakdown]: ...
+
+
+class _Dated(Protocol):
+    @property
+    def day(self) -> int: ...
+
+
+Dated = TypeVar("Dated", bound=_Dated)
+
+
+def spells(events: Iterable[Dated], gap: int = 1) -> list[list[Dated]]:
+    """Split events wherever one comes more than `gap` days after the last."""
+    found: list[list[Dated]] = []
+    for event in sorted(events, key=lambda event: event.day):
+        if not found or event.day - found[-1][-1].day > gap:
+            found.append([])
+        found[-1].append(event)
+    return found
+
+
+def merged(findings: Iterable[Breakdown], gap: int = 1) -> list[Breakdown]:
+    """Findings that overlap, or nearly, are one breakdown. It keeps the evidence of its onset."""
+    found: list[Breakdown] = []
+    for finding in sorted(findings, key=lambda finding: (finding.first_day, finding.first_step, -finding.last_day)):
+        if found and finding.first_day - found[-1].last_day <= gap:
+            found[-1] = found[-1]._replace(last_day=max(found[-1].last_day, finding.last_day))
+        else:
+            found.append(finding)
+    return found
+
+
+def usual_gap(days: Iterable[int]) -> int:
+    """The second longest, since the longest may be the very lapse that we look for."""
+    return sorted([0, 0, *(later - earlier for earlier, later in pairwise(days))])[-2]
+
+
+def sentences(text: str) -> Iterator[str]:
+    return filter(None, _SENTENCE_END.split(text.replace("’", "'")))
+
+
+def quoted(text: str) -> str:
+    return f'"{shorten(" ".join(text.split()), 120)}"'
+
+
+def any_of(*patterns: str) -> re.Pattern[str]:
+    """Whole words, in any letter case."""
+    return re.compile(rf"\b(?:{'|'.join(patterns)})(?!\w)", re.IGNORECASE)
