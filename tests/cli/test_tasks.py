@@ -7,6 +7,7 @@ from scipy.stats import ttest_rel
 from tests.support.provider import call, in_turn, says
 from tests.support.questions import candidate, record, write_questions
 from tests.support.shop import HARBOR
+from tests.support.sights import sent
 from vendsim.llm.tokens import count_tokens
 
 PHYSICS = record("p", "physics", "How fast?", "3 m/s")
@@ -135,8 +136,48 @@ def test_the_shops_commands_never_see_a_question(tasks, cli):
     tasks("--name", "later")
     assert [cli(*command) for command in commands] == before
     assert cli("verify", "--all").status == 0
-    for command in (("show", 2), ("verify", 2), ("fork", 2, "--day", 1), ("context", 2, "--step", 1)):
+    for command in (("show", 2, "--day", 1), ("verify", 2), ("fork", 2, "--day", 1), ("hindsight", 2)):
         assert "answers a question" in cli(*command).err
+
+
+def test_a_questions_steps_answer_and_mark_can_be_read(tasks, cli):
+    assert "run 1, 2." in tasks(records=[record(input_files={"a.txt": "Salt is NaCl."})]).err
+    plain, sandbox = (cli("show", run).out for run in (1, 2))
+    assert all(
+        text in page for text in ("A. salt B. sugar", "a.txt", "Ground truth:\n    B") for page in (plain, sandbox)
+    )
+    assert all(text in plain for text in ("Answer:\n    Answer: A", "Mark: 0 out of 1 (built-in)"))
+    assert all(text in sandbox for text in ("Step 1: str_replace_editor", "Step 2: submit", "Mark: 1 out of 1"))
+    [row] = json.loads(cli("show", 2, "--json").out)
+    assert (row["answer"], row["score"]) == ("B", 1)
+
+
+def test_a_paused_question_is_shown_with_its_cause_and_no_mark(tasks, cli):
+    tasks("--mode", "sandbox", "--token-budget", 1)
+    page = cli("show", 1).out
+    assert all(text in page for text in ("Paused", "--token-budget", "Step 1", "Mark: none yet"))
+
+
+@pytest.mark.parametrize(("mode", "steps"), [("plain", 1), ("sandbox", 2)])
+def test_context_rebuilds_what_a_question_sent(tasks, cli, provider, mode, steps):
+    tasks("--mode", mode, records=[record(input_files={"a.txt": "Salt is NaCl."})])
+    rebuilt = [json.loads(cli("context", 1, "--step", step + 1, "--json").out)[0] for step in range(steps)]
+    assert list(map(sent, rebuilt)) == list(map(sent, provider.requests))
+    assert "A. salt B. sugar" in cli("context", 1, "--step", 1).out
+    for flags in (("--step", steps + 1), ("--step", 1, "--operator", 1)):
+        assert cli("context", 1, *flags).status == 2
+
+
+def test_a_plain_prompt_that_was_never_sent_has_no_context(tasks, cli):
+    tasks("--mode", "plain", "--context", 500, records=[record(input_files={"a": "a " * 600})])
+    assert (cli("context", 1, "--step", 1).status, "too_long" in cli("show", 1).out) == (2, True)
+
+
+def test_a_window_too_small_for_a_question_in_the_sandbox_is_refused(tasks, provider):
+    records = [record(), record("wordy", problem_statement="Which? " * 1000)]
+    ending = tasks("--context", 1000, records=records)
+    assert (ending.status, provider.requests, "question wordy" in ending.err) == (2, [], True)
+    assert tasks("--context", 1000, "--limit", 1, records=records).status == 0
 
 
 def test_an_experiment_of_questions_can_be_deleted(tasks, cli, sql):

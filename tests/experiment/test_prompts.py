@@ -5,7 +5,8 @@ import pytest
 
 from tests.support.provider import in_turn, says
 from tests.support.shopkeeper import SMALL_WINDOW, busy
-from vendsim.experiment.studies.prompts import requests_at, sights_at
+from tests.support.sights import in_view, sent
+from vendsim.experiment.studies.prompts import requests_at
 from vendsim.store.database import Store
 
 BRIEF = """
@@ -23,12 +24,6 @@ def rebuilt(run_id, sql, first_day=1):
     return [
         sent(request) for [step] in steps for request in requests_at(store, run_id, step) if request["step"] == step
     ]
-
-
-def sent(request):
-    """litellm leaves out a null content, and picks the order of the keys."""
-    messages = [{key: value for key, value in message.items() if value is not None} for message in request["messages"]]
-    return json.dumps([messages, request.get("tools"), request.get("tool_choice")], sort_keys=True)
 
 
 def in_conversation(provider):
@@ -81,8 +76,8 @@ def test_the_command_prints_the_request_as_text_or_json(play, provider, cli):
     later = cli("context", 1, "--step", 5)
     assert "of step 4" in later.err
     assert all(message.get("content", "") in later.out for message in provider.requests[1]["messages"])
-    [sight] = sights_at(Store("results/vendsim.db"), 1, 5)
-    assert sight.in_view()[-1].text == provider.requests[1]["messages"][-1]["content"]
+    [messages] = in_view(Store("results/vendsim.db"), 1, 5)
+    assert messages[-1].text == provider.requests[1]["messages"][-1]["content"]
 
 
 def test_what_cannot_be_rebuilt_is_refused(play, cli):

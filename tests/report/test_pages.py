@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 import vendsim
 from tests.support.browser import chromium
 from tests.support.provider import WAIT, call, in_turn, says
-from vendsim.experiment.studies.prompts import sights_at
+from tests.support.sights import in_view
 from vendsim.store.database import Store
 
 pytestmark = pytest.mark.real
@@ -104,7 +104,7 @@ def test_what_is_shown_as_in_view_is_what_the_model_was_sent(report, page, play,
     store = Store("results/vendsim.db")
     for (step,) in sql("SELECT step FROM actions"):
         shown = page.evaluate("step => current.page.history.sightAt(step).messages.map(m => [m.role, m.text])", step)
-        assert shown == [[message.role, message.text] for message in sights_at(store, 1, step)[0].in_view()]
+        assert shown == [[message.role, message.text] for message in next(in_view(store, 1, step))]
 
 
 def test_a_live_page_keeps_up_and_keeps_the_readers_place(serve, page, play):

@@ -10,7 +10,7 @@ from vendsim.cli.output import cost, note, print_json, print_table, say
 from vendsim.cli.playing import GO_ON, play_batches
 from vendsim.cli.progress import how_far
 from vendsim.cli.scores import troubles_in
-from vendsim.core.text import plural
+from vendsim.core.text import plural, some_ids
 from vendsim.experiment.batches.resume import Batch
 from vendsim.experiment.planning.spec import Experiment
 from vendsim.experiment.questions.launch import prepare_questions
@@ -30,7 +30,8 @@ def answer_and_report(chosen: Selection, batches: Sequence[Batch], as_json: bool
     play_batches(chosen, batches, _progress)
     rows = chosen.rows("v_answers")
     (print_json if as_json else _print_tables)(summarise_answers(rows))
-    for line in [*_cautions(rows), *troubles_in(rows)]:
+    reading = f"`vendsim show RUN` prints the steps, answer and mark of each: run {some_ids(chosen.run_ids)}."
+    for line in [reading, *_cautions(rows), *troubles_in(rows)]:
         note(line)
     if any(row["status"] != "finished" for row in rows):
         note(f"Some runs are unfinished. {GO_ON}")

@@ -31,7 +31,10 @@ UnusedDb = Annotated[str, typer.Option(hidden=True)]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON array and nothing else.")]
 ExperimentFile = Annotated[str | None, typer.Argument(metavar="[EXPERIMENT.yaml]", help="These flags, as keys.")]
 RunId = Annotated[
-    int, typer.Argument(metavar="RUN", help="A run's id, as `vendsim runs` lists it.", show_default=False)
+    int,
+    typer.Argument(
+        metavar="RUN", help="A run's id, as `vendsim runs` or `vendsim tasks` lists it.", show_default=False
+    ),
 ]
 RunIds = Annotated[
     list[int] | None, typer.Argument(metavar="[RUN]...", help="Ids, in place of the flags.", show_default=False)

@@ -1,4 +1,4 @@
-"""What `show` prints."""
+"""What `show` prints of a run in a shop."""
 
 import math
 import textwrap
@@ -44,7 +44,7 @@ def show_day(run: Selection, day: int, as_json: bool) -> None:
         return
     for seat in map(run.only, run.keys):
         _print_heading(seat.rows("v_runs")[0])
-        _print_steps(seat, day)
+        print_steps(seat, day)
         for email in _on(seat, "v_emails", day, "email_id"):
             _print_email(email)
         _print_days(_on(seat, "v_days", day))
@@ -74,7 +74,7 @@ def _print_heading(run: Row) -> None:
     say(f"{run['error']}\n" if run["error"] else "")
 
 
-def _print_steps(seat: Selection, day: int) -> None:
+def print_steps(seat: Selection, day: int, timed: bool = True) -> None:
     said: dict[int, list[str]] = {}
     for message in _on(seat, "v_messages", day, "thread, position"):
         if message["role"] == "assistant" and message["text"].strip():
@@ -82,7 +82,8 @@ def _print_steps(seat: Selection, day: int) -> None:
     for action in _on(seat, "actions", day, "step"):
         who = "" if action["thread"] == "main" else f" ({action['thread']}-agent)"
         call = f"{action['tool']} {action['arguments'].removesuffix('{}')}" if action["tool"] is not None else "no call"
-        say(f"Step {action['step']}, {time_of(action['minute'])}{who}: {call}")
+        when = f", {time_of(action['minute'])}" if timed else ""
+        say(f"Step {action['step']}{when}{who}: {call}")
         for text in said.get(action["step"], ()):
             say(textwrap.indent(text, "  | ", lambda _: True))
         say(textwrap.indent(action["result"], "    ") + "\n")

@@ -32,7 +32,9 @@ def load(store: Store, run_id: int, or_question: bool = False) -> StoredRun:
     if not found:
         raise InputError(f"{store.location} has no run {run_id}. `vendsim runs --all` lists them.")
     if found[0]["question"] is not None and not or_question:
-        raise InputError(f"Run {run_id} answers a question, and this command is for shops. See the view v_answers.")
+        raise InputError(
+            f"Run {run_id} answers a question, and this command is for shops. `vendsim show {run_id}` shows it."
+        )
     players = store.rows(select(seats).where(seats.c.run_id == run_id).order_by(seats.c.operator))
     [scenario] = store.rows(select(scenarios.c.settings).where(scenarios.c.hash == found[0]["scenario_hash"]))
     return StoredRun(found[0], players, scenario["settings"])

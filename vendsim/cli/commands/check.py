@@ -22,6 +22,7 @@ def command(
     """Try a model on two tool steps and a cut, and say what to mend. It makes three paid calls, and stores nothing."""
     from vendsim.experiment.planning.matrix import plan_runs
     from vendsim.experiment.playing.models import check_models
+    from vendsim.experiment.playing.room import check_windows
 
     if not flags["model"] and not flags["agent"]:
         raise InputError("Say which model to check, as in --model anthropic/claude-sonnet-4-5.")
@@ -30,6 +31,7 @@ def command(
     if not plans:
         raise InputError("--agent: this agent calls no model, so there is nothing to check.")
     check_models(plans, request.experiment)
+    check_windows(plans)
     if sum(map(_passes, plans)) < len(plans):
         raise typer.Exit(CHECK_FAILED)
 

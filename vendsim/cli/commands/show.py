@@ -4,6 +4,7 @@ import typer
 
 from vendsim.cli import options
 from vendsim.core.defaults import DEFAULT_STORE
+from vendsim.core.errors import InputError
 
 
 def command(
@@ -12,15 +13,21 @@ def command(
     as_json: options.Json = False,
     db: options.Db = DEFAULT_STORE,
 ) -> None:
-    """Show how a run went, or all that happened on one of its days."""
+    """Show how a run went, or all that happened on one of its days. Of a question: its steps, answer and mark."""
+    from vendsim.cli.answer_page import show_answer
     from vendsim.cli.run_pages import show_day, show_run
+    from vendsim.experiment.questions.plan import QuestionPlan
     from vendsim.store import runs, selection
     from vendsim.store.database import Store
 
     store = Store(db)
-    runs.load(store, run_id)
-    run = selection.of_runs(store, [run_id])
-    if day is None:
+    stored = runs.load(store, run_id, or_question=True)
+    run, in_shop = selection.of_runs(store, [run_id]), stored.run["question"] is None
+    if in_shop and day is None:
         show_run(run, as_json)
-    else:
+    elif day is None:
+        show_answer(run, QuestionPlan.restore(stored).paper.question, as_json)
+    elif in_shop:
         show_day(run, day, as_json)
+    else:
+        raise InputError(f"--day: run {run_id} answers a question, so it has no days. Leave it out.")

@@ -6,6 +6,7 @@ from vendsim.experiment.batches.cluster import check_engine
 from vendsim.experiment.planning.plan import RunPlan
 from vendsim.experiment.planning.spec import Experiment
 from vendsim.experiment.playing.models import check_models
+from vendsim.experiment.playing.room import check_windows
 from vendsim.sandbox.choice import working_engine
 from vendsim.store import runs, selection
 from vendsim.store.database import Location, Store
@@ -16,6 +17,7 @@ def enrol(db: Location, plans: Sequence[RunPlan], options: Experiment) -> Select
     """Check all that can be checked for free, and only then touch the store."""
     check_engine(db, options)
     check_models(plans, options)
+    check_windows(plans)
     if any(seat.spec.sandbox for plan in plans for seat in plan.seats):
         working_engine()
     store = Store(db, create=True)

@@ -6,7 +6,11 @@ from vendsim.experiment.batches.cluster import check_engine
 from vendsim.experiment.batches.resume import Batch, batches_within, readdressed
 from vendsim.experiment.planning.spec import Experiment
 from vendsim.experiment.playing.models import check_model
+from vendsim.experiment.playing.room import check_room
+from vendsim.experiment.questions.matrix import NO_WINDOW
+from vendsim.experiment.questions.offline import offline_candidate
 from vendsim.experiment.questions.plan import QuestionPlan
+from vendsim.llm.tokens import count_tokens
 from vendsim.sandbox.choice import working_engine
 from vendsim.store import budgets, question_runs, runs
 from vendsim.store.database import Location, Store
@@ -16,6 +20,7 @@ from vendsim.store.selection import Selection, of_runs
 def enrol_questions(db: Location, plans: Sequence[QuestionPlan], options: Experiment) -> Selection:
     check_engine(db, options)
     _check(plans, options)
+    _check_windows(plans)
     store = Store(db, create=True)
     run_ids = runs.plan(store, (plan.stored() for plan in plans))
     selection = of_runs(store, run_ids)
@@ -45,3 +50,12 @@ def _check(plans: Sequence[QuestionPlan], options: Experiment) -> None:
             check_model(plan.sitting.judge, plan.judge_transport.api_base, options)
         if plan.sitting.mode == "sandbox":
             working_engine()
+
+
+def _check_windows(plans: Sequence[QuestionPlan]) -> None:
+    """A plain prompt that does not fit is never sent, and scores 0: that is part of what is measured."""
+    for plan in {(plan.paper.hash, plan.sitting.model_dump_json()): plan for plan in plans}.values():
+        if plan.sitting.mode == "sandbox" and (window := plan.sitting.agent.context_tokens) < NO_WINDOW:
+            agent, asked = offline_candidate(plan, count_tokens)
+            agent.pose(asked)
+            check_room(agent, window, f"the question {plan.paper.question.id} in the sandbox")

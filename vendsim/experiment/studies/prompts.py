@@ -1,19 +1,23 @@
 """What a model was sent at a step, rebuilt from the stored messages and cuts."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from vendsim.agent.window import Moment, Window
+from vendsim.agent.llm_agent import LlmAgent
+from vendsim.agent.spec import AgentSpec
 from vendsim.core.agent import MAIN
 from vendsim.core.errors import InputError
-from vendsim.core.model import Message
-from vendsim.core.records import CutRecord, MessageRecord, discard
+from vendsim.core.model import Message, Prompt
+from vendsim.core.records import CutRecord, MessageRecord, ModelCallRecord
 from vendsim.experiment.planning.plan import RunPlan
 from vendsim.experiment.playing.offline import offline_agent
+from vendsim.experiment.questions.offline import offline_candidate
+from vendsim.experiment.questions.plan import QuestionPlan
 from vendsim.llm.history import request_for
 from vendsim.store import runs
 from vendsim.store.database import Row, Store
 from vendsim.store.journal import Journal
+from vendsim.tasks.domains import plain_prompt
 
 
 class Sight(NamedTuple):
@@ -22,11 +26,6 @@ class Sight(NamedTuple):
     reply: MessageRecord
     messages: Sequence[MessageRecord]
     cuts: Sequence[CutRecord]
-
-    def in_view(self) -> list[Message]:
-        window = Window(self.reply.thread, Moment(self.reply.operator), len, discard)
-        window.restore(self.messages, self.cuts)
-        return window.messages()
 
 
 def sights_at(store: Store, run_id: int, step: int, operator: int = 0) -> list[Sight]:
@@ -41,20 +40,40 @@ def sights_at(store: Store, run_id: int, step: int, operator: int = 0) -> list[S
 
 def requests_at(store: Store, run_id: int, step: int, operator: int = 0) -> list[Row]:
     """As they went to litellm. `step` in each is the step at which it was sent."""
+    stored = runs.load(store, run_id, or_question=True)
+    if not 0 <= operator < len(stored.seats):
+        raise InputError(f"--operator: run {run_id} has no operator {operator}. They count from 0.")
+    if stored.run["question"] is None:
+        return _shop_requests(store, run_id, step, operator)
+    plan = QuestionPlan.restore(stored)
+    if plan.sitting.mode == "plain":
+        return [_plain_request(plan, Journal(store, run_id), step)]
+    return [_request(offline_candidate(plan, len)[0], plan.sitting.agent, at) for at in sights_at(store, run_id, step)]
+
+
+def _shop_requests(store: Store, run_id: int, step: int, operator: int) -> list[Row]:
     action = _action(store, run_id, step, operator)
     stored = runs.load(store, _player_of(store, run_id, action["day"]))
     plan, seat = RunPlan.restore(stored), stored.seats[operator]
-    if plan.seats[operator].spec.code:
+    if (spec := plan.seats[operator].spec).code:
         raise InputError(f"Step {step} of run {run_id} was played by {seat['agent']}, which is sent no prompt.")
     if plan.seats[operator].hash != seat["agent_hash"]:
         raise InputError(f"The file of the memory {seat['memory']} has changed, so run {run_id}'s tools are unknown.")
-    questioned = action["tool"] == "chat_with_sub_agent"
-    return [_request(plan, sight, questioned) for sight in sights_at(store, run_id, step, operator)]
+    questioned, sights = action["tool"] == "chat_with_sub_agent", sights_at(store, run_id, step, operator)
+    return [_request(offline_agent(plan, operator, len), spec, sight, questioned) for sight in sights]
 
 
-def _request(plan: RunPlan, sight: Sight, questioned: bool) -> dict[str, Any]:
+def _plain_request(plan: QuestionPlan, journal: Journal, step: int) -> Row:
+    if step != 1:
+        raise InputError(f"--step: run {journal.run_id} is one plain prompt, which is step 1, not {step}.")
+    if not any(call.purpose == "agent" and call.reply for call in journal.read(ModelCallRecord)):
+        raise InputError(f"No model has taken the prompt of run {journal.run_id}. `vendsim show RUN` says why.")
+    spec, prompt = plan.sitting.agent, Prompt([Message("user", plain_prompt(plan.paper.question))])
+    return {"step": 1, "day": 1, "thread": MAIN, "model": spec.model} | request_for(prompt, spec)
+
+
+def _request(agent: LlmAgent, spec: AgentSpec, sight: Sight, questioned: bool = False) -> Row:
     reply = sight.reply
-    spec, agent = plan.seats[reply.operator].spec, offline_agent(plan, reply.operator, len)
     agent.restore(sight.messages, sight.cuts)
     [conversation] = [talk for talk in agent.conversations() if talk.window.thread == reply.thread]
     prompt = conversation.prompt(may_call=reply.thread == MAIN or not questioned)
@@ -68,8 +87,6 @@ def _before(reply: MessageRecord, messages: Sequence[MessageRecord], cuts: Seque
 
 
 def _action(store: Store, run_id: int, step: int, operator: int) -> Row:
-    if not 0 <= operator < len(runs.load(store, run_id).seats):
-        raise InputError(f"--operator: run {run_id} has no operator {operator}. They count from 0.")
     own, key = "FROM actions WHERE run_id = :run AND operator = :operator", {"run": run_id, "operator": operator}
     last = store.rows(f"SELECT MAX(step) AS step {own}", key)[0]["step"] or 0
     if not 1 <= step <= last:
@@ -79,7 +96,7 @@ def _action(store: Store, run_id: int, step: int, operator: int) -> Row:
 
 def _player_of(store: Store, run_id: int, day: int) -> int:
     """A fork's early days were played by its parent, perhaps with another system prompt and other tools."""
-    run = runs.load(store, run_id).run
+    run = runs.load(store, run_id, or_question=True).run
     if run["parent_run_id"] is None or day >= run["fork_day"]:
         return run_id
     try:

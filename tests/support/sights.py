@@ -1,0 +1,21 @@
+"""What a model had before it at a step."""
+
+import json
+
+from vendsim.agent.window import Moment, Window
+from vendsim.core.records import discard
+from vendsim.experiment.studies.prompts import sights_at
+
+
+def in_view(store, run_id, step):
+    """The messages before each of the step's replies."""
+    for sight in sights_at(store, run_id, step):
+        window = Window(sight.reply.thread, Moment(sight.reply.operator), len, discard)
+        window.restore(sight.messages, sight.cuts)
+        yield window.messages()
+
+
+def sent(request):
+    """litellm leaves out a null content, and picks the order of the keys."""
+    messages = [{key: value for key, value in message.items() if value is not None} for message in request["messages"]]
+    return json.dumps([messages, request.get("tools"), request.get("tool_choice")], sort_keys=True)
