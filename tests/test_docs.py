@@ -1,7 +1,7 @@
 """The manual's examples work as they stand.
 
-A code block whose first line is `# NAME.yaml` or `# NAME.py` is saved under that name. Commands that need a model, a
-server or a person are only checked for flags that exist.
+A code block whose first line is `# NAME.yaml` or `# NAME.py` is saved under that name. Commands that need a database
+server, the hub, a person or a training are only checked for flags that exist: other tests run those.
 """
 
 import re
@@ -16,6 +16,8 @@ from vendsim.experiment.planning.matrix import plan_runs, read_request
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+NEEDS_MORE = re.compile(r"^(view|play|mcp|train)\b|postgresql://|hf:")
+NIGHT = "{{model: openai/fake, api_base: '{}', days: 2, set: {{agent.prices: {{input: 1, output: 1}}}}}}"
 
 
 def blocks(page, language):
@@ -28,14 +30,46 @@ def commands(page):
     return [shlex.split(match[1], comments=True) for match in found if match]
 
 
-def test_the_examples_of_running_experiments_run(cli):
-    page = ROOT / "docs" / "experiments.md"
+def run_code(page):
     for block in [*blocks(page, "yaml"), *blocks(page, "python")]:
         if name := re.match(r"# (\S+\.\w+)\n", block):
             Path(name[1]).write_text(block)
-        else:
-            exec(block, {})
-    assert [cli(*command).status for command in commands(page)] == [0] * 9
+    for block in blocks(page, "python"):
+        exec(block, {})
+
+
+def rehearsed(words, provider):
+    """With the loopback provider as every model, and a short night in place of a long one."""
+    name, *words = (re.sub(r"(anthropic|openai)/[\w.-]+", "openai/fake", word) for word in words)
+    if name in ("fork", "context", "verify", "show"):
+        words[0] = "1"
+    if name in ("run", "arena") and "--days" not in words:
+        words += ["--days", "2"]
+    for flag in {"--day", "--days", "--step", "--seeds", "--repeats", "--count"}.intersection(words):
+        words[words.index(flag) + 1] = "2"
+    if "openai/fake" in " ".join(words) and name != "fork":
+        words += ["--api-base", provider.url]
+        words += ["--set", "agent.prices={input: 1, output: 1}"] if "--budget" in words else []
+    return [name, *words, *(["--limit", "1", "--steps", "2"] if name == "tasks" else [])]
+
+
+@pytest.mark.real
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_examples_run(page, cli, sql, provider):
+    Path("night.yaml").write_text(NIGHT.format(provider.url))
+    run_code(page)
+    runnable = [words for words in commands(page) if not NEEDS_MORE.search(" ".join(words))]
+    if blocks(page, "sql") or (runnable and runnable[0][0] not in ("run", "arena", "questions", "check")):
+        assert cli("run", "night.yaml").status == 0
+    for words in runnable:
+        result = cli(*rehearsed(words, provider))
+        assert result.status == 0, (words, result.err, result.out)
+    for query in blocks(page, "sql"):
+        sql(query)
+
+
+def test_the_example_files_mean_what_the_manual_says(cli):
+    run_code(ROOT / "docs" / "experiments.md")
     assert len(plan_runs(read_request("memory-study.yaml", {}))) == 120
     assert plan_runs(read_request(None, {"agent": "careful.yaml"}))[0].seats[0].memory == "scratchpad+summary"
     assert cli("run", "--scenario", "kiosk.yaml", "--agent", "steady").status == 0

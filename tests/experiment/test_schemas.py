@@ -12,10 +12,11 @@ from vendsim.experiment.planning.schemas import schema_of
 from vendsim.experiment.planning.yaml_file import parse
 
 ROOT = Path(__file__).parents[2]
-KINDS = ("scenario", "agent", "experiment")
+KINDS = ("scenario", "agent", "experiment", "recipe")
 FILES = [
     *(("scenario", path) for path in [*(ROOT / "scenarios").rglob("*.yaml"), *ROOT.glob("tests/data/harbor*.yaml")]),
     *(("agent", path) for path in (ROOT / "agents").glob("*.yaml")),
+    *(("recipe", path) for path in (ROOT / "recipes").glob("*.yaml")),
 ]
 BASES = {"scenario": "extends: vb1\n", "agent": "model: openai/fake\n", "experiment": "agent: idle\n"}
 PRODUCT = "{id: 7, name: 7, size: small, wholesale_price: $1, reference_price: 2.5, elasticity: -1, base_sales: 3}"
@@ -52,7 +53,7 @@ def test_presets_are_valid_however_yaml_is_read(kind, path):
 
 
 def test_the_manuals_examples_are_valid():
-    paths = {ROOT / "README.md", *(ROOT / "docs").glob("*.md")} - {ROOT / "docs/training.md"}  # It shows recipes.
+    paths = {ROOT / "README.md", *(ROOT / "docs").glob("*.md")}
     pages = (path.read_text(encoding="utf-8") for path in paths)
     examples = [block for page in pages for block in re.findall(r"^```yaml\n(.*?)^```", page, re.M | re.S)]
     assert len(examples) >= 3

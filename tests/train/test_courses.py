@@ -86,6 +86,11 @@ def test_the_papers_recipe_has_the_papers_figures():
     assert (paper.lora_rank, paper.warm_up.episodes) == (0, 0)
 
 
+def test_a_recipe_is_copied_to_start_from(cli):
+    assert "vendsim train --recipe mine.yaml" in cli("new", "recipe", "mine.yaml", "--from", "paper").out
+    assert read_recipe("mine.yaml", None, {}) == read_recipe("paper", None, {})
+
+
 @pytest.mark.parametrize(
     ("flags", "error"),
     [

@@ -7,13 +7,13 @@ from vendsim.core.errors import InputError
 from vendsim.core.scenario import Scenario
 from vendsim.experiment.planning import presets
 from vendsim.experiment.planning.document import Document, Origin
+from vendsim.experiment.planning.recipe import Recipe
 from vendsim.sandbox.choice import working_engine
 from vendsim.tasks import overlap
 from vendsim.tasks.reading import read_records
 from vendsim.train.episodes import Course, Shop
 from vendsim.train.order_notes import order_notes
 from vendsim.train.passages import Passage, reading_course
-from vendsim.train.recipe import Recipe
 
 SHOP_DAYS = 7
 TRAINING_SHOPS = 10_000

@@ -11,9 +11,9 @@ import yaml
 from filelock import FileLock, Timeout
 
 from vendsim.core.errors import InputError
+from vendsim.experiment.planning.recipe import FREE_TO_CHANGE, Recipe
 from vendsim.tasks.question import Question
 from vendsim.train.episodes import Course
-from vendsim.train.recipe import FREE_TO_CHANGE, Recipe
 from vendsim.train.rollout import agent_for
 
 _RECORD, _LOCK = "training.json", ".lock"

@@ -12,10 +12,10 @@ from datasets import Dataset
 from transformers import PrinterCallback
 from trl import GRPOConfig, GRPOTrainer, SFTConfig, SFTTrainer
 
+from vendsim.experiment.planning.recipe import Recipe, Sampling
 from vendsim.store.training import Played
 from vendsim.train.episodes import Episode
 from vendsim.train.policy import Policy, has_bfloat16
-from vendsim.train.recipe import Recipe, Sampling
 from vendsim.train.rollout import Rollout, play
 
 CLIP_LOW, CLIP_HIGH = 0.2, 0.28

@@ -9,9 +9,9 @@ from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from vendsim.core.errors import InputError
 from vendsim.core.settings import fingerprint
+from vendsim.experiment.planning.recipe import Recipe
 from vendsim.tasks.question import Question, Text
 from vendsim.train.episodes import Course
-from vendsim.train.recipe import Recipe
 
 
 class Passage(BaseModel):

@@ -10,8 +10,8 @@ from transformers import AutoModelForCausalLM, AutoTokenizer, DynamicCache, Dyna
 
 from vendsim.core.errors import InputError
 from vendsim.core.text import shorten
+from vendsim.experiment.planning.recipe import Recipe, Sampling
 from vendsim.llm.dialects import Wire
-from vendsim.train.recipe import Recipe, Sampling
 from vendsim.train.rollout import Tokens
 
 _REPLY = "[a reply]"

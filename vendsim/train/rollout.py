@@ -13,6 +13,7 @@ from vendsim.agent.spec import AgentSpec
 from vendsim.core.model import Message, Prompt, Reply, Usage
 from vendsim.core.records import discard
 from vendsim.core.text import clean
+from vendsim.experiment.planning.recipe import Recipe
 from vendsim.experiment.playing.offline import NoModel
 from vendsim.experiment.questions.matrix import NO_WINDOW
 from vendsim.llm.dialects import Wire
@@ -20,7 +21,6 @@ from vendsim.llm.history import request_for
 from vendsim.store.training import Played
 from vendsim.tasks.env import OUT_OF_STEPS
 from vendsim.train.episodes import Episode, start
-from vendsim.train.recipe import Recipe
 
 OUT_OF_TOKENS = "out_of_tokens"
 Tokens = list[int]

@@ -11,12 +11,12 @@ from typing import NamedTuple
 from transformers import set_seed
 
 from vendsim.core.errors import InputError
+from vendsim.experiment.planning.recipe import Recipe
 from vendsim.store.training import Played, TrainingLog
 from vendsim.train import learning
 from vendsim.train.episodes import Course
 from vendsim.train.folder import Folder
 from vendsim.train.policy import Policy
-from vendsim.train.recipe import Recipe
 from vendsim.train.rollout import Rollout, play
 
 

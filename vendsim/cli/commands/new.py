@@ -9,13 +9,15 @@ class Kind(StrEnum):
     agent = "agent"
     experiment = "experiment"
     memory = "memory"
+    recipe = "recipe"
 
 
 _HOW_TO_RUN = {
-    Kind.scenario: "--scenario {} --agent steady",
-    Kind.agent: "--agent {} --model MODEL",
-    Kind.experiment: "{}",
-    Kind.memory: "--memory {} --model MODEL",
+    Kind.scenario: "run --scenario {} --agent steady",
+    Kind.agent: "run --agent {} --model MODEL",
+    Kind.experiment: "run {}",
+    Kind.memory: "run --memory {} --model MODEL",
+    Kind.recipe: "train --recipe {}",
 }
 
 
@@ -25,7 +27,7 @@ def command(
         str, typer.Argument(metavar="FILE", help="NAME.yaml, or NAME.py for a memory.", show_default=False)
     ],
     preset: Annotated[
-        str | None, typer.Option("--from", metavar="PRESET", help="Default: the scenario vb1, or the agent default.")
+        str | None, typer.Option("--from", metavar="PRESET", help="Default: vb1, default or cpu, by the kind.")
     ] = None,
 ) -> None:
     """Copy a preset to start from, with a schema for your editor. It never overwrites."""
@@ -36,4 +38,4 @@ def command(
 
     for path in write_starter(kind.value, file, preset):
         say(f"Wrote {path}")
-    say(f"Edit it, then: vendsim run {_HOW_TO_RUN[kind].format(shlex.quote(file))}")
+    say(f"Edit it, then: vendsim {_HOW_TO_RUN[kind].format(shlex.quote(file))}")

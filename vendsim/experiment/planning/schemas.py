@@ -9,12 +9,19 @@ from pydantic.json_schema import GenerateJsonSchema, models_json_schema
 from vendsim.agent.memory import BUILT_IN
 from vendsim.agent.spec import AgentSpec
 from vendsim.core.scenario import Scenario
-from vendsim.experiment.planning.presets import presets
+from vendsim.experiment.planning.presets import Kind, presets
+from vendsim.experiment.planning.recipe import Recipe
 from vendsim.experiment.planning.spec import Experiment
 
 Schema = dict[str, Any]
-FileKind = Literal["scenario", "agent", "experiment"]
-_MODELS: dict[FileKind, type[BaseModel]] = {"scenario": Scenario, "agent": AgentSpec, "experiment": Experiment}
+FileKind = Literal["scenario", "agent", "experiment", "recipe"]
+_MODELS: dict[FileKind, type[BaseModel]] = {
+    "scenario": Scenario,
+    "agent": AgentSpec,
+    "experiment": Experiment,
+    "recipe": Recipe,
+}
+FOLDERS: dict[FileKind, Kind] = {"scenario": "scenarios", "agent": "agents", "recipe": "recipes"}
 _NULL, _TEXT = {"type": "null"}, {"type": ["string", "number"]}
 _WRITTEN_NUMBER = r"^\s*-?((US)?\$)?\s*[-+]?[0-9.][0-9.,_\s]*([eE][-+]?[0-9]+)?\s*(USD|\$)?\s*%?\s*$"
 _BOUNDS = {"ge": "minimum", "gt": "exclusiveMinimum", "le": "maximum", "lt": "exclusiveMaximum"}
@@ -24,7 +31,7 @@ _DOLLARS = {"type": ["number", "string"], "pattern": _WRITTEN_NUMBER, "minimum":
 def schema_of(kind: FileKind) -> Schema:
     _, generated = models_json_schema([(m, "validation") for m in _MODELS.values()], schema_generator=_AsWritten)
     groups = generated["$defs"]
-    for model in (Scenario, AgentSpec):
+    for model in (Scenario, AgentSpec, Recipe):
         _make_partial(groups[model.__name__], groups)
     groups["Scenario"]["properties"]["agent"] |= {"allOf": [{"$ref": "#/$defs/AgentSpec"}]}
     root: Schema = groups[_MODELS[kind].__name__]
@@ -35,14 +42,14 @@ def schema_of(kind: FileKind) -> Schema:
 
 
 def _more_keys(kind: FileKind, groups: Schema) -> Schema:
-    scenarios, agents = (_one_or_many(_suggesting(presets(kind))) for kind in ("scenarios", "agents"))
+    known = {kind: _one_or_many(_suggesting(presets(folder))) for kind, folder in FOLDERS.items()}
     if kind != "experiment":
         about = {"description": "Presets or files. Groups of settings merge, and a list replaces its parent's."}
-        return {"extends": (scenarios if kind == "scenario" else agents) | about}
+        return {"extends": known[kind] | about}
     keys = [*_dotted("scenario", groups["Scenario"], groups), *_dotted("agent", groups["AgentSpec"], groups)]
     overrides = {"type": "object", "properties": dict(keys), "additionalProperties": False}
     overrides["patternProperties"] = {r"^(scenario\.)?agent\.params\.": {}}
-    return {"scenario": scenarios, "agent": agents, "set": overrides}
+    return {"scenario": known["scenario"], "agent": known["agent"], "set": overrides}
 
 
 def _make_partial(group: Schema, groups: Schema) -> None:

@@ -10,9 +10,10 @@ from vendsim.core.errors import InputError, did_you_mean
 from vendsim.core.paths import user_path
 from vendsim.experiment.planning.document import Document
 from vendsim.experiment.planning.presets import presets
-from vendsim.experiment.planning.schemas import FileKind, schema_of
+from vendsim.experiment.planning.schemas import FOLDERS, FileKind, schema_of
 
 Kind = FileKind | Literal["memory"]
+_USUAL = {"scenario": "vb1", "agent": "default", "recipe": "cpu"}
 _EXTENDS = re.compile(r"^extends:.*\n", re.M)
 _EXPERIMENT = """\
 # The keys are the flags of `vendsim run`, and any list is an axis. As it stands it plays scripted agents, at no cost.
@@ -49,8 +50,8 @@ def _text(kind: Kind, preset: str | None) -> str:
     if kind == "memory":
         example = presets("agents")["default"].with_name("handover.py").read_text(encoding="utf-8")
         return example.replace("agents/handover.py", "FILE.py")
-    known = presets("scenarios") if kind == "scenario" else _model_agents()
-    name = preset if preset is not None else "vb1" if kind == "scenario" else "default"
+    known = _model_agents() if kind == "agent" else presets(FOLDERS[kind])
+    name = _USUAL[kind] if preset is None else preset
     if name not in known:
         raise InputError(f"--from: {name!r} is not one of {', '.join(known)}.{did_you_mean(name, known)}")
     return _with_its_parts(known[name])
