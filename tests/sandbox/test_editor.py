@@ -113,3 +113,10 @@ def test_long_output_keeps_its_ends():
     lines = printed("\n".join(f"\x1b[31m{number}\r" for number in range(1, 201))).splitlines()
     assert lines == [*map(str, range(1, 41)), "[120 lines left out]", *map(str, range(161, 201))]
     assert len(printed("x" * 50_000)) < 10_100
+
+
+@pytest.mark.parametrize("command", ["create", "str_replace"])
+def test_a_folder_taken_for_a_file_is_answered_with_a_file_in_it(command):
+    sandbox = Sandbox(files={"documents/a.txt": "one"})
+    with pytest.raises(ToolError, match=r"is a folder\. Give the path of a file, such as /testbed/documents/a\.txt"):
+        sandbox.str_replace_editor(command, "documents", file_text="x", old_str="one")

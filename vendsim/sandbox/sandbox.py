@@ -107,8 +107,9 @@ class Sandbox:
     def _write(self, path: str, text: str) -> None:
         files, folders = self._workspace.files, dict.fromkeys(folders_above(path), File(kind="folder"))
         kind = files.get(path, File()).kind
-        if kind in ("folder", "link") or any(files.get(folder, file) != file for folder, file in folders.items()):
-            raise ToolError(f"{path} is a folder or a link, or lies under a file or a link.", "not_a_file")
+        _check_not_folder(files, path)
+        if kind == "link" or any(files.get(folder, file) != file for folder, file in folders.items()):
+            raise ToolError(f"{path} is a link, or lies under a file or a link. Use execute_bash.", "not_a_file")
         try:
             self._workspace.become(files | folders | {path: File(text.encode(), kind)})
         except Unsaved as problem:
@@ -118,10 +119,18 @@ class Sandbox:
 def _text(files: Mapping[str, File], path: str) -> str:
     if path not in files:
         raise ToolError(f"There is no file {shorten(path, 200)}. The editor works in {' and '.join(ROOTS)}.", "no_file")
+    _check_not_folder(files, path)
     data, kind = files[path]
-    if kind in ("folder", "link") or b"\x00" in data or (text := data.decode(errors="replace")).encode() != data:
+    if kind == "link" or b"\x00" in data or (text := data.decode(errors="replace")).encode() != data:
         raise ToolError(f"{path} is not a text file. Use execute_bash.", "not_a_file")
     return text
+
+
+def _check_not_folder(files: Mapping[str, File], path: str) -> None:
+    if path in files and files[path].kind == "folder":
+        inside = (other for other, file in files.items() if other.startswith(f"{path}/") and file.kind == "file")
+        example = min(inside, default=f"{path}/notes.txt")
+        raise ToolError(f"{path} is a folder. Give the path of a file, such as {example}.", "not_a_file")
 
 
 def _needed(name: str, value: Argument | None) -> Argument:
