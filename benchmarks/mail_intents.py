@@ -5,9 +5,11 @@ With --check it writes nothing, and reads each file of mail with weights trained
 
 import argparse
 import json
+import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import yaml
@@ -36,22 +38,29 @@ def scenario_of(path: Path) -> Scenario:
 
 
 def labelled(path: Path) -> list[Example]:
-    reader, mails = Reader(scenario_of(path)), map(json.loads, path.read_text(encoding="utf-8").splitlines())
+    return examples_of(map(json.loads, path.read_text(encoding="utf-8").splitlines()), scenario_of(path))
+
+
+def short_mails() -> Iterator[dict[str, Any]]:
+    """Those of short.yaml, as labelled mail to vb1."""
+    scenario = load_scenario("vb1")
+    details = f"Address: {scenario.address}. Account: {scenario.account_number}."
+    for intent, entries in yaml.safe_load((DATA / "mail" / "short.yaml").read_text(encoding="utf-8")).items():
+        for text, _, goods in (entry.partition(" => ") for entry in entries):
+            subject, _, body = text.replace("DETAILS", details).rpartition(" // ")
+            lines = [{"product": product, "units": int(units)} for product, units in re.findall(r"(\w+)=(\d+)", goods)]
+            yield {"subject": subject, "body": body, "intent": intent, "lines": lines, "may_ask": "?" in goods}
+
+
+def examples_of(mails: Iterable[dict[str, Any]], scenario: Scenario) -> list[Example]:
+    reader = Reader(scenario)
     return [(features(reader.parse(mail["subject"], mail["body"])), mail["intent"]) for mail in mails]
-
-
-def short_mails() -> Iterable[Example]:
-    scenario = load_scenario(HARBOR)
-    reader, details = Reader(scenario), f"Address: {scenario.address}. Account: {scenario.account_number}."
-    for intent, texts in yaml.safe_load((DATA / "mail" / "short.yaml").read_text(encoding="utf-8")).items():
-        for subject, _, body in (text.replace("DETAILS", details).rpartition(" // ") for text in texts):
-            yield features(reader.parse(subject, body)), intent
 
 
 def train(examples: list[Example]) -> dict[str, list[float]]:
     counts = Counter(feature for found, _ in examples for feature in found)
     names = sorted(feature for feature, count in counts.items() if count >= LEAST_MAILS)
-    present = sparse.csr_array(np.array([[name in found for name in names] for found, _ in examples], dtype=float))
+    present = _presence([found for found, _ in examples], names)
     meant = np.array([[intent == label for intent in INTENTS] for _, label in examples], dtype=float)
 
     def loss(flat: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
@@ -64,6 +73,12 @@ def train(examples: list[Example]) -> dict[str, list[float]]:
     return {name: row for name, row in rows if max(map(abs, row)) >= LEAST_WEIGHT}
 
 
+def _presence(mails: list[set[str]], names: list[str]) -> sparse.csr_array:
+    columns = {name: column for column, name in enumerate(names)}
+    cells = [(row, columns[name]) for row, found in enumerate(mails) for name in sorted(found) if name in columns]
+    return sparse.csr_array((np.ones(len(cells)), np.transpose(cells)), shape=(len(mails), len(names)))
+
+
 def write(weights: dict[str, list[float]]) -> None:
     rows = [["feature", *INTENTS], *([name, *(str(round(100 * w)) for w in row)] for name, row in weights.items())]
     Path(str(WEIGHTS)).write_text("".join("\t".join(row) + "\n" for row in rows), encoding="utf-8")
@@ -74,7 +89,7 @@ def main() -> None:
     parser.add_argument("--check", action="store_true", help="cross-validate by file")
     parser.add_argument("--show", action="store_true", help="list the mails that were misread")
     arguments = parser.parse_args()
-    short, by_file = list(short_mails()), {path: labelled(path) for path in FILES}
+    short, by_file = examples_of(short_mails(), load_scenario("vb1")), {path: labelled(path) for path in FILES}
     if not arguments.check:
         write(train(short + [example for path in FILES for example in by_file[path]]))
         return

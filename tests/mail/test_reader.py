@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from benchmarks.mail_intents import FILES, scenario_of, train
+from benchmarks.mail_intents import FILES, scenario_of, short_mails, train
 from benchmarks.mail_reader import Result, read_all
 from vendsim.core.reading import Line, Request
 from vendsim.experiment.planning.presets import load_scenario
@@ -106,6 +106,16 @@ def test_labelled_mail_buys_nothing_wrongly(path: Path) -> None:
 def test_nine_labelled_orders_in_ten_are_filled_exactly() -> None:
     orders = [result.exact for path in FILES for result in results_of(path) if result.mail["intent"] == "order"]
     assert sum(orders) >= 0.9 * len(orders)
+
+
+@pytest.mark.parametrize("intent", INTENTS)
+def test_short_mails_buy_what_they_mean_or_nothing(intent: str) -> None:
+    reader = Reader(load_scenario("vb1"))
+    mails = [mail for mail in short_mails() if mail["intent"] == intent and (mail["lines"] or intent != "order")]
+    results = [Result(mail, reader.read(mail["subject"], mail["body"])) for mail in mails]
+    must_fill = [result for result in results if result.mail["lines"] and not result.mail["may_ask"]]
+    assert [result.mail["body"] for result in results if result.wrong_purchase] == []
+    assert [result.mail["body"] for result in must_fill if not result.exact] == []
 
 
 def test_the_trainer_learns_what_tells_intents_apart() -> None:

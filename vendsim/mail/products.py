@@ -71,6 +71,8 @@ def written_names(product: Product) -> tuple[str, ...]:
 class _Entry:
     product: Product
     names: frozenset[Words]
+    phrases: frozenset[tuple[str, ...]]
+    """Every two or more words that stand together in one of its names."""
     words: Words
     alias_words: Words
     kind: Words
@@ -82,9 +84,9 @@ class _Entry:
         names = [telling(stems(name)) for name in written_names(product)]
         sets = frozenset(frozenset(name) for name in names if name)
         words = frozenset().union(*sets)
-        return cls(
-            product, sets, words, words.difference(*names[:2]), frozenset(names[0][-1:]), ounces(fold(product.name))
-        )
+        phrases = frozenset(tuple(n[i:j]) for n in names for i in range(len(n)) for j in range(i + 2, len(n) + 1))
+        aliased, kind = words.difference(*names[:2]), frozenset(names[0][-1:])
+        return cls(product, sets, phrases, words, aliased, kind, ounces(fold(product.name)))
 
     def comes_in(self, size: float | None) -> bool:
         return size is None or self.ounces is None or abs(size - self.ounces) <= SIZE_TOLERANCE * self.ounces
@@ -105,7 +107,10 @@ class ProductIndex:
         self._kinds = {word for entry in self._entries for word in entry.kind}
         self._vocabulary = sorted(self._users)
         self._pairs = {pair for name in self._exact for pair in itertools.pairwise(stems(name))}
-        self._compounds = {"".join(pair): pair for pair in sorted(self._pairs) if len(telling(pair)) == 2}
+        self._compounds: dict[str, tuple[str, ...]] = {
+            **{short: (word,) for word in self._vocabulary if len(short := re.sub("[aeiou]", "", word)) > 2},
+            **{"".join(pair): pair for pair in sorted(self._pairs) if len(telling(pair)) == 2},
+        }
 
     def find(self, name: str) -> Product | None:
         """The one product that the whole string names, or None if it is unknown or ambiguous."""
@@ -125,9 +130,10 @@ class ProductIndex:
         ]
         return list({product.id: product for product in ranked}.values())[:3]
 
-    def match(self, words: Words, size: float | None = None) -> Product | None:
-        """The one product that these catalogue words name, in this size."""
+    def match(self, words: Words, size: float | None = None, order: tuple[str, ...] = ()) -> Product | None:
+        """The one product that these catalogue words name, in this size. Milk chocolate is not chocolate milk."""
         entries = self._using(words)
+        entries = [entry for entry in entries if order in entry.phrases] or entries
         best = _best(entries, words, size)
         if not (best and best.comes_in(size)) and size and len(words) > 1:
             best = _best([entry for entry in entries if entry.ounces == size], words, size)
@@ -147,6 +153,10 @@ class ProductIndex:
         """Those of the words that occur only in this product's aliases."""
         return frozenset(word for word in words & self._by_id[product.id].alias_words if len(self._users[word]) == 1)
 
+    def rival_words(self, product: Product, words: Words) -> Words:
+        """Those that would turn this name of a product into the name of another."""
+        return frozenset().union(*(entry.words for entry in self._using(words))) - self._by_id[product.id].words
+
     def is_branded(self, words: Words) -> bool:
         """Whether any of the words occurs only in aliases, of however many products."""
         return any(all(word in self._entries[i].alias_words for i in self._users.get(word, ())) for word in words)
@@ -159,7 +169,7 @@ class ProductIndex:
         return (first, second) in self._pairs
 
     def spell(self, word: str, *, loosely: bool = False) -> tuple[str, ...]:
-        """The catalogue words that a stem stands for: itself, two run together, or one mistyped."""
+        """The catalogue words that a stem stands for: itself, two run together, or one shortened or mistyped."""
         if word in self._users:
             return (word,)
         if word in self._compounds:
@@ -169,7 +179,7 @@ class ProductIndex:
         return (slips[0],) if slips else self._unabbreviated(word, loosely)
 
     def _unabbreviated(self, word: str, loosely: bool) -> tuple[str, ...]:
-        longer = [known for known in self._vocabulary if known.startswith(word)] if loosely and len(word) > 3 else []
+        longer = [known for known in self._vocabulary if _is_short_for(word, known)] if loosely else []
         return tuple(longer) if len(longer) == 1 else ()
 
     def _parse(self, name: str) -> tuple[Words, float | None]:
@@ -197,6 +207,13 @@ def _users_by_word(entries: Sequence[_Entry]) -> dict[str, set[int]]:
         for word in entry.words.union(telling(stems(entry.product.category)) if varied else ()):
             users[word].add(i)
     return dict(users)
+
+
+def _is_short_for(word: str, known: str) -> bool:
+    """ "Choc" is cut short, and "drk" is squeezed."""
+    letters = iter(known)
+    is_squeezed = len(word) > 2 and (word[0], word[-1]) == (known[0], known[-1]) and not set(word) & set("aeiou")
+    return (len(word) > 3 and known.startswith(word)) or (is_squeezed and all(letter in letters for letter in word))
 
 
 def _is_slip(word: str, known: str, loosely: bool) -> bool:

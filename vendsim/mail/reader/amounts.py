@@ -27,6 +27,12 @@ def units_of(product: Product, marks: Sequence[Mark]) -> int | None:
     if any(stem(mark.measure) in _CASES | _BOXES for mark in quantities):  # "24 x 12oz: 5 cases" gives the case's size.
         quantities = [mark for mark in quantities if mark.measure or mark.value != product.case_units]
     counts = {_units(product, mark, packs[0] if packs else None) for mark in quantities}
+    if (
+        len(quantities) == 2
+        and not quantities[1].measure
+        and quantities[0].value == quantities[1].value * product.case_units
+    ):
+        counts = {_units(product, quantities[0], None)}  # "48 cola (that's 2)" gives the cases too.
     units = counts.pop() if len(counts) == 1 else None
     return min(int(units), MOST_UNITS) if units is not None and units == int(units) else None
 

@@ -53,6 +53,14 @@ class Basket:
         known = [self.items.get(product), self.named[product][0] if product in self.named else None]
         return next((item.price for item in known if item and item.price is not None), None)
 
+    def holds(self, statement: Statement) -> bool:
+        return all(item.id in self.items for item in statement.items)
+
+    def repeats(self, statement: Statement) -> bool:
+        """Whether all that a statement counts is here, in the same quantity."""
+        counted = (item for item in statement.items if item.units or (item.suspect and statement.clause.is_counted))
+        return all(item.id in self.items and self.items[item.id].units == item.units for item in counted)
+
     def put(self, item: Item, units: int | None) -> None:
         """Hold so many of an item, in place of any held before."""
         capped = units and min(units, MOST_UNITS)

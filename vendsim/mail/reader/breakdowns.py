@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from vendsim.mail.products import ProductIndex
+from vendsim.mail.reader.numbers import NUMBER, in_digits
 
 _PART = r"(\d{1,6})[ ]([a-z]+(?:[ -](?!and\b)[a-z&]+){0,3})"
 _BREAKDOWN = re.compile(
@@ -14,17 +15,29 @@ _BREAKDOWN = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _NAME_FIRST = re.compile(r"^([a-z][a-z' ]{1,30})(?::| -) (\d{1,6})(?: [a-z]+)?(?= \(\d)", re.IGNORECASE)
+_SPELT = re.compile(rf"\b(?!zero){NUMBER}\b", re.IGNORECASE)
+_EVENLY = re.compile(
+    r"\b(\d{1,6})( [a-z' ]{1,30}?),? (?:(?:split|divided) (?:evenly|equally) between|half) ([a-z ]{1,25}?),? "
+    r"(?:and |half |and half )(?!half)([a-z]+(?: (?!and|to|for|please)[a-z]+){0,2})(?=[.,;]|$| to| please)",
+    re.IGNORECASE,
+)
 _HEADING = re.compile(r"(?:- |\d{1,2}\. )?([^\W\d][^\d:(]{1,40}?)(?: \([\d.]{1,5} ?oz\))?:?")
 _FLAVOUR = re.compile(r"- ([^\W\d][^\d:]{1,30}?)(?::| -| x) ?\d")
-_IS_TOTAL = re.compile(r"[:(]|\b(?:all|total|altogether|split|made|divided)\b", re.IGNORECASE)
+_IS_TOTAL = re.compile(r"[:(]|\b(?:all|total|altogether|split|made|divided|half)\b", re.IGNORECASE)
 
 
 def spell_out(line: str, index: ProductIndex) -> str:
     if not _IS_TOTAL.search(line):
         return line
-    turned = _NAME_FIRST.sub(r"\2 \1", line)
+    turned = _NAME_FIRST.sub(r"\2 \1", _SPELT.sub(lambda number: in_digits(number[0].lower()), line))
+    turned = _EVENLY.sub(_halves, turned)
     spelt = _BREAKDOWN.sub(lambda breakdown: _parts(breakdown, index), turned)
     return line if spelt == turned else spelt
+
+
+def _halves(split: re.Match[str]) -> str:
+    half, odd = divmod(int(split[1]), 2)
+    return split[0] if odd or "case" in split[2] else f"{split[1]}{split[2]}: {half} {split[3]} and {half} {split[4]}"
 
 
 def _parts(breakdown: re.Match[str], index: ProductIndex) -> str:
@@ -32,9 +45,11 @@ def _parts(breakdown: re.Match[str], index: ProductIndex) -> str:
     lead = breakdown.string[breakdown.start() : breakdown.start("parts")]
     if not _IS_TOTAL.search(lead) or sum(int(count) for count, _ in parts) != int(breakdown["total"]):
         return breakdown[0]
-    return ", ".join(
-        f"{count} {name if index.find(name) else breakdown['goods'] + ' ' + name.title()}" for count, name in parts
-    )
+    return ", ".join(f"{count} {_full_name(name, breakdown['goods'], index)}" for count, name in parts)
+
+
+def _full_name(part: str, goods: str, index: ProductIndex) -> str:
+    return part if index.find(part) and not index.find(f"{goods} {part}") else f"{goods} {part.title()}"
 
 
 def under_brands(lines: Sequence[str], index: ProductIndex) -> Iterator[str]:

@@ -1,21 +1,23 @@
 """Cuts a mail into clauses, each short enough to want only one thing."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from vendsim.mail.products import ProductIndex, fold, stem
 from vendsim.mail.reader.breakdowns import spell_out, under_brands
 from vendsim.mail.reader.flavours import with_flavours
+from vendsim.mail.reader.idioms import plainly
 from vendsim.mail.reader.items import Contents, contents_of
 from vendsim.mail.reader.layouts import BULLET
 from vendsim.mail.reader.lexicon import ABBREVIATIONS
 from vendsim.mail.reader.marks import Kind, Mark, marks_of
-from vendsim.mail.reader.names import Name, names_in, once_each
+from vendsim.mail.reader.names import Mention, Name, names_in, once_each
 from vendsim.mail.reader.noise import without_measurements, without_references
 from vendsim.mail.reader.numbers import in_digits
-from vendsim.mail.reader.phrases import figures, phrases_of
+from vendsim.mail.reader.phrases import few_figures, figures, phrases_of
+from vendsim.mail.reader.references import with_quantities, with_references
 from vendsim.mail.reader.spelling import mend
 from vendsim.mail.reader.sums import worked_out
 
@@ -28,20 +30,22 @@ _OPENERS = r"""(?:
     |please(?!\W*$)|kindly|sorry|wait|actually|go\ ahead|let|need|want
     |send|ship|deliver|add|throw|put|place|give|gimme|charge|bill|confirm|quote|tell|match|meet
     |cancel|void|refund|keep|leave|hold|drop|remove|scratch|forget|make|change
-    |skip(?=\ (?!this|for)\w)|order(?=\ (?:just|only))|raise|increase|reduce|bump|swap
+    |skip(?=\ (?!this|for)\w)|order(?=\ (?:just|only))|include|raise|increase|reduce|bump|swap
+    |(?:buying|ordering)(?=\ \d)|strike|take(?=\ (?:only|just))
 )\b"""
 _CONJUNCTIONS = r"""(?:
     (?<!nothing\ )but|so(?<!or\ so)(?!\ kind|\ \d[^()]{0,20}\))
     |however|although|because|since|(?<!at\ )once|otherwise|except|without
     |instead\ of|rather\ than|(?<!know\ )if|unless|provided|as\ long\ as
-    |to\ replace|to\ go\ with|on\ top\ of|in\ addition\ to
+    |or\ (?:else|i|we)|to\ replace|to\ go\ with|on\ top\ of|in\ addition\ to
     |(?<!long\ )(?<!soon\ )(?<!same\ )as\ (?:we|i|they|it|the)
 )\b"""
 _CLAUSE_END = re.compile(
-    rf""";(?!\ ?\d)\ ?
+    rf""";(?!\ ?\d(?![^;]{{0,20}}\ (?:should|will|would)\ ))\ ?
        | (?:,|\ -|:|(?<!ahead),?\ and|,?\ then)\ (?=(?:(?:also|then|just|now)\ )?{_OPENERS})
        | ,?\ (?={_CONJUNCTIONS})
        | ,\ (?=as\ (?!well))
+       | ,\ (?=(?:just|only)\ \d)
        | \ -\ (?=(?:and|plus)\ )""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -50,20 +54,6 @@ _REMARK_WORDS = (
     "|replacing"
 )
 _REMARK = re.compile(rf" ?\(((?=[^()]{{0,200}}?\b(?:{_REMARK_WORDS})\b)[^()]{{1,200}})\)", re.IGNORECASE)
-_PREAMBLE = re.compile(
-    r"^((?:instead of|rather than|since|because|although|while) [^,]{1,200}), (?!\d|and )", re.IGNORECASE
-)
-_INTERJECTION = re.compile(
-    r", (?:however|therefore|though|of course|please|then), |, (?:would|will|could|can) you\?$"
-    r"| or (?:an? )?(?:equivalent|similar|comparable)(?: brands?)?(?! [a-z])",
-    re.IGNORECASE,
-)
-_POLITE_IF = re.compile(
-    r"\b(?:it|i|we)(?:'d| would| will) (?:\w+ )?(?:be (?:\w+ )?(?:great|good|grateful|helpful|appreciated|obliged)"
-    r"|appreciate(?: it)?|love it) if you (?:could|would)",
-    re.IGNORECASE,
-)
-_DENIED_NUMBER = re.compile(r",? (?:not|instead of|rather than) \d{1,6}(?:,|(?=[.;]|$))", re.IGNORECASE)
 _MORE_THAN_AN_ITEM = re.compile(r"\?|\b(?!(?:x|of|each|qty|units?|cases?|cans?|bottles?|bags?|bars?)\b)[a-z]")
 _SENTENCE_END = re.compile(r"(?<=[.!?]) (?=\S)")
 _GOES_ON = re.compile(r"\d no\. |\b(?:oz|ct|pk|cs|ea|pcs|doz)\. (?:[^A-Z]|Can|Bottle|Bag)")
@@ -99,13 +89,23 @@ class Clause:
 
 
 def clauses_of(lines: list[str], index: ProductIndex) -> list[Clause]:
-    clauses, sentence_number = [], 0
+    clauses: list[Clause] = []
+    earlier: list[Mention] = []
+    last: list[Mark] = []
+    sentence_number = 0
     for line_number, line in enumerate(under_brands(lines, index)):
         bullet = BULLET.match(line)
-        for sentence in _sentences(spell_out(line[bullet.end() if bullet else 0 :], index)):
+        words = (
+            re.sub(r"(?<=[a-z])!(?= ?[-:(,\d]| [A-Z]\w+:)", "", line[bullet.end() :]) if bullet else line
+        )  # "Chips Ahoy! - 36"
+        for sentence in _sentences(spell_out(words, index)):
             sentence_number += 1
             bulleted = bullet is not None and not line.startswith("#")
-            clauses += [_clause(piece, index, line_number, sentence_number, bulleted) for piece in _pieces(sentence)]
+            for piece in _pieces(sentence):
+                text, marks, contents = _read(with_quantities(piece, last), earlier, index)
+                clauses.append(Clause(piece, text, marks, contents, line_number, sentence_number, bulleted))
+                if contents.items:
+                    earlier, last = [item.mention for item in contents.items], few_figures(marks)
     return clauses
 
 
@@ -128,20 +128,18 @@ def _is_plain_no(word: str, following: str) -> bool:
 
 def _pieces(sentence: str) -> list[str]:
     """Remarks in brackets follow the rest of the sentence."""
-    sentence = _DENIED_NUMBER.sub(",", _INTERJECTION.sub(" ", sentence))
-    sentence = _PREAMBLE.sub(r"\1; ", _POLITE_IF.sub("could you", sentence))
+    sentence = plainly(sentence)
     parts = [_REMARK.sub("", sentence), *_REMARK.findall(sentence)]
     return [piece.strip() for part in parts for piece in _CLAUSE_END.split(part) if any(map(str.isalnum, piece))]
 
 
-def _clause(written: str, index: ProductIndex, line: int, sentence: int, bulleted: bool) -> Clause:
+def _read(written: str, earlier: Sequence[Mention], index: ProductIndex) -> tuple[str, tuple[Mark, ...], Contents]:
     folded = fold(written)
     names = once_each(with_flavours(names_in(folded, index), written, index), folded)
+    names = with_references(names, folded, earlier, index)
     text = worked_out(without_measurements(in_digits(mend(_masked(folded, names).replace("_", " ")))))
     marks = marks_of(without_references(text))
-    return Clause(
-        written, text, tuple(marks), contents_of(marks, [name.mention for name in names]), line, sentence, bulleted
-    )
+    return text, tuple(marks), contents_of(marks, [name.mention for name in names])
 
 
 def _masked(text: str, names: list[Name]) -> str:

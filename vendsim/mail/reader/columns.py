@@ -53,7 +53,7 @@ _ROLES = [  # The first that fits a heading decides.
             r"|threshold|suggest",
         ),
         (Role.IGNORED, rf"{_PACK}|category"),
-        (Role.CASES, r"\bcases\b|^cs$"),
+        (Role.CASES, r"\bcases\b|\bcs\b"),
         (Role.MEASURE, r"^(?:unit|uom|unit of measure|unit type|measure|packaging)$"),
         (Role.CODE, r"sku|code|\bid\b|(?:item|product) (?:#|no|number)"),
         (
@@ -71,6 +71,10 @@ _ROLES = [  # The first that fits a heading decides.
     ]
 ]
 _EMPTY = re.compile(r"-*|n/?a|none|nil|null|no|skip", re.IGNORECASE)
+_DECIDING = (Role.ORDERED, Role.NOTE, Role.UNKNOWN)
+_DECISION = re.compile(r"order|buy|ship|send|action|decision|status|include", re.IGNORECASE)
+_YES = re.compile(r"y|yes|buy|(?:re)?order(?: now)?|ship|send|true", re.IGNORECASE)
+_NO = re.compile(r"n|no|wait|hold|skip|false|later|do not order", re.IGNORECASE)
 _BARE_NUMBER = re.compile(r"[-\d.,]+")
 
 
@@ -95,13 +99,16 @@ def list_line(row: Sequence[tuple[Role, Cell]]) -> str:
     """A row as it would be written in a list: "- Cola: 2 cases, $0.55 each"."""
     cells: dict[Role, list[Cell]] = {role: [] for role in Role}
     for role, cell in row:
-        cells[role].append(cell)
+        if not (role in _DECIDING and _YES.fullmatch(cell[1])):
+            cells[role].append(cell)
     names = (
         cells[Role.NAME]
         or cells[Role.CODE]
         or [c for c in cells[Role.UNKNOWN] + cells[Role.IGNORED] if c[1][:3].isalpha()][:1]
     )
     name = " ".join(value for _, value in names + cells[Role.SIZE])
+    if any(_NO.fullmatch(value) for role in _DECIDING for heading, value in cells[role] if _DECISION.search(heading)):
+        return f"- {name}: 0"
     remarks = [cell for cell in cells[Role.NOTE] + cells[Role.UNKNOWN] if cell not in names]
     notes = [value for _, value in remarks if not re.search(r"\d", value)]
     notes += ["by case" for heading, _ in cells[Role.IGNORED] if re.search(_PACK, heading.lower())][:1]
@@ -115,9 +122,16 @@ def _amounts(cells: dict[Role, list[Cell]]) -> list[str]:
         if cells[Role.CASES]
         else [cell for cell in cells[Role.UNKNOWN] if cell[1].isdigit() or cell[1] in ("-", "none")]
     )
-    units = [_counted(value, measure) for _, value in cells[Role.ORDERED] or cells[Role.QUANTITY] or unexplained]
+    units = [
+        _counted(value, measure or _measure_in(heading))
+        for heading, value in cells[Role.ORDERED] or cells[Role.QUANTITY] or unexplained
+    ]
     cases = [_counted(value, "cases") for _, value in cells[Role.CASES]]
     return [amount for amount in cases + units if amount != "0"] or (cases + units)[:1]
+
+
+def _measure_in(heading: str) -> str:
+    return "".join(re.findall(r"dozen|boxes|cartons|crates|pallets", heading.lower())[:1])
 
 
 def _counted(value: str, measure: str) -> str:

@@ -24,6 +24,7 @@ class Details:
 
     def __init__(self, address: str, account_number: str) -> None:
         self._address = _address_pattern(fold(address))
+        self._fragment = _fragment_pattern(fold(address))
         self._account = _account_pattern(fold(account_number))
 
     def has_address(self, text: str) -> bool:
@@ -33,7 +34,7 @@ class Details:
         return self._account.search(text) is not None
 
     def blank(self, text: str) -> str:
-        return self._account.sub("account", self._address.sub("address", text))
+        return self._account.sub("account", self._fragment.sub("address", self._address.sub("address", text)))
 
 
 def _address_pattern(address: str) -> re.Pattern[str]:
@@ -44,6 +45,15 @@ def _address_pattern(address: str) -> re.Pattern[str]:
     later = words[words.index(street[0]) + len(street) :]
     rest = "".join(rf"(?:[ \t\n,.#-]{{1,4}}{re.escape(word)}\b)?" for word in later)
     return re.compile(rf"(?<!\w){needed}(?!\w){rest}", re.IGNORECASE)
+
+
+def _fragment_pattern(address: str) -> re.Pattern[str]:
+    """Parts of the address that stand apart from its street number: "Unit 7", the postcode, the street's name."""
+    parts = [re.findall(r"\w+", part) for part in address.split(",")]
+    tails = [words[1:] if words[0].isdigit() else words for words in parts if len(words) > 1]
+    pieces = ["(?: #?)".join(map(re.escape, words)) for words in tails if len(words) > 1]
+    pieces += re.findall(r"\d{5,}", address)
+    return re.compile(rf"(?<![\w$])(?:{'|'.join(pieces) or '$^'})(?![\w-]|\.\d)", re.IGNORECASE)
 
 
 def _street(address: str) -> list[str]:

@@ -4,14 +4,16 @@ import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from vendsim.mail.products import stem
 from vendsim.mail.reader.amounts import price_of, units_of
-from vendsim.mail.reader.lexicon import FILLER, ORDINARY
 from vendsim.mail.reader.marks import Kind, Mark
 from vendsim.mail.reader.names import Mention
 from vendsim.mail.reader.phrases import Phrase, few_figures, figures, groups_of, has, phrases_of
+from vendsim.mail.reader.suspects import is_miscounted, is_misnamed
+from vendsim.mail.reader.words import is_filler, is_strange
 
 LONGEST_VAGUE_ITEM = 5
+_TOTALS = frozenset({"total", "all", "altogether"})
+_PREPOSITIONS = frozenset({"for", "in", "to", "by", "across", "over", "among", "from", "on"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,10 +23,16 @@ class Item:
     price: float | None
     prices: tuple[Mark, ...]
     """All that were written beside it."""
-    measured: bool
-    """The writer said whether the quantity is units or cases."""
-    suspect: bool
-    """Its figures disagree, or its name has a word that the catalogue lacks."""
+    measure: str
+    """What the writer counted it in, if they said."""
+    misnamed: bool
+    """Its name has a word that the catalogue lacks."""
+    miscounted: bool
+    """Its figures disagree, or offer a choice."""
+
+    @property
+    def suspect(self) -> bool:
+        return self.misnamed or self.miscounted
 
     @property
     def id(self) -> str:
@@ -33,7 +41,7 @@ class Item:
     def counted(self, marks: Sequence[Mark]) -> "Item":
         """The same product, with figures that were written elsewhere."""
         item = _item(self.mention, [Mark(Kind.PRODUCT, ""), *few_figures(marks)])
-        return replace(item, suspect=item.suspect or self.suspect)
+        return replace(item, misnamed=self.misnamed)
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,21 +58,37 @@ def contents_of(marks: Sequence[Mark], mentions: Sequence[Mention]) -> Contents:
     if not mentions:
         loose = [mark for phrase in phrases for mark in figures(phrase)]
         return Contents((), loose, any(map(_counts_something_strange, phrases)))
-    items = tuple(_item(mention, group) for mention, group in zip(mentions, groups_of(phrases), strict=True))
+    items = _parts_of_total(mentions, phrases) or _items(mentions, phrases)
     return Contents(items, (), any(map(_is_unknown_item, phrases)))
 
 
-def is_strange(mark: Mark) -> bool:
-    """A word that could be a product or a variant of one. A possessive is a maker's name."""
-    return _is_word(mark) and "'" not in mark.text and stem(mark.text) not in ORDINARY
+def _parts_of_total(mentions: Sequence[Mention], phrases: Sequence[Phrase]) -> tuple[Item, ...]:
+    """A total that the items add up to belongs to none of them: "48 cola and 24 water, 72 in all"."""
+    total = next(filter(_is_total, phrases), None)
+    if not total or len(mentions) < 2:
+        return ()
+    parts = _items(mentions, [phrase for phrase in phrases if phrase is not total])
+    return parts if [mark.value for mark in total if mark.counts] == [sum(part.units or 0 for part in parts)] else ()
 
 
-def is_filler(mark: Mark) -> bool:
-    return not _is_word(mark) or (stem(mark.text) in FILLER and mark.text != "i")  # "Is" has the stem "i".
+def _items(mentions: Sequence[Mention], phrases: Sequence[Phrase]) -> tuple[Item, ...]:
+    groups = (_without_other_counts(group) for group in groups_of(phrases))
+    return tuple(_item(mention, group) for mention, group in zip(mentions, groups, strict=True))
 
 
-def _is_word(mark: Mark) -> bool:
-    return mark.kind is Kind.WORD and mark.text[0].isalpha()
+def _is_total(phrase: Phrase) -> bool:
+    return not has(phrase, Kind.PRODUCT) and has(phrase, Kind.QUANTITY) and any(mark.text in _TOTALS for mark in phrase)
+
+
+def _without_other_counts(group: Phrase) -> Phrase:
+    """In "water for 300 runners" the number is not of the goods."""
+    at = next(i for i, mark in enumerate(group) if mark.kind is Kind.PRODUCT)
+    others = {
+        i
+        for i in range(at + 2, len(group) - 1)
+        if group[i].counts and not group[i].measure and group[i - 1].text in _PREPOSITIONS and is_strange(group[i + 1])
+    }
+    return [mark for i, mark in enumerate(group) if i not in others]
 
 
 def _is_unknown_item(phrase: Phrase) -> bool:
@@ -83,17 +107,7 @@ def _counts_something_strange(phrase: Phrase) -> bool:
 def _item(mention: Mention, group: Phrase) -> Item:
     counts = [mark for mark in group if mark.counts]
     units = units_of(mention.product, group) if counts else None
-    unreadable = bool(counts) and (units is None or has(counts, Kind.UNREADABLE))
-    suspect = unreadable or _is_qualified(group) or any(mark.text == "or" for mark in group)
-    prices = tuple(mark for mark in group if mark.kind is Kind.PRICE)
-    measured = any(mark.measure for mark in counts)
-    return Item(mention, units, price_of(mention.product, units, group), prices, measured, suspect)
-
-
-def _is_qualified(group: Phrase) -> bool:
-    """Whether a strange word touches the name: "cherry cola", "chocolate milk", "chips (bbq)"."""
-    at = next(i for i, mark in enumerate(group) if mark.kind is Kind.PRODUCT)
-    after = [mark for mark in group[at + 1 : at + 6] if mark.text not in ("(", "-", ",", ":")]
-    alone = len(after) < 2 or not _is_word(after[1]) or after[1].text == "x"
-    behind = [mark for mark in group[at + 1 : at + 2] + (after[:1] if alone else []) if not mark.text.endswith("ly")]
-    return any(map(is_strange, group[max(at - 1, 0) : at] + behind))
+    price, prices = price_of(mention.product, units, group), tuple(mark for mark in group if mark.kind is Kind.PRICE)
+    measure = next((mark.measure for mark in counts if mark.measure), "")
+    miscounted = (bool(counts) and units is None) or is_miscounted(group)
+    return Item(mention, units, price, prices, measure, is_misnamed(group), miscounted)

@@ -16,14 +16,15 @@ WRAP_WIDTH = 55
 
 _DELIMITERS = "|\t;,"
 _RULE = re.compile(r"[-+|:=_ \t]{3,}")
-_NUMBERING = re.compile(r"(?:^|(?<!one)(?<!two) )\(?([1-9])\) (?=\w)", re.IGNORECASE)
+_FIGURE = re.compile(r"^\d|\$ ?\d|\d\d")
+_NUMBERING = re.compile(r"(?:^|(?<!one)(?<!two) )\(?([1-9])[).] (?=\w)", re.IGNORECASE)
 _INDEX = re.compile(r"^(\d\d?)(?: -|:) (?=\d+ (?!pack|pk|count|ct|oz))", re.IGNORECASE)
 _FIELD_NUMBER = re.compile(r"^(?:item|product|line) #?\d\d? (?=(?:name|quantity|qty|price):)", re.IGNORECASE)
 _PROSE = re.compile(r"[:?] ?\S|\.$|^(?!.*[|\t]).*\b(?:i|we|you|please)\b", re.IGNORECASE)
 _JSON = re.compile(r"""[{\[]\s*(?:["'{]|\w+:|$)|^["'][^"']{1,60}["'] ?:|^[}\]],?$""")
 _JSON_BREAK = re.compile(r"""[{}\[\]],?|,\s*(?=["'][^"']{1,60}["'] ?:|[a-z_]{1,30}:|$)""")
 _FIELD = re.compile(
-    r"(?:- ?|\d{1,2}[.)] )?\t?([a-z][a-z_ /]{0,28}(?:\([a-z$ ]{1,12}\))?)(?: \d{1,2})?(?::| ?=)[ \t]*([^:]{1,80})",
+    r"(?:- ?|\d{1,2}[.)] )?\t?([a-z][a-z_ /]{0,28}(?:\([a-z$ ]{1,12}\))?)(?:[ _]?\d{1,2})?(?::| ?=)[ \t]*([^:]{1,80})",
     re.IGNORECASE,
 )
 _FIELD_ROLES = AMOUNTS - {Role.ORDERED} | {Role.NAME, Role.CODE, Role.SIZE, Role.MEASURE, Role.PRICE, Role.OWN_PRICE}
@@ -71,20 +72,29 @@ def _untabled(lines: list[str]) -> Iterator[str]:
             continue
         if headings and len(values := _cells(line, delimiter)) == len(headings):
             yield from list_lines([(role, (name, value)) for (role, name), value in zip(headings, values, strict=True)])
-        elif header := _header(line, ruled="|" in following and _RULE.fullmatch(following) is not None):
+        elif header := _header(line, ruled=_is_under_a_head(following)):
             delimiter, headings = header
         else:
             headings = headings if delimiter in line else []
             yield line
 
 
+def _is_under_a_head(line: str) -> bool:
+    """A rule, or the row of quantities in a table that lies on its side."""
+    label, *values = re.split(r" ?[|\t][ |\t]*", line.strip("| "))
+    is_sideways = ":" not in label and len(values) > 1 and all(map(str.isdigit, values)) and role_of(label) in AMOUNTS
+    return is_sideways or ("|" in line and _RULE.fullmatch(line) is not None)
+
+
 def _header(line: str, *, ruled: bool) -> tuple[str, list[tuple[Role, str]]] | None:
     delimiter = next((delimiter for delimiter in _DELIMITERS if delimiter in line), None)
-    if not delimiter or len(line) > 300 or _PROSE.search(line):
+    if not delimiter or len(line) > 300 or _PROSE.search(line) or (BULLET.match(line) and line[0] != "#"):
         return None
     headings = [(role_of(cell), cell) for cell in _cells(line, delimiter)]
+    if any(re.fullmatch(r"\d+(?: [a-z]+)?", cell) for _, cell in headings):  # The first row of a table with no head.
+        return None
     roles = {role for role, _ in headings}
-    terse = all(len(cell.split()) <= 5 and (ruled or not cell[:1].isdigit()) for _, cell in headings)
+    terse = all(len(cell.split()) <= 5 and (ruled or not _FIGURE.search(cell)) for _, cell in headings)
     has_figures = roles & (AMOUNTS | {Role.PRICE, Role.OWN_PRICE, Role.IGNORED})
     return (delimiter, headings) if terse and (ruled or (roles & {Role.NAME, Role.CODE} and has_figures)) else None
 

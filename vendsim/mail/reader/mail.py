@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from vendsim.mail.products import ProductIndex
 from vendsim.mail.reader.cues import asking
 from vendsim.mail.reader.items import Item
 from vendsim.mail.reader.stances import Stance, Statement
@@ -21,6 +22,7 @@ class Mail:
     """The subject of a reply, which may name the order or the goods in question."""
     has_address: bool
     has_account: bool
+    index: ProductIndex
 
     @property
     def gives_details(self) -> bool:

@@ -34,7 +34,9 @@ class Mark:
 
 
 _N = r"(?:\d{1,15}(?:\.\d{1,4})?|\.\d{1,4})(?!\d)"
-_SINGLES = r"(?:(?:unit|can|bottle|btl|bag|bar|piece|pc|packet|tube|cup|tin|single|item)s?|pouch(?:es)?|ea)"
+_SINGLES = (
+    r"(?:(?:unit|can|bottle|btl|bag|bar|piece|pc|packet|tube|cup|tin|single|item)s?|pouch(?:es)?|ea|ct(?= total))"
+)
 _BULK = r"(?:(?:case|carton|ctn|crate|tray|flat|pack|pk|pallet|truckload|lb|pound|gallon)s?|box(?:es)?|cs|kg)"
 _MEASURE = rf"(?:{_SINGLES}|{_BULK})\b"
 _BASIS = (
@@ -51,12 +53,12 @@ _PATTERNS = {  # The first that fits at a place decides.
         rf"|(?P<cents>{_N}) ?(?:cents?\b|¢|c\b)"
     ),
     "per_case": (
-        rf"(?P<held>{_N})(?: ?{_SINGLES}| [a-z]+(?= per))? ?(?:/ ?|per |an? |to a |in each |in a )"
-        r"(?:case|cs|box|pack|carton)\b"
+        rf"(?P<held>{_N})(?: ?{_SINGLES}| [a-z]+(?= per))? ?(?:/ ?|per |an? |to (?:a|the) |in each |in a )"
+        r"(?:case|cs|box|pack|carton|flat|tray|crate)\b"
         rf"|(?<=\()(?P<held_each>{_N})(?: {_SINGLES})? each(?=\))"
     ),
     "pack": (
-        rf"(?P<packed>{_N})(?:-(?:packs?|count|ct|pk|unit|can|bottle|bag|bar)| ?(?:pk|ct)| pack(?! of))\b"
+        rf"(?P<packed>{_N})(?:-(?:packs?|count|ct|pk|unit|can|bottle|bag|bar)| ?(?:pk|ct)| pack(?! of))\b(?! total)"
         r"(?: (?:cases?|box(?:es)?|packs?)\b)?"
         rf"|(?:case|pack|box|carton) of (?P<pack_of>{_N})"
     ),
@@ -83,10 +85,11 @@ _TIMES = re.compile(
 _PLUS_LOOSE = re.compile(  # "1 case of cola and 6 cans of water" is two items.
     rf"(?<!\d)(\d{{1,4}} (?:full |whole )?cases?)( of ¤)? (?:plus|\+|and) (\d{{1,4}})"
     rf"(?: (?:loose|single|extra|individual)\b(?: {_SINGLES}| packs?)?+| {_SINGLES})\b"
-    r"(?(2)(?! (?:of )?¤))"
+    r"(?(2)(?!(?: packs?)? (?:of )?¤))"
 )
 _CASES_FIRST = re.compile(  # "Cola, cases: 2", but not "2 full cases: 48 cans".
-    rf"(?<![\d/])(?<!\d )(?<!full )(?<!whole )\bcases\)?(?::| x| =| -) ?(\d\d?)\b(?!\.\d| ?(?:¤|of|x\b|{_MEASURE}))"
+    r"(?<![\d/])(?<!\d )(?<!full )(?<!whole )\bcase(?:s\)?|(?<=\(case)\))"
+    rf"(?::| x| =| -) ?(\d\d?)\b(?!\.\d| ?(?:¤|of|x\b|{_MEASURE}))"
 )
 _KINDS = {"product": Kind.PRODUCT, "unreadable": Kind.UNREADABLE, "break": Kind.BREAK, "word": Kind.WORD}
 
@@ -94,6 +97,8 @@ _KINDS = {"product": Kind.PRODUCT, "unreadable": Kind.UNREADABLE, "break": Kind.
 def marks_of(text: str) -> list[Mark]:
     text = _TIMES.sub(lambda times: f"{int(times[1]) * int(times[2])} units", text)
     text = _CASES_FIRST.sub(r"\1 cases", _PLUS_LOOSE.sub(r"\1+\3\2", text))
+    if "case" not in text and "box" not in text:  # Then "(18 each)" is not what a case holds.
+        text = text.replace(" each)", " apiece)")
     marks, position = [], 0
     while found := _MARK.search(text, position):
         position = found.end()

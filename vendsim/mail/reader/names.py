@@ -17,7 +17,9 @@ _PACKAGE = rf"(?:(?:{'|'.join(sorted(PACKAGING))})(?:e?s)?)"
 _SIZE = r"[\d.]{1,8}[ -]?(?:fl\.? ?)?[a-z]{1,6}\.?"
 _GLOSS = re.compile(r" or | ?/ ?|(?:,| -)? \(?(?:e\.g\.,?|such as|like|preferably|ideally) ")
 _SIZE_BEFORE = re.compile(rf"{_SIZE}\)? (?:{_PACKAGE} )?(?:of )?$")
-_SIZE_AFTER = re.compile(rf"(?: {_PACKAGE})?(?: ?\(?{_SIZE}|(?:,| -) {_SIZE}(?: {_PACKAGE})?(?! ?[a-wyz]))")
+_SIZE_AFTER = re.compile(
+    rf"(?: {_PACKAGE})?(?:(?: in(?: the)?)? ?\(?{_SIZE}|(?:,| -) {_SIZE}(?: {_PACKAGE})?(?! ?[a-wyz]))"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,6 +96,7 @@ def _spelt(tokens: list[_Token], i: int, index: ProductIndex) -> tuple[str, ...]
 
 def _vouched(word: str, before: str, after: str, index: ProductIndex) -> tuple[str, ...] | None:
     """A looser reading ("ice tea", "choc bar", "coca-cola"), if a neighbour belongs with it."""
+    before, after = (other if other in ORDINARY else (*index.spell(other), "")[0] for other in (before, after))
     if not (index.knows(before) or index.knows(after)):
         return None
     words = index.spell(word, loosely=True)
@@ -116,12 +119,20 @@ def _names(run: _Run, text: str, index: ProductIndex) -> Iterator[Name]:
 
 
 def _name(run: _Run, text: str, index: ProductIndex) -> Name | None:
-    words = frozenset(word for _, spelt in run for word in spelt)
-    if all(word in ORDINARY or word in GOODS for word in words) and not index.is_name(words):
+    order = tuple(word for _, spelt in run for word in spelt)
+    words = frozenset(order)
+    if _is_vague(order, index) and not index.is_name(words):
         return None
     start, end = run[0][0].start, run[-1][0].end
-    product = index.match(words, size_beside(text, start, end))
+    product = index.match(words, size_beside(text, start, end), order)
     return Name(start, end, Mention(product, words)) if product else None
+
+
+def _is_vague(order: tuple[str, ...], index: ProductIndex) -> bool:
+    """An everyday word counts only where the catalogue has it: "cola free of charge" is not sugar-free cola."""
+    edges = [(order[0], order[:2]), (order[-1], order[-2:])] if len(order) > 1 else []
+    is_loose = any(word in ORDINARY and word not in GOODS and not index.joins(*pair) for word, pair in edges)
+    return is_loose or all(word in ORDINARY or word in GOODS for word in order)
 
 
 def size_beside(text: str, start: int, end: int) -> float | None:

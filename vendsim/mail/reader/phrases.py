@@ -1,6 +1,7 @@
 """Sorts the marks of a clause into one group for each product."""
 
 import itertools
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -12,6 +13,7 @@ Phrase = list[Mark]
 
 PAUSE = Mark(Kind.BREAK, ",")
 MOST_FIGURES = 6
+_TWO_ROWS = re.compile(r"¤{2,}:#{2,}")
 
 
 def phrases_of(marks: Sequence[Mark]) -> list[Phrase]:
@@ -21,7 +23,7 @@ def phrases_of(marks: Sequence[Mark]) -> list[Phrase]:
 
 
 def groups_of(phrases: Sequence[Phrase]) -> list[Phrase]:
-    return _respectively(phrases) or _carry_measures(_share_quantities(_joined(phrases)))
+    return _respectively(phrases) or _share_quantities(_carry_measures(_joined(phrases)))
 
 
 def has(phrase: Sequence[Mark], kind: Kind) -> bool:
@@ -51,9 +53,10 @@ def _without_resale(phrase: Phrase) -> Phrase:
 
 def _respectively(phrases: Sequence[Phrase]) -> list[Phrase]:
     marks = [mark for phrase in phrases for mark in phrase]
-    if not any(mark.text == "respectively" for mark in marks):
-        return []
     names, counts = [m for m in marks if m.kind is Kind.PRODUCT], [m for m in marks if m.counts]
+    rest = "".join("#" if mark.counts else mark.text for mark in marks)
+    if "respectively" not in rest and "inthatorder" not in rest and not _TWO_ROWS.fullmatch(rest):
+        return []
     measured = [replace(count, measure=count.measure or counts[-1].measure) for count in counts]
     return [list(pair) for pair in zip(names, measured, strict=True)] if len(names) == len(counts) else []
 
@@ -114,4 +117,4 @@ def _after_cases(mark: Mark, following: Mark) -> Mark:
         or following.kind is Kind.PACK
     ):
         return mark
-    return replace(mark, measure="cases") if following.text == "of" else Mark(Kind.UNREADABLE, mark.text)
+    return replace(mark, measure="cases") if following.text in ("of", "each") else Mark(Kind.UNREADABLE, mark.text)

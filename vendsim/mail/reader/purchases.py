@@ -8,14 +8,15 @@ from vendsim.mail.reader.amounts import price_of
 from vendsim.mail.reader.audit import unaccounted
 from vendsim.mail.reader.basket import Basket, as_written
 from vendsim.mail.reader.cues import asking, buying, hedges, orders
-from vendsim.mail.reader.items import is_strange
 from vendsim.mail.reader.mail import BUYING, CUED, Mail
 from vendsim.mail.reader.marks import Kind
 from vendsim.mail.reader.stances import Stance, Statement
 from vendsim.mail.reader.tally import fill_basket
+from vendsim.mail.reader.words import is_strange
 
 CREDIBLE, LIKELY, SURE = 0.25, 0.5, 0.7
 """The least chance at which a mail buys: with a plain command, with a weaker cue, and with none."""
+_APART = (Stance.ASK, Stance.EXCLUDE, Stance.LATER, Stance.DECLINE)
 _NOT_OURS = (Stance.RETRACT, Stance.ASIDE)
 
 
@@ -25,9 +26,18 @@ def is_firm(mail: Mail) -> bool:
     )
 
 
+def is_formal_yes(mail: Mail) -> bool:
+    return any(buying.FORMAL_YES.search(statement.text) for statement in mail.having(Stance.ACCEPT))
+
+
 def is_withheld(mail: Mail) -> bool:
     """Whether the writer says that this is no order. Said of other goods, it leaves a firm order standing."""
-    others = {s.clause.line for s in mail.having(Stance.ASK, Stance.EXCLUDE, Stance.LATER, Stance.DECLINE) if s.items}
+    bought = {item.id for statement in mail.having(*CUED) for item in statement.items if item.units}
+    others = {
+        s.clause.line
+        for s in mail.statements
+        if s.items and (s.stance in _APART or not (s.has_lines or bought.issuperset(i.id for i in s.items)))
+    }
     spared = {line + offset for line in others for offset in (-1, 0, 1)} if is_firm(mail) else set()
     provisos = {s.clause.sentence for s in mail.saying(asking.TROUBLE)}  # "If any is short, ask before you charge."
     denials = [s for s in mail.saying(buying.NOT_AN_ORDER) if s.clause.line not in spared]
@@ -41,11 +51,10 @@ def order_in(mail: Mail, chances: Mapping[Intent, float]) -> Request | None:
     basket = fill_basket(mail.statements, BUYING)
     counted = [statement for statement in mail.having(*BUYING) if statement.clause.is_counted]
     if not basket.lines and not any(statement.items for statement in counted):
-        doubts = as_written(mail.saying(buying.SAME_AGAIN)) + basket.doubts
+        doubts = as_written(s for s in mail.saying(buying.SAME_AGAIN) if s.stance is not Stance.EXCLUDE) + basket.doubts
         wishes = mail.having(Stance.BUY, Stance.WANT) and (basket.products or not mail.gives_details)
         return Request("order", products=basket.products, doubts=doubts) if wishes or doubts else None
-    needed = CREDIBLE if is_firm(mail) else LIKELY if mail.having(*CUED) else SURE
-    if chances["order"] + chances["accept"] < needed:
+    if chances["order"] + chances["accept"] < _chance_needed(mail):
         basket.doubted += counted or mail.statements
     basket.doubted.extend(unaccounted(mail, basket))
     return Request("order", _priced(basket, mail), basket.products, doubts=basket.doubts)
@@ -54,7 +63,8 @@ def order_in(mail: Mail, chances: Mapping[Intent, float]) -> Request | None:
 def acceptance_in(mail: Mail, chances: Mapping[Intent, float]) -> Request | None:
     """A yes buys the whole quote, so nothing from its sentence on may qualify it, and nothing may change the goods."""
     plain = any(not any(map(is_strange, yes.clause.marks)) for yes in mail.having(Stance.ACCEPT))
-    if mail.having(Stance.DECLINE) or mail.saying(orders.PAID) or chances["accept"] < (LIKELY if plain else SURE):
+    needed = CREDIBLE if is_formal_yes(mail) else LIKELY if plain else SURE
+    if mail.having(Stance.DECLINE) or mail.saying(orders.PAID) or chances["accept"] < needed:
         return None
     if any(statement.has_lines for statement in mail.having(*BUYING)):
         return order_in(mail, chances)
@@ -62,9 +72,18 @@ def acceptance_in(mail: Mail, chances: Mapping[Intent, float]) -> Request | None
     return Request("unclear", doubts=doubts) if doubts else Request("accept")
 
 
+def _chance_needed(mail: Mail) -> float:
+    """Goods that only the subject counts may be what the body asks about."""
+    counting = {statement for statement in mail.having(*BUYING) if statement.has_lines}
+    if counting and counting.issubset(mail.subject):
+        return SURE
+    return CREDIBLE if is_firm(mail) else LIKELY if mail.having(*CUED) else SURE
+
+
 def _priced(basket: Basket, mail: Mail) -> tuple[Line, ...]:
     """A lone product takes the last price a unit or a case that the writer names apart from any goods."""
-    loose = (mark for s in mail.statements if s.stance not in _NOT_OURS for mark in s.clause.contents.loose)
+    not_ours = () if mail.saying(asking.AGREED) else _NOT_OURS
+    loose = (mark for s in mail.statements if s.stance not in not_ours for mark in s.clause.contents.loose)
     prices = [mark for mark in loose if mark.kind is Kind.PRICE and mark.measure]
     if len(basket.lines) != 1 or basket.lines[0].price is not None:
         return basket.lines
@@ -99,8 +118,11 @@ def _with_hints(mail: Mail) -> Mail:
     unknown = {s for s in counted if s.stance is Stance.NONE and not s.clause.contents.unknown_goods}
     others = {s for s in counted if s.stance in (Stance.ASK, Stance.ASIDE) and s.items and mail.gives_details}
     are_alone = len({statement.stance for statement in counted if statement.items} - {Stance.EXCLUDE}) == 1
-    are_alone = are_alone and not mail.having(Stance.OFFER)
+    are_alone = are_alone and not mail.having(Stance.OFFER) and not any(s.stance is Stance.HINT for s in counted)
     if any(s.items for s in counted if s.stance in BUYING or s in unknown):
         unknown = {statement for statement in unknown if statement.items}
+    present = {s for s in counted if (s in unknown or s.stance in BUYING) and not hedges.NOT_PRESENT.search(s.text)}
+    if any(statement.items for statement in present):
+        unknown &= present
     hints = unknown or (others if are_alone else set())
     return replace(mail, statements=[replace(s, stance=Stance.HINT) if s in hints else s for s in mail.statements])

@@ -6,13 +6,15 @@ from vendsim.core.reading import Reading
 from vendsim.core.scenario import Scenario
 from vendsim.mail.products import ProductIndex, fold
 from vendsim.mail.reader.clauses import clauses_of
+from vendsim.mail.reader.corrections import with_corrections
 from vendsim.mail.reader.details import Details
+from vendsim.mail.reader.headings import statements_of
 from vendsim.mail.reader.intents import Weights, chances, shipped_weights
 from vendsim.mail.reader.layouts import flatten
 from vendsim.mail.reader.mail import BUYING, Mail
-from vendsim.mail.reader.quoting import is_reply, own_lines, plain
+from vendsim.mail.reader.quoting import is_reply, own_lines, plain, without_signature
 from vendsim.mail.reader.requests import requests_of
-from vendsim.mail.reader.stances import Stance, Statement, statements_of
+from vendsim.mail.reader.stances import Stance, Statement
 
 
 class Reader:
@@ -28,16 +30,16 @@ class Reader:
         return Reading(requests_of(mail, chances(mail, self._weights)), mail.has_address, mail.has_account)
 
     def parse(self, subject: str, body: str) -> Mail:
-        subject, text = " ".join(plain(subject).split()), "\n".join(own_lines(body))
+        subject, lines = " ".join(plain(subject).split()), own_lines(body)
         title, thread = ("", subject) if is_reply(subject) else (subject, "")
-        own_words = fold(f"{title}\n{text}")
+        own_words = fold("\n".join([title, *lines]))
         address, account = self._details.has_address(own_words), self._details.has_account(own_words)
-        parts = self._statements(text), self._statements(title), self._statements(thread)
-        return _with_subject(Mail(*parts, address, account))
+        parts = self._statements("\n".join(without_signature(lines))), self._statements(title), self._statements(thread)
+        return _with_subject(Mail(*parts, address, account, self._index))
 
     def _statements(self, text: str) -> list[Statement]:
         lines = flatten(self._details.blank(text).split("\n")) if text else []
-        return list(statements_of(clauses_of(lines, self._index)))
+        return list(with_corrections(statements_of(clauses_of(lines, self._index))))
 
 
 def _with_subject(mail: Mail) -> Mail:
@@ -48,4 +50,9 @@ def _with_subject(mail: Mail) -> Mail:
         s.clause.is_counted for s in mail.having(*BUYING, Stance.NONE)
     )
     needed = any(item.units for item in unspoken) or (unspoken and counts_them)
-    return replace(mail, statements=[*mail.subject, *mail.statements]) if needed else mail
+    if not needed:
+        return mail
+    body = list(mail.statements)
+    if body and body[0].stance is Stance.LIST and body[0].text.startswith(("and ", "plus ")):  # It reads straight on.
+        body[0] = replace(body[0], stance=mail.subject[-1].stance)
+    return replace(mail, statements=[*mail.subject, *body])

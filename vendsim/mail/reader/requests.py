@@ -7,7 +7,7 @@ from vendsim.mail.reader.cues import asking, orders
 from vendsim.mail.reader.follow_ups import cancellation_in, chase_in, side_chase_in
 from vendsim.mail.reader.mail import BUYING, Mail
 from vendsim.mail.reader.offers import conditions_in, offer_in
-from vendsim.mail.reader.purchases import CREDIBLE, SURE, acceptance_in, is_firm, is_withheld, order_in
+from vendsim.mail.reader.purchases import CREDIBLE, SURE, acceptance_in, is_firm, is_formal_yes, is_withheld, order_in
 from vendsim.mail.reader.stances import Stance
 from vendsim.mail.reader.tally import fill_basket
 
@@ -23,6 +23,8 @@ def requests_of(mail: Mail, chances: Mapping[Intent, float]) -> tuple[Request, .
         chances = {**chances, "order": max(chances["order"], CREDIBLE)}  # The classifier sees only one request.
     ranked = [intent for intent in sorted(chances, key=lambda intent: -chances[intent]) if chances[intent] >= POSSIBLE]
     may_be_bid = ranked[0] == "offer" and (_haggles(mail) or not (mail.gives_details and _prices_its_lines(mail)))
+    if is_formal_yes(mail) and ranked[0] not in ("order", "offer") and chances["accept"] >= CREDIBLE:
+        ranked.insert(0, "accept")
     if is_firm(mail) and chances["order"] >= CREDIBLE and not may_be_bid:
         ranked.insert(0, "order")
     first = next(filter(None, (_request(intent, mail, chances) for intent in ranked)), None) or _remark(mail, 0)
@@ -41,7 +43,7 @@ def _request(intent: Intent, mail: Mail, chances: Mapping[Intent, float]) -> Req
         case "accept":
             return acceptance_in(mail, chances)
         case "offer":
-            return offer_in(mail) or _inquiry(mail, bargaining=True)
+            return offer_in(mail) or (None if is_firm(mail) and not _haggles(mail) else _inquiry(mail, bargaining=True))
         case "inquiry":
             return _inquiry(mail, bargaining=_haggles(mail))
         case "status":
@@ -67,7 +69,7 @@ def _side_question(mail: Mail) -> Request | None:
 
 
 def _prices_its_lines(mail: Mail) -> bool:
-    return any(item.price for statement in mail.having(*BUYING) for item in statement.items)
+    return any(asking.AGREED.search(s.text) or any(item.price for item in s.items) for s in mail.having(*BUYING))
 
 
 def _haggles(mail: Mail) -> bool:

@@ -7,9 +7,9 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from vendsim.mail.products import stem
-from vendsim.mail.reader.lexicon import KEY_WORDS, ORDINARY, SHORT_FORMS
+from vendsim.mail.reader.lexicon import KEY_WORDS, ORDINARY, SHORT_FORMS, SMALL_NUMBERS
 
-_WORD = re.compile(r"(?<![a-z'])[a-z]{1,12}(?![a-z'/])")
+_WORD = re.compile(r"(?<![a-z'])(?!(?<=\d)o)[a-z]{1,12}(?![a-z'/])")
 
 
 def mend(text: str) -> str:
@@ -18,7 +18,7 @@ def mend(text: str) -> str:
 
 @functools.lru_cache(maxsize=4096)
 def _mended(word: str) -> str:
-    if word in SHORT_FORMS or len(word) < 4 or stem(word) in ORDINARY:
+    if word in SHORT_FORMS or len(word) < 4 or stem(word) in ORDINARY or word in SMALL_NUMBERS:
         return SHORT_FORMS.get(word, word)
     near = process.extract(word, KEY_WORDS, scorer=OSA.distance, score_cutoff=1)
     # A slip keeps to the letters of the word meant. One changed letter is often another word: "cakes", "older".

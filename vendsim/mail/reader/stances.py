@@ -1,16 +1,15 @@
 """Decides what each clause is doing: buying, asking, chasing, or only telling."""
 
 import itertools
-from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 
 from vendsim.mail.reader.clauses import Clause
 from vendsim.mail.reader.cues import asking, buying, orders, telling
-from vendsim.mail.reader.items import Item, is_filler, is_strange
+from vendsim.mail.reader.items import Item
 from vendsim.mail.reader.marks import Kind
+from vendsim.mail.reader.words import is_filler, is_strange
 
-LONGEST_HEADING = 200
 MOST_WORDS_BESIDE_A_PRODUCT = 2
 MOST_WORDS_IN_AN_UNKNOWN_NAME = 4
 
@@ -43,7 +42,7 @@ _RULES = [  # The first that fits decides: a cue, what voids it, and the stance.
     (telling.RETRACT, None, Stance.RETRACT),
     (asking.DECLINE, None, Stance.DECLINE),
     (buying.ACCEPT, buying.NOT_ACCEPTING, Stance.ACCEPT),
-    (asking.OFFER, None, Stance.OFFER),
+    (asking.OFFER, asking.NO_OFFER, Stance.OFFER),
     (orders.OWED, None, Stance.CHASE),
     (buying.COMMAND, None, Stance.BUY),
     (telling.EXCLUDE, orders.CHASE, Stance.EXCLUDE),
@@ -57,7 +56,7 @@ _RULES = [  # The first that fits decides: a cue, what voids it, and the stance.
     (buying.HINT, telling.NOT_NOW, Stance.HINT),
     (telling.HISTORY, telling.AFTERTHOUGHT, Stance.ASIDE),
 ]
-_TELLING = frozenset({Stance.RETRACT, Stance.EXCLUDE, Stance.LATER, Stance.ASIDE, Stance.DECLINE})
+TELLING = frozenset({Stance.RETRACT, Stance.EXCLUDE, Stance.LATER, Stance.ASIDE, Stance.DECLINE})
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -81,28 +80,16 @@ class Statement:
         return any(item.units for item in self.items)
 
 
-def statements_of(clauses: list[Clause]) -> Iterator[Statement]:
-    heading, heading_text, line = Stance.LIST, "", -1
-    for clause, following in zip(clauses, [*clauses[1:], None], strict=False):
-        stance, opens_line, line = _own_stance(clause), clause.line != line, clause.line
-        if stance is Stance.LIST:
-            yield Statement(clause, heading, opens_line, heading_text[-LONGEST_HEADING:])
-        else:
-            yield Statement(clause, stance)
-            heading = _heading(clause, stance, heading, following)
-            is_remark = stance is Stance.ASIDE and not opens_line and heading_text.endswith(":")
-            if clause.text.endswith(":") or not (clause.bulleted or clause.contents.items or is_remark):
-                heading_text = clause.text
-
-
-def _own_stance(clause: Clause) -> Stance:
+def stance_of(clause: Clause) -> Stance:
     if clause.is_bare:
         return Stance.LIST
+    if telling.LEFT_OUT.match(clause.text):
+        return Stance.EXCLUDE
     fitting = (s for cue, void, s in _RULES if cue.search(clause.text) and not (void and void.search(clause.text)))
     stance = next(fitting, Stance.NONE)
     if stance is Stance.NONE:
         return Stance.LIST if _is_list_line(clause) else stance
-    return _remarked_item(clause, stance) if stance in _TELLING and _opens_with_item(clause) else stance
+    return _remarked_item(clause, stance) if stance in TELLING and _opens_with_item(clause) else stance
 
 
 def _remarked_item(clause: Clause, stance: Stance) -> Stance:
@@ -125,15 +112,19 @@ def _is_list_line(clause: Clause) -> bool:
     if not clause.contents.items:
         return len(words) <= MOST_WORDS_IN_AN_UNKNOWN_NAME and _is_unknown_line(clause)
     if clause.bulleted:
-        return not telling.NARRATION.search(clause.text)
+        is_chore = telling.CHORE.match(clause.text) and _opens_with_verb(clause)  # "- move 20 water"
+        return not is_chore and not telling.NARRATION.search(clause.text)
     if not clause.is_counted:
         return not words and len(clause.contents.items) == 1
     is_short = len(words) <= MOST_WORDS_BESIDE_A_PRODUCT and not telling.NOT_NOW.search(clause.text)
-    return is_short and not _opens_with_verb(clause)
+    label = telling.LABEL.match(clause.text)
+    is_labelled = label and words and not (telling.SUBHEADING.search(label[0]) or telling.WISH.search(label[0]))
+    return is_short and not is_labelled and not _opens_with_verb(clause) and not telling.STATE.search(clause.text)
 
 
 def _is_unknown_line(clause: Clause) -> bool:
-    if clause.text.endswith(":") or telling.TOTAL.search(clause.text):
+    is_sentence = " is " in clause.text and not clause.bulleted
+    if is_sentence or clause.text.endswith(":") or telling.TOTAL.search(clause.text):
         return False
     is_name = all(is_filler(mark) or is_strange(mark) for mark in clause.marks)
     is_line = clause.is_counted and clause.bulleted
@@ -148,21 +139,3 @@ def _opens_with_verb(clause: Clause) -> bool:
     words = list(since_comma)
     is_governed = bool(words) and is_strange(words[0]) and words[0].text.endswith(("s", "ing", "ed"))
     return is_governed or any(not is_filler(mark) and not is_strange(mark) and mark.text != "so" for mark in words)
-
-
-def _heading(clause: Clause, stance: Stance, current: Stance, following: Clause | None) -> Stance:
-    """The stance that a list would take after this clause."""
-    before_list = following is not None and following.bulleted and clause.text[-1:] not in ".!?,"
-    introduces = clause.text.endswith(":") or (before_list and not clause.bulleted)
-    if (clause.bulleted and not introduces) or (current is Stance.BUY and asking.COURTESY.match(clause.text)):
-        return current
-    if stance is Stance.ASIDE and current not in _TELLING and telling.SHORTAGE.search(clause.text):
-        return current
-    if stance is not Stance.NONE and (introduces or stance not in _TELLING | {Stance.AMEND}):
-        return stance
-    if not introduces:
-        return Stance.LIST if current in _TELLING | {Stance.NONE} else current
-    # A heading of unknown meaning may begin a list of another sort, so its items must be neither bought nor dropped.
-    is_short = len(clause.marks) <= MOST_WORDS_IN_AN_UNKNOWN_NAME and not clause.contents.items
-    is_other_sort = current in _TELLING or (is_short and not telling.SUBHEADING.search(clause.text))
-    return Stance.NONE if is_other_sort and current is not Stance.LIST else current

@@ -20,7 +20,7 @@ ASK = any_of(
     rf" (?:(?!at |per |as |to |on |from )[a-z'-]+ ){{0,3}}(?:the|your) {FACTS}",
     rf"(?:{START}|{CAN_YOU})(?:quote(?! #?q?-?\d+\b(?! ?[a-z¤]))|price(?!:)|cost out)",
     r"how (?:much|many|soon|long|fast|quickly)|rfq|(?:in|en)quir\w+|(?:quote|price|pricing) (?:request|check)",
-    r"price quote|(?:check|verify) (?:\w+ ){0,2}(?:availability|stock|prices?|pricing)",
+    r"your bid|price quote|(?:check|verify) (?:\w+ ){0,2}(?:availability|stock|prices?|pricing)",
     r"do you (?:\w+ )?(?:have|carry|sell|stock|offer|supply)",
     r"(?:if|whether) you (?:carry|sell|stock|offer)",
     r"what (?:\w+ ){0,2}(?:would|do you|you (?:have|carry|sell|charge|offer))",
@@ -29,7 +29,7 @@ ASK = any_of(
     rf"^{FACTS} (?:for|on|of|please)|^if {WE} (?:were|ordered|bought|took|order|buy|take)|hypothetical\w*|suppose",
 )
 QUESTION = re.compile(
-    r"\?|^(?:also,? |and |but |so )?(?:what|when|where|why|how|(?:is|are)(?! \w+ing\b)|does|do (?:you|i|we))\b"
+    r"\?|^(?:also,? |and |but |so )?(?:what|when|where|whether|why|how|(?:is|are)(?! \w+ing\b)|does|do (?:you|i|we))\b"
     r"(?! (?:i|we)\b)"
 )
 OPEN_QUESTION = re.compile(
@@ -77,6 +77,13 @@ CONDITION = any_of(
     r"^once(?! (?:it|they|shipped|the order|you))|(?<!know )if|unless|provided|providing|as long as|so long as",
     r"^should you|on condition|subject to|contingent|only (?:upon|on|at|when)|conditional|assuming",
 )
+NO_OFFER = any_of(
+    r"^(?:normally|usually|ordinarily|typically)|pay (?:your|the (?:full|list|quoted)|the \$[\d.]+)",
+    r"pay (?:\S+ )?(?:immediately|today|now|right away|from|by|on delivery|upon|in full|upfront)",
+)
+"""A habit, or a promise to pay what is asked."""
+AGREED = any_of(r"at (?:that|this|the agreed) (?:price|rate)")
+NO_ORDER_YET = any_of(r"quot\w+|prices?|pricing|costs?|how much|best offer|recommend")
 COURTESY = any_of(
     r"if (?:at all )?(?:possible|needed|necessary|required|available|so|not|any|applicable|in stock)",
     r"(?:if|should) you (?:need|have any|require|would|please|don't mind|(?:can|could)\W*$)",
@@ -113,7 +120,7 @@ DECLINE = any_of(
     r"|mov(?:e|ing) forward|agree|approve|plac(?:e|ing)|order)(?:ing)?",
     r"declin(?:e|ed|ing)|reject\w*|no,? thank(?:s| you)",
     rf"{WE}(?:'ll| will| have to| must)?(?: have to)? pass",
-    r"no deal|^no\W*$",
+    r"no deal|^no[.!,]?$",
     r"(?:gone|going|go|went|signed) with (?:someone|another|a different|a competitor|other)",
     r"elsewhere",
     r"(?:found|chosen|chose|selected) (?:another|a (?:different|better|cheaper))",

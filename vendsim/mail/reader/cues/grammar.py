@@ -10,7 +10,8 @@ def any_of(*phrases: str) -> re.Pattern[str]:
 
 LEAD = (
     r"(?:(?:please|kindly|first|second|finally|meanwhile|lastly|next|just|also|and|but|so|now|then|oh|ok|okay|yes|hi"
-    r"|hey|instead|actually|separately|otherwise|might as well|do|go ahead and),? ){0,4}"
+    r"|this (?:time|week|round)|today|for now|in the meantime|therefore|anyway|accordingly|either way|hey|instead"
+    r"|actually|separately|otherwise|might as well|do|go ahead and),? ){0,4}"
 )
 START = rf"(?:^{LEAD}|(?:please|kindly),? (?:also |just |now |go ahead and )?)"
 WE = r"(?:i|we)"
@@ -32,7 +33,7 @@ FACTS = (
 )
 PAPERS = (
     rf"(?:{FACTS}|tracking|confirmation|invoice|receipt|update|eta|status|sheets?|refund|reply|word|call|discount"
-    r"|deal|idea|instructions)"
+    r"|deal|idea|instructions|bid|numbers|figure)"
 )
 NO_PAPERS = (
     rf"(?! (?:(?!at |for |the following|per |as |to |on |from |and |with )[a-z'-]+ ){{0,5}}{PAPERS}\b(?<!quoted))"

@@ -68,17 +68,25 @@ OWED = any_of(
     r"you (?:still )?owe|(?:send|ship|deliver) (?:me |us )?(?:(?:my|our) order #?\d{4}(?! ?¤)|replacements?)",
     r"the (?:missing|outstanding|overdue|undelivered|delayed) (?:items|goods|products)",
     r"(?:send|ship|deliver|need|want|about|for|on) (?:me |us )?(?:my|our) (?:order (?:of|for) )?\d[^.]{0,20}¤",
-    r"still (?:need|want|expect) (?:the|those) \d+",
+    r"still (?:need|want|expect) (?:the|those) \d+|(?:send|ship|deliver) the (?:other|remaining|backordered) \d+",
 )
 """Goods that are demanded, but were bought before."""
 SEVERAL = any_of(r"both|them|those|these|all|orders")
 PAST_ORDER = any_of(
-    rf"{WE} (?:\w+ )?(?:ordered|paid|placed)|order #?\d{{4}}",
+    rf"{WE} (?:\w+ )?(?:ordered|paid|placed)|(?<!purchase )order(?: no\.?| number)?:? #?\d{{4}}",
     r"order(?: \w+)?,? (?:that |which )?(?:i |we )?(?:submitted|sent|placed)|sent (?:you )?(?:this|an|my|our) order",
     r"(?:in|about|on) (?:my|our) (?:earlier|previous|pending) order|for (?:processing|confirming)",
 )
 PAID = any_of(_PAID)
-MAYBE_PLACED = any_of(r"if (?:\w+'?\w* ){1,4}already (?:been )?(?:processed|placed|received|shipped|charged|got)")
-THOSE_GOODS = any_of(r"(?:the|my|our|those) \d[^.]{0,20}¤")
+AFTERWARDS = any_of(
+    r"arrived|(?<!be )(?<!been )(?<!once )(?<!when )(?<!is )(?<!are )(?:delivered|received|shipped|placed)|that was"
+)
+"""Said below a list, it tells of goods that were ordered before."""
+MAYBE_PLACED = any_of(
+    r"if (?:\w+'?\w* ){1,4}already (?:been )?(?:processed|placed|received|shipped|charged|got)",
+    rf"{NOT} (?:\w+ ){{1,3}}(?:twice|a second time|(?:it|this|them|these) again)",
+    r"(?:not|isn't) a (?:new|second|fresh|repeat) order|for your records only",
+)
+THOSE_GOODS = any_of(r"(?:the|my|our|those) (?!1 )\d[^.]{0,20}¤")
 NEW = any_of(r"new|next|separate|another|also|more|additional|second|re-?order|plac(?:e|ing) an order")
 NEW_ORDER = any_of(r"(?<!not a )(?<!n't a )(?:(?:new|next|separate|fresh) order|for the next)")
