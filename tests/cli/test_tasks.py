@@ -183,7 +183,8 @@ def test_a_window_too_small_for_a_question_in_the_sandbox_is_refused(tasks, prov
 def test_an_experiment_of_questions_can_be_deleted(tasks, cli, sql):
     tasks("--name", "old")
     tasks("--name", "new")
-    assert cli("delete", "--experiment", "old", "--yes").out == "Deleted 2 runs.\n"
+    assert cli("delete", 1).out == "Deleted 1 run.\n"
+    assert cli("delete", "--experiment", "old", "--yes").out == "Deleted 1 run.\n"
     assert sql("SELECT DISTINCT experiment FROM v_answers") == [("new",)]
 
 

@@ -117,18 +117,25 @@ def chooser(db: str, experiment: str | None, everything: bool, where: Many) -> C
 
 
 def select_by_id(
-    db: str, run_ids: list[int] | None, experiment: str | None, everything: bool, where: Many
+    db: str,
+    run_ids: list[int] | None,
+    experiment: str | None,
+    everything: bool,
+    where: Many,
+    or_questions: bool = False,
 ) -> "Selection":
-    """Or with no ids, by the flags."""
-    from vendsim.store import runs, selection
+    """Or with no ids, by the flags. `or_questions` takes in the runs of `tasks`, which no --where can match."""
+    from vendsim.store import question_runs, runs, selection
     from vendsim.store.database import Store
 
     if not run_ids:
-        return select(db, experiment, everything, where)
+        shops = select(db, experiment, everything, where)
+        questions = question_runs.in_experiment(shops.store, experiment) if or_questions and not where else []
+        return selection.of_runs(shops.store, shops.run_ids + questions) if questions else shops
     if experiment is not None or everything or where:
         raise InputError("Give either run ids, or --experiment, --where or --all.")
     store = Store(db)
-    return selection.of_runs(store, [runs.load(store, run_id).run["run_id"] for run_id in run_ids])
+    return selection.of_runs(store, [runs.load(store, run_id, or_questions).run["run_id"] for run_id in run_ids])
 
 
 def assignments_in(assignments: Many) -> dict[str, list[Any]]:

@@ -79,7 +79,7 @@ class QuestionEnv:
                 raise unknown_tool(action.tool, TOOLS)
             return Result(TOOLS[action.tool].call(self._computer, action.arguments))
         except ToolError as error:
-            return Result(f"Error: {error}", error=error.code)
+            return Result.of(error)
 
     def _observe(self, step: int, result: Result, ending: str | None) -> Observation:
         text = result.text if ending else f"{result.text}\n\n[{plural(self._most_steps - step, 'step')} left]"

@@ -19,13 +19,12 @@ def command(
 ) -> None:
     """Delete runs for good. It asks first, unless you name them by id."""
     from vendsim.cli.output import say
-    from vendsim.store import question_runs, runs
+    from vendsim.store import runs
 
     if bool(run_ids) == bool(experiment or everything or where):
         raise InputError("Say what to delete: either run ids, or --experiment, --where or --all.")
-    selection = options.select_by_id(db, run_ids, experiment, everything, where)
-    questions = [] if run_ids or where else question_runs.in_experiment(selection.store, experiment)
-    if (chosen := selection.run_ids + questions) and not run_ids and not yes:
+    selection = options.select_by_id(db, run_ids, experiment, everything, where, or_questions=True)
+    if (chosen := selection.run_ids) and not run_ids and not yes:
         _confirm(plural(len(chosen), "run"))
     runs.remove(selection.store, chosen)
     say(f"Deleted {plural(len(chosen), 'run')}.")

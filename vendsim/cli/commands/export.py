@@ -23,13 +23,10 @@ def command(
     from vendsim.store import question_runs
     from vendsim.store.database import Store
     from vendsim.store.export import export
-    from vendsim.store.selection import of_runs
 
     if not (run_ids or where or everything) and experiment is None:
         experiment = question_runs.latest_experiment(Store(db))
         note(f"Experiment: {experiment} (the latest).")
-    selection = options.select_by_id(db, run_ids, experiment, everything, where)
-    questions = [] if run_ids or where else question_runs.in_experiment(selection.store, experiment)
-    selection = of_runs(selection.store, selection.run_ids + questions) if questions else selection
+    selection = options.select_by_id(db, run_ids, experiment, everything, where, or_questions=True)
     for path, rows in export(selection, out, kind, view or ()):
         say(f"Wrote {path} ({plural(rows, 'row')})")

@@ -3,6 +3,8 @@ from typing import Annotated
 
 import typer
 
+from vendsim.cli import options
+
 
 class Kind(StrEnum):
     scenario = "scenario"
@@ -29,6 +31,7 @@ def command(
     preset: Annotated[
         str | None, typer.Option("--from", metavar="PRESET", help="Default: vb1, default or cpu, by the kind.")
     ] = None,
+    db: options.UnusedDb = "",
 ) -> None:
     """Copy a preset to start from, with a schema for your editor. It never overwrites."""
     import shlex

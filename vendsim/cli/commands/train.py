@@ -1,5 +1,5 @@
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -7,21 +7,23 @@ from vendsim.cli import options
 from vendsim.core.defaults import DEFAULT_STORE
 
 
-def _option(metavar: str, help_text: str, *names: str) -> Any:
-    return typer.Option(*names, metavar=metavar, help=help_text)
-
-
 def command(
     source: Annotated[
         str | None,
         typer.Argument(metavar="[FILE]", help="Records of context, question and answer. Default: our easy course."),
     ] = None,
-    scenario: Annotated[str | None, _option("NAME|FILE", "Train on this shop, in place of questions.")] = None,
-    days: Annotated[str | None, _option("N", "The length of a shop episode. Default: 7.")] = None,
-    recipe: Annotated[str | None, _option("cpu|cpu-shop|paper|FILE", "Default: cpu, or for a shop, cpu-shop.")] = None,
-    model: Annotated[str | None, _option("HUB_NAME|FOLDER", "In place of the recipe's.")] = None,
-    overrides: Annotated[options.Many, _option("KEY=VALUE", "Change the recipe, as in steps=20.", "--set")] = None,
-    out: Annotated[Path, _option("DIR", "For checkpoints and the trained model.")] = Path("results/training"),
+    scenario: Annotated[str | None, options.option("NAME|FILE", "Train on this shop, in place of questions.")] = None,
+    days: Annotated[str | None, options.option("N", "The length of a shop episode. Default: 7.")] = None,
+    recipe: Annotated[
+        str | None, options.option("cpu|cpu-shop|paper|FILE", "Default: cpu, or for a shop, cpu-shop.")
+    ] = None,
+    model: Annotated[str | None, options.option("HUB_NAME|FOLDER", "In place of the recipe's.")] = None,
+    overrides: Annotated[
+        options.Many, options.option("KEY=VALUE", "Change the recipe, as in steps=20.", "--set")
+    ] = None,
+    out: Annotated[Path, options.option("DIR", "For checkpoints and the model. Default: results/training.")] = Path(
+        "results/training"
+    ),
     as_json: options.Json = False,
     db: options.Db = DEFAULT_STORE,
 ) -> None:
