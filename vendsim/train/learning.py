@@ -41,6 +41,17 @@ class _Trainer(GRPOTrainer):  # type: ignore[misc]
             return torch.zeros((), device=model.device, requires_grad=True)
         return super().compute_loss(model, inputs, *more, **named)
 
+    def _get_per_token_logps_and_entropies(
+        self, model: Any, tokens: Any, mask: Any, kept: int, *more: Any, **named: Any
+    ) -> Any:
+        """On a CPU, TRL's own scores the prompt too, in full precision, which is nearly half the cost of an update."""
+        if not self.args.use_cpu:
+            return super()._get_per_token_logps_and_entropies(model, tokens, mask, kept, *more, **named)
+        logits = model(input_ids=tokens, attention_mask=mask, logits_to_keep=kept + 1, use_cache=False).logits
+        chances = (logits[:, :-1].float() / self.temperature).log_softmax(-1)
+        entropies = torch.special.entr(chances.detach().exp()).sum(-1)
+        return chances.gather(-1, tokens[:, -kept:, None])[..., 0], entropies, None
+
 
 def reinforcer(
     policy: Policy, episodes: Sequence[Episode], recipe: Recipe, folder: Path, log: Callable[[int, list[Played]], None]
