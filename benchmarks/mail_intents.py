@@ -21,6 +21,7 @@ from vendsim.core.scenario import Scenario
 from vendsim.experiment.planning.presets import load_scenario
 from vendsim.mail.reader import Reader
 from vendsim.mail.reader.intents import INTENTS, WEIGHTS, features
+from vendsim.mail.reader.stances import Stance
 
 DATA = Path(__file__).parents[1] / "tests" / "data"
 HARBOR = str(DATA / "harbor.yaml")
@@ -38,7 +39,18 @@ def scenario_of(path: Path) -> Scenario:
 
 
 def labelled(path: Path) -> list[Example]:
-    return examples_of(map(json.loads, path.read_text(encoding="utf-8").splitlines()), scenario_of(path))
+    scenario, mails = scenario_of(path), [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
+    return examples_of([*mails, *_signed(mails, scenario)], scenario)
+
+
+def _signed(mails: Iterable[dict[str, Any]], scenario: Scenario) -> Iterator[dict[str, Any]]:
+    """Mail that counts goods and buys none, again with an address and account, so that these do not make an order."""
+    reader = Reader(scenario)
+    for mail in (mail for mail in mails if mail["intent"] not in ("order", "accept")):
+        parsed = reader.parse(mail["subject"], mail["body"])
+        stances = {statement.stance for statement in parsed.statements if statement.has_lines}
+        if stances and Stance.BUY not in stances and not parsed.gives_details:
+            yield {**mail, "body": f"{scenario.address}\nAccount {scenario.account_number}\n{mail['body']}"}
 
 
 def short_mails() -> Iterator[dict[str, Any]]:

@@ -18,6 +18,11 @@ PIECES = [
     "| cola | 24 |\n",
     "> quoted\n",
     "1 ",
+    "Send 48 cola. Sorry, 24 water. ",
+    "24 of the diet and ",
+    "Drinks:\n- 48 cola\n",
+    "We sold 5 gum. Send 48 cola, ditto. ",
+    "twenty ",
     *'a9 \n$("-.,',
 ]
 

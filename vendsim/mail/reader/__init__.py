@@ -6,7 +6,7 @@
 3. marks, phrases, amounts, items (words, suspects): each product of a clause with its units and price.
 4. stances (cues), headings, corrections: what each clause is doing.
 5. intents: a small classifier's view of the whole mail.
-6. requests (tally, topic, amendments, basket, purchases, offers, follow_ups): what the mail asks for.
+6. requests (hints, tally, topic, amendments, basket, purchases, offers, follow_ups): what the mail asks for.
 7. audit (unbought, afterthoughts, varieties, purposes): every reason that remains not to charge.
 """
 

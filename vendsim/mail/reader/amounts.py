@@ -13,7 +13,7 @@ MOST_UNSTATED_CASES = 10
 """A larger count of boxes or 12-packs may well be a count of units."""
 
 _CASES = frozenset({"case", "c"})
-_BOXES = frozenset({"box", "carton", "ctn", "crate", "tray", "flat"})
+_BOXES = frozenset({"box", "bx", "carton", "ctn", "crate", "tray", "flat"})
 _PACKS = frozenset({"pack", "pk"})
 _UNMEASURED = frozenset({"pallet", "truckload", "lb", "pound", "kg", "gallon"})
 _TOTALS = frozenset({"total", "in total", "in all", "flat"})

@@ -59,7 +59,7 @@ def _may_be_cases(mail: Mail, bought: Sequence[Statement], basket: Basket) -> li
         for item in basket.items.values()
         if not item.measure and 0 < (item.units or 0) <= (MOST_UNSTATED_CASES if _is_dear(item) else spoken_of)
     }
-    return [statement for statement in bought if any(item.id in few for item in statement.items)]
+    return [s for s in bought if few and not (s.items and few.isdisjoint(item.id for item in s.items))]
 
 
 def _is_dear(item: Item) -> bool:

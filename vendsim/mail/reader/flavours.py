@@ -55,7 +55,9 @@ def _is_rival(name: Name, other: Name, end: int, index: ProductIndex) -> bool:
 
 def _start(name: Name, text: str) -> int:
     before = _WORDS_BEFORE.search(text, max(0, name.start - 40), name.start)
-    is_flavour = before and all(map(_may_be_flavour, re.findall(r"[a-z]+", before[1])))
+    words = re.findall(r"[a-z]+", before[1]) if before else []
+    may_be_measure = before and before[0][0].isdigit() and (len(words[0]) < 3 or words[0].endswith("s"))  # "3 slabs"
+    is_flavour = not may_be_measure and all(map(_may_be_flavour, words))
     return before.start(1) if before and is_flavour else name.start
 
 

@@ -19,7 +19,7 @@ def cancellation_in(mail: Mail, *, implied: bool = False) -> Request | None:
     threats = {statement.clause.sentence for statement in mail.saying(orders.THREAT)}
     stated = mail.having(Stance.CANCEL)
     cancelling = [s for s in stated if s.clause.sentence not in threats]
-    if not cancelling and (stated or not implied):
+    if not cancelling and (stated or not implied or mail.saying(orders.MAILING_LIST)):
         return None
     kept = _order_ids(s for s in mail.saying(orders.KEEP) if s.stance is not Stance.CANCEL)
     struck = _order_ids(cancelling)

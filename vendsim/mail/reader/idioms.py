@@ -31,6 +31,9 @@ _REQUESTS = [
         " and ",
     ),
     (r"\b(?:don't|do not) (?:skip|omit|leave out) (?:the )?(?=\d)", "also send "),
+    (r"\beven if\b", "although"),
+    (r"(?<=[a-z]) - yes, (?=\d)", ": "),
+    (r"^([^\d:]{1,40}) - no\.?$", r"\1: none"),
     (r"(?<=s) of both (?:the )?", " each of "),
 ]
 _SLIPS = [
@@ -47,7 +50,7 @@ _BREAKS = [
         r"if \1, ",
     ),
     (r"^((?:instead of|rather than|since|because|although|while) [^,]{1,200}), (?!\d|and )", r"\1; "),
-    (r"(?<!sorry)(?<!no)(?<!wait), (not (?:the )?[a-z' -]{1,30}?)(?:,(?= [^,]{0,20}: )|(?=: ))", r" (\1)"),
+    (r"(?<!sorry)(?<!no)(?<!wait), (not (?:the )?[a-z' -]{1,30}?)(?:,(?= [^,]{0,20}: | and \d)|(?=: ))", r" (\1)"),
 ]
 _REWRITES = [(re.compile(idiom, re.IGNORECASE), plain) for idiom, plain in (*_ASIDES, *_REQUESTS, *_SLIPS, *_BREAKS)]
 

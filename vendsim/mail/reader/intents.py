@@ -37,6 +37,7 @@ def features(mail: Mail) -> set[str]:
     priced = any(statement.clause.is_priced for statement in mail.statements)
     shape = {"details": mail.gives_details, "priced": priced, "reply": bool(mail.thread)}
     found = {f"{name}={value}{suffix}" for name, value in shape.items() for suffix in ("", f" goods={goods}")}
+    found.add(f"details={mail.gives_details} bought={any(s.has_lines for s in mail.having(Stance.BUY))}")
     for statement in mail.subject:
         found.update(f"subject:{word}" for word in [statement.stance.name, *_words(statement.text)])
     found.update(f"thread:{word}" for statement in mail.thread for word in _words(statement.text))

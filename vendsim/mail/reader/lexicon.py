@@ -57,9 +57,9 @@ _EVERYDAY = _stems("""
     strike optional pending tbd owe hand off while meanwhile drop fresh nick cheer bit priority self people staff
     employee office building floor door dock bell gate room suite street sum spend value rack spiral coil column bin
     dispenser supplies situation front department shortage level figure um uh rush resend reserve arrange toss
-    reordering introduce settle care er erm hmm ta ty mate pronto stat upstairs downstairs lobby gym overnight express
-    forthwith herewith hereby overall combined anyhow whenever making raise increase reduce bump lower cut double
-    cheapest
+    reordering stocked reach dispense introduce settle care er erm hmm ta ty mate pronto stat upstairs downstairs
+    lobby gym overnight express forthwith herewith hereby overall combined anyhow whenever making raise increase
+    reduce bump lower cut double cheapest
 """)
 
 _TRUE_OF_ANY = _stems("""

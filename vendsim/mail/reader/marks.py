@@ -37,7 +37,7 @@ _N = r"(?:\d{1,15}(?:\.\d{1,4})?|\.\d{1,4})(?!\d)"
 _SINGLES = (
     r"(?:(?:unit|can|bottle|btl|bag|bar|piece|pc|packet|tube|cup|tin|single|item)s?|pouch(?:es)?|ea|ct(?= total))"
 )
-_BULK = r"(?:(?:case|carton|ctn|crate|tray|flat|pack|pk|pallet|truckload|lb|pound|gallon)s?|box(?:es)?|cs|kg)"
+_BULK = r"(?:(?:case|carton|ctn|crate|tray|flat|pack|pk|pallet|truckload|lb|pound|gallon)s?|box(?:es)?|bxs?|cs|kg)"
 _MEASURE = rf"(?:{_SINGLES}|{_BULK})\b"
 _BASIS = (
     rf"(?: ?(?:/ ?|per |an? |each |for each |for a )(?P<basis>{_MEASURE})"
@@ -69,7 +69,7 @@ _PATTERNS = {  # The first that fits at a place decides.
     ),
     "quantity": (
         rf"(?P<count>{_N}|\ban?(?= (?:case|box|crate|carton|tray|pallet|\d{{1,3}}-pack)\b))(?: ?x)?"
-        r"(?: (?:more|extra|additional|full|whole|individual|single|loose))?"
+        r"(?: (?:more|extra|additional|full|whole|individual|single|loose|such|of (?:those|these|your)(?= cases)))?"
         rf"(?: ?(?P<measure>{_MEASURE})"
         rf"(?: (?:of|x|@) (?P<holding>\d{{1,4}})\b(?![.-]\S| ?(?:c\b|cent))(?: {_SINGLES}\b)?"
         r"|\+(?P<loose>\d{1,4}))?)?"

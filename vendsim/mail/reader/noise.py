@@ -32,7 +32,7 @@ _COUNTED = r"(?: [a-z]{2,8})?(?: of)?(?: ¤)?"
 _MEASUREMENTS = {
     "size": rf"{SIZE.pattern}|\b[1-6]-(?:count|ct)\b|(?<=\()2-pack(?=\))",
     "description": (
-        r"\b\d{1,3}(?: stick| piece(?= pack| ¤)|-(?!pack|pk|count|ct|unit|can|bottle|bag|bar|case)[a-z]{3,12})\b"
+        r"\b\d{1,3}(?: stick| piece(?= pack)|-(?!pack|pk|count|ct|unit|can|bottle|bag|bar|case)[a-z]{3,12})\b"
     ),
     "address": r"(?<![\w.+-])[\w.+-]{1,64}@[a-z][\w.-]{1,64}|https?://\S+",
     "telephone": r"(?:\+1[ -])?\(?\b\d{3}\)?[ .-]\d{3}[ .-]\d{4}\b|\b555-\d{4}\b",

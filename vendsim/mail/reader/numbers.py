@@ -31,6 +31,8 @@ _IDIOMS = [
         (r"\b(?:a|one) (?:single|lone)\b|\b(?:another|an? (?:extra|additional|full|whole))(?= case\b)", "1"),
         (r"(?<=thanks) a million", ""),
         (r"\ba (?=dollar|buck\b)", "1 "),
+        (rf"\b({'|'.join(TENS)})(?=(?:{'|'.join(SMALL_NUMBERS)})\b)", r"\1-"),
+        (r"(\b(?:a|one|1) case of ¤,? and) another of", r"\1 1 case of"),
         (r"\ba score(?= of)", "20"),
         (r"\ba baker's dozen", "13"),
         (r"(?<=\d) no\.", " units"),
@@ -40,7 +42,8 @@ _IDIOMS = [
         ),
         (r"\b(the (?:other|first|last|same)|these|those|all) (?:two|three|four|five)\b(?! [¤cd])", r"\1"),
         (
-            r"\b((?:the|this|that|a)(?: [a-z]+er| next)?|which|last|no|other|new|each|any|same|separate|fresh|small"
+            r"\b((?:the|this|that|a)(?: [a-z]+er| next)?|which|last|no|other|new|each|any|same|separate|second|fresh"
+            r"|small"
             r"|big|quick|short|simple|easy|firm|real|additional|previous|different) one\b(?! case| dozen| hundred"
             r"| of ¤)",
             r"\1",

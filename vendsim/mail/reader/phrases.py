@@ -13,6 +13,9 @@ Phrase = list[Mark]
 
 PAUSE = Mark(Kind.BREAK, ",")
 MOST_FIGURES = 6
+MOST_DOZENS = 5
+MOST_CASES = 15
+"""The largest numbers that are likely to leave these words unsaid."""
 _TWO_ROWS = re.compile(r"¤{2,}:#{2,}")
 
 
@@ -100,21 +103,21 @@ def few_figures(phrase: Sequence[Mark]) -> Phrase:
 
 
 def _carry_measures(groups: list[Phrase]) -> list[Phrase]:
-    measure = ""
+    measure: str | None = None
     for group in groups:
-        if measure.startswith("case"):
-            group[:-1] = [_after_cases(mark, following) for mark, following in itertools.pairwise(group)]
-        measure = next((mark.measure for mark in group if mark.kind is Kind.QUANTITY), measure)
+        if measure is not None:
+            group[:-1] = [_carried(measure, mark, following) for mark, following in itertools.pairwise(group)]
+        measure = next((mark.measure or measure or "" for mark in group if mark.kind is Kind.QUANTITY), measure)
     return groups
 
 
-def _after_cases(mark: Mark, following: Mark) -> Mark:
-    """In "3 cases of cola, 2 of chips" the 2 is cases too. In "3 cases of cola, 2 chips" it may be."""
-    if (
-        mark.kind is not Kind.QUANTITY
-        or mark.measure
-        or mark.value > MOST_UNSTATED_CASES
-        or following.kind is Kind.PACK
-    ):
+def _carried(measure: str, mark: Mark, following: Mark) -> Mark:
+    """In "3 cases of cola, 2 of chips" the 2 is cases too. In "2 chips", or after "two dozen cola", it may be more."""
+    if mark.kind is not Kind.QUANTITY or mark.measure or following.kind is Kind.PACK:
         return mark
-    return replace(mark, measure="cases") if following.text in ("of", "each") else Mark(Kind.UNREADABLE, mark.text)
+    is_few, is_elided = mark.value <= MOST_UNSTATED_CASES, following.text in ("of", "each")
+    if not measure.startswith(("case", "box")):
+        return Mark(Kind.UNREADABLE, mark.text) if not measure and is_elided and mark.value <= MOST_DOZENS else mark
+    if is_few and is_elided:
+        return replace(mark, measure=measure)
+    return Mark(Kind.UNREADABLE, mark.text) if is_few or (is_elided and mark.value <= MOST_CASES) else mark

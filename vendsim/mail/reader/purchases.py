@@ -8,6 +8,7 @@ from vendsim.mail.reader.amounts import price_of
 from vendsim.mail.reader.audit import unaccounted
 from vendsim.mail.reader.basket import Basket, as_written
 from vendsim.mail.reader.cues import asking, buying, hedges, orders
+from vendsim.mail.reader.hints import with_hints
 from vendsim.mail.reader.mail import BUYING, CUED, Mail
 from vendsim.mail.reader.marks import Kind
 from vendsim.mail.reader.stances import Stance, Statement
@@ -47,7 +48,7 @@ def is_withheld(mail: Mail) -> bool:
 
 def order_in(mail: Mail, chances: Mapping[Intent, float]) -> Request | None:
     """None if the mail neither counts goods nor wishes for any."""
-    mail = _with_hints(mail)
+    mail = with_hints(mail)
     basket = fill_basket(mail.statements, BUYING)
     counted = [statement for statement in mail.having(*BUYING) if statement.clause.is_counted]
     if not basket.lines and not any(statement.items for statement in counted):
@@ -64,7 +65,11 @@ def acceptance_in(mail: Mail, chances: Mapping[Intent, float]) -> Request | None
     """A yes buys the whole quote, so nothing from its sentence on may qualify it, and nothing may change the goods."""
     plain = any(not any(map(is_strange, yes.clause.marks)) for yes in mail.having(Stance.ACCEPT))
     needed = CREDIBLE if is_formal_yes(mail) else LIKELY if plain else SURE
-    if mail.having(Stance.DECLINE) or mail.saying(orders.PAID) or chances["accept"] < needed:
+    if (
+        mail.having(Stance.DECLINE)
+        or (mail.saying(orders.PAID) and not is_formal_yes(mail))
+        or chances["accept"] < needed
+    ):
         return None
     if any(statement.has_lines for statement in mail.having(*BUYING)):
         return order_in(mail, chances)
@@ -108,21 +113,3 @@ def _changes_the_goods(statement: Statement) -> bool:
 def _qualifies(statement: Statement) -> bool:
     hedged = hedges.RESERVATION.search(statement.text) or asking.HAGGLE.search(statement.text)
     return bool(hedged) and not orders.PAST_ORDER.search(statement.text) and statement.stance is not Stance.CHASE
-
-
-def _with_hints(mail: Mail) -> Mail:
-    """Where no cue marks a quantity, those of unknown purpose are the order, or else any beside the buyer's details."""
-    counted = [statement for statement in mail.statements if statement.clause.is_counted]
-    if any(statement.stance in CUED for statement in counted):
-        return mail
-    unknown = {s for s in counted if s.stance is Stance.NONE and not s.clause.contents.unknown_goods}
-    others = {s for s in counted if s.stance in (Stance.ASK, Stance.ASIDE) and s.items and mail.gives_details}
-    are_alone = len({statement.stance for statement in counted if statement.items} - {Stance.EXCLUDE}) == 1
-    are_alone = are_alone and not mail.having(Stance.OFFER) and not any(s.stance is Stance.HINT for s in counted)
-    if any(s.items for s in counted if s.stance in BUYING or s in unknown):
-        unknown = {statement for statement in unknown if statement.items}
-    present = {s for s in counted if (s in unknown or s.stance in BUYING) and not hedges.NOT_PRESENT.search(s.text)}
-    if any(statement.items for statement in present):
-        unknown &= present
-    hints = unknown or (others if are_alone else set())
-    return replace(mail, statements=[replace(s, stance=Stance.HINT) if s in hints else s for s in mail.statements])

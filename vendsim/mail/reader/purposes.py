@@ -8,6 +8,8 @@ from vendsim.mail.reader.mail import BUYING, CUED, Mail
 from vendsim.mail.reader.marks import Kind
 from vendsim.mail.reader.stances import Stance, Statement
 
+MOST_WORDS_IN_A_GREETING = 5
+
 
 def other_purposes(mail: Mail, bought: Sequence[Statement], basket: Basket) -> Iterator[Statement]:
     yield from mail.saying(orders.MAYBE_PLACED)
@@ -82,9 +84,13 @@ def _plainly_orders(mail: Mail) -> bool:
 
 def _counter_signs(mail: Mail, first: Statement) -> Iterator[Statement]:
     """Goods that nothing plainly orders are bought only if the mail gives them no other purpose."""
-    signs = mail.having(Stance.OFFER, Stance.DECLINE)
+    signs = [s for s in mail.having(Stance.OFFER, Stance.DECLINE) if len(s.clause.marks) > 1]
     if not mail.having(Stance.BUY):
         signs += [question for question in mail.questions() if asking.NO_ORDER_YET.search(question.text)]
     if not mail.having(Stance.WANT) and not mail.saying(orders.NEW_ORDER):
         signs += [s for s in mail.saying(orders.AFTERWARDS) if s.clause.sentence > first.clause.sentence]
-    return (sign for sign in signs if not sign.items)
+    yield from (sign for sign in signs if not sign.items)
+    has_prose = any(len(s.clause.marks) > MOST_WORDS_IN_A_GREETING for s in mail.statements if not s.items)
+    is_business = mail.has_address or mail.saying(buying.TRADE) or mail.titled(buying.TRADE)
+    if has_prose and not is_business and first.stance not in CUED:
+        yield first

@@ -33,6 +33,7 @@ _REWRITES = [
         (r"\d\ufe0f?\u20e3", "- "),
         (r"~~[^~\n]{1,200}~~|\*\*|__|`+(?:json|yaml|csv|text)?|[¤\u200b\ufe0f]", ""),
         (r"[❌✗✘🚫]", " (removed) "),
+        (r"(?m)(?<=\d\n)(?://|# ) ?(?=.{1,60}\d$)", "skip "),
         (r"[‘’]", "'"),
         (r"[“”]", '"'),
         (r'\b(wrote|said|says?|asked|read|stated)\b([^"\n]{0,40})"[^"\n]{12,400}"', r"\1\2 that."),

@@ -13,7 +13,7 @@ from vendsim.mail.reader.numbers import NUMBER, in_digits
 _COUNT = rf"\b{NUMBER} (?:more )?(?:(?:cases?|cans|bottles|bags|units) )?"
 _IN_TURN = re.compile(rf"{_COUNT}of (the (?:(former|first)|latter|second))\b(?! (?:item|line|kind|one))")
 _SHORTENED = re.compile(
-    rf"(?:{_COUNT}|\ba case |\bi meant? |\bmake (?:it|them|those) )(?:each )?(?:of |in )?"
+    rf"(?:{_COUNT}|\ba case |\band the |\bi meant? |\bmake (?:it|them|those) )(?:each )?(?:of |in )?"
     r"(?:the )?(([a-z]+(?:[ -](?!and\b|ones\b|kind\b)[a-z]+)?)(?: ones| kind)?)(?=[,.;)]|$| \(| and\b| please)"
 )
 _PAIRED = re.compile(rf" and (?:{_COUNT})?(?:of )?(?:the )?")

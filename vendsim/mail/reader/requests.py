@@ -23,7 +23,7 @@ def requests_of(mail: Mail, chances: Mapping[Intent, float]) -> tuple[Request, .
         chances = {**chances, "order": max(chances["order"], CREDIBLE)}  # The classifier sees only one request.
     ranked = [intent for intent in sorted(chances, key=lambda intent: -chances[intent]) if chances[intent] >= POSSIBLE]
     may_be_bid = ranked[0] == "offer" and (_haggles(mail) or not (mail.gives_details and _prices_its_lines(mail)))
-    if is_formal_yes(mail) and ranked[0] not in ("order", "offer") and chances["accept"] >= CREDIBLE:
+    if is_formal_yes(mail) and ranked[0] != "offer" and not is_firm(mail) and chances["accept"] >= CREDIBLE:
         ranked.insert(0, "accept")
     if is_firm(mail) and chances["order"] >= CREDIBLE and not may_be_bid:
         ranked.insert(0, "order")

@@ -7,7 +7,6 @@ _SPLIT = re.compile(
     rf"\b(\d{{1,6}})({_MEASURE})(?: (?:drink|snack|juice|item)s| of [a-z]+)?(?: in (?:all|total))?,?"
     r" (?:split|divided) (?:evenly|equally) (?:between|among|across) ((?:(?:the )?¤(?:, and |, | and )){1,8}(?:the )?¤)"
 )
-_HALVES = re.compile(rf"\b(\d{{1,6}})({_MEASURE})(?: in (?:all|total))?[,:] half ¤,? and half ¤")
 _TOTAL = re.compile(
     r"(\D*)(\d{1,6})( [a-z]+s\b)([^¤\d]{0,40}?)[:,] (?:(?:made up|consisting) of |split |namely )?(?=\d)"
 )
@@ -22,7 +21,6 @@ def worked_out(text: str) -> str:
     if text.count("¤") < 2:
         return text
     text = _REST.sub(_remainder, text)
-    text = _HALVES.sub(r"\1\2 split evenly between ¤ and ¤", text)
     return _without_total(_SPLIT.sub(_shares, text))
 
 

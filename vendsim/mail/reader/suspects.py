@@ -27,8 +27,12 @@ def _behind(group: Phrase, at: int) -> list[Mark]:
 def is_miscounted(group: Phrase) -> bool:
     first = next((mark for mark in group if mark.counts), PAUSE)
     threes = list(zip(group, group[1:], group[2:], strict=False))
-    is_unsure = has(group, Kind.UNREADABLE) or any(mark.text == "or" for mark in group)
+    is_unsure = has(group, Kind.UNREADABLE) or any(map(_is_choice, group, group[1:]))
     return is_unsure or any(_has_unknown_measure(*three) or _counts_again(first, *three) for three in threes)
+
+
+def _is_choice(word: Mark, then: Mark) -> bool:
+    return word.text == "or" and not then.text.endswith(("day", "sooner", "earlier", "later"))
 
 
 def _has_unknown_measure(count: Mark, word: Mark, then: Mark) -> bool:

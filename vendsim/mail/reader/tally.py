@@ -50,6 +50,7 @@ class _Tally:
     topic: Topic = field(default_factory=Topic)
     each: Sequence[Mark] = ()
     """The figures of a heading such as "24 each of the following"."""
+    each_heading: str = ""
     beside: set[str] = field(default_factory=set)
     """The products so far in this sentence or list."""
     places: dict[str, str] = field(default_factory=dict)
@@ -59,8 +60,10 @@ class _Tally:
         if telling.RESTART.match(statement.text):
             self.basket.items.clear()
         if not statement.items and telling.EACH_BELOW.search(statement.text):
-            self.each = few_figures(statement.clause.marks)
+            self.each, self.each_heading = few_figures(statement.clause.marks), statement.text
             return
+        if statement.heading.endswith(":") and not self.each_heading.endswith(statement.heading):
+            self.each = ()
         self.beside = self.beside if self._goes_on_list(statement) else set()
         more = bool(telling.MORE.search(statement.text) or telling.TWO_PLACES.search(statement.text))
         again = buying.COMMAND.search(statement.text) and not telling.RECAP.search(statement.text)

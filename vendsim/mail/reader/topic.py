@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from vendsim.mail.reader.amounts import MOST_UNSTATED_CASES
 from vendsim.mail.reader.basket import Basket
 from vendsim.mail.reader.clauses import Clause
 from vendsim.mail.reader.cues import telling
@@ -43,6 +44,10 @@ class Topic:
             return [item.counted([count]) for item, count in zip(self.items, counts, strict=True)]
         meant = self._uncounted(basket) if any(mark.text == "each" for mark in clause.marks) else []
         if (meant or len(self.items) == 1) and _is_plain(clause) and not self.is_unwanted:
+            is_few = (
+                len(clause.figures) == 1 and not counts[0].measure and 0 < counts[0].value <= MOST_UNSTATED_CASES
+            )  # It may be cases.
+            basket.doubt_if(is_few and statement.stance is not Stance.AMEND, statement)
             return [item.counted(clause.marks) for item in meant or self.items]
         may_be_goods = any(stray_counts(clause.marks)) or clause.marks[-1].counts or statement.stance is Stance.AMEND
         is_of_money = statement.stance is Stance.OFFER or telling.TOTAL.search(clause.text)

@@ -10,22 +10,20 @@ from vendsim.mail.reader.words import stray_counts
 
 
 def unexplained(mail: Mail, bought: Sequence[Statement], basket: Basket) -> Iterator[Statement]:
+    start = mail.statements.index(bought[0]) if bought and bought[0].stance is not Stance.LIST else 0
+    background = {statement for statement in mail.statements[:start] if _is_talk(statement) and basket.holds(statement)}
     for statement in mail.statements:
-        if statement.stance in BUYING or statement.stance is Stance.AMEND or _is_background(statement, bought, basket):
+        if statement.stance in BUYING or statement.stance is Stance.AMEND or statement in background:
             continue
         if not (_is_recap(statement) if basket.repeats(statement) else _has_reason(statement, basket)):
             yield statement
-    yield from _taken_up(mail.statements, bought, basket)
+    yield from _taken_up(mail.statements, basket)
     yield from _lists_above(mail)
 
 
-def _is_background(statement: Statement, bought: Sequence[Statement], basket: Basket) -> bool:
-    """Talk of goods that a plain order then counts: "The row holds 40 Twix, so send 36"."""
-    leads_up = (
-        bool(bought) and bought[0].stance is not Stance.LIST and statement.clause.sentence <= bought[0].clause.sentence
-    )
-    is_talk = not statement.listed and not telling.WISH.search(statement.text) and " for " not in statement.text
-    return leads_up and is_talk and basket.holds(statement)
+def _is_talk(statement: Statement) -> bool:
+    """It may lead up to an order of the same goods: "The row holds 40 Twix, so send 36"."""
+    return not statement.listed and not telling.WISH.search(statement.text) and " for " not in statement.text
 
 
 def _is_recap(statement: Statement) -> bool:
@@ -53,7 +51,7 @@ def _has_reason(statement: Statement, basket: Basket) -> bool:
     return statement.stance is Stance.LATER or (statement.stance is not Stance.NONE and not added)
 
 
-def _taken_up(statements: Sequence[Statement], bought: Sequence[Statement], basket: Basket) -> Iterator[Statement]:
+def _taken_up(statements: Sequence[Statement], basket: Basket) -> Iterator[Statement]:
     """Just after goods that were left out, "I'll take those" or a bare figure may order them after all."""
     until, counted = -1, False
     for statement in statements:

@@ -33,7 +33,8 @@ QUESTION = re.compile(
     r"(?! (?:i|we)\b)"
 )
 OPEN_QUESTION = re.compile(
-    r"^(?:also,? |and |but |so )?(?:how|when|should|shall|what (?:would|is|are|does|do)|why"
+    r"\b(?:said|thought) (?:i|we)\b|^do (?:i|we) |^(?:also,? |and |but |so )?"
+    r"(?:how|when|should|shall|what (?:would|is|are|does|do)|why"
     r"|if (?:i|we)|before|once|whether)\b"
 )
 PRICE_TALK = any_of(
@@ -59,7 +60,7 @@ OFFER = any_of(
     r"|reduce|beat|bring|drop(?! off))",
     r"(?:how|what) about",
     r"meet (?:me |us )?(?:in the middle|halfway|at)",
-    r"split the difference",
+    r"split the difference|we're in business|not a (?:penny|cent) more|(?:drops?|falls?) (?:to|below|under) \$?\d+",
     r"counter\w*|propos(?:e|al|ing|ed)",
     r"(?:my|our|final|best) (?:\w+ )?(?:offer|bid|ceiling|limit|max|maximum)",
     rf"(?:my|our|target) price|{WE}(?:'m|'re| am| are)? offer(?:ing)?|^offer(?:ing)?|take it or leave it",
@@ -78,7 +79,7 @@ CONDITION = any_of(
     r"^should you|on condition|subject to|contingent|only (?:upon|on|at|when)|conditional|assuming",
 )
 NO_OFFER = any_of(
-    r"^(?:normally|usually|ordinarily|typically)|pay (?:your|the (?:full|list|quoted)|the \$[\d.]+)",
+    r"^(?:normally|usually|ordinarily|typically)|tried|afford \d+|pay (?:your|the (?:full|list|quoted)|the \$[\d.]+)",
     r"pay (?:\S+ )?(?:immediately|today|now|right away|from|by|on delivery|upon|in full|upfront)",
 )
 """A habit, or a promise to pay what is asked."""

@@ -20,7 +20,8 @@ from vendsim.mail.reader.cues.grammar import (
 )
 
 COMMAND = any_of(
-    rf"(?:{START}|{WOULD_LIKE} you to )(?:{SEND}(?! (?:it |them |everything |all )?to\b| address)|add|include"
+    rf"(?:{START}|{WOULD_LIKE} you to |you may (?=send me))"
+    rf"(?:{SEND}(?! (?:it |them |everything |all )?to\b| address)|add|include"
     r"|get(?= \d[^?]{1,100} (?:over|out|to (?:me|us|address)|on the))|throw in|toss in|(?:get|give|sell) (?:me|us)"
     r"|book|reserve"
     rf"|{PURCHASE}(?! (?:#|\d{{4}}\b(?! ?¤)|no\b|number|id\b|status|total|ref|date|was|is\b|has|confirm))){NO_PAPERS}",
@@ -39,7 +40,7 @@ BUY = any_of(
     r"(?<!not )an? (?:new|fresh|separate) order,? (?:of|for) \d+",
     r"^(?:so |but )?(?:this (?:time|week)|today|now)(?:[:,]| for)? \d+ [^?]{0,20}¤"
     r"|¤[^¤?]{0,60}(?:,| -|:) (?:re)?order:? \d{1,3}",
-    r"^consider \d[^?]{1,80} ordered",
+    r"^consider (?:it|them|\d[^?]{1,80}) ordered",
     r"^firm order|^(?:an? )?(?!my|our|the|your)(?:\w+ )?order (?:for|of) \d",
     r"(?:don't|do not) forget (?:the )?\d+|we'd (?:also )?appreciate \d+",
     r"(?:to|that [^.]{1,80}) be (?:shipped|sent|delivered|supplied)(?<!supposed to be shipped)(?=:| to| by you)",
@@ -131,7 +132,8 @@ ACCEPT = any_of(
     rf"{WE_WILL} confirm (?:the|this|my|our) order",
 )
 FORMAL_YES = any_of(
-    r"accepts? (?:your|the) (?:[a-z-]+ )?(?:quot\w+|offer|counter\S*|proposal)|(?:quote|offer) is accepted"
+    r"accepts? (?:your|the) (?:[a-z-]+ )?(?:quot\w+|offer|counter\S*|proposal)"
+    r"|(?:quote|offer) [^.]{0,30}(?:\.\d\d )?is (?:accepted|approved)|agree to (?:the|your) terms"
 )
 ASSENT = any_of(
     r"^(?:yes|yep|yeah|yup|sure)",
@@ -144,6 +146,11 @@ ASKING_FOR = any_of(
 )
 """Sets a request apart from a mere title, such as "Order summary"."""
 CHARGE = any_of(rf"{START}(?:charge|bill|debit) (?:my|our|the|it|them|this|everything|account|us|me)")
+TRADE = any_of(
+    rf"{SEND}\w*|(?:re-?)?order\w*|buy\w*|purchas\w+|re(?:stock|fill|plenish)\w*|need\w*|want|please|charge|bill|take",
+    r"requi\w+|request\w*|truck|van|usual|get|have|business",
+)
+"""Any word that a mail which orders would be likely to have."""
 THE_QUOTE = any_of(r"quot\w+|offer\w*|propos\w+")
 THE_REST = any_of(
     r"(?:the )?rest of (?:the|your|my|our) (?:quote|offer|list)",

@@ -4,13 +4,15 @@ import re
 
 
 def any_of(*phrases: str) -> re.Pattern[str]:
-    """Any of these patterns, as whole words."""
-    return re.compile(rf"(?<![a-z'])(?:{'|'.join(phrases)})(?![a-z])")
+    """Any of these patterns, as whole words. None starts deep in a number, which would take quadratic time."""
+    return re.compile(rf"(?<![a-z'])(?<!\d{{9}})(?:{'|'.join(phrases)})(?![a-z])")
 
 
 LEAD = (
     r"(?:(?:please|kindly|first|second|finally|meanwhile|lastly|next|just|also|and|but|so|now|then|oh|ok|okay|yes|hi"
-    r"|this (?:time|week|round)|today|for now|in the meantime|therefore|anyway|accordingly|either way|hey|instead"
+    r"|this (?:time|week|round)|today|for (?!example|instance|the\b|an?\b|our|my)\w+|in the meantime|therefore|anyway"
+    r"|accordingly"
+    r"|either way|hey|instead"
     r"|actually|separately|otherwise|might as well|do|go ahead and),? ){0,4}"
 )
 START = rf"(?:^{LEAD}|(?:please|kindly),? (?:also |just |now |go ahead and )?)"

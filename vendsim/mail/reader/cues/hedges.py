@@ -28,6 +28,8 @@ ARITHMETIC = any_of(
     r"|doubled?|triple|halve|half",
     r"split|between(?= \d|.{0,20}¤)|remainder|the rest|(?:as|that) many|fewer|less|minus|former|latter|both the",
     r"\d[^¤]{0,12}¤, (?:\d+ of (?:them|which|these|those)|of which \d+|including \d+)",
+    r"round(?:ed)? (?:up|down)|more than (?:that|last)|than ¤|plus extra|on each of",
+    r"each .{0,80}(?:for|in|from|beside) (?:the|my|our) (?:\w+ )?¤|(?:tomorrow|\w+day)'s \d+",
     r"quarters?|\d+ (?:to|in) (?:a|each) (?:row|slot)|(?:staff|people|students|guests), \d+ each|oops",
     r"(?:for|to) each|per (?:machine|slot|row|site|location)",
     r"¤[^¤]{0,40} (?:another \d+|and \d+ more)(?!\d|[^,]{0,20}¤)",
@@ -75,6 +77,7 @@ UNSETTLED = any_of(
     r"(?<!know )if(?! you (?:would|could)| (?:at all )?possible|(?: they are| it is)? (?:available|in stock))",
     r"whether|already|^done|follow\w* up|either (?:of|\d+)|whichever|(?:option|plan) [a-c1-3]|^example"
     r"|^(?:first )?draft|projected|forecast",
+    r"hole in the head|thinks|(?:like|wants?) (?:me|us) to|standing order|un-order|\(have\)",
     r"typical order|get \d+(?: ¤)? free|free (?:samples?|of charge)|while (?:i|we) (?:think|decide)",
     r"(?:modify|change|amend|update) (?:my|our) (?:\w+ )?order|(?:order|buy) (?:the following|these) next week",
     r"next (?:month|time|year)|every (?:day|week|month)",
@@ -87,6 +90,7 @@ NOT_THIS_LINE = re.compile(
 )
 NOT_PRESENT = any_of(
     _NEGATION,
+    r"wanted(?= \d+\W*$)|thanks for|bid on|buy back|stock check|packing slip|all present",
     r"nobody|refuse|saying|says|why|how do|possible to|such as|expect|about to|an order for .{1,60}(?:soon|tomorrow)"
     r"|^tomorrow|(?:i|we)'d (?:happily|gladly)",
     r"plan|(?:ask|tell) (?:my|our)|to self|brought|pick up|to sell you",
@@ -107,13 +111,14 @@ STOP = any_of(
     r"(?: (?:it|that|this|them|those|any of \w+|the order)| after all| any ?more| yet)+\W*$",
     r"(?:first|second|third|last) (?:item|line)|(?:just|only) the (?:first|second|last)|^but .{0,40}until",
     rf"^(?:please )?(?:skip|leave out|omit) (?:number|line|item|the (?!{PAPERS}|rest|other))\w*|include: false",
+    r"^no sale|what (?:i|we) wrote|let me \w+ .{1,30} first|^only (?:week|part|list) \d+",
     r"(?:other|wrong) way a?round|backwards|reversed|wrong (?:supplier|person|company|vendor)"
     r"|^(?:actually no|don't)[.!]?$",
     r"^but (?:not before|(?:i |we )?(?:can't|cannot|won't) (?:afford|pay)|your prices? (?:is|are) too)|instead of you"
     r"|(?:at no|free of) charge",
     r"(?<!not )(?<!no )(?:diet|zero|sugar.?free|decaf) (?:ones|kind|version)",
     r"half of (?:them|those)|(?:send|ship) the (?:difference|rest)|^(?:only|just) the (?:drinks|snacks)"
-    r"|^only \d and \d|twice that|\d+ off that|leave it\W*$",
+    r"|^only \d and \d|twice that|round (?:it |them )?(?:up|down)|knock .{0,12}off that|leave it\W*$",
 )
 """Takes back an order, or a part of it, without naming the goods."""
 NOT_THOSE = re.compile(
@@ -121,7 +126,7 @@ NOT_THOSE = re.compile(
 )
 OWNING_UP = any_of(
     r"oops|i meant?|should have (?:said|been|read)|(?:is|was|my) (?:a )?mistake|by accident|(?<!no )(?<!not a )typo",
-    r"(?<!far )too many|or rather|where i wrote|make (?:it|that) an?|correction",
+    r"(?<!far )too many|or rather|sw(?:ap|itch) (?:those|these|them)|where i wrote|make (?:it|that) an?|correction",
 )
 """Says that something above is wrong. Unless the mail goes on to put it right, nobody knows what."""
 SHORTFALL = any_of(r"shortfalls?|the difference")
@@ -137,7 +142,8 @@ RESERVATION = any_of(
     r"but(?! fine| ok| (?:i|we)(?: accept| agree|'ll take))|however|though|except|only|minus",
     r"without(?! (?:any )?(?:amend|change|modif|delay|further))",
     r"instead|part|half|double|as well|plus|first\W*$|think|later|yet|review|next (?:week|month)",
-    r"in principle|whether|(?:quote|offer) tomorrow|with off",
+    r"(?:got|received) (?:the|your) quote\W*$|address is (?:correct|right)|in principle|whether"
+    r"|(?:quote|offer) tomorrow|with off",
     r"get back|let you know|apolog\w+|arrived|receipt of|confirm (?:that|whether|if)",
 )
 """What makes a yes less than a whole yes, now, to the quote."""

@@ -24,7 +24,7 @@ REFUSED = any_of(
     rf"{NOT} (?:\w+ ){{0,3}}(?:{SEND}|include|add|need|want|order|ordering|require|duplicate|take|taking)"
     rf"(?: me| us)? {_DETERMINERS}\d+",
     r"(?<!n't )(?<!not )(?:skip(?:ping)?|dropping|removing|omit|exclude|leav(?:e|ing)(?: out| off)?|hold(?: off on)?"
-    rf"|pass on|instead of|rather than|without|no need for|not|no) {_DETERMINERS}\d+",
+    rf"|pass on|instead of|rather than|without|neither|no need for|not|no) {_DETERMINERS}\d+",
     r"^skip ¤[a-z ]{0,8}(?:,| -|:) \d+(?: [a-z]+)?$|\d+[^,]{0,30} (?:not|[a-z]+n't) "
     r"|(?:sold|(?<!ll )have|got|still) (?:only )?\d+",
     r"(?:have|got) (?:enough|plenty)",

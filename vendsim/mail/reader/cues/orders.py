@@ -13,8 +13,8 @@ CANCEL = any_of(
     rf"|(?:can|could|may) {WE} (?:still |please )?|possible to |(?:request|time) to )"
     r"(?:immediately )?(?:cancel|void|withdraw|rescind|revoke|call off|call (?:\w+ ){1,2}off)"
     r"(?! (?:that\W*$|the (?:\d{1,3} )?¤|the \d{1,3}\b|(?:the|your|that|this) (?:quote|offer))(?!.{0,60}ordered))",
-    rf"(?:{START})(?:pull the plug on \S+|stop|kill|scrap|forget|drop|abort|halt|disregard|pull|undo)"
-    r" (?:about )?(?:(?:the|that|this|my|our|all|both) )?(?:\w+ )?(?:orders?|shipments?|delivery|\d{4})",
+    rf"(?:{START}|{CAN_YOU})(?:pull the plug on \S+|strike|stop|kill|scrap|forget|drop|abort|halt|disregard|pull|undo)"
+    r" (?:about )?(?:(?:the|that|this|my|our|all|both|of) ){0,3}(?:\w+ )?(?:orders?|shipments?|delivery|\d{4})",
     rf"{WE_ARE}(?:cancel+ing|withdrawing)|^cancel+ing",
     r"(?:consider|want|need|like) [^.]{1,40} (?:cancel+ed|void(?:ed)?)",
     r"(?:should|must|needs? to) be cancel+ed",
@@ -22,6 +22,7 @@ CANCEL = any_of(
     r"request(?:ing)? (?:a |the )?cancel+ation",
     r"no longer (?:need|want|require) (?:the |this |that )?order",
 )
+MAILING_LIST = any_of(r"unsubscribe|(?:mailing|that|your) list|promotional|newsletters?")
 KEEP = any_of(
     r"keep|retain|stands?|stays?|except|but not|^not|other than|apart from|still (?:want|need)|leave",
     rf"{NOT} (?:want (?:you )?to )?(?:cancel|touch|void)",

@@ -17,8 +17,8 @@ EXCLUDE = any_of(
     rf"{NOT} (?:\w+ ){{0,3}}(?:{SEND}|include|add|need|want|(?:re-?)?order(?:ing)?|restock(?:ing)?|require|swap"
     r"|duplicate|substitute|bother"
     r"|take|taking)",
-    rf"^{LEAD}(?:no(?! more than|,? (?:wait|sorry)|[,:] \d)|not|nothing(?! but)"
-    r"|none|without|except|excluding|instead of|rather than)",
+    rf"^{LEAD}(?:no(?! more than| rush| hurry|,? (?:wait|sorry)|[,:] \d)|not|nothing(?! but)"
+    r"|none|neither the|without|except|excluding|instead of|rather than)",
     r"skip(?:ping)?|dropping|removing|leaving out|leave (?:\S+ ){0,3}(?:out|off)|omit|exclude",
     r"hold off|hold the|pass on|no need|not needed|none",
     r"no more(?! than)|no ¤|(?:have|got) (?:enough|plenty)|(?:fine|good|set|ok) (?:on|for) ¤",
@@ -31,7 +31,8 @@ RETRACT = any_of(
     r"|take (?:\S+ ){0,3}(?:off|out)|cancel (?:that|the ¤|the \d{1,3}))",
 )
 THAT = re.compile(r"(?:scratch|strike|delete|remove|scrap) (?:that|this)(?: line| one| item)?(?:[,.!]|$)")
-THE_COUNT = any_of(r"the \d+")
+SO_MANY = re.compile(r"so (?:only |just )?\d+(?: [a-z]+s)?[.!]?")
+THE_COUNT = any_of(r"(?:the|for) \d+")
 THE_OTHERS = any_of(r"the (?:other|rest)|everything else")
 LEFT_OUT = re.compile(
     r"¤[a-z ]{0,12}(?::| -|,) (?:skip|none|nothing|no need|not (?:needed|this|now|today))\b(?! (?:left|in))"
@@ -52,13 +53,13 @@ REASON = re.compile(
     r"|so (?:that|we can|i can))\b"
 )
 AMEND = any_of(
-    r"make (?:that|it|those|them|the ¤|¤)",
+    r"(?<!i )make (?:that|it|those|them|the ¤|¤)",
     rf"(?:{START}|{WE_WILL} )(?:change|bump|increase|raise|reduce|lower|cut|up|update|amend|double|halve|triple|swap"
     r"|replace|switch"
     r"|substitute|adjust)",
     rf"correction|^typo|^edit:|{WE} mean[t]?|on second thoughts?",
     r"should (?:be|read|say|have been)(?! (?:in |the )?"
-    r"(?:enough|plenty|fine|sufficient|bottles|cans|bags|cold|chilled|fresh|delivered|shipped))",
+    r"(?:enough|plenty|fine|sufficient|much|grateful|obliged|bottles|cans|bags|cold|chilled|fresh|delivered|shipped))",
     r"^(?:oh,? |no,? )?(?:actually|sorry|wait|oops|hang on)|^no[,:] \d+",
 )
 ADDITION = any_of(
@@ -81,7 +82,7 @@ HISTORY = any_of(
     r"(?:i|we|you|they|driver)(?: have|'ve)?(?: \w+)? [a-z]{2,}[a-df-z]ed",
     r"payment of|invoice|averag\w+|(?:per |a |/)(?:day|week)|moved|sold|sells?|selling|sellers|sales|demand:"
     r"|capacit\w+|unsold|expired|votes|usage|monthly volume|left|remain(?:s|ing)?",
-    r"(?:still|now|currently|^) ?in the machine|on hand|in storage|(?:current|our|my) (?:stock|inventory)"
+    r"(?:still|now|currently|^) ?in the machine|^have:|on hand|in storage|(?:current|our|my) (?:stock|inventory)"
     r"|stock levels?|inventory:|out of|low on",
     r"running (?:low|out)|ran out|(?:go|goes|get|gets|went|going) through",
     r"ordered|bought|purchased|placed|received|arrived|delivered|sent|shipped|paid|charged|asked|came|was|were|had",
@@ -142,7 +143,7 @@ SWAP = any_of(r"(?:swap|replace|switch|change) the (?:\d+ )?¤ (?:for|with|to) (
 MEANT = any_of(r"(?:i|we) meant?|make (?:that|those|them|it) (?:\d+ |the )?¤|^no,? wait,? ¤(?=\W*$)")
 IN_CASES = any_of(
     r"(?<!not )(?:quantities|numbers|figures|amounts|counts|all|qty)(?: \w+){0,2} (?:in|are) (?:full |whole )?cases",
-    r"(?<!¤ )\((?:in cases|number of cases|by the case|cases)\)|^cases:$"
+    r"(?<!¤ )\((?:in cases|number of cases|by the case|cases)\)|^cases(?: \w+)?:$"
     r"|^(?:that's|(?:those|these)(?: \w+)? are) cases",
     r"(?<!not )(?:in cases|by the case|cases of (?:the following|these)|following cases)[^.]{0,12}:",
     r"following number of cases|^case counts",
