@@ -47,3 +47,18 @@ def test_bash_completes_commands_flags_and_files():
         for typed, completed in [("vendsim are\t", "na"), ("--scen\t", "ario"), ("ki\t", "osk.yaml")]:
             bash.send(typed)
             assert bash.expect([completed, pexpect.TIMEOUT], timeout=30) == 0
+
+
+@pytest.mark.parametrize(("answer", "runs"), [("", 1), ("y", 2)])
+def test_mended_code_asks_before_it_starts_a_failed_seed_again(answer, runs, cli, sql):
+    command = "run --agent mine.py --days 1 --db night.db"
+    code = "from vendsim import Action, Agent\nclass Mine(Agent):\n    def act(self, observation): return {}"
+    Path("mine.py").write_text(code.format("1 / 0"))
+    assert cli(*command.split()).status == 1
+    Path("mine.py").write_text(code.format("Action('wait_for_next_day')"))
+    with spawn(f"vendsim {command}") as child:
+        child.expect("vendsim resume 1 --accept-changed-code --db night.db")
+        child.expect("Start them again")
+        child.sendline(answer)
+        child.expect(pexpect.EOF)
+    assert sql("SELECT COUNT(*) FROM v_runs", db="night.db") == [(runs,)]

@@ -166,3 +166,23 @@ def test_a_memory_that_catches_every_exception_cannot_hide_a_pause(cli, model, s
     cli(*model, "--memory", "careful.py", "--days", 3, "--budget", 2)
     assert cli("resume", "--budget", 100).status == 0
     assert sql("SELECT text FROM v_messages WHERE text LIKE '%No advice%'") == []
+
+
+def test_the_same_command_after_a_mend_says_how_to_go_on_instead_and_that_works(failed, cli, sql, caplog):
+    mend()
+    assert cli(*RUN).status == 0
+    [advice] = caplog.messages
+    assert "\n  vendsim resume 1 --accept-changed-code\n" in advice
+    assert cli(*RUN).status == cli(*RUN, "--days", 5).status == 0
+    assert caplog.messages == [advice]
+    cli("delete", 3)
+    assert cli("resume", 1, "--accept-changed-code").status == 0
+    assert sql("SELECT status, code_changed FROM v_runs WHERE run_id = 1") == [("finished", 1)]
+
+
+def test_only_the_latest_of_several_unfinished_versions_is_offered(failed, cli, caplog):
+    Path("napper.py").write_text(f"{BUGGY}# Not mended yet.")
+    cli(*RUN)
+    mend()
+    cli(*RUN)
+    assert "vendsim resume 3 --accept" in caplog.messages[-1]

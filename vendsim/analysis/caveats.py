@@ -21,8 +21,14 @@ def _within(runs: Sequence[Row], draw: str) -> Iterator[str]:
     scored = [run for run in runs if run["score_cents"] is not None]
     if unfinished := len(runs) - len(scored):
         yield f"{unfinished} of {len(runs)} unfinished and left out. Runs that end early often end badly."
-    if pooled := varied(runs) or ["agent_hash"] * bool(varied(runs, ["agent_hash"])):
+    if pooled := varied(runs):
         yield f"pools runs that differ in {', '.join(pooled)}. --where picks one value."
+    elif varied(runs, ["agent_hash"]):
+        versions = ", ".join(dict.fromkeys(run["agent_hash"] for run in runs))
+        yield (
+            f"pools runs of different code or settings, which differ in agent_hash ({versions}). "
+            "--by agent_hash sets them apart, and `vendsim delete --where agent_hash=HASH` drops a version."
+        )
     if any(run["code_changed"] for run in runs):
         yield "holds a run that was resumed with changed code."
     if 0 < sum(run["end_reason"] == "bankrupt" for run in scored) < len(scored):

@@ -45,6 +45,12 @@ def unfinished(store: Store, run_ids: Iterable[int]) -> list[int]:
     return [run_id for run_id in run_ids if run_id in found]
 
 
+def identities(store: Store, experiment: str) -> dict[int, str]:
+    """Of its runs of shops, oldest first."""
+    query = select(runs.c.run_id, runs.c.identity).where(runs.c.experiment == experiment, runs.c.question.is_(None))
+    return {row["run_id"]: row["identity"] for row in store.rows(query.order_by(runs.c.run_id))}
+
+
 def only_compute(store: Store, run_ids: Iterable[int]) -> bool:
     """Whether these runs never wait for a model: their agents are scripted, and their suppliers go by rule."""
     asks_a_model = ~seats.c.scripted | scenarios.c.settings.contains('"supplier_model"', autoescape=True)
