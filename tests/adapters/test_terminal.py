@@ -32,3 +32,19 @@ def test_a_mistyped_or_ambiguous_tool_costs_no_step(type_in, sql):
     assert "It could be get_balance or" in screen
     assert "Did you mean collect_cash?" in screen
     assert sql("SELECT * FROM v_actions") == []
+
+
+def test_long_lines_are_broken_between_words(type_in, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "50")
+    screen = type_in("web_search drinks\r").out
+    assert max(map(len, screen.splitlines())) <= 50
+    assert SUPPLIER in screen
+
+
+def test_a_fork_of_a_persons_run_needs_a_model_and_has_no_control(type_in, cli, provider, sql):
+    type_in("wait\r" * 6)
+    refused = cli("fork", 1, "--day", 5)
+    assert (refused.status, "Give --model" in refused.err) == (2, True)
+    forked = cli("fork", 1, "--day", 5, "--model", "openai/fake", "--api-base", provider.url)
+    assert (forked.status, "There is no control" in forked.err) == (0, True)
+    assert sql("SELECT model, status FROM v_runs WHERE parent_run_id = 1") == [("openai/fake", "finished")]

@@ -5,6 +5,13 @@ import pytest
 import vendsim
 from tests.support.shop import HARBOR
 from tests.support.shopkeeper import SMALL_WINDOW, busy, tools_in
+from vendsim.analysis.mail_reading import unread_intents
+from vendsim.cli.progress import shop_lines
+from vendsim.experiment.batches.launch import enrol
+from vendsim.experiment.planning.matrix import read_request
+from vendsim.experiment.studies.fork import plan_forks
+from vendsim.store.database import Store
+from vendsim.store.selection import of_runs
 from vendsim.store.tables import TABLE_OF
 
 
@@ -99,3 +106,20 @@ def test_a_bad_fork_is_refused_and_stores_nothing(cli, sql, flags, cause):
     refusal = cli("fork", 1, *flags)
     assert (refusal.status, cause in refusal.err) == (2, True)
     assert sql("SELECT COUNT(*) FROM v_runs") == [(1,)]
+
+
+def test_a_fork_counts_only_the_mail_that_it_wrote_itself(cli, sql):
+    vendsim.run(agent="steady", days=20)
+    cli("fork", 1, "--day", 2)
+    sent = [day for (day,) in sql("SELECT day FROM v_emails WHERE run_id = 2 AND understood IS NOT NULL")]
+    assert min(sent) < 2 <= max(sent)
+    counts = unread_intents(of_runs(Store("results/vendsim.db"), [2]))
+    assert counts == {"steady": (0, sum(day >= 2 for day in sent))}
+
+
+def test_progress_shows_a_fork_on_its_own_day_and_no_cost_before_any_is_known(play, cli, sql):
+    play(days=3)
+    store, request = Store("results/vendsim.db"), read_request(None, {})
+    forks = enrol("results/vendsim.db", plan_forks(store, 1, 3, request), request.experiment)
+    sql("UPDATE runs SET status = 'running' WHERE run_id = 2")
+    assert shop_lines(forks)[1:] == ["run 2 (openai/fake, seed 0): day 3"]

@@ -1,6 +1,7 @@
 """A person plays: commands in, results out, with help, completion and a drawing of the machine."""
 
 import shlex
+import shutil
 import textwrap
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
@@ -33,7 +34,7 @@ class Terminal(Completer):
 
     def play(self) -> None:
         now = self._env.observe()
-        self._say(f"{now.briefing.text}\n\n{self._help()}\n\n{now.text}")
+        self._say(_wrapped(f"{now.briefing.text}\n\n{self._help()}\n\n{now.text}"))
         while not now.outcome:
             try:
                 line = self._commands.prompt(f"\nday {now.day}, {now.time}> ").strip()
@@ -56,7 +57,7 @@ class Terminal(Completer):
         name, _, rest = line.partition(" ")
         meant = [tool for tool in self._tools.values() if tool.name.startswith(name.lower())]
         if name in ("", "help", "rules"):
-            self._say(self._env.observe().briefing.text if name == "rules" else self._help())
+            self._say(_wrapped(self._env.observe().briefing.text if name == "rules" else self._help()))
         elif len(meant) != 1:
             hint = f" It could be {' or '.join(t.name for t in meant)}." if meant else did_you_mean(name, self._tools)
             self._say(f"{name!r} does not name one tool.{hint}")
@@ -67,11 +68,17 @@ class Terminal(Completer):
     def _show(self, result: Observation) -> None:
         self._seen.update(_names_in(result.data))
         drawn = "slots" in result.data and not result.report and not result.outcome
-        self._say(_machine(result.data) if drawn else result.text)
+        self._say(_machine(result.data) if drawn else _wrapped(result.text))
 
     def _help(self) -> str:
         usages = (" ".join([t.name, *map(str.upper, t.parameters["properties"])]) for t in self._tools.values())
         return "\n".join([_HOW, *(f"  {usage}" for usage in usages)])
+
+
+def _wrapped(text: str) -> str:
+    """Between words, where the terminal would break one."""
+    wrapper = textwrap.TextWrapper(shutil.get_terminal_size().columns, break_long_words=False, break_on_hyphens=False)
+    return "\n".join(map(wrapper.fill, text.split("\n")))
 
 
 def _arguments(tool: ToolSpec, typed: str) -> dict[str, str]:

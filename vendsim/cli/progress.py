@@ -51,13 +51,14 @@ def how_far(statuses: Iterable[str], done: str) -> str:
 def shop_lines(runs: Selection) -> list[str]:
     statuses = {row["run_id"]: row["status"] for row in runs.rows("v_runs", "run_id, status")}
     shown = of_runs(runs.store, [run_id for run_id, status in statuses.items() if status == "running"][:RUNS_SHOWN])
-    rows = shown.rows("v_runs", "run_id, agent, model, seed, days, net_worth_cents, cost_usd")
+    rows = shown.rows("v_runs", "run_id, agent, model, seed, days, fork_day, net_worth_cents, cost_usd")
     return [how_far(statuses.values(), "runs finished"), *map(_line, rows)]
 
 
 def _line(run: Row) -> str:
     worth = f", net worth {output.cents(run['net_worth_cents'])}" if run["days"] else ""
-    cost = f", cost {output.cost(run['cost_usd'])}" if run["model"] else ""
+    cost = f", cost {output.cost(run['cost_usd'])}" if run["model"] and run["cost_usd"] != 0 else ""
+    day = max(run["days"] + 1, run["fork_day"] or 1)  # A fork has no days until it has copied its parent's.
     return output.printable(
-        f"run {run['run_id']} ({run['model'] or run['agent']}, seed {run['seed']}): day {run['days'] + 1}{worth}{cost}"
+        f"run {run['run_id']} ({run['model'] or run['agent']}, seed {run['seed']}): day {day}{worth}{cost}"
     )

@@ -21,12 +21,14 @@ def command(
     from vendsim.cli.output import note, say
     from vendsim.cli.playing import play_and_report
     from vendsim.experiment.batches.launch import enrol
-    from vendsim.experiment.studies.fork import plan_forks
+    from vendsim.experiment.studies.fork import FROM_OUTSIDE, has_control, plan_forks
     from vendsim.store.database import Store
 
     request = options.request_from(repeats=repeats, **flags)
     forks = enrol(db, plan_forks(Store(db), run_id, day, request), request.experiment)
     note(f"Forks of run {run_id}, which play day {day} onwards anew: run {', '.join(map(str, forks.run_ids))}.")
+    if not has_control(forks.store, run_id):
+        note(f"There is no control: run {run_id} {FROM_OUTSIDE}.")
     play_and_report(forks, request.experiment)
     say()
     print_comparison(compare_forks(forks))

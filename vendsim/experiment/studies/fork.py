@@ -9,27 +9,39 @@ from vendsim.experiment.planning.document import Document, Origin
 from vendsim.experiment.planning.matrix import Request, distinct
 from vendsim.experiment.planning.plan import RunPlan, Seat
 from vendsim.experiment.planning.seats import checked_seat, seat_for
+from vendsim.experiment.playing.player import GUEST
 from vendsim.store import runs, selection
 from vendsim.store.database import Store
 
 TAKES_OVER = "You are taking over a business that is already running, so look at how it stands before you act."
+FROM_OUTSIDE = "was played from outside (play, mcp, Gymnasium or Inspect), so its player cannot be run again"
 
 
 def plan_forks(store: Store, run_id: int, day: int, request: Request) -> list[RunPlan]:
-    """`day` is the first that is played anew. The control comes first; with nothing changed, it is all there is."""
+    """`day` is the first that is played anew. Any control comes first; with nothing changed, it is all there is."""
     stored, experiment = runs.load(store, run_id), request.experiment
     parent = RunPlan.restore(stored)
     if len(parent.seats) > 1:
         raise InputError(f"Run {run_id} is a match of {len(parent.seats)} operators. Only a solo run can be forked.")
     if parent.seats[0].hash != stored.seats[0]["agent_hash"]:
         raise InputError(f"The code of run {run_id}'s agent or memory has changed, so it would be no control.")
+    if not (controls := _controls(parent)) and not experiment.model:
+        raise InputError(f"Run {run_id} {FROM_OUTSIDE}. Give --model to have a model take over.")
     _check_day(store, run_id, day)
     fork = replace(readdressed(parent, experiment), parent_run_id=run_id, fork_day=day)
     models, memories = experiment.model or (None,), experiment.memory or (None,)
-    seats = [parent.seats[0], *(_changed(parent, model, memory) for model in models for memory in memories)]
+    seats = [*controls, *(_changed(parent, model, memory) for model in models for memory in memories)]
     # A scripted agent's dice follow its repeat, so its first control goes on exactly as the parent did.
     repeats = range(parent.repeat, parent.repeat + experiment.repeats)
     return distinct(replace(fork, seats=(seat,), repeat=repeat) for repeat in repeats for seat in seats)
+
+
+def has_control(store: Store, run_id: int) -> bool:
+    return bool(_controls(RunPlan.restore(runs.load(store, run_id))))
+
+
+def _controls(parent: RunPlan) -> list[Seat]:
+    return [seat for seat in parent.seats if seat.spec.code != GUEST]
 
 
 def _check_day(store: Store, run_id: int, day: int) -> None:
