@@ -9,6 +9,7 @@ from vendsim.tasks.reading import read_questions
 from vendsim.tasks.scoring import check_scorable
 
 FILES = {"a.txt": "one", "notes/b.txt": "two"}
+SALT = {"id": "1", "domain": "chem", "problem_statement": 'Salt, or;\n"sugar"?', "ground_truth": "A"}
 
 
 def constraint(name, **arguments):
@@ -50,6 +51,41 @@ def test_a_bad_record_is_named_by_its_line(bad, problem):
         read_questions(write_questions(record(), "", bad), check_scorable)
     assert str(error.value).startswith("q.jsonl:3: ")
     assert problem in str(error.value)
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("q.json", json.dumps([SALT])),
+        ("q.jsonl", json.dumps([SALT], indent=2)),
+        ("q.json", json.dumps(SALT, indent=2)),
+        ("q.jsonl", f"```json\n{json.dumps(SALT)}\n```"),
+        ("q.csv", 'id,domain,problem_statement,ground_truth\n1,chem,"Salt, or;\n""sugar""?",A\n'),
+        ("Q.CSV", 'ID;Domain; problem_statement;ground_truth;\n1;chem;"Salt, or;\n""sugar""?";A;\n;;;;\n'),
+        ("q.tsv", 'id\tdomain\tproblem_statement\tground_truth\n1\tchem\t"Salt, or;\n""sugar""?"\tA'),
+    ],
+)
+def test_arrays_and_tables_give_the_same_questions(name, text):
+    Path(name).write_text(text, "utf-8-sig", newline="\r\n")
+    assert [question.model_dump(exclude_defaults=True) for question in read_questions(name)] == [SALT]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "problem"),
+    [
+        ("q.json", b'[\n{"id": 1},\n]', r"q.json:\d: not JSON"),
+        ("q.json", json.dumps([SALT, {"id": 2}]).encode(), "q.json, record 2: domain is missing"),
+        ("q.json", b'{"version": 1, "data": []}', "needs id, .* at its top level, but this has version, data"),
+        ("q.csv", b"id,ground_truth\n1,Salt, or sugar", "q.csv, row 2: this row has 3 cells, but the header has 2"),
+        ("q.csv", b'id,domain\n1,"chem\n2,chem', "quotation marks"),
+        ("q.csv", b"id,ID\n1,2", "two columns named 'id'"),
+        ("q.csv", "id\ncafé".encode("cp1252"), "q.csv:2: this is not UTF-8"),
+    ],
+)
+def test_an_array_or_table_that_cannot_be_read_says_where(name, content, problem):
+    Path(name).write_bytes(content)
+    with pytest.raises(InputError, match=problem):
+        read_questions(name)
 
 
 def test_a_file_with_no_questions_is_refused():

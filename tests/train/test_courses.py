@@ -1,4 +1,5 @@
 import json
+import sys
 from pathlib import Path
 
 import pytest
@@ -65,6 +66,26 @@ def test_a_context_may_be_paragraphs_and_an_answer_a_number_or_several_choices()
     source = write({"context": [str(a), "more"], "question": "?", "answer": a, "extra": 1} for a in answers)
     course = read_course(source, None, None, recipe(held_out=2))
     assert {question.ground_truth for question in [*course.training, *course.held_out]} == {"12", "A, C", "0.5"}
+
+
+def test_of_squads_answers_the_first_is_the_truth():
+    forms = [{"text": ["Ada", "Ms Ada"], "answer_start": [0, 0]}, [{"text": "Bob"}, {"text": "Rob"}], ["Cy", "C"]]
+    source = write({"context": str(answers), "question": "?", "answers": answers} for answers in forms)
+    course = read_course(source, None, None, recipe(held_out=2))
+    assert {question.ground_truth for question in [*course.training, *course.held_out]} == {"Ada", "Bob", "Cy"}
+    with pytest.raises(InputError, match=r"mine\.jsonl:1: answers holds no text"):
+        read_course(write([{"context": "a", "question": "?", "answers": {"text": []}}]), None, None, recipe())
+
+
+def test_a_context_in_csv_may_be_a_whole_book():
+    Path("mine.csv").write_text(f"Context,Question,Answer\n{'a' * 200_000},?,1\nb,?,2\nc,?,3")
+    course = read_course("mine.csv", None, None, recipe(held_out=2))
+    assert "a" * 200_000 + "\n" in texts([*course.training, *course.held_out])
+
+
+def test_train_asks_for_its_own_extra(cli, monkeypatch):
+    monkeypatch.setitem(sys.modules, "math_verify", None)
+    assert 'pip install ".[train]"' in cli("train").err
 
 
 def test_every_answer_of_the_built_in_course_is_on_the_line_of_its_order():

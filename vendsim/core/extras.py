@@ -11,4 +11,5 @@ def require(module: str, extra: str) -> ModuleType:
         return import_module(module)
     except ModuleNotFoundError as error:
         install = f'In a clone of vendsim, run: pip install ".[{extra}]"'
+        install += f'\nWith no clone: pip install "vendsim[{extra}] @ git+URL"'
         raise InputError(f"This needs the `{extra}` extra ({error.name} is missing). {install}") from None

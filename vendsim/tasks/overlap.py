@@ -15,9 +15,9 @@ _NUMBER = re.compile(r"-?\$?(\d{1,3}(,\d{3})+|\d+)(\.\d+)?")
 _FORMULA = re.compile(r"\\[a-z]|\d\s*[/^*%]")
 
 
-def check_installed() -> None:
-    require("math_verify", "tasks")
-    _rouge()
+def check_installed(extra: str = "tasks") -> None:
+    for module in ("math_verify", "rouge_score.rouge_scorer"):
+        require(module, extra)
 
 
 def score(answer: str, truth: str) -> float:

@@ -1,6 +1,5 @@
-"""Reading a question set from JSON Lines, Parquet or the Hugging Face hub. A bad record is named by its place."""
+"""Reading a question set from a text file, Parquet or the Hugging Face hub. A bad record is named by its place."""
 
-import codecs
 import json
 import re
 from collections.abc import Callable, Iterator
@@ -15,6 +14,7 @@ from vendsim.core.extras import require
 from vendsim.core.text import shorten
 from vendsim.core.tool import cause_of
 from vendsim.tasks.question import Question
+from vendsim.tasks.text_formats import records_in_text
 
 Record = TypeVar("Record", bound=BaseModel)
 MOST_PROBLEMS_SHOWN = 10
@@ -64,25 +64,7 @@ def _records_in(source: str, split: str) -> Iterator[tuple[str, Any]]:
     except OSError as error:
         hint = " For a data set on the hub, write hf:OWNER/NAME:CONFIG." if not path.suffix else ""
         raise InputError(f"{source} cannot be read: {error.strerror}.{hint}") from None
-    return _rows(source, _from_parquet(source, data)) if data.startswith(b"PAR1") else _lines(source, data)
-
-
-def _lines(source: str, data: bytes) -> Iterator[tuple[str, Any]]:
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):  # As PowerShell writes it.
-        data = data.decode("utf-16", errors="replace").encode()
-    for number, line in enumerate(data.removeprefix(codecs.BOM_UTF8).splitlines(), 1):
-        if line.strip():
-            yield f"{source}:{number}", _decoded(line)
-
-
-def _decoded(line: bytes) -> Any:
-    try:
-        return json.loads(line.decode())
-    except UnicodeDecodeError:
-        return ValueError("this line is not UTF-8 text")
-    except (ValueError, RecursionError) as error:
-        cause = f"{error.msg} at column {error.colno}" if isinstance(error, json.JSONDecodeError) else "too large"
-        return ValueError(f"this line is not JSON ({cause}). Write each record on one line")
+    return _rows(source, _from_parquet(source, data)) if data.startswith(b"PAR1") else records_in_text(source, data)
 
 
 def _rows(source: str, rows: list[Any]) -> Iterator[tuple[str, Any]]:
@@ -110,6 +92,9 @@ def _from_hub(source: str, split: str) -> list[Any]:
 def _validated(record: Any, kind: type[Record]) -> Record:
     if not isinstance(record, dict):
         raise record if isinstance(record, ValueError) else ValueError("a record must be one JSON object")
+    if record and record.keys().isdisjoint(kind.model_fields):
+        needed = ", ".join(name for name, field in kind.model_fields.items() if field.is_required())
+        raise ValueError(f"a record needs {needed} at its top level, but this has {shorten(', '.join(record), 80)}")
     try:
         return kind.model_validate(json.loads(json.dumps(record, default=str)))
     except ValidationError as error:
@@ -118,4 +103,4 @@ def _validated(record: Any, kind: type[Record]) -> Record:
 
 def _explain(problem: ErrorDetails) -> str:
     field = shorten(".".join(map(str, problem["loc"])), 80)
-    return f"{field} {_PLAINER.get(problem['type']) or cause_of(problem)}"
+    return f"{field} {_PLAINER.get(problem['type']) or cause_of(problem)}".lstrip()

@@ -39,7 +39,7 @@ def read_course(source: str | None, scenario: str | None, days: str | None, reci
         working_engine()
     if scenario:
         return _shop_course(scenario, days or SHOP_DAYS, recipe)
-    overlap.check_installed()
+    overlap.check_installed("train")
     passages = read_records(source, Passage, "train") if source else order_notes(recipe.seed)
     return reading_course(source or "The built-in course", passages, recipe)
 

@@ -4,8 +4,9 @@ import random
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from typing import Any
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator
+from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
 from vendsim.core.errors import InputError
 from vendsim.core.settings import fingerprint
@@ -20,6 +21,17 @@ class Passage(BaseModel):
     context: Text = Field(pattern=r"\S")
     question: Text = Field(pattern=r"\S")
     answer: Text = Field(pattern=r"\S")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _first_of_answers(cls, record: dict[str, Any]) -> dict[str, Any]:
+        """SQuAD lists every acceptable answer, as {"text": [...]} on the hub and as [{"text": ...}] in its files."""
+        if "answer" in record or "answers" not in record:
+            return record
+        answers = _text_of(record["answers"])
+        if answers in ([], None):
+            raise ValueError("answers holds no text. Leave out questions that have no answer")
+        return record | {"answer": _text_of(answers[0]) if isinstance(answers, list) else answers}
 
     @field_validator("context", mode="before")
     @classmethod
@@ -95,6 +107,10 @@ def _files(documents: list[list[str]], own: int, distractors: int, dice: random.
         for number, index in enumerate(chosen, 1)
         for page, part in enumerate(documents[index], 1)
     }
+
+
+def _text_of(answer: Any) -> Any:
+    return answer.get("text") if isinstance(answer, dict) else answer
 
 
 def _is_texts(value: object) -> bool:
