@@ -70,3 +70,18 @@ def test_the_sandbox_sees_neither_its_keys_nor_the_file(play, sql):
     [(seen,)] = sql("SELECT result FROM v_actions WHERE tool = 'execute_bash'")
     assert ("PATH=" in seen, "No such file" in seen, "SHOP_API_KEY" in seen) == (True, True, False)
     assert os.environ["SHOP_API_KEY"] == KEY
+
+
+@pytest.mark.parametrize("line", ["set SHOP_API_KEY={}", '$env:SHOP_API_KEY="{}"', "SHOP_API_KEY: {}", "{}"])
+def test_a_line_that_sets_nothing_is_named_but_not_quoted(line, cli, caplog):
+    Path(".env").write_text(f"# Keys\n\n{line.format(KEY)}\nSHOP_SIGN=open")
+    assert cli("--help").status == 0
+    assert caplog.messages == [".env:3 is left out. Write it as NAME=value."]
+    assert os.environ["SHOP_SIGN"] == "open"
+
+
+@pytest.mark.parametrize("pasted", [f"\u201c{KEY}\u201d", f"{KEY}\u200b"])
+def test_a_key_pasted_with_other_characters_is_refused_before_any_call(pasted, play):
+    Path(".env").write_text(f"OPENAI_API_KEY={pasted}", "utf-8")
+    with pytest.raises(vendsim.InputError, match="OPENAI_API_KEY holds a character"):
+        play()

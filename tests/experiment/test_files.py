@@ -130,6 +130,7 @@ def test_paths_in_a_file_are_relative_to_that_file():
         ("agent: idle\nset:\n  scenario.daily_fe: 3", r"night.yaml:3: scenario.daily_fe is not a setting"),
         ("agent: idle\nmodel: openai/m", "none of these agents uses one"),
         ("model: openai/m\nmemory: scratchpd", r"night.yaml:2: memory .*Did you mean scratchpad\?"),
+        ("model: openai/m\nset:\n  agent.params.temperature: 0,7", "has temperature, which .* point for decimals"),
         ("model: openai/m\ncontext: [10,000, 30,000]", "10,000 is ambiguous"),
         ("model: openai/m\nset: {agent.params: {api_key: sk-1}}", "Put keys in the environment.$"),
         ("model: openai/m\napi_base: http://me:sk-1@127.0.0.1", "Put keys in the environment.$"),
@@ -153,3 +154,15 @@ def test_a_users_code_that_cannot_load_is_refused(source, message):
     Path("mine.py").write_text(source)
     with pytest.raises(InputError, match=message):
         plans(agent="mine.py:Mine")
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
+def test_code_in_another_encoding_is_told_so(encoding):
+    Path("mine.py").write_text('name = "Café"', encoding)
+    with pytest.raises(InputError, match="not UTF-8"):
+        plans(agent="mine.py:Mine")
+
+
+def test_numbers_among_params_are_sent_as_numbers():
+    Path("mine.yaml").write_text('model: openai/m\nparams:\n  max_tokens: 2,000\n  top_p: "0.7"\n  stop: "7"')
+    assert plans(agent="mine.yaml")[0].seats[0].spec.params == {"max_tokens": 2000, "top_p": 0.7, "stop": "7"}

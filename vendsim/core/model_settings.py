@@ -5,6 +5,7 @@ from urllib.parse import urlsplit
 
 from pydantic import Field, JsonValue, field_validator
 
+from vendsim.core.money import parse_number, parse_whole
 from vendsim.core.secrets import SECRET_NAME
 from vendsim.core.settings import Name, Real, Settings
 
@@ -23,6 +24,8 @@ _OUR_PARAMS = (
     "fallbacks",
     "logger_fn",
 )
+_WHOLE_PARAMS = ("max_tokens", "max_completion_tokens", "seed", "top_k")
+_REAL_PARAMS = ("temperature", "top_p", "frequency_penalty", "presence_penalty")
 
 
 class Prices(Settings):
@@ -50,7 +53,7 @@ class ModelSettings(Settings):
             raise ValueError(f"holds {secret}, but settings are stored with each run. Put keys in the environment")
         if ours := [name for name in params if name in _OUR_PARAMS]:
             raise ValueError(f"may not hold {ours[0]}, which vendsim sets itself")
-        return params
+        return {name: _as_meant(name, value) for name, value in params.items()}
 
 
 class Transport(Settings):
@@ -76,3 +79,13 @@ def _secret_in(value: object) -> str | None:
         name if SECRET_NAME.search(name) and isinstance(item, str) else _secret_in(item) for name, item in value.items()
     )
     return next(filter(None, found), None)
+
+
+def _as_meant(name: str, value: object) -> object:
+    """A number written as 2,000 or in quotes would reach the provider as text."""
+    if not isinstance(value, str) or name not in (*_WHOLE_PARAMS, *_REAL_PARAMS):
+        return value
+    try:
+        return parse_whole(value) if name in _WHOLE_PARAMS else float(parse_number(value))
+    except ValueError as problem:
+        raise ValueError(f"has {name}, which {problem}") from None

@@ -1,8 +1,11 @@
 """Finding API keys, and keeping them out of everything that is stored or shown."""
 
+import logging
 import os
 import re
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
+from collections.abc import Iterator
+from io import StringIO
 from pathlib import Path
 
 from vendsim.core.errors import InputError
@@ -20,11 +23,25 @@ def load_env_file() -> None:
 
     try:
         wide = file.read_bytes().startswith((BOM_UTF16_LE, BOM_UTF16_BE))  # As PowerShell's > writes it.
-        load_dotenv(file, override=False, encoding="utf-16" if wide else "utf-8-sig")
+        text = file.read_text("utf-16" if wide else "utf-8-sig")
+        load_dotenv(stream=StringIO("".join(_assignments(text))), override=False)
     except OSError as error:
         raise InputError(f".env cannot be read: {error.strerror}.") from None
     except ValueError:
         raise InputError(".env is not a text file. Save it as UTF-8.") from None
+
+
+def _assignments(text: str) -> Iterator[str]:
+    """Another program may share the file, so any other line is passed over. It is not quoted: it may hold a key."""
+    from dotenv.parser import parse_stream
+
+    for found in parse_stream(StringIO(text)):
+        written, line = found.original
+        if found.error or (found.key and (found.value is None or not re.fullmatch(r"[\w.-]+", found.key))):
+            line += written.removesuffix(written.lstrip()).count("\n")
+            logging.getLogger("vendsim").warning(".env:%d is left out. Write it as NAME=value.", line)
+        else:
+            yield written
 
 
 def redact(text: str) -> str:

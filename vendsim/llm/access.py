@@ -22,7 +22,9 @@ def provider_of(model: str, api_base: str | None) -> str:
 
 def access(model: str, api_base: str | None) -> dict[str, str]:
     """The arguments that take a call to its server."""
-    provider_of(model, api_base)
+    key = f"{provider_of(model, api_base).upper()}_API_KEY"
+    if not os.environ.get(key, "").isascii():  # No header can carry it, which would look like an outage.
+        raise InputError(f"{key} holds a character that no key has, such as a curly quote or a hidden one. Retype it.")
     for name in [name for name, value in os.environ.items() if name.endswith("_API_KEY") and not value.strip()]:
         del os.environ[name]  # litellm takes a blank key for a key.
     missing = litellm().validate_environment(model, api_base=api_base)["missing_keys"]
@@ -30,7 +32,9 @@ def access(model: str, api_base: str | None) -> dict[str, str]:
         # A local server wants no key, but litellm will not call without one.
         return {"api_base": api_base} | ({"api_key": "none"} if missing else {})
     if missing:
-        raise InputError(f"model: {model} needs {' or '.join(missing)} in the environment, and it is not set.")
+        raise InputError(
+            f"model: {model} needs {' or '.join(missing)} in the environment or in .env, and it is not set."
+        )
     return {}
 
 

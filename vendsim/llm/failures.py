@@ -19,7 +19,7 @@ class Kind(Enum):
     TOO_LONG = "found the prompt too long"
     STALE = "refused its own earlier reasoning"
     NO_CREDIT = "has no credit or quota left. Add some, or wait for it to renew"
-    BAD_KEY = "refused the API key. Mend the key in the environment"
+    BAD_KEY = "refused the API key, or got none. Mend the key in .env or in the environment, which wins over .env"
     BAD_MODEL = "was not found. Check the model's name, and --api-base if you gave one (most end in /v1)"
     SMALL_QUOTA = "allows fewer tokens a minute than one prompt holds. Raise that limit, or lower --context"
     NO_TOOLS = "takes no tools. Turn on the server's tool calling, or use --set agent.tool_mode=json"

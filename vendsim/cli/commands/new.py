@@ -18,7 +18,7 @@ _HOW_TO_RUN = {
     Kind.scenario: "run --scenario {} --agent steady",
     Kind.agent: "run --agent {} --model MODEL",
     Kind.experiment: "run {}",
-    Kind.memory: "run --memory {} --model MODEL",
+    Kind.memory: "check-memory {0} && vendsim run --memory {0} --model MODEL",
     Kind.recipe: "train --recipe {}",
 }
 

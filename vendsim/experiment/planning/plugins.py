@@ -91,4 +91,10 @@ def _execute(name: str, path: Path, source: bytes) -> None:
         del sys.modules[name]
         lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(path)]
         line = lines[-1] if lines else getattr(error, "lineno", None) or 1
-        raise InputError(f"{path}:{line}: {type(error).__name__}: {error}") from None
+        raise InputError(f"{path}:{line}: {type(error).__name__}: {_cause(error, source)}") from None
+
+
+def _cause(error: BaseException, source: bytes) -> str:
+    if isinstance(error, SyntaxError) and source.decode(errors="replace").encode() != source:
+        return f"{error.msg}. The file is not UTF-8: save it as that."
+    return str(error)
