@@ -64,7 +64,9 @@ def _parameters(function, owner=None):
 
 
 def _commands():
-    for name, command in typer.main.get_command(build_app()).commands.items():
+    app = typer.main.get_command(build_app())
+    yield from (f"flag {flag}" for p in app.params for flag in p.opts)
+    for name, command in app.commands.items():
         arguments = [p.name.upper() + "?" * (not p.required) for p in command.params if p.param_type_name == "argument"]
         yield " ".join(["command", name, *arguments])
         yield from (f"flag {name} {flag}" for p in command.params for flag in p.opts if flag.startswith("-"))
