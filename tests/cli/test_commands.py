@@ -130,3 +130,7 @@ def test_help_loads_no_heavy_library():
     loaded = {line.split("|")[-1].strip() for line in imports.stderr.splitlines()}
     assert "typer" in loaded
     assert not loaded & {"litellm", "pandas", "numpy", "sqlalchemy", "matplotlib", "pydantic"}
+
+
+def test_it_says_its_version(cli):
+    assert cli("--version").out.startswith("vendsim 0.")
