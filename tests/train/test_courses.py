@@ -57,6 +57,14 @@ def test_earlier_questions_are_shown_with_their_answers_but_never_its_own():
         assert ("Its answer: first-" in question.problem_statement) == question.ground_truth.startswith("second")
 
 
+def test_a_record_that_is_repeated_with_other_spacing_counts_once():
+    source = write(
+        {"context": f"story {n}{end}", "question": f"{end}Who?", "answer": n} for n in range(5) for end in ("", "\n")
+    )
+    course = read_course(source, None, None, recipe(examples=2))
+    assert (len(course.training), len(course.held_out)) == (2, 3)
+
+
 def test_parts_keep_paragraphs_whole_and_in_order():
     assert parts_of("a\r\n\r\nb\n\n" + "c" * 9 + "\n \nd", 5) == ["a\n\nb\n", "c" * 9 + "\n", "d\n"]
 

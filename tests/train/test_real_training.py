@@ -61,7 +61,8 @@ def weights(folder):
 
 
 def test_smollm2_takes_two_real_steps_and_is_then_served_and_benchmarked(cli, sql):
-    command = ["train", "--json", "--out", "out", *flags(steps=2, rollouts=8, prompts=2, **{"warm_up.episodes": 80})]
+    warm_up = {"warm_up.episodes": 40, "warm_up.batch": 1}
+    command = ["train", "--json", "--out", "out", *flags(steps=2, rollouts=8, prompts=2, **warm_up)]
     result = cli(*command)
     assert [row["stage"] for row in json.loads(result.out)] == ["untrained", "warmed_up", "reinforced"]
     assert sql("SELECT step, COUNT(*) FROM v_training WHERE stage = 'training' GROUP BY step") == [(1, 16), (2, 16)]
@@ -139,6 +140,10 @@ def test_a_resumed_training_ends_with_the_weights_of_an_undisturbed_one(tiny, re
     assert cli("train", "--model", tiny, "--out", "whole", *brief).status == 0
     shutil.copytree("whole", "cut")
     shutil.rmtree("cut/model-3")
+    assert "Step" not in cli("train", "--model", tiny, "--out", "cut", *brief).err
+    assert weights("cut/model-3") == weights("whole/model-3")
+
+    shutil.rmtree("cut/model-3")
     Path("cut/checkpoints/checkpoint-3/trainer_state.json").write_text("{")
 
     assert "Going on from step 2." in cli("train", "--model", tiny, "--out", "cut", *brief).err
@@ -158,3 +163,10 @@ def test_a_model_that_is_not_there_is_named_and_leaves_the_folder_free(tiny, cli
     assert (result.status, result.err.splitlines()[-1].startswith("--model: ./no/such/folder is no")) == (2, True)
     brief = flags(reply_tokens=2, most_actions=1, steps=1, **{"warm_up.episodes": 0})
     assert cli("train", "--model", tiny, *brief).status == 0
+
+
+def test_a_chat_template_with_no_system_role_is_refused(tiny, cli):
+    shutil.copytree(tiny, "strict")
+    Path("strict/chat_template.jinja").write_text("{{ raise_exception('No system role') }}")
+    result = cli("train", "--model", "strict")
+    assert (result.status, "refuses our prompt: No system role" in result.err) == (2, True)

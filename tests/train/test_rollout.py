@@ -75,9 +75,10 @@ def test_a_right_answer_earns_nothing_if_the_steps_run_out():
     assert (played.reward, played.ending) == (0, "out_of_steps")
 
 
-def test_a_right_answer_earns_nothing_if_the_tokens_run_out():
+@pytest.mark.parametrize("rest", [bash("seq 1000 1070"), "So. " * 100 + call("submit")], ids=["result", "reply"])
+def test_a_right_answer_earns_nothing_if_the_tokens_run_out(rest):
     room = Rollout(QUESTION, recipe(), Letters()).prompt_length + 200
-    rollout, played = roll(QUESTION, [bash("echo Ada > answer.txt; seq 1000 1070")], episode_tokens=room)
+    rollout, played = roll(QUESTION, [bash("echo Ada > answer.txt"), rest], episode_tokens=room)
     assert (played.reward, played.ending) == (0, "out_of_tokens")
     assert len(rollout.tokens) <= room
 

@@ -24,6 +24,9 @@ def score(answer: str, truth: str) -> float:
     answer, truth = answer.strip(), truth.strip()
     if _CHOICES.fullmatch(truth):
         return _f1(_letters(answer), _letters(truth)) if "," in truth else float(choice_in(answer) == truth)
+    # ROUGE would give -5 for 5 in full, and half for 3,000 in place of 2,000.
+    if _NUMBER.fullmatch(truth) and _NUMBER.fullmatch(answer.rstrip(".")):
+        return float(number_in(answer) == number_in(truth))
     if answer.casefold() == truth.casefold() or _same_value(answer, truth):
         return 1.0
     return float(_rouge().score(truth, answer[:LONGEST])["rougeL"].fmeasure)
@@ -40,9 +43,8 @@ def _f1(chosen: set[str], right: set[str]) -> float:
 
 def _same_value(answer: str, truth: str) -> bool:
     """math-verify takes a second to start, so it is kept for formulas."""
-    if _NUMBER.fullmatch(truth) and not _FORMULA.search(answer):
-        return number_in(answer) == number_in(truth)
-    return bool((_NUMBER.fullmatch(truth) or _FORMULA.search(truth)) and mathematics.equal(answer, truth))
+    is_mathematics = _FORMULA.search(truth) or (_NUMBER.fullmatch(truth) and _FORMULA.search(answer))
+    return bool(is_mathematics and mathematics.equal(answer, truth))
 
 
 @cache

@@ -57,14 +57,17 @@ def claimed(path: Path, recipe: Recipe, course: Course) -> Iterator[Folder]:
 def _identity(path: Path, recipe: Recipe, course: Course) -> str:
     record = path / _RECORD
     wanted = recipe.model_dump(mode="json", exclude=FREE_TO_CHANGE) | {"the episodes": course.fingerprint}
+    # Until there are weights nothing can be lost, so a mistyped model or an early crash does not spoil the folder.
+    has_weights = any(path.rglob("*.safetensors"))
     try:
-        found = json.loads(record.read_text(encoding="utf-8")) if record.exists() else {}
-    except ValueError:
-        raise InputError(f"--out: {record} is damaged. Give another folder.") from None
+        found = json.loads(record.read_text(encoding="utf-8"))
+    except (FileNotFoundError, ValueError):
+        if has_weights:
+            raise InputError(f"--out: {record} is damaged. Give another folder.") from None
+        found = {}
     # A setting that the record lacks was added by a later release.
     changed = [name for name, value in wanted.items() if found.get(name, value) != value]
-    # Until there are weights nothing can be lost, so a mistyped model does not spoil the folder.
-    if changed and any(path.rglob("*.safetensors")):
+    if changed and has_weights:
         raise InputError(f"--out: the training in {path} differs in {', '.join(changed)}. Give another folder.")
     if changed or not found:
         found = wanted | {"id": secrets.token_hex(6)}

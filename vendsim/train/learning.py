@@ -23,8 +23,10 @@ CLIP_LOW, CLIP_HIGH = 0.2, 0.28
 
 def imitate(policy: Policy, shown: Sequence[Rollout], recipe: Recipe, folder: Path) -> None:
     rows = [{"input_ids": rollout.tokens, "assistant_masks": rollout.own} for rollout in shown]
-    config = SFTConfig(
-        **_common(recipe, folder),
+    config = _configured(
+        SFTConfig,
+        recipe,
+        folder,
         learning_rate=recipe.warm_up.learning_rate,
         gradient_accumulation_steps=recipe.warm_up.batch,
         num_train_epochs=1,
@@ -91,8 +93,10 @@ def latest_checkpoint(folder: Path) -> tuple[int, str | None]:
 
 
 def _config(recipe: Recipe, folder: Path) -> Any:
-    return GRPOConfig(
-        **_common(recipe, folder),
+    return _configured(
+        GRPOConfig,
+        recipe,
+        folder,
         learning_rate=recipe.learning_rate,
         lr_scheduler_type="constant",
         max_steps=recipe.steps,
@@ -114,11 +118,14 @@ def _config(recipe: Recipe, folder: Path) -> Any:
     )
 
 
-def _common(recipe: Recipe, folder: Path) -> dict[str, Any]:
+def _configured(kind: Any, recipe: Recipe, folder: Path, **settings: Any) -> Any:
     on_cpu = not torch.accelerator.is_available()
     machine = {"use_cpu": on_cpu, "bf16": has_bfloat16(), "activation_checkpointing": not on_cpu}
     silent = {"report_to": "none", "disable_tqdm": True}
-    return machine | silent | {"output_dir": str(folder), "seed": recipe.seed, "per_device_train_batch_size": 1}
+    config = kind(str(folder), seed=recipe.seed, per_device_train_batch_size=1, **machine, **silent, **settings)
+    # Where it sees several GPUs, Transformers would spread each batch over them, which TRL refuses.
+    config._n_gpu = min(config.n_gpu, 1)
+    return config
 
 
 def _parts(policy: Policy) -> dict[str, Any]:

@@ -50,10 +50,11 @@ Topic = list[Passage]
 
 def reading_course(source: str, passages: Sequence[Passage], recipe: Recipe) -> Course:
     """No context is on both sides, not even as a distractor. Each held-out question has a context of its own."""
-    by_context = defaultdict(list)
+    by_context: dict[str, dict[str, Passage]] = defaultdict(dict)
     for passage in passages:
-        by_context[passage.context].append(passage)
-    topics, dice = list(by_context.values()), random.Random(recipe.seed)
+        # A question that is repeated is kept once, or it would be shown its own answer as an example.
+        by_context[_bare(passage.context)].setdefault(_bare(passage.question), passage)
+    topics, dice = [list(topic.values()) for topic in by_context.values()], random.Random(recipe.seed)
     if len(topics) <= recipe.held_out:
         raise InputError(
             f"{source} has {len(topics):,} different contexts, but {recipe.held_out:,} are to be held out. "
@@ -90,6 +91,10 @@ def _questions(side: str, topics: list[Topic], recipe: Recipe, dice: random.Rand
             )
             for index, passage in enumerate(topic)
         ]
+
+
+def _bare(text: str) -> str:
+    return " ".join(text.casefold().split())
 
 
 def _asked(passage: Passage, earlier: Topic) -> str:

@@ -5,6 +5,7 @@ from threading import Lock
 from typing import Any
 
 import torch
+from jinja2 import TemplateError
 from peft import LoraConfig, PeftModel
 from transformers import AutoModelForCausalLM, AutoTokenizer, DynamicCache, DynamicLayer
 
@@ -18,10 +19,10 @@ _REPLY = "[a reply]"
 
 
 class Policy:
-    def __init__(self, source: str | Path, recipe: Recipe) -> None:
+    def __init__(self, source: str | Path, recipe: Recipe, learns: bool = True) -> None:
         self._recipe, self._tokenizing = recipe, Lock()
         # Updates of a millionth would be rounded away in half precision, but a LoRA's own weights are kept in full.
-        precision = torch.bfloat16 if recipe.lora_rank and has_bfloat16() else torch.float32
+        precision = torch.bfloat16 if (recipe.lora_rank or not learns) and has_bfloat16() else torch.float32
         try:
             self.tokenizer = AutoTokenizer.from_pretrained(source)
             self.model = AutoModelForCausalLM.from_pretrained(source, dtype=precision)
@@ -32,7 +33,10 @@ class Policy:
             raise InputError(f"--model: {source} has no chat template. Choose an instruction-tuned model.")
         self.model.to(torch.accelerator.current_accelerator(check_available=True) or "cpu")
         self.tokenizer.pad_token = self.tokenizer.pad_token or self.tokenizer.eos_token
-        self._end = self._encode(self._rest_of_turn(""))[0]
+        try:
+            self._end = self._encode(self._rest_of_turn(""))[0]
+        except TemplateError as error:
+            raise InputError(f"--model: the chat template of {source} refuses our prompt: {error}") from None
 
     def opening(self, messages: list[Wire]) -> Tokens:
         return self._encode(self._render(messages))
@@ -110,7 +114,7 @@ class Policy:
 
     def _rest_of_turn(self, result: str) -> str:
         """What the chat template writes after a reply's text, up to the start of the next reply."""
-        said = [("user", "Begin."), ("assistant", _REPLY), ("user", result)]
+        said = [("system", "Answer."), ("user", "Begin."), ("assistant", _REPLY), ("user", result)]
         return self._render([{"role": role, "content": text} for role, text in said]).partition(_REPLY)[2]
 
     def _render(self, messages: list[Wire]) -> str:

@@ -73,15 +73,12 @@ class Rollout:
         """The reply stays as it was sampled: tokenized again, its text might give other tokens."""
         self._add(reply, own=True)
         self._model.next = Reply(Message("assistant", self._script.text_of(reply)), Usage(completion=len(reply)))
-        self._act()
+        if not self.ending:
+            self._act()
         while not self.ending and self._game.agent.conversation.pending:
             self._act()
         if not self.ending:
-            result = self._script.after(reply, self._messages()[-1]["content"])
-            if len(self.tokens) + len(result) >= self._recipe.episode_tokens:
-                self.ending = OUT_OF_TOKENS
-            else:
-                self._add(result, own=False)
+            self._add(self._script.after(reply, self._messages()[-1]["content"]), own=False)
 
     def follow_teacher(self, dice: random.Random) -> None:
         teacher = self._game.teacher(dice)
@@ -107,6 +104,9 @@ class Rollout:
         return list(request_for(self._game.agent.conversation.prompt(), self._spec)["messages"])
 
     def _add(self, tokens: Tokens, own: bool) -> None:
+        if len(tokens) > (room := self._recipe.episode_tokens - len(self.tokens)):
+            # A reply that ran over is still trained on, as far as it fits. Half a result would teach nothing.
+            tokens, self.ending = tokens[: max(room, 1) if own else 0], OUT_OF_TOKENS
         self.tokens += tokens
         self.own += [int(own)] * len(tokens)
 

@@ -46,7 +46,7 @@ class Training:
         """Always of the saved weights, since merging a LoRA rounds them."""
         if not self.log.read(stage, step):
             self.tell(f"Measuring {model} on {len(self.course.held_out)} held-out episodes.")
-            policy = Policy(model, self.recipe)
+            policy = Policy(model, self.recipe, learns=False)
             rollouts = [Rollout(episode, self.recipe, policy) for episode in self.course.held_out]
             self._check_room(rollouts)
             set_seed(self.recipe.seed)
@@ -81,7 +81,10 @@ class Training:
             self.tell(f"Going on from step {done}." if done else "Reinforcing.")
             policy = Policy(model, self.recipe)
             trainer = learning.reinforcer(policy, self.course.training, self.recipe, checkpoints, self._note_step)
-            trainer.train(resume_from_checkpoint=checkpoint)
+            if done < self.recipe.steps:
+                trainer.train(resume_from_checkpoint=checkpoint)
+            else:  # `train` would take one step more.
+                trainer._load_from_checkpoint(checkpoint)
             policy.save(trained)
         return trained
 

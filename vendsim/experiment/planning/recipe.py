@@ -47,5 +47,5 @@ class Recipe(Settings):
     save_every: Whole = Field(10, ge=1, description="Steps between checkpoints.")
 
 
-FREE_TO_CHANGE = {"steps", "sampled_at_once", "save_every"}
+FREE_TO_CHANGE = {"steps", "sampled_at_once"}
 """What may differ when a training is resumed."""
