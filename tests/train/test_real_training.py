@@ -61,8 +61,15 @@ def weights(folder):
 
 
 def test_smollm2_takes_two_real_steps_and_is_then_served_and_benchmarked(cli, sql):
+    # Some of the words of a line earn a part of the reward, so even a guessing model's tries are sure to differ.
+    records = (
+        {"context": f"Order {n}: {n % 90 + 10} units of tea from Maple.", "question": f"What was in order {n}?"}
+        | {"answer": f"{n % 90 + 10} units of tea"}
+        for n in range(1000, 9000, 97)
+    )
+    Path("mine.jsonl").write_text("\n".join(map(json.dumps, records)))
     warm_up = {"warm_up.episodes": 40, "warm_up.batch": 1}
-    command = ["train", "--json", "--out", "out", *flags(steps=2, rollouts=8, prompts=2, **warm_up)]
+    command = ["train", "mine.jsonl", "--json", "--out", "out", *flags(steps=2, rollouts=8, prompts=2, **warm_up)]
     result = cli(*command)
     assert [row["stage"] for row in json.loads(result.out)] == ["untrained", "warmed_up", "reinforced"]
     assert sql("SELECT step, COUNT(*) FROM v_training WHERE stage = 'training' GROUP BY step") == [(1, 16), (2, 16)]
