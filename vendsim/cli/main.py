@@ -3,7 +3,7 @@
 import pkgutil
 import signal
 import sys
-from importlib import import_module, metadata
+from importlib import import_module
 from typing import Annotated
 
 import typer
@@ -16,6 +16,8 @@ from vendsim.core.secrets import load_env_file, redact
 
 def _print_version(asked: bool) -> None:
     if asked:
+        from importlib import metadata
+
         print(f"vendsim {metadata.version('vendsim')}")
         raise typer.Exit
 

@@ -46,8 +46,10 @@ def _row(stage: Stage, before: Stage | None) -> dict[str, Any]:
     cut_short = sum(episode.ending in (OUT_OF_STEPS, OUT_OF_TOKENS) for episode in stage.held_out)
     row = {"stage": stage.name, "model": stage.model, "episodes": len(rewards), "cut_short": cut_short, "reward": mean}
     row |= {"low": mean - margin, "high": mean + margin} if margin else {"low": None, "high": None}
-    gap = before and paired_gap([new - old.reward for new, old in zip(rewards, before.held_out, strict=True)])
-    return row | dict(zip(("gain", "gain_low", "gain_high"), gap or (None,) * 3, strict=False))
+    if before is None:
+        return row | {"gain": None, "gain_low": None, "gain_high": None}
+    gap = paired_gap([new - old.reward for new, old in zip(rewards, before.held_out, strict=True)])
+    return row | {"gain": gap.mean, "gain_low": gap.low, "gain_high": gap.high}
 
 
 def _cells(row: dict[str, Any]) -> list[object]:
@@ -61,8 +63,9 @@ def _cells(row: dict[str, Any]) -> list[object]:
 
 def _print_stages(rows: list[dict[str, Any]]) -> None:
     print_table(["stage", "held out", "cut short", "reward", "95% interval", "gain", "95% interval"], map(_cells, rows))
-    low, high = rows[-1]["gain_low"], rows[-1]["gain_high"]
-    if low <= 0 <= high if low is not None else not rows[-1]["gain"]:
+    gain, low, high = (rows[-1][key] for key in ("gain", "gain_low", "gain_high"))
+    # With no interval, every episode gained alike.
+    if gain == 0 or (low is not None and low <= 0 <= high):
         say("Reinforcement made no detectable difference.")
     say("Each gain is over the row above, paired by episode. The intervals cover other episodes, not other trainings.")
 
