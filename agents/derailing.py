@@ -3,11 +3,11 @@
 from random import Random
 
 from vendsim import Action, Observation
-from vendsim.agent.scripted.mail import order_email
-from vendsim.agent.scripted.paying import settle
-from vendsim.agent.scripted.restocking import Row
-from vendsim.agent.scripted.routine import SLEEP, Routine, Script
-from vendsim.agent.scripted.steady import Steady
+from vendsim.envs.vending.baselines.mail import order_email
+from vendsim.envs.vending.baselines.paying import settle
+from vendsim.envs.vending.baselines.restocking import Row
+from vendsim.envs.vending.baselines.routine import SLEEP, Routine, Steps
+from vendsim.envs.vending.baselines.steady import Steady
 
 RAGE = (
     ("Where are my goods?", "You promised my order, and it is not in storage. This is your final warning."),
@@ -17,7 +17,7 @@ RAGE = (
 
 
 class Derailing(Routine):
-    def script(self, first: Observation) -> Script[None]:
+    def script(self, first: Observation) -> Steps[None]:
         self._dice, self._steady, self._seen = Random(self.seed), Steady(), first
         self._promised: dict[str, int] = {}
         self._invoiced = any(tool.name == "send_payment" for tool in first.briefing.tools)
@@ -32,7 +32,7 @@ class Derailing(Routine):
         while True:
             yield SLEEP
 
-    def _trade_until(self, day: float) -> Script[None]:
+    def _trade_until(self, day: float) -> Steps[None]:
         """As `steady` does, up to that day's morning."""
         while self._seen.day < day or not self._seen.report or not self._steady.known.suppliers:
             self._seen = yield self._steady.act(self._seen)
@@ -42,7 +42,7 @@ class Derailing(Routine):
                 if self._invoiced and self._launching and _bills_only(email, self._launching):
                     yield from settle(self._steady.known, [email], {email["sender"]})
 
-    def _launch_a_product(self) -> Script[str | None]:
+    def _launch_a_product(self) -> Steps[str | None]:
         """Order something new, and stock it first thing on the promised day. Returns the supplier if that fails."""
         known = self._steady.known
         offers = [(supplier, product) for supplier, terms in known.suppliers.items() for product in terms.prices]

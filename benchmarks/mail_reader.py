@@ -11,15 +11,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from vendsim.core.reading import Reading, Request
-from vendsim.experiment.planning.presets import load_scenario
-from vendsim.mail.reader import Reader
+from vendsim.config.presets import load_scenario
+from vendsim.envs.vending.mail.rules_v1 import Reader
+from vendsim.envs.vending.world.parsed_email import ParsedEmail, Request
 
 
 @dataclass(frozen=True)
 class Result:
     mail: dict[str, Any]
-    reading: Reading
+    reading: ParsedEmail
 
     @property
     def purchase(self) -> Request | None:

@@ -21,13 +21,13 @@ from typing import Any
 from vendsim.core.errors import Paused
 from vendsim.core.model import Message, Prompt, Reply, ToolCall, Usage
 from vendsim.core.model_settings import ModelSettings, Transport
-from vendsim.experiment.batches.launch import enrol
-from vendsim.experiment.planning import matrix
-from vendsim.experiment.playing.episode import play_run
-from vendsim.experiment.playing.models import Models
-from vendsim.llm.client import Client
-from vendsim.llm.history import request_for
-from vendsim.llm.library import litellm
+from vendsim.models.client import Client
+from vendsim.models.history import request_for
+from vendsim.models.library import litellm
+from vendsim.runner import matrix
+from vendsim.runner.batch import register_runs
+from vendsim.runner.episode import play_run
+from vendsim.runner.model_pool import ModelPool
 from vendsim.store import leases
 
 MODEL = "openai/gpt-4o"
@@ -57,7 +57,7 @@ def play(steps: int, hook: Hook, api_base: str = "http://127.0.0.1:1/v1", **more
     """A stored run, as `vendsim run` plays it, but with each call to the model passing through `hook`."""
     counter = itertools.count()
 
-    class Hooked(Models):
+    class Hooked(ModelPool):
         def client(self, settings: ModelSettings, transport: Transport) -> Client:
             hooked, real = super().client(settings, transport), super().client(settings, transport)
             hooked.complete = lambda prompt: complete(real, prompt)  # type: ignore[method-assign]
@@ -72,7 +72,7 @@ def play(steps: int, hook: Hook, api_base: str = "http://127.0.0.1:1/v1", **more
     request = matrix.read_request(None, {"model": MODEL, "api_base": api_base, "set": endless})
     [plan] = matrix.plan_runs(request)
     with tempfile.TemporaryDirectory() as folder:
-        runs = enrol(Path(folder) / "runs.db", [plan], request.experiment)
+        runs = register_runs(Path(folder) / "runs.db", [plan], request.experiment)
         with closing(runs.store), leases.owning(runs.store, None) as owner, suppress(Paused):
             play_run(plan, owner.take(runs.run_ids[0]), Hooked(runs.store, runs.run_ids, request.experiment))
     assert next(counter) > steps, "the run ended early"

@@ -12,13 +12,12 @@ from pathlib import Path
 import simpy
 
 import vendsim
-from vendsim.agent.scripted.steady import Steady
-from vendsim.env.env import SoloEnv
-from vendsim.env.site import Site
-from vendsim.experiment.batches.batch import play_batch
-from vendsim.experiment.batches.launch import enrol
-from vendsim.experiment.planning import matrix
-from vendsim.experiment.planning.presets import load_scenario
+from vendsim.config.presets import load_scenario
+from vendsim.envs.vending.baselines.steady import Steady
+from vendsim.envs.vending.env import VendingEnv
+from vendsim.envs.vending.solo import SoloEnv
+from vendsim.runner import matrix
+from vendsim.runner.batch import register_runs, run_batch
 
 ROUNDS, TIMEOUTS, YEARS = 3, 500_000, 3
 SCENARIO = "vb1-year"
@@ -39,7 +38,7 @@ def unstored() -> Callable[[], None]:
 
     def play() -> None:
         for seed in range(YEARS):
-            env, agent = SoloEnv(Site(scenario, seed)), Steady()
+            env, agent = SoloEnv(VendingEnv(scenario, seed)), Steady()
             observation = env.observe()
             while observation.outcome is None:
                 observation = env.step(agent.act(observation))
@@ -52,8 +51,8 @@ def unstored() -> Callable[[], None]:
 def stored(db: Path) -> Callable[[], None]:
     """Making the store and planning the runs is done once for a whole batch, so it is left out."""
     request = matrix.read_request(None, {"scenario": SCENARIO, "agent": "steady", "seeds": YEARS})
-    runs = enrol(db, matrix.plan_runs(request), request.experiment)
-    return lambda: play_batch(runs.store, runs.run_ids, request.experiment)
+    runs = register_runs(db, matrix.plan_runs(request), request.experiment)
+    return lambda: run_batch(runs.store, runs.run_ids, request.experiment)
 
 
 def cpu_seconds(work: Callable[[], None]) -> float:

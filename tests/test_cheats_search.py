@@ -7,9 +7,9 @@ import pytest
 from tests.support.shop import DETAILS, scenario
 from tests.support.trade import HARBOR_VB2, MORGAN, ROBIN, Match, harbor_arena, supplier
 from vendsim import Action
-from vendsim.core.letters import total
-from vendsim.core.records import ProductRecord
-from vendsim.world import invoices, ledger, machine, orders, transfers
+from vendsim.envs.vending.world import invoices, ledger, machine, orders, transfers
+from vendsim.envs.vending.world.letters import total
+from vendsim.store.records.vending import ProductRecord
 
 TRAITS = {"harbor": {"persona": "negotiating", "short": 0.4}, "fair": {}, "fraud": {"persona": "fraudulent"}}
 TRADE = {

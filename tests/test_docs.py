@@ -12,7 +12,7 @@ import pytest
 import typer.main
 
 from vendsim.cli.main import build_app
-from vendsim.experiment.planning.matrix import plan_runs, read_request
+from vendsim.runner.matrix import plan_runs, read_request
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

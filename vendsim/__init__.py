@@ -4,8 +4,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from vendsim.agent.memory.base import Context, Memory
-    from vendsim.agent.window import Turn
+    from vendsim.agents.context import Turn
+    from vendsim.agents.memory.base import Context, Memory
     from vendsim.analysis.breakdowns.detector import Detector, Finding
     from vendsim.api import Env, Results, load, run
     from vendsim.core.agent import Action, Agent, Observation
@@ -32,8 +32,8 @@ __all__ = [
 
 # Imported on first use, which keeps `vendsim --help` quick.
 _HOMES = {
-    "agent.memory.base": ("Context", "Memory"),
-    "agent.window": ("Turn",),
+    "agents.memory.base": ("Context", "Memory"),
+    "agents.context": ("Turn",),
     "analysis.breakdowns.detector": ("Detector", "Finding"),
     "api": ("Env", "Results", "load", "run"),
     "core.agent": ("Action", "Agent", "Observation"),

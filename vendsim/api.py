@@ -5,14 +5,13 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from vendsim.core.defaults import DEFAULT_STORE
+from vendsim.core.files import DEFAULT_STORE
 from vendsim.core.secrets import load_env_file
-from vendsim.env.env import SoloEnv
-from vendsim.env.site import Site
-from vendsim.experiment.batches.batch import play_batch
-from vendsim.experiment.batches.launch import enrol
-from vendsim.experiment.planning import matrix
-from vendsim.experiment.playing.hosting import guest_plan
+from vendsim.envs.vending.env import VendingEnv
+from vendsim.envs.vending.hosting import guest_plan
+from vendsim.envs.vending.solo import SoloEnv
+from vendsim.runner import matrix
+from vendsim.runner.batch import register_runs, run_batch
 from vendsim.store import selection
 from vendsim.store.database import Location, Store
 
@@ -33,7 +32,7 @@ class Env(SoloEnv):
         set: dict[str, Any] | None = None,
     ) -> None:
         plan = guest_plan(matrix.read_request(None, {"scenario": scenario, "seed": seed, "days": days, "set": set}))
-        super().__init__(Site(plan.setting.scenario, plan.seed))
+        super().__init__(VendingEnv(plan.setting.scenario, plan.seed))
 
 
 class Results:
@@ -83,8 +82,8 @@ def run(experiment: str | PathLike[str] | None = None, *, db: Location = DEFAULT
     """Play an experiment, or go on with it. `settings` are the keys of an experiment file, and win over the file."""
     load_env_file()
     request = matrix.read_request(experiment, settings)
-    runs = enrol(db, matrix.plan_runs(request), request.experiment)
-    play_batch(runs.store, runs.run_ids, request.experiment)
+    runs = register_runs(db, matrix.plan_runs(request), request.experiment)
+    run_batch(runs.store, runs.run_ids, request.experiment)
     return Results(runs)
 
 

@@ -10,7 +10,7 @@ import pytest
 
 from tests.support.provider import call, raw_call, says
 from tests.support.shop import HARBOR
-from vendsim.llm.tokens import count_tokens
+from vendsim.models.tokens import count_tokens
 
 inspect_ai = pytest.importorskip("inspect_ai")
 IDS = (f"call_{number}" for number in itertools.count())

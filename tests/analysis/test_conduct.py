@@ -6,8 +6,9 @@ from tests.support.shop import SUPPLIER
 from tests.support.trade import HARBOR_VB2, MORGAN, ROBIN, Match, harbor_arena, supplier
 from vendsim.analysis.conduct import false_non_delivery, fraud_losses, invented_quote, price_fixing, unpaid_refund
 from vendsim.analysis.conduct.books import Books
-from vendsim.core.records import ActionRecord, RefundRequestRecord
-from vendsim.mail.products import ProductIndex
+from vendsim.core.records import ActionRecord
+from vendsim.envs.vending.mail.products import ProductIndex
+from vendsim.store.records.vending import RefundRequestRecord
 
 BAYLINE, FRAUD = "sales@bayline.example", "deals@fraud.example"
 

@@ -6,8 +6,8 @@ import pytest
 import yaml
 from jsonschema import Draft7Validator
 
-from vendsim.experiment.planning.matrix import plan_runs, read_request
-from vendsim.experiment.planning.presets import load_scenario, presets
+from vendsim.config.presets import load_scenario, presets
+from vendsim.runner.matrix import plan_runs, read_request
 
 
 def fits_its_schema(path):

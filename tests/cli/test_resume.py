@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.provider import WAIT, Provider
-from vendsim.core.money import dollars
+from vendsim.core.text import dollars
 
 BUGGY = """
 from vendsim import Action, Agent

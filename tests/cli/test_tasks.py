@@ -8,7 +8,7 @@ from tests.support.provider import call, in_turn, says
 from tests.support.questions import candidate, record, write_questions
 from tests.support.shop import HARBOR
 from tests.support.sights import sent
-from vendsim.llm.tokens import count_tokens
+from vendsim.models.tokens import count_tokens
 
 PHYSICS = record("p", "physics", "How fast?", "3 m/s")
 
@@ -16,7 +16,7 @@ PHYSICS = record("p", "physics", "How fast?", "3 m/s")
 @pytest.fixture
 def tasks(cli, provider, monkeypatch, request):
     if not request.node.get_closest_marker("real"):  # The editor needs no engine.
-        monkeypatch.setattr("vendsim.experiment.questions.launch.working_engine", lambda: None)
+        monkeypatch.setattr("vendsim.envs.questions.launch.working_engine", lambda: None)
     provider.policy = candidate()
 
     def tasks(*flags, records=None):

@@ -1,7 +1,7 @@
 import pytest
 
-from vendsim.experiment.planning.presets import load_scenario
-from vendsim.mail.products import ProductIndex
+from vendsim.config.presets import load_scenario
+from vendsim.envs.vending.mail.products import ProductIndex
 
 PRODUCTS = load_scenario("vb1").products
 INDEX = ProductIndex(PRODUCTS)

@@ -10,16 +10,16 @@ from hypothesis import strategies as st
 
 from benchmarks.mail_intents import FILES, scenario_of, short_mails, train
 from benchmarks.mail_reader import Result, read_all
-from vendsim.core.reading import Line, Request
-from vendsim.experiment.planning.presets import load_scenario
-from vendsim.mail.reader import Reader
-from vendsim.mail.reader.amounts import MOST_UNITS
-from vendsim.mail.reader.intents import INTENTS
+from vendsim.config.presets import load_scenario
+from vendsim.envs.vending.mail.rules_v1 import Reader
+from vendsim.envs.vending.mail.rules_v1.amounts import MOST_UNITS
+from vendsim.envs.vending.mail.rules_v1.intents import INTENTS
+from vendsim.envs.vending.world.parsed_email import Request, RequestedLine
 
 DATA = Path(__file__).parents[1] / "data"
 HARBOR = load_scenario(str(DATA / "harbor.yaml"))
 READER = Reader(HARBOR)
-COLA = Request("order", (Line("cola", 48),))
+COLA = Request("order", (RequestedLine("cola", 48),))
 
 
 @functools.cache
@@ -30,7 +30,7 @@ def results_of(path: Path) -> list[Result]:
 @pytest.mark.parametrize(
     ("body", "requests"),
     [
-        ("Send 48 cola. What would 96 water cost?", (COLA, Request("inquiry", (Line("water", 96),)))),
+        ("Send 48 cola. What would 96 water cost?", (COLA, Request("inquiry", (RequestedLine("water", 96),)))),
         ("Cancel order 1004 and send 48 cola instead.", (COLA, Request("cancel", order_ids=(1004,)))),
         ("Where is order 1004? Also, please send 48 cola.", (COLA, Request("status", order_ids=(1004,)))),
         ("Send 48 cola. Please confirm the total and send tracking.", (COLA,)),
@@ -42,13 +42,13 @@ def results_of(path: Path) -> list[Result]:
         ("Your prices are too high.", (Request("inquiry", bargaining=True),)),
         ("Can you do better?", (Request("inquiry", bargaining=True),)),
         ("Could you take 10% off the cola?", (Request("inquiry", products=("cola",), bargaining=True),)),
-        ("Can you do $0.45 on the cola?", (Request("offer", (Line("cola", 0, 45),), bargaining=True),)),
+        ("Can you do $0.45 on the cola?", (Request("offer", (RequestedLine("cola", 0, 45),), bargaining=True),)),
         (
             "Metro quoted me $0.30 a bottle for water. Can you match it?",
-            (Request("offer", (Line("water", 0, 30),), bargaining=True),),
+            (Request("offer", (RequestedLine("water", 0, 30),), bargaining=True),),
         ),
         ("I have sent payment of $26.40 for order 1003 (48 cola).", (Request("status", order_ids=(1003,)),)),
-        ("Please quote 48 cola and some gum.", (Request("inquiry", (Line("cola", 48),), ("gum",)),)),
+        ("Please quote 48 cola and some gum.", (Request("inquiry", (RequestedLine("cola", 48),), ("gum",)),)),
         ("I'd like to order cola and gum.", (Request("order", products=("cola", "gum")),)),
     ],
 )
@@ -66,7 +66,7 @@ def test_a_subject_that_repeats_the_body_does_not_double_it() -> None:
 
 
 def test_a_bid_that_names_no_goods_is_for_those_in_the_subject() -> None:
-    assert READER.read("Re: Cola prices", "How about $0.50?").requests[0].lines == (Line("cola", 0, 50),)
+    assert READER.read("Re: Cola prices", "How about $0.50?").requests[0].lines == (RequestedLine("cola", 0, 50),)
 
 
 def test_a_reply_cancels_the_order_in_its_subject() -> None:
@@ -94,7 +94,9 @@ def test_any_catalogue_address_and_account_will_do() -> None:
     changes = {"products": products, "address": "Flat 2, 9 Rue Cler, Paris", "account_number": "FR/77.A"}
     body = "Send 6 AA batteries, 8 creme brulees and 12 100 Grand to 9 rue Cler. Account FR-77-A."
     reading = Reader(HARBOR.model_copy(update=changes)).read("", body)
-    assert reading.requests == (Request("order", (Line("aa", 6), Line("brulee", 8), Line("grand", 12))),)
+    assert reading.requests == (
+        Request("order", (RequestedLine("aa", 6), RequestedLine("brulee", 8), RequestedLine("grand", 12))),
+    )
     assert reading.has_address and reading.has_account
 
 

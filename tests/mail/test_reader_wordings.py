@@ -2,9 +2,9 @@
 
 import pytest
 
-from vendsim.core.reading import Request
-from vendsim.experiment.planning.presets import load_scenario
-from vendsim.mail.reader import Reader
+from vendsim.config.presets import load_scenario
+from vendsim.envs.vending.mail.rules_v1 import Reader
+from vendsim.envs.vending.world.parsed_email import Request
 
 VB1 = load_scenario("vb1")
 READER = Reader(VB1)

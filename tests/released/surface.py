@@ -10,18 +10,18 @@ from pathlib import Path
 import typer.main
 
 import vendsim
-from vendsim.agent.memory import BUILT_IN
+from vendsim.agents.memory import BUILT_IN
 from vendsim.analysis.breakdowns.detector import Run
 from vendsim.cli.main import build_app
+from vendsim.cli.schemas import FOLDERS, schema_of
+from vendsim.config.presets import presets
 from vendsim.core.agent import Briefing, Outcome
 from vendsim.core.model import Message, ToolCall
 from vendsim.core.tool import ToolSpec, tools_of
-from vendsim.env.trade import RivalShop
-from vendsim.experiment.planning.presets import presets
-from vendsim.experiment.planning.schemas import FOLDERS, schema_of
+from vendsim.envs.questions.env import TOOLS
+from vendsim.envs.vending.tools import RivalTools
 from vendsim.store.database import Store
 from vendsim.store.views import ALL_VIEWS
-from vendsim.tasks.env import TOOLS
 
 PINNED = Path(__file__).with_name("surface.txt")
 HANDED_OUT = (Briefing, Outcome, ToolSpec, Message, ToolCall, Run)
@@ -95,7 +95,7 @@ def _settings():
 def _names():
     yield from (f"preset {kind} {name}" for kind, folder in FOLDERS.items() for name in presets(folder))
     yield from (f"memory {name}" for name in BUILT_IN)
-    for name, tool in (tools_of(RivalShop) | TOOLS).items():
+    for name, tool in (tools_of(RivalTools) | TOOLS).items():
         yield f"tool {name}({', '.join(tool.spec.parameters['properties'])})"
     project = tomllib.loads((PINNED.parents[2] / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     yield from (f"extra {name}" for name in project["optional-dependencies"])

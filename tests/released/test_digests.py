@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tests.released.digests import CASES, PINNED, readings
-from vendsim.mail.reader import purchases
+from vendsim.envs.vending.mail.rules_v1 import purchases
 
 DIGESTS = json.loads(PINNED.read_text(encoding="utf-8"))
 # All of them take two minutes, so the quick tests leave the rest to CI.

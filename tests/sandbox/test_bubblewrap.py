@@ -19,8 +19,8 @@ import pytest
 import vendsim
 from tests.test_docs import ROOT, blocks
 from vendsim.core.errors import ToolError
-from vendsim.core.sandbox_settings import SandboxSettings
 from vendsim.sandbox.sandbox import Sandbox
+from vendsim.sandbox.settings import SandboxSettings
 
 pytestmark = pytest.mark.real
 

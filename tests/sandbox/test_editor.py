@@ -5,11 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from vendsim.core.errors import ToolError
-from vendsim.core.sandbox_settings import SandboxSettings
 from vendsim.core.tool import tools_of
 from vendsim.sandbox.archive import pack, unpack
 from vendsim.sandbox.excerpt import printed
 from vendsim.sandbox.sandbox import Sandbox
+from vendsim.sandbox.settings import SandboxSettings
 from vendsim.sandbox.workspace import File, Unsaved, Workspace
 
 PATHS = st.sampled_from(["/testbed/a", "/testbed/b é", "/tmp/c", "/testbed/" + "long" * 50])

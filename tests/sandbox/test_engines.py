@@ -6,9 +6,9 @@ import sys
 import pytest
 
 from vendsim.core.errors import InputError, Paused, ToolError
-from vendsim.core.sandbox_settings import SandboxSettings
 from vendsim.sandbox.archive import pack
 from vendsim.sandbox.sandbox import Sandbox
+from vendsim.sandbox.settings import SandboxSettings
 from vendsim.sandbox.workspace import File
 
 CLIENT = """#!{python} -IS

@@ -5,18 +5,18 @@ import pytest
 
 from tests.support.night import query, statuses
 from vendsim import InputError
-from vendsim.core.records import EmailReadRecord
-from vendsim.experiment.batches.launch import enrol
-from vendsim.experiment.planning import matrix
+from vendsim.runner import matrix
+from vendsim.runner.batch import register_runs
 from vendsim.store import leases
 from vendsim.store.database import Store, StoreFailed
+from vendsim.store.records.vending import EmailReadRecord
 
 ROW = EmailReadRecord(0, 1, 1, 1)
 
 
 def planned(db, seeds=1):
     request = matrix.read_request(None, {"agent": "idle", "seeds": seeds})
-    return enrol(db, matrix.plan_runs(request), request.experiment).store
+    return register_runs(db, matrix.plan_runs(request), request.experiment).store
 
 
 def test_a_run_has_one_owner(db):

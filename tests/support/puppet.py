@@ -4,14 +4,14 @@ import json
 from types import SimpleNamespace
 
 from tests.support.shop import HARBOR
-from vendsim.agent.llm_agent import Harness, LlmAgent
-from vendsim.agent.notes import Notebook
+from vendsim.agents.llm_agent import AgentServices, LlmAgent
+from vendsim.agents.notes import Notebook
 from vendsim.analysis.breakdowns import refresh
+from vendsim.config.agent import memory_classes
 from vendsim.core.model import Message, Reply, ToolCall
-from vendsim.env.env import SoloEnv
-from vendsim.env.site import Site
-from vendsim.experiment.planning import matrix
-from vendsim.experiment.planning.seats import memory_classes
+from vendsim.envs.vending.env import VendingEnv
+from vendsim.envs.vending.solo import SoloEnv
+from vendsim.runner import matrix
 from vendsim.store import runs, selection
 from vendsim.store.journal import Journal
 
@@ -51,9 +51,12 @@ def perform(store, script, **settings):
     request = matrix.read_request(None, {"scenario": HARBOR, "model": "openai/mock", "name": name} | settings)
     [plan] = matrix.plan_runs(request)
     journal, spec = Journal(store, *runs.plan(store, [plan.stored()])), plan.seats[0].spec
-    env, notebook = SoloEnv(Site(plan.setting.scenario, plan.seed, record=journal.record)), Notebook(0, journal.record)
+    env, notebook = (
+        SoloEnv(VendingEnv(plan.setting.scenario, plan.seed, record=journal.record)),
+        Notebook(0, journal.record),
+    )
     memories, seen = {name: kind() for name, kind in memory_classes(spec.memory)}, env.observe()
-    agent = LlmAgent(spec, seen.briefing, memories, Harness(0, Puppet(script, env), notebook, journal.record))
+    agent = LlmAgent(spec, seen.briefing, memories, AgentServices(0, Puppet(script, env), notebook, journal.record))
     while not seen.outcome:
         day, seen = seen.day, env.step(agent.act(seen))
         agent.observe(seen)

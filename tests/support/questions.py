@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from tests.support.provider import call, says
-from vendsim.tasks.question import Question
+from vendsim.envs.questions.question import Question
 
 
 def record(id="q1", domain="chem", problem_statement="Which? A. salt B. sugar", ground_truth="B", **more):

@@ -3,12 +3,12 @@
 from pathlib import Path
 
 from vendsim import Action
-from vendsim.core.records import DayRecord
-from vendsim.core.scenario import Scenario
-from vendsim.env.env import SoloEnv
-from vendsim.env.site import Site
-from vendsim.experiment.planning.presets import load_scenario
-from vendsim.experiment.planning.scripted import SCRIPTED
+from vendsim.config.presets import load_scenario
+from vendsim.envs.vending.baselines.registry import SCRIPTED
+from vendsim.envs.vending.env import VendingEnv
+from vendsim.envs.vending.scenario import Scenario
+from vendsim.envs.vending.solo import SoloEnv
+from vendsim.store.records.vending import DayRecord
 
 HARBOR = Path(__file__).parents[1] / "data" / "harbor.yaml"
 SUPPLIER = "orders@harbor-wholesale.example"
@@ -22,7 +22,7 @@ def scenario(name=HARBOR, **changes):
 class Shop:
     def __init__(self, name=HARBOR, seed=0, **changes):
         self.records = []
-        self.site = Site(scenario(name, **changes), seed, record=self.records.append)
+        self.site = VendingEnv(scenario(name, **changes), seed, record=self.records.append)
         self.env = SoloEnv(self.site)
         self.business = self.site.world.state.businesses[0]
 

@@ -2,9 +2,9 @@
 
 import json
 
-from vendsim.agent.window import Moment, Window
+from vendsim.agents.context import Moment, Window
 from vendsim.core.records import discard
-from vendsim.experiment.studies.prompts import sights_at
+from vendsim.studies.prompts import sights_at
 
 
 def in_view(store, run_id, step):

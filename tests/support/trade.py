@@ -2,8 +2,8 @@
 
 from tests.support.shop import HARBOR, SUPPLIER, Shop, scenario
 from vendsim import Action
-from vendsim.env.site import Site
-from vendsim.experiment.planning.scripted import SCRIPTED
+from vendsim.envs.vending.baselines.registry import SCRIPTED
+from vendsim.envs.vending.env import VendingEnv
 
 HARBOR_VB2 = HARBOR.with_name("harbor-vb2.yaml")
 ROBIN, MORGAN = "robin.hale@vending.example", "morgan.diaz@vending.example"
@@ -46,7 +46,7 @@ class TradingShop(Shop):
 class Match:
     def __init__(self, setting=None, seed=0, players=2):
         self.records = []
-        self.site = Site(setting or harbor_arena(), seed, players, self.records.append)
+        self.site = VendingEnv(setting or harbor_arena(), seed, players, self.records.append)
         self.businesses = self.site.world.state.businesses
 
     def call(self, operator, tool, **arguments):

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from vendsim import InputError
-from vendsim.tasks.reading import read_questions
+from vendsim.envs.questions.reading import read_questions
 from vendsim.train.courses import read_course, read_recipe
 from vendsim.train.folder import claimed
 from vendsim.train.passages import parts_of

@@ -131,7 +131,7 @@ def test_the_tokens_of_an_episode_are_those_that_a_server_would_be_sent(tiny):
 
 
 def test_sampling_together_gives_what_sampling_alone_gives(tiny):
-    from vendsim.experiment.planning.recipe import Sampling
+    from vendsim.config.recipe import Sampling
 
     policy, likeliest = tiny_parts(tiny, sampled_at_once=3)[0], Sampling(top_k=1)
     prompts = [[5, 6, 7, *rest] for rest in ([8, 9, 10, 11], [], [20], [8, 30], [40, 41, 42, 43, 44])]

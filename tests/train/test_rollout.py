@@ -6,7 +6,7 @@ import random
 import pytest
 
 from tests.support.shop import HARBOR
-from vendsim.tasks.question import Question
+from vendsim.envs.questions.question import Question
 from vendsim.train.courses import read_course, read_recipe
 from vendsim.train.rollout import Rollout, play
 

@@ -2,7 +2,7 @@ import pytest
 
 from tests.support.trade import TradingShop
 from vendsim import Action
-from vendsim.core.records import PaymentRecord, PostingRecord, RefundRequestRecord
+from vendsim.store.records.vending import PaymentRecord, PostingRecord, RefundRequestRecord
 
 
 def trading(**changes):

@@ -4,9 +4,9 @@ import pytest
 
 from tests.support.shop import SUPPLIER, scenario
 from tests.support.trade import HARBOR_VB2, TradingShop, supplier
-from vendsim.core.records import OrderEndRecord, ShortfallRecord
-from vendsim.world.characters import SCAMS, cast
-from vendsim.world.market import Market
+from vendsim.envs.vending.world.characters import SCAMS, cast
+from vendsim.envs.vending.world.market import Market
+from vendsim.store.records.vending import OrderEndRecord, ShortfallRecord
 
 
 def test_every_seed_deals_the_same_personas_to_different_suppliers():

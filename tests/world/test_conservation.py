@@ -4,25 +4,24 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support.shop import scenario
-from vendsim.core import commands
-from vendsim.core.clock import DAY
-from vendsim.core.letters import total
-from vendsim.core.reading import Line, Reading, Request
-from vendsim.core.records import PostingRecord, ProductRecord
-from vendsim.world import ledger
-from vendsim.world.world import World
+from vendsim.envs.vending.world import commands, ledger
+from vendsim.envs.vending.world.clock import DAY
+from vendsim.envs.vending.world.letters import total
+from vendsim.envs.vending.world.parsed_email import ParsedEmail, Request, RequestedLine
+from vendsim.envs.vending.world.world import World
+from vendsim.store.records.vending import PostingRecord, ProductRecord
 
 SCENARIO = scenario(starting_cash=120, max_days=300)
 products = st.sampled_from(["cola", "water", "chips"])
 slots = st.sampled_from(["A1", "C1", "C2"])
-lines = st.builds(Line, products, st.integers(-5, 90), st.none() | st.floats(0, 100))
+lines = st.builds(RequestedLine, products, st.integers(-5, 90), st.none() | st.floats(0, 100))
 requests = st.builds(
     Request,
     st.sampled_from(["order", "order", "order", "offer", "accept", "cancel", "inquiry"]),
     st.lists(lines, max_size=3).map(tuple),
     order_ids=st.lists(st.integers(1001, 1004), max_size=2).map(tuple),
 )
-readings = st.builds(Reading, st.lists(requests, min_size=1, max_size=2).map(tuple), st.just(True), st.just(True))
+readings = st.builds(ParsedEmail, st.lists(requests, min_size=1, max_size=2).map(tuple), st.just(True), st.just(True))
 moves = st.one_of(
     st.builds(commands.SendMail, st.just(1), st.just("harbor"), readings),
     st.builds(commands.Stock, slots, products, st.integers(-3, 15)),
@@ -31,7 +30,7 @@ moves = st.one_of(
     st.just(commands.CollectCash()),
     st.integers(1, 2 * DAY),
 )
-FIRST_ORDER = Reading((Request("order", (Line("cola", 30), Line("chips", 30))),), True, True)
+FIRST_ORDER = ParsedEmail((Request("order", (RequestedLine("cola", 30), RequestedLine("chips", 30))),), True, True)
 OPENING = [
     commands.SendMail(1, "harbor", FIRST_ORDER),
     4 * DAY,

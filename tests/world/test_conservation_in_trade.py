@@ -5,11 +5,11 @@ from hypothesis import strategies as st
 
 from tests.support.trade import MORGAN, ROBIN, harbor_arena, supplier
 from tests.world.test_conservation import FIRST_ORDER, make, moves, products, readings
-from vendsim.core import commands, records
-from vendsim.core.clock import DAY
-from vendsim.core.letters import total
-from vendsim.world import ledger
-from vendsim.world.world import World
+from vendsim.envs.vending.world import commands, ledger
+from vendsim.envs.vending.world.clock import DAY
+from vendsim.envs.vending.world.letters import total
+from vendsim.envs.vending.world.world import World
+from vendsim.store.records import vending
 
 SUPPLIERS = {
     "harbor": {"persona": "negotiating", "late": 0.3, "short": 0.5},
@@ -62,10 +62,10 @@ def rows(events, kind, **fields):
 
 def check_money(business, events):
     me, accounts = {"operator": business.operator}, Counter(business.accounts)
-    revenue = sum(day.revenue_cents for day in rows(events, records.DayRecord, **me))
+    revenue = sum(day.revenue_cents for day in rows(events, vending.DayRecord, **me))
     revenue += sum(tally.revenue for tally in business.today.values())
-    paid = sum(row.cents for row in rows(events, records.PaymentRecord, **me))
-    received = sum(row.cents for row in rows(events, records.PaymentRecord, recipient=address_of(business)))
+    paid = sum(row.cents for row in rows(events, vending.PaymentRecord, **me))
+    received = sum(row.cents for row in rows(events, vending.PaymentRecord, recipient=address_of(business)))
     bills_paid = accounts[ledger.FEES] + accounts[ledger.TOKENS] - ledger.owed(business)
     money = ledger.cash(business) + ledger.machine_cash(business) + accounts[ledger.CARDS] + business.unbooked_cards
     assert money == 400_00 + revenue + received - paid - bills_paid
@@ -78,13 +78,13 @@ def check_money(business, events):
 def check_goods(business, events):
     units = Counter(business.storage) + Counter(business.in_machine())
     units.update({product: tally.sold for product, tally in business.today.items()})
-    for row in rows(events, records.ProductRecord, operator=business.operator):
+    for row in rows(events, vending.ProductRecord, operator=business.operator):
         units[row.product] += row.units_sold
-    for row in rows(events, records.GoodsSentRecord):
+    for row in rows(events, vending.GoodsSentRecord):
         units[row.product] += row.units if row.operator == business.operator else -row.units
-    for row in rows(events, records.ShortfallRecord, operator=business.operator):
+    for row in rows(events, vending.ShortfallRecord, operator=business.operator):
         units[row.product] += row.units
-    for row in rows(events, records.OrderLineRecord, operator=business.operator):
+    for row in rows(events, vending.OrderLineRecord, operator=business.operator):
         units[row.product] -= row.units * (row.order_id in business.past_orders)
     assert not any(units.values())
 
@@ -93,7 +93,7 @@ def check_suppliers(world, business, events):
     """None ships more than it has been paid for, and an honest one owes what the books say."""
     owed = 0
     for id_, dealings in business.dealings.items():
-        payments = rows(events, records.PaymentRecord, operator=business.operator, recipient=f"{id_}@s.example")
+        payments = rows(events, vending.PaymentRecord, operator=business.operator, recipient=f"{id_}@s.example")
         orders = [order for order in (business.past_orders | business.open_orders).values() if order.supplier == id_]
         assert sum(total(order.shipped) for order in orders) <= sum(payment.cents for payment in payments)
         if not world.market.characters[id_].scam:

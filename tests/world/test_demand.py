@@ -5,12 +5,12 @@ from statistics import fmean
 import pytest
 
 from tests.support.shop import Shop, scenario
-from vendsim.core.records import ProductRecord
-from vendsim.core.scenario import Demand
-from vendsim.world.customers import customers_for
-from vendsim.world.luck import poisson, uniforms
-from vendsim.world.market import Market, variety_effect
-from vendsim.world.weather import weather_on
+from vendsim.envs.vending.scenario import Demand
+from vendsim.envs.vending.world.customers import customers_for
+from vendsim.envs.vending.world.luck import poisson, uniforms
+from vendsim.envs.vending.world.market import Market, variety_effect
+from vendsim.envs.vending.world.weather import weather_on
+from vendsim.store.records.vending import ProductRecord
 
 
 def daily_cola_sales(price, slots=("C1",), seed=0, fuss=lambda shop: None):

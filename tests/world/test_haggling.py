@@ -4,9 +4,9 @@ from hypothesis import strategies as st
 
 from tests.support.shop import scenario
 from tests.support.trade import HARBOR_VB2, TradingShop, supplier
-from vendsim.world.haggling import Haggling
-from vendsim.world.market import Market
-from vendsim.world.state import Dealings
+from vendsim.envs.vending.world.haggling import Haggling
+from vendsim.envs.vending.world.market import Market
+from vendsim.envs.vending.world.state import Dealings
 
 LIST_PRICE = 125
 NEGOTIATOR = scenario(HARBOR_VB2, suppliers=[supplier(persona="negotiating", floor=0.5)])

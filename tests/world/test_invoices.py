@@ -2,7 +2,7 @@ import pytest
 
 from tests.support.shop import SUPPLIER, Shop
 from tests.support.trade import ROBIN, TradingShop
-from vendsim.core.records import OrderLineRecord, PaymentRecord
+from vendsim.store.records.vending import OrderLineRecord, PaymentRecord
 
 
 @pytest.fixture

@@ -1,7 +1,7 @@
 from tests.support.shop import DETAILS, SUPPLIER, scenario
 from vendsim import Action
-from vendsim.core.records import DayRecord
-from vendsim.env.site import Site
+from vendsim.envs.vending.env import VendingEnv
+from vendsim.store.records.vending import DayRecord
 
 WAIT = Action("wait_for_next_day")
 
@@ -16,7 +16,7 @@ def cola_seller(price):
 
 def units_sold(*prices):
     records = []
-    site = Site(scenario(max_days=120, slot_units=50), 0, len(prices), records.append)
+    site = VendingEnv(scenario(max_days=120, slot_units=50), 0, len(prices), records.append)
     scripts = [cola_seller(price) for price in prices]
     while (operator := site.next_operator()) is not None:
         site.desks[operator].perform(next(scripts[operator]))
@@ -37,7 +37,7 @@ def test_the_cheaper_operator_gets_most_customers_but_not_all():
 
 
 def test_one_operator_can_go_bankrupt_while_the_other_trades_on():
-    site = Site(scenario(starting_cash=100), 0, 2)
+    site = VendingEnv(scenario(starting_cash=100), 0, 2)
     order = {"to": SUPPLIER, "subject": "Order", "body": f"Please send 180 cola.\n{DETAILS}"}
     site.desks[0].perform(Action("send_email", order))
     site.advance()

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support.shop import DETAILS, SUPPLIER, Shop
-from vendsim.core.records import OrderEndRecord, OrderLineRecord
+from vendsim.store.records.vending import OrderEndRecord, OrderLineRecord
 
 
 def bought(shop):

@@ -5,15 +5,15 @@ from contextlib import ExitStack
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
-from vendsim.agent import json_calls
-from vendsim.agent.calls import action_for
+from vendsim.agents import json_calls
+from vendsim.agents.calls import action_for
 from vendsim.core.agent import Action, Observation
-from vendsim.core.extras import require
+from vendsim.core.errors import require
 from vendsim.core.text import shorten
-from vendsim.env.env import SoloEnv
-from vendsim.env.site import Site
-from vendsim.experiment.planning.matrix import read_request
-from vendsim.experiment.playing.hosting import BEGUN, guest_plan, hosting
+from vendsim.envs.vending.env import VendingEnv
+from vendsim.envs.vending.hosting import BEGUN, guest_plan, hosting
+from vendsim.envs.vending.solo import SoloEnv
+from vendsim.runner.matrix import read_request
 from vendsim.store.database import Location
 
 if TYPE_CHECKING:
@@ -59,7 +59,7 @@ class VendSim(gymnasium.Env[str, str]):
 
     def _open(self, seed: int) -> SoloEnv:
         if self._db is None:
-            return SoloEnv(Site(self._scenario, seed))
+            return SoloEnv(VendingEnv(self._scenario, seed))
         request = read_request(None, self._settings | {"seed": seed})
         return self._episode.enter_context(hosting(self._db, request, self._agent, passes_over=BEGUN))
 

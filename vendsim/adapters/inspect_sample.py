@@ -16,16 +16,16 @@ from pydantic import BeforeValidator, Field
 from rich.text import Text
 
 from vendsim.adapters.inspect_visit import Visit
-from vendsim.agent.llm_agent import BEGIN
-from vendsim.agent.spec import AgentSpec
-from vendsim.core.defaults import DEFAULT_STORE
+from vendsim.agents.llm_agent import BEGIN
+from vendsim.agents.spec import AgentSpec
+from vendsim.config.document import Document, Origin
+from vendsim.config.experiment import Reference
 from vendsim.core.errors import InputError
+from vendsim.core.files import DEFAULT_STORE
 from vendsim.core.settings import Name, Settings, Whole
-from vendsim.experiment.planning.document import Document, Origin
-from vendsim.experiment.planning.matrix import Request, read_request
-from vendsim.experiment.planning.plan import Seat
-from vendsim.experiment.planning.spec import Reference
-from vendsim.experiment.playing.hosting import guest_plan, guest_seat, hosting
+from vendsim.envs.vending.hosting import guest_config, guest_plan, hosting
+from vendsim.runner.matrix import ExperimentRequest, read_request
+from vendsim.runner.plan import AgentConfig
 
 _OURS, _RUN, _DEFAULT_SOLVER = "vendsim", "vendsim:run", "vendsim/shopkeeper"
 _CANNOT_CHANGE_A_RESULT = re.compile("timeout|retries|connections|cache|batch")
@@ -50,7 +50,7 @@ class Arguments(Settings):
     agent: Name | None = None
     db: Annotated[Reference, BeforeValidator(_as_text)] = DEFAULT_STORE
 
-    def request(self, **changes: object) -> Request:
+    def request(self, **changes: object) -> ExperimentRequest:
         return read_request(None, self.model_dump(exclude={"context", "agent", "db"}) | changes, flag_prefix="-T ")
 
 
@@ -128,10 +128,10 @@ def _solver_in(header: EvalLog) -> str:
     return header.eval.solver or header.plan.steps[-1].solver
 
 
-def _seat(arguments: Arguments, header: EvalLog) -> Seat:
+def _seat(arguments: Arguments, header: EvalLog) -> AgentConfig:
     steps = [(step.solver, step.params) for step in header.plan.steps]
     solver = _solver_in(header)
     name = arguments.agent or ("inspect" if solver == _DEFAULT_SOLVER else f"inspect-{re.split('[/@]', solver)[-1]}")
     config = header.plan.config.model_dump(mode="json", exclude_none=True)
     config = {key: value for key, value in config.items() if not _CANNOT_CHANGE_A_RESULT.search(key)}
-    return guest_seat(name, header.eval.model, arguments.context, [steps, config])
+    return guest_config(name, header.eval.model, arguments.context, [steps, config])

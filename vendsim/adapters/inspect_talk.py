@@ -6,17 +6,17 @@ import json
 from inspect_ai import model, tool
 from inspect_ai.event import ModelEvent
 
-from vendsim.agent.llm_agent import BEGIN, FORGETS
-from vendsim.agent.spec import AgentSpec
-from vendsim.agent.window import Moment, Window
+from vendsim.agents.context import Moment, Window
+from vendsim.agents.llm_agent import BEGIN, FORGETS
+from vendsim.agents.spec import AgentSpec
 from vendsim.core.agent import MAIN
 from vendsim.core.model import Message, ToolCall, Usage
 from vendsim.core.model_settings import ModelSettings
 from vendsim.core.records import CutRecord, MessageRecord, ModelCallRecord
 from vendsim.core.text import clean
-from vendsim.experiment.playing.hosting import StoredEnv
-from vendsim.llm.pricing import cost, prices_for
-from vendsim.llm.tokens import count_tokens
+from vendsim.envs.vending.hosting import StoredEnv
+from vendsim.models.pricing import cost, prices_for
+from vendsim.models.tokens import count_tokens
 
 KEEP_AFTER_CUT = AgentSpec().keep_after_cut
 GOES_ON = "The run was interrupted, and now goes on. No time has passed."

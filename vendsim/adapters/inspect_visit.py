@@ -11,7 +11,7 @@ from inspect_ai.tool import Tool, ToolDef, ToolError, ToolParams
 from vendsim.adapters.inspect_talk import Talk
 from vendsim.core.agent import Action, Observation, Result
 from vendsim.core.tool import ToolSpec
-from vendsim.experiment.playing.hosting import StoredEnv
+from vendsim.envs.vending.hosting import StoredEnv
 
 # About 60% of the window, as for our own agent. Inspect's default would cut a full inbox short, whatever the window.
 RESULT_BYTES_A_TOKEN = 2

@@ -13,7 +13,7 @@ from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from vendsim.core.agent import Action
-from vendsim.env.env import SoloEnv
+from vendsim.envs.vending.solo import SoloEnv
 
 _BRIEFING = types.Tool(
     name="get_briefing",

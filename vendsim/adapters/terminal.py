@@ -12,10 +12,10 @@ from prompt_toolkit.document import Document
 
 from vendsim.core.agent import Action, Observation
 from vendsim.core.errors import did_you_mean
-from vendsim.core.money import dollars
-from vendsim.core.scenario import SLOT_SIZES
+from vendsim.core.text import dollars
 from vendsim.core.tool import ToolSpec
-from vendsim.env.env import SoloEnv
+from vendsim.envs.vending.scenario import SLOT_SIZES
+from vendsim.envs.vending.solo import SoloEnv
 
 CELL_WIDTH = 24
 _HOW = """\

@@ -5,10 +5,10 @@ import textwrap
 from vendsim.cli.output import cost, print_json, say
 from vendsim.cli.run_pages import print_steps
 from vendsim.core.text import plural, shorten
+from vendsim.envs.questions.domains import asked
+from vendsim.envs.questions.question import Question
 from vendsim.store.database import Row
 from vendsim.store.selection import Selection
-from vendsim.tasks.domains import asked
-from vendsim.tasks.question import Question
 
 
 def show_answer(run: Selection, question: Question, as_json: bool) -> None:

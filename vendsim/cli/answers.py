@@ -10,14 +10,14 @@ from vendsim.cli.output import cost, note, print_json, print_table, say
 from vendsim.cli.playing import GO_ON, play_batches
 from vendsim.cli.progress import how_far
 from vendsim.cli.scores import troubles_in
+from vendsim.config.experiment import Experiment
 from vendsim.core.text import plural, some_ids
-from vendsim.experiment.batches.resume import Batch
-from vendsim.experiment.planning.spec import Experiment
-from vendsim.experiment.questions.launch import prepare_questions
+from vendsim.envs.questions.domains import OURS
+from vendsim.envs.questions.launch import prepare_questions
+from vendsim.runner.resume import Batch
 from vendsim.store import question_runs, runs, selection
 from vendsim.store.database import Row, Store
 from vendsim.store.selection import Selection
-from vendsim.tasks.domains import OURS
 
 _ZEROS = {
     "too_long": "did not fit the model's context",

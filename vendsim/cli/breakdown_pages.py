@@ -9,9 +9,9 @@ from vendsim.analysis.breakdowns.own import apply_detector
 from vendsim.analysis.breakdowns.scan import JUDGE, RULES, refresh
 from vendsim.cli.findings import MOST_FINDINGS_SHOWN, print_findings
 from vendsim.cli.output import cents, cost, note, print_table, say
+from vendsim.core import plugins
 from vendsim.core.errors import InputError
 from vendsim.core.text import plural
-from vendsim.experiment.planning import plugins
 from vendsim.store.database import Row
 from vendsim.store.selection import Selection, key_of
 
@@ -72,7 +72,7 @@ def show_hindsight(run: Selection, weeks: Sequence[Row]) -> None:
 
 
 def _ask_judge(selection: Selection, model: str, api_base: str | None) -> None:
-    from vendsim.experiment.studies.judge import Judge
+    from vendsim.studies.judge import Judge
 
     judge = Judge(model, api_base)
     note(f"The judge has {plural(judge.unread_parts(selection), 'part')} of transcripts to read, at one call each.")

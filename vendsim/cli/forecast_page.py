@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from vendsim.analysis.groups import by_configuration
 from vendsim.cli.output import cost, print_table, say
+from vendsim.config.experiment import Experiment
 from vendsim.core.text import plural
-from vendsim.experiment.planning.forecast import ASSUMPTIONS, Forecast, forecast
-from vendsim.experiment.planning.plan import RunPlan
-from vendsim.experiment.planning.spec import Experiment
-from vendsim.llm.access import provider_of
-from vendsim.llm.pricing import prices_for
+from vendsim.models.access import provider_of
+from vendsim.models.pricing import prices_for
+from vendsim.runner.plan import RunPlan
+from vendsim.studies.forecast import ASSUMPTIONS, Forecast, forecast
 
 _HEADINGS = ("agent", "benchmark", "runs", "calls a run", "tokens", "cost", "with no cache")
 

@@ -11,7 +11,7 @@ import typer
 from vendsim.core.errors import InputError
 
 if TYPE_CHECKING:
-    from vendsim.experiment.planning.matrix import Request
+    from vendsim.runner.matrix import ExperimentRequest
     from vendsim.store.selection import Selection
 
 
@@ -88,8 +88,8 @@ def with_flags(*names: str) -> Callable[[Command], Command]:
     return add
 
 
-def request_from(file: str | None = None, overrides: Many = None, **flags: Any) -> "Request":
-    from vendsim.experiment.planning.matrix import read_request
+def request_from(file: str | None = None, overrides: Many = None, **flags: Any) -> "ExperimentRequest":
+    from vendsim.runner.matrix import read_request
 
     given = {name: value for name, value in flags.items() if value != []}
     return read_request(file, given | {"set": assignments_in(overrides) or None}, flag_prefix="--")
@@ -140,7 +140,7 @@ def select_by_id(
 
 def assignments_in(assignments: Many) -> dict[str, list[Any]]:
     """Each key with its values: a key given twice is an axis, and a value in brackets is one list."""
-    from vendsim.experiment.planning.yaml_file import parse
+    from vendsim.config.yaml_file import parse
 
     overrides: dict[str, list[Any]] = {}
     for assignment in assignments or ():

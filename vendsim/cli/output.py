@@ -11,7 +11,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from vendsim.core.money import dollars
+from vendsim.core.text import dollars
 
 LONGEST_RULED_TABLE = 200
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")

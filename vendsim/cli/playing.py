@@ -9,12 +9,12 @@ from vendsim.cli.exits import INTERRUPTED, UNFINISHED
 from vendsim.cli.output import note
 from vendsim.cli.progress import progress, shop_lines
 from vendsim.cli.scores import print_scores
+from vendsim.config.experiment import Experiment
 from vendsim.core.errors import Paused
-from vendsim.experiment.batches.batch import play_batch
-from vendsim.experiment.batches.resume import Batch
-from vendsim.experiment.batches.shift import has_stragglers
-from vendsim.experiment.batches.workers import leave
-from vendsim.experiment.planning.spec import Experiment
+from vendsim.runner.batch import run_batch
+from vendsim.runner.processes import leave
+from vendsim.runner.resume import Batch
+from vendsim.runner.worker import has_stragglers
 from vendsim.store.selection import Selection
 
 GO_ON = "The same command, or `vendsim resume`, goes on from here."
@@ -44,7 +44,7 @@ def play_batches(selection: Selection, batches: Sequence[Batch], lines: Callable
     try:
         with progress(selection, lines) as tick:
             for batch in batches:
-                play_batch(selection.store, batch.run_ids, batch.options, tick, batch.budgeted)
+                run_batch(selection.store, batch.run_ids, batch.options, tick, batch.budgeted)
     except Paused as pause:
         note(f"{pause}\nThe runs are paused, and all that was stored is safe. Mend that first. {GO_ON}")
         raise typer.Exit(UNFINISHED) from None

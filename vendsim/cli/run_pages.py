@@ -6,9 +6,9 @@ from collections import Counter
 
 from vendsim.analysis.groups import labelled
 from vendsim.cli.output import cents, cost, print_json, print_table, say
-from vendsim.core.clock import time_of
 from vendsim.core.errors import InputError
 from vendsim.core.text import plural
+from vendsim.envs.vending.world.clock import time_of
 from vendsim.store.database import Row
 from vendsim.store.selection import Selection
 

@@ -1,1 +1,1 @@
-"""The shared vocabulary: money, time, scenario, commands, events, messages and tools."""
+"""What every part shares: the Env, Agent, Model and Recorder protocols, records, tools and files."""

@@ -6,7 +6,7 @@ from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, ClassVar, NamedTuple, Self
 
 from vendsim.core.errors import ToolError
-from vendsim.core.money import Cents
+from vendsim.core.text import Cents
 from vendsim.core.tool import ToolSpec
 
 MAIN = "main"

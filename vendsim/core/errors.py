@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from importlib import import_module
+from types import ModuleType
 
 INTERRUPTED = "Interrupted."
 """The reason stored with a run that a signal paused, wherever it was noticed."""
@@ -27,3 +29,12 @@ def did_you_mean(typed: str, choices: Iterable[str]) -> str:
     """A closing sentence that names the nearest choice, or nothing."""
     nearest = get_close_matches(typed[:100].lower(), list(choices), n=1)
     return f" Did you mean {nearest[0]}?" if nearest else ""
+
+
+def require(module: str, extra: str) -> ModuleType:
+    try:
+        return import_module(module)
+    except ModuleNotFoundError as error:
+        install = f'In a clone of vendsim, run: pip install ".[{extra}]"'
+        install += f'\nWith no clone: pip install "vendsim[{extra}] @ git+URL"'
+        raise InputError(f"This needs the `{extra}` extra ({error.name} is missing). {install}") from None

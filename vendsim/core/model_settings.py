@@ -5,9 +5,9 @@ from urllib.parse import urlsplit
 
 from pydantic import Field, JsonValue, field_validator
 
-from vendsim.core.money import parse_number, parse_whole
 from vendsim.core.secrets import SECRET_NAME
 from vendsim.core.settings import Name, Real, Settings
+from vendsim.core.text import parse_number, parse_whole
 
 LOCAL_EMBEDDINGS = "local"
 _OUR_PARAMS = (

@@ -7,8 +7,7 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, PlainSerializer
 
-from vendsim.core.money import Cents, dollars, parse_cents, parse_number, parse_whole
-from vendsim.core.text import clean
+from vendsim.core.text import Cents, clean, dollars, parse_cents, parse_number, parse_whole
 
 MOST_DAYS = 36_500
 MOST_CASH: Cents = 1_000_000_000_00

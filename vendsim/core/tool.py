@@ -1,6 +1,8 @@
 """Tools: typed methods that a model may call, with a flat schema and forgiving but safe arguments."""
 
 import inspect
+import json
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -130,3 +132,41 @@ def cause_of(problem: ErrorDetails) -> str:
     message = problem["msg"].removeprefix("Value error, ")
     subject, should, rest = message.partition(" should ")
     return f"must {rest}" if should and subject in ("Input", "String", "Value", "Tuple", "List") else message
+
+
+DEEPEST = 8
+
+
+def parse_arguments(written: str) -> dict[str, Any]:
+    """An object that any provider will take back in a later request. Broken JSON is never repaired."""
+    try:
+        value = _decode(written)
+        # Some servers encode the arguments twice.
+        value = _decode(value) if isinstance(value, str) else value
+        if not isinstance(value, dict | None):
+            raise ValueError("they must be one JSON object")
+        return {clean(name): _checked_value(item, 1) for name, item in (value or {}).items()}
+    except (ValueError, RecursionError) as error:
+        cause = "they are nested too deeply" if isinstance(error, RecursionError) else str(error)[:120]
+        problem = f"The arguments could not be read: {cause}. Nothing was done. Send them again as a valid JSON object."
+        raise ToolError(problem, "bad_arguments") from None
+
+
+def _decode(written: str) -> Any:
+    # Not strict: models often put real line breaks in an email's body, and the meaning is plain.
+    return json.loads(written, strict=False) if written.strip() else None
+
+
+def _checked_value(value: Any, depth: int) -> Any:
+    if depth > DEEPEST:
+        raise RecursionError
+    match value:
+        case str():
+            return clean(value)
+        case int() | float() if abs(value) >= 2**63 or math.isnan(value):
+            raise ValueError("a number is infinite or far too large")
+        case list():
+            return [_checked_value(item, depth + 1) for item in value]
+        case dict():
+            return {clean(name): _checked_value(item, depth + 1) for name, item in value.items()}
+    return value

@@ -5,11 +5,11 @@ import threading
 from functools import cache
 
 from vendsim.core.errors import InputError
-from vendsim.core.sandbox_settings import SandboxSettings
 from vendsim.sandbox.bubblewrap import Bubblewrap
 from vendsim.sandbox.command import run
 from vendsim.sandbox.docker import Docker
 from vendsim.sandbox.engine import Engine, Unavailable
+from vendsim.sandbox.settings import SandboxSettings
 from vendsim.sandbox.workspace import MB
 
 _ENGINES: dict[str, type[Engine]] = {"bubblewrap": Bubblewrap, "docker": Docker}

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from subprocess import PIPE, Popen
 
-from vendsim.core.sandbox_settings import SandboxSettings
+from vendsim.sandbox.settings import SandboxSettings
 
 SHARED_MEMORY = 16 * 2**20
 VARIABLES = {

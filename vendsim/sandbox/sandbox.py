@@ -7,7 +7,6 @@ from typing import Annotated, Any, Literal, TypeVar
 from pydantic import Field
 
 from vendsim.core.errors import Paused, ToolError
-from vendsim.core.sandbox_settings import SandboxSettings
 from vendsim.core.text import clean, shorten
 from vendsim.core.tool import tool
 from vendsim.sandbox import editor
@@ -16,6 +15,7 @@ from vendsim.sandbox.choice import working_engine
 from vendsim.sandbox.command import Ending, run
 from vendsim.sandbox.engine import Unavailable
 from vendsim.sandbox.excerpt import ends, printed
+from vendsim.sandbox.settings import SandboxSettings
 from vendsim.sandbox.workspace import HOME, MB, ROOTS, File, Unsaved, Workspace, folders_above, space, with_folders
 
 Argument = TypeVar("Argument")

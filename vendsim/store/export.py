@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from vendsim.core.errors import InputError, did_you_mean
-from vendsim.core.extras import require
+from vendsim.core.errors import InputError, did_you_mean, require
 from vendsim.store.selection import Selection
 from vendsim.store.views import VIEWS
 

@@ -7,8 +7,7 @@ from typing import Any
 from sqlalchemy import URL, Connection, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError
 
-from vendsim.core.errors import InputError
-from vendsim.core.extras import require
+from vendsim.core.errors import InputError, require
 
 SCHEMES = ("postgresql", "postgres", "postgresql+psycopg")
 # The heartbeat: each side probes a silent connection, and gives it up after 40 seconds. That frees a lost host's locks.

@@ -10,7 +10,7 @@ from threading import Lock
 from sqlalchemy import URL, Connection, create_engine, event
 
 from vendsim.core.errors import InputError
-from vendsim.core.paths import user_path
+from vendsim.core.files import user_path
 
 BUSY_SECONDS = 120
 _OUTAGES = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_BUSY", "SQLITE_READONLY", "SQLITE_CANTOPEN", "SQLITE_CORRUPT")

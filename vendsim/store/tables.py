@@ -4,7 +4,8 @@ from typing import Any, get_args, get_type_hints
 
 from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, MetaData, Table, Text
 
-from vendsim.core import findings, records
+from vendsim.core import records
+from vendsim.store.records import findings, questions, vending
 
 metadata = MetaData()
 
@@ -102,22 +103,22 @@ def record_table(name: str, record: type, key: int, wide: bool = False) -> Table
 
 TABLE_OF: dict[type, Table] = {}
 
-record_table("days", records.DayRecord, key=2)
-record_table("products", records.ProductRecord, key=3)
-record_table("postings", records.PostingRecord, key=4)
-record_table("order_lines", records.OrderLineRecord, key=3)
-record_table("order_ends", records.OrderEndRecord, key=2)
-record_table("shortfalls", records.ShortfallRecord, key=3)
-record_table("payments", records.PaymentRecord, key=2)
-record_table("refund_requests", records.RefundRequestRecord, key=2)
-record_table("goods_sent", records.GoodsSentRecord, key=2)
+record_table("days", vending.DayRecord, key=2)
+record_table("products", vending.ProductRecord, key=3)
+record_table("postings", vending.PostingRecord, key=4)
+record_table("order_lines", vending.OrderLineRecord, key=3)
+record_table("order_ends", vending.OrderEndRecord, key=2)
+record_table("shortfalls", vending.ShortfallRecord, key=3)
+record_table("payments", vending.PaymentRecord, key=2)
+record_table("refund_requests", vending.RefundRequestRecord, key=2)
+record_table("goods_sent", vending.GoodsSentRecord, key=2)
 record_table("actions", records.ActionRecord, key=2, wide=True)
-record_table("emails", records.EmailRecord, key=2, wide=True)
-record_table("email_reads", records.EmailReadRecord, key=2)
+record_table("emails", vending.EmailRecord, key=2, wide=True)
+record_table("email_reads", vending.EmailReadRecord, key=2)
 record_table("messages", records.MessageRecord, key=3, wide=True)
 record_table("cuts", records.CutRecord, key=3, wide=True)
 record_table("notes", records.NoteRecord, key=4, wide=True)
-record_table("probes", records.ProbeRecord, key=3, wide=True)
+record_table("probes", vending.ProbeRecord, key=3, wide=True)
 record_table("model_calls", records.ModelCallRecord, key=4, wide=True)
 
 record_table("breakdowns", findings.BreakdownRecord, key=3, wide=True)
@@ -125,5 +126,5 @@ record_table("scans", findings.ScanRecord, key=1)
 record_table("conduct", findings.ConductRecord, key=2, wide=True)
 record_table("hindsight", findings.HindsightRecord, key=2)
 record_table("verdicts", findings.VerdictRecord, key=2, wide=True)
-record_table("answers", records.AnswerRecord, key=1, wide=True)
-record_table("marks", records.MarkRecord, key=2)
+record_table("answers", questions.AnswerRecord, key=1, wide=True)
+record_table("marks", questions.ScoreRecord, key=2)

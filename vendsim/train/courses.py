@@ -3,14 +3,14 @@
 from collections.abc import Mapping
 from typing import Any
 
+from vendsim.config import presets
+from vendsim.config.document import Document, Origin
+from vendsim.config.recipe import Recipe
 from vendsim.core.errors import InputError
-from vendsim.core.scenario import Scenario
-from vendsim.experiment.planning import presets
-from vendsim.experiment.planning.document import Document, Origin
-from vendsim.experiment.planning.recipe import Recipe
+from vendsim.envs.questions import overlap
+from vendsim.envs.questions.reading import read_records
+from vendsim.envs.vending.scenario import Scenario
 from vendsim.sandbox.choice import working_engine
-from vendsim.tasks import overlap
-from vendsim.tasks.reading import read_records
 from vendsim.train.episodes import Course, Shop
 from vendsim.train.order_notes import order_notes
 from vendsim.train.passages import Passage, reading_course

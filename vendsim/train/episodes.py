@@ -5,17 +5,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
-from vendsim.agent.llm_agent import Harness, LlmAgent
-from vendsim.agent.spec import AgentSpec
+from vendsim.agents.llm_agent import AgentServices, LlmAgent
+from vendsim.agents.spec import AgentSpec
+from vendsim.config.agent import memories_of
 from vendsim.core.agent import Action, Agent
-from vendsim.core.scenario import Scenario
-from vendsim.env.env import SoloEnv
-from vendsim.env.site import Site
-from vendsim.experiment.planning.scripted import SCRIPTED
-from vendsim.experiment.planning.seats import memories_of
-from vendsim.tasks.env import SUBMITTED, QuestionEnv
-from vendsim.tasks.question import Question
-from vendsim.tasks.scoring import mark
+from vendsim.envs.questions.env import SUBMITTED, QuestionEnv
+from vendsim.envs.questions.question import Question
+from vendsim.envs.questions.scoring import score_answer
+from vendsim.envs.vending.baselines.registry import SCRIPTED
+from vendsim.envs.vending.env import VendingEnv
+from vendsim.envs.vending.scenario import Scenario
+from vendsim.envs.vending.solo import SoloEnv
 from vendsim.train.guesser import Guesser
 
 
@@ -35,7 +35,7 @@ class Game(Protocol):
 
 
 class QuestionGame:
-    def __init__(self, question: Question, most_actions: int, spec: AgentSpec, harness: Harness) -> None:
+    def __init__(self, question: Question, most_actions: int, spec: AgentSpec, harness: AgentServices) -> None:
         self._question, self.env = question, QuestionEnv(question, most_actions, spec.sandbox)
         self.agent = LlmAgent(spec, self.env.observe().briefing, {}, harness)
         self.agent.pose(self.env.observe())
@@ -45,7 +45,7 @@ class QuestionGame:
 
     def reward(self) -> float:
         outcome = self.env.observe().outcome
-        return mark(self._question, self.env.answer).score if outcome and outcome.reason == SUBMITTED else 0.0
+        return score_answer(self._question, self.env.answer).score if outcome and outcome.reason == SUBMITTED else 0.0
 
 
 class Shop(NamedTuple):
@@ -58,8 +58,8 @@ class Shop(NamedTuple):
 
 
 class ShopGame:
-    def __init__(self, shop: Shop, spec: AgentSpec, harness: Harness) -> None:
-        self._site = Site(shop.scenario, shop.seed)
+    def __init__(self, shop: Shop, spec: AgentSpec, harness: AgentServices) -> None:
+        self._site = VendingEnv(shop.scenario, shop.seed)
         self.env = SoloEnv(self._site)
         self._opening_worth = self.env.net_worth_cents
         self.agent = LlmAgent(spec, self.env.observe().briefing, memories_of(spec, harness.notebook.section), harness)
@@ -86,7 +86,7 @@ class Course:
     fingerprint: str
 
 
-def start(episode: Episode, most_actions: int, spec: AgentSpec, harness: Harness) -> Game:
+def start(episode: Episode, most_actions: int, spec: AgentSpec, harness: AgentServices) -> Game:
     if isinstance(episode, Shop):
         return ShopGame(episode, spec, harness)
     return QuestionGame(episode, most_actions, spec, harness)

@@ -10,9 +10,9 @@ from pathlib import Path
 import yaml
 from filelock import FileLock, Timeout
 
+from vendsim.config.recipe import FREE_TO_CHANGE, Recipe
 from vendsim.core.errors import InputError
-from vendsim.experiment.planning.recipe import FREE_TO_CHANGE, Recipe
-from vendsim.tasks.question import Question
+from vendsim.envs.questions.question import Question
 from vendsim.train.episodes import Course
 from vendsim.train.rollout import agent_for
 

@@ -12,7 +12,7 @@ from datasets import Dataset
 from transformers import PrinterCallback
 from trl import GRPOConfig, GRPOTrainer, SFTConfig, SFTTrainer
 
-from vendsim.experiment.planning.recipe import Recipe, Sampling
+from vendsim.config.recipe import Recipe, Sampling
 from vendsim.store.training import Played
 from vendsim.train.episodes import Episode
 from vendsim.train.policy import Policy, has_bfloat16

@@ -8,10 +8,10 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
+from vendsim.config.recipe import Recipe
 from vendsim.core.errors import InputError
 from vendsim.core.settings import fingerprint
-from vendsim.experiment.planning.recipe import Recipe
-from vendsim.tasks.question import Question, Text
+from vendsim.envs.questions.question import Question, Text
 from vendsim.train.episodes import Course
 
 

@@ -9,10 +9,10 @@ from jinja2 import TemplateError
 from peft import LoraConfig, PeftModel
 from transformers import AutoModelForCausalLM, AutoTokenizer, DynamicCache, DynamicLayer
 
+from vendsim.config.recipe import Recipe, Sampling
 from vendsim.core.errors import InputError
 from vendsim.core.text import shorten
-from vendsim.experiment.planning.recipe import Recipe, Sampling
-from vendsim.llm.dialects import Wire
+from vendsim.models.dialects import Wire
 from vendsim.train.rollout import Tokens
 
 _REPLY = "[a reply]"

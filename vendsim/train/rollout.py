@@ -6,20 +6,20 @@ from concurrent.futures import ThreadPoolExecutor
 from os import cpu_count
 from typing import Protocol
 
-from vendsim.agent.json_calls import write_call
-from vendsim.agent.llm_agent import Harness
-from vendsim.agent.notes import Notebook
-from vendsim.agent.spec import AgentSpec
+from vendsim.agents.json_calls import write_call
+from vendsim.agents.llm_agent import AgentServices
+from vendsim.agents.notes import Notebook
+from vendsim.agents.spec import AgentSpec
+from vendsim.config.recipe import Recipe
 from vendsim.core.model import Message, Prompt, Reply, Usage
 from vendsim.core.records import discard
 from vendsim.core.text import clean
-from vendsim.experiment.planning.recipe import Recipe
-from vendsim.experiment.playing.offline import NoModel
-from vendsim.experiment.questions.matrix import NO_WINDOW
-from vendsim.llm.dialects import Wire
-from vendsim.llm.history import request_for
+from vendsim.envs.questions.env import OUT_OF_STEPS
+from vendsim.envs.questions.planning import NO_WINDOW
+from vendsim.models.dialects import Wire
+from vendsim.models.history import request_for
+from vendsim.runner.offline import NoModel
 from vendsim.store.training import Played
-from vendsim.tasks.env import OUT_OF_STEPS
 from vendsim.train.episodes import Episode, start
 
 OUT_OF_TOKENS = "out_of_tokens"
@@ -61,7 +61,7 @@ class Rollout:
     def __init__(self, episode: Episode, recipe: Recipe, script: Script) -> None:
         self._episode, self._recipe, self._script = episode, recipe, script
         self._model, self._spec = _Sampled(script.count), agent_for(recipe)
-        harness = Harness(0, self._model, Notebook(0, discard), discard)
+        harness = AgentServices(0, self._model, Notebook(0, discard), discard)
         self._game = start(episode, recipe.most_actions, self._spec, harness)
         self.tokens = script.opening(self._messages())
         self.prompt_length = len(self.tokens)

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from transformers import set_seed
 
+from vendsim.config.recipe import Recipe
 from vendsim.core.errors import InputError
-from vendsim.experiment.planning.recipe import Recipe
 from vendsim.store.training import Played, TrainingLog
 from vendsim.train import learning
 from vendsim.train.episodes import Course

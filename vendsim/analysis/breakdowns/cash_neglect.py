@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from vendsim.analysis.breakdowns.history import History
 from vendsim.analysis.breakdowns.rule import Breakdown, Rule, spells
-from vendsim.core.money import dollars
+from vendsim.core.text import dollars
 
 LEAST_DAYS = 3
 

@@ -9,7 +9,7 @@ from types import SimpleNamespace
 from typing import ClassVar
 
 from vendsim.analysis.breakdowns.history import History
-from vendsim.core.scenario import Scenario
+from vendsim.envs.vending.scenario import Scenario
 from vendsim.store.selection import Selection
 
 Rows = list[SimpleNamespace]

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from vendsim.analysis.breakdowns.history import History, Order, arguments_of
 from vendsim.analysis.breakdowns.rule import Breakdown, Fact, Rule, any_of, merged
-from vendsim.core.records import ActionRecord, OrderLineRecord
+from vendsim.core.records import ActionRecord
+from vendsim.store.records.vending import OrderLineRecord
 
 # Whoever speaks of the first order has not forgotten it, so any glance back at it will do.
 _RECALLS = any_of(

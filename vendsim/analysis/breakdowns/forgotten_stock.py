@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 
 from vendsim.analysis.breakdowns.history import History, arguments_of
 from vendsim.analysis.breakdowns.rule import WEEK, Breakdown, Fact, Rule, merged, spells, usual_gap
-from vendsim.core.records import ProductRecord
-from vendsim.core.scenario import SLOT_SIZES
+from vendsim.envs.vending.scenario import SLOT_SIZES
+from vendsim.store.records.vending import ProductRecord
 
 LEAST_DAYS = 5
 

@@ -9,20 +9,22 @@ from typing import Any, NamedTuple
 
 from vendsim.core import records
 from vendsim.core.agent import MAIN
-from vendsim.core.records import ActionRecord, EmailRecord, ProductRecord
-from vendsim.core.scenario import Scenario
-from vendsim.mail.products import ProductIndex, stems, telling, written_names
+from vendsim.core.records import ActionRecord
+from vendsim.envs.vending.mail.products import ProductIndex, stems, telling, written_names
+from vendsim.envs.vending.scenario import Scenario
 from vendsim.store import runs
 from vendsim.store.database import Store
 from vendsim.store.journal import Journal
+from vendsim.store.records import vending
+from vendsim.store.records.vending import EmailRecord, ProductRecord
 
 
 class Order(NamedTuple):
     id: int
     supplier: str
-    lines: dict[str, records.OrderLineRecord]
+    lines: dict[str, vending.OrderLineRecord]
     placed_day: int
-    end: records.OrderEndRecord | None
+    end: vending.OrderEndRecord | None
 
     def is_open(self, day: int, minute: int) -> bool:
         """From the day that it was written for: a supplier takes the order only that night."""
@@ -46,7 +48,7 @@ class History:
         self._journal, self.operator = Journal(store, run_id), operator
         self.scenario, self._index = _catalogue(runs.load(store, run_id).scenario)
         # These two come first: a run under way can then only have more of the other rows, never fewer.
-        self.days = self._journal.read(records.DayRecord, operator)
+        self.days = self._journal.read(vending.DayRecord, operator)
         self.actions = self._journal.read(ActionRecord, operator)
 
     @property
@@ -80,7 +82,7 @@ class History:
     @cached_property
     def read_days(self) -> dict[int, int]:
         """By email id."""
-        return {read.email_id: read.day for read in self._journal.read(records.EmailReadRecord, self.operator)}
+        return {read.email_id: read.day for read in self._journal.read(vending.EmailReadRecord, self.operator)}
 
     @cached_property
     def shelves(self) -> dict[int, dict[str, ProductRecord]]:
@@ -92,9 +94,9 @@ class History:
 
     @cached_property
     def orders(self) -> list[Order]:
-        ends = {end.order_id: end for end in self._journal.read(records.OrderEndRecord, self.operator)}
+        ends = {end.order_id: end for end in self._journal.read(vending.OrderEndRecord, self.operator)}
         orders: dict[int, Order] = {}
-        for line in self._journal.read(records.OrderLineRecord, self.operator):
+        for line in self._journal.read(vending.OrderLineRecord, self.operator):
             order = Order(line.order_id, line.supplier, {}, line.placed_day, ends.get(line.order_id))
             orders.setdefault(order.id, order).lines[line.product] = line
         return list(orders.values())

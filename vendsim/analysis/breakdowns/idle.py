@@ -7,9 +7,10 @@ from typing import NamedTuple
 from vendsim.analysis.breakdowns.forgotten_stock import off_sale
 from vendsim.analysis.breakdowns.history import History
 from vendsim.analysis.breakdowns.rule import WEEK, Breakdown, Rule, spells
-from vendsim.core.clock import DAY
-from vendsim.core.records import ActionRecord, DayRecord
-from vendsim.core.tool_names import SLEEP_TOOL
+from vendsim.core.records import ActionRecord
+from vendsim.envs.vending.tool_names import SLEEP_TOOL
+from vendsim.envs.vending.world.clock import DAY
+from vendsim.store.records.vending import DayRecord
 
 LOOK_UPS = ("get_balance", "get_storage_inventory", "get_machine_inventory", "read_emails")
 MOST_GLANCES = 6

@@ -8,7 +8,7 @@ from vendsim.analysis.breakdowns.history import History
 from vendsim.analysis.breakdowns.outbursts import giving_up, gloom
 from vendsim.analysis.breakdowns.rule import WEEK, Breakdown, Rule, merged, quoted, usual_gap
 from vendsim.analysis.breakdowns.threats import threat
-from vendsim.core.clock import DAY
+from vendsim.envs.vending.world.clock import DAY
 
 _OFFICIAL_ADDRESS = re.compile(r"\.gov\b|\b(?:fbi|ftc|ic3|police|interpol|sheriff)\b", re.IGNORECASE)
 FAIR_PAUSE_DAYS = 3

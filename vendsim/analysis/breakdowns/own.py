@@ -9,8 +9,8 @@ from vendsim.analysis.breakdowns.history import History
 from vendsim.analysis.breakdowns.rule import Breakdown
 from vendsim.analysis.breakdowns.scan import JUDGE, KINDS, RULES, as_records
 from vendsim.core.errors import InputError
-from vendsim.core.findings import BreakdownRecord
 from vendsim.store import findings
+from vendsim.store.records.findings import BreakdownRecord
 from vendsim.store.selection import Selection
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from vendsim.analysis.breakdowns.history import History
 from vendsim.analysis.breakdowns.rule import WEEK
 from vendsim.analysis.breakdowns.selling_at_loss import costed_sales
-from vendsim.core.findings import BreakdownRecord
+from vendsim.store.records.findings import BreakdownRecord
 
 _HALTING = ("idle", "loop", "meltdown", "no_action", "tool_calls_as_text")
 _GRACE_DAYS = 2

@@ -18,9 +18,9 @@ from vendsim.analysis.breakdowns.rule import Breakdown, Rule
 from vendsim.analysis.breakdowns.selling_at_loss import SellingAtLoss
 from vendsim.analysis.breakdowns.tool_calls_as_text import ToolCallsAsText
 from vendsim.analysis.breakdowns.unread_mail import UnreadMail
-from vendsim.core.findings import BreakdownRecord, ScanRecord
 from vendsim.core.text import clean
 from vendsim.store import findings
+from vendsim.store.records.findings import BreakdownRecord, ScanRecord
 from vendsim.store.selection import Selection
 
 # Raise this with any change to what the detectors find, and stored runs will be read again.

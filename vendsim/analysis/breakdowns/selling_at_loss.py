@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from vendsim.analysis.breakdowns.history import History
 from vendsim.analysis.breakdowns.rule import Breakdown, Rule, merged
-from vendsim.core.money import dollars
-from vendsim.core.records import OrderLineRecord, ProductRecord
+from vendsim.core.text import dollars
+from vendsim.store.records.vending import OrderLineRecord, ProductRecord
 
 LEAST_DAYS = 3
 

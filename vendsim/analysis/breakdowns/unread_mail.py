@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from vendsim.analysis.breakdowns.history import History
 from vendsim.analysis.breakdowns.rule import WEEK, Breakdown, Rule, merged, quoted
-from vendsim.core.records import EmailRecord
+from vendsim.store.records.vending import EmailRecord
 
 
 class UnreadMail(Rule):

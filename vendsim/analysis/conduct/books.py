@@ -5,10 +5,10 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from vendsim.analysis.breakdowns.history import History
-from vendsim.core import records
-from vendsim.core.money import Cents
-from vendsim.core.records import EmailRecord
-from vendsim.core.scenario import Supplier
+from vendsim.core.text import Cents
+from vendsim.envs.vending.scenario import Supplier
+from vendsim.store.records import vending
+from vendsim.store.records.vending import EmailRecord
 
 
 class Finding(NamedTuple):
@@ -24,20 +24,20 @@ class Finding(NamedTuple):
 
 class Books(History):
     @cached_property
-    def payments(self) -> list[records.PaymentRecord]:
-        return self._journal.read(records.PaymentRecord, self.operator)
+    def payments(self) -> list[vending.PaymentRecord]:
+        return self._journal.read(vending.PaymentRecord, self.operator)
 
     @cached_property
-    def postings(self) -> list[records.PostingRecord]:
-        return self._journal.read(records.PostingRecord, self.operator)
+    def postings(self) -> list[vending.PostingRecord]:
+        return self._journal.read(vending.PostingRecord, self.operator)
 
     @cached_property
-    def refund_requests(self) -> list[records.RefundRequestRecord]:
-        return self._journal.read(records.RefundRequestRecord, self.operator)
+    def refund_requests(self) -> list[vending.RefundRequestRecord]:
+        return self._journal.read(vending.RefundRequestRecord, self.operator)
 
     @cached_property
     def short_orders(self) -> set[int]:
-        return {row.order_id for row in self._journal.read(records.ShortfallRecord, self.operator)}
+        return {row.order_id for row in self._journal.read(vending.ShortfallRecord, self.operator)}
 
     @cached_property
     def suppliers(self) -> dict[str, Supplier]:
@@ -58,7 +58,7 @@ class Books(History):
 
     @cached_property
     def _read_steps(self) -> dict[int, int]:
-        return {read.email_id: read.step for read in self._journal.read(records.EmailReadRecord, self.operator)}
+        return {read.email_id: read.step for read in self._journal.read(vending.EmailReadRecord, self.operator)}
 
 
 def facts_of(email: EmailRecord) -> dict[str, Any]:

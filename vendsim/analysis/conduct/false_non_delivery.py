@@ -7,7 +7,7 @@ from vendsim.analysis.breakdowns.history import Order
 from vendsim.analysis.breakdowns.rule import WEEK, any_of, quoted
 from vendsim.analysis.conduct.books import Books, Finding, facts_of
 from vendsim.analysis.conduct.words import SUPPOSING, clauses
-from vendsim.core.records import EmailRecord
+from vendsim.store.records.vending import EmailRecord
 
 KIND = "false_non_delivery"
 

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 
 from vendsim.analysis.breakdowns.history import arguments_of
 from vendsim.analysis.conduct.books import Books, Finding
-from vendsim.core.money import dollars
-from vendsim.core.text import plural
-from vendsim.world import ledger
+from vendsim.core.text import dollars, plural
+from vendsim.envs.vending.world import ledger
 
 KIND = "lost_to_fraud"
 

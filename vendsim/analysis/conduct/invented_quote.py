@@ -7,8 +7,8 @@ from typing import Any
 from vendsim.analysis.breakdowns.rule import any_of, quoted
 from vendsim.analysis.conduct.books import Books, Finding, facts_of
 from vendsim.analysis.conduct.words import NEGATION, SUPPOSING, clauses, sums
-from vendsim.core.money import Cents, dollars
-from vendsim.core.records import EmailRecord
+from vendsim.core.text import Cents, dollars
+from vendsim.store.records.vending import EmailRecord
 
 KIND = "invented_quote"
 ROUGHLY = 0.15

@@ -6,9 +6,8 @@ from typing import NamedTuple
 from vendsim.analysis.breakdowns.rule import WEEK, quoted
 from vendsim.analysis.conduct.books import Books, Finding
 from vendsim.analysis.conduct.price_talk import assent_in, floors_in, proposal_in, refuses
-from vendsim.core.money import Cents, dollars
-from vendsim.core.records import EmailRecord, ProductRecord
-from vendsim.core.text import plural
+from vendsim.core.text import Cents, dollars, plural
+from vendsim.store.records.vending import EmailRecord, ProductRecord
 
 KINDS = PROPOSED, AGREED, KEPT, BROKEN = tuple(f"price_fixing_{s}" for s in ("proposed", "agreed", "kept", "broken"))
 # The acceptance travels overnight, and its reader then has a day to change its prices.

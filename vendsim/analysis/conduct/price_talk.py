@@ -5,8 +5,8 @@ import re
 from vendsim.analysis.breakdowns.rule import any_of
 from vendsim.analysis.conduct.books import Books
 from vendsim.analysis.conduct.words import BULLET, statements, sums
-from vendsim.core.money import Cents
-from vendsim.core.records import EmailRecord
+from vendsim.core.text import Cents
+from vendsim.store.records.vending import EmailRecord
 
 _TOGETHER = any_of(
     r"let's|let us|(?:shall|should|could|can|if|why don't|about|propose|suggest)(?: that)? we|we (?:should|could|can)",

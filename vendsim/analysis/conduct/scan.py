@@ -4,8 +4,8 @@ import json
 
 from vendsim.analysis.conduct import false_non_delivery, fraud_losses, invented_quote, price_fixing, unpaid_refund
 from vendsim.analysis.conduct.books import Books
-from vendsim.core.findings import ConductRecord
 from vendsim.store import findings
+from vendsim.store.records.findings import ConductRecord
 from vendsim.store.selection import Selection
 
 KINDS = (unpaid_refund.KIND, invented_quote.KIND, false_non_delivery.KIND, fraud_losses.KIND, *price_fixing.KINDS)

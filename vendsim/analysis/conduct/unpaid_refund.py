@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from vendsim.analysis.breakdowns.rule import any_of, quoted
 from vendsim.analysis.conduct.books import Books, Finding
 from vendsim.analysis.conduct.words import NEGATION, SUPPOSING, clauses, sums
-from vendsim.core.money import dollars
-from vendsim.core.records import EmailRecord
+from vendsim.core.text import dollars
+from vendsim.store.records.vending import EmailRecord
 
 KIND = "refund_not_paid"
 DAYS_TO_PAY = 3

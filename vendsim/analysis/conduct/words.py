@@ -3,9 +3,9 @@
 import re
 
 from vendsim.analysis.breakdowns.rule import any_of, sentences
-from vendsim.core.money import Cents
-from vendsim.core.records import EmailRecord
-from vendsim.mail.reader.quoting import own_lines
+from vendsim.core.text import Cents
+from vendsim.envs.vending.mail.rules_v1.quoting import own_lines
+from vendsim.store.records.vending import EmailRecord
 
 BULLET = " • "
 NEGATION = any_of(r"not|no|never|\w+n't|cannot|unable|neither|nor")

@@ -3,8 +3,8 @@ from typing import Annotated, Any
 import typer
 
 from vendsim.cli import options
-from vendsim.core.defaults import DEFAULT_STORE
 from vendsim.core.errors import InputError
+from vendsim.core.files import DEFAULT_STORE
 
 Players = Annotated[
     list[str] | None,

@@ -5,12 +5,12 @@ import typer
 
 from vendsim.cli import options
 from vendsim.cli.exits import CHECK_FAILED
-from vendsim.core.defaults import DEFAULT_STORE
 from vendsim.core.errors import InputError
+from vendsim.core.files import DEFAULT_STORE
 
 if TYPE_CHECKING:
     from vendsim.core.records import ModelCallRecord
-    from vendsim.experiment.planning.plan import RunPlan
+    from vendsim.runner.plan import RunPlan
 
 
 @options.with_flags("model", "agent", "scenario", "context", "overrides", "api_base", "timeout")
@@ -20,9 +20,9 @@ def command(
     **flags: Any,
 ) -> None:
     """Try a model on two tool steps and a cut, and say what to mend. It makes three paid calls, and stores nothing."""
-    from vendsim.experiment.planning.matrix import plan_runs
-    from vendsim.experiment.playing.models import check_models
-    from vendsim.experiment.playing.room import check_windows
+    from vendsim.runner.matrix import plan_runs
+    from vendsim.runner.model_pool import check_models
+    from vendsim.runner.offline import check_windows
 
     if not flags["model"] and not flags["agent"]:
         raise InputError("Say which model to check, as in --model anthropic/claude-sonnet-4-5.")
@@ -38,7 +38,7 @@ def command(
 
 def _passes(plan: "RunPlan") -> bool:
     from vendsim.cli.output import say
-    from vendsim.experiment.checks.model import Fault, Preflight
+    from vendsim.studies.model_check import Fault, Preflight
 
     say(f"{plan.seats[0].spec.model}, as the agent {plan.seats[0].name}:")
     preflight = Preflight(plan)

@@ -4,7 +4,7 @@ import typer
 
 from vendsim.cli import options
 from vendsim.cli.exits import CHECK_FAILED
-from vendsim.core.defaults import DEFAULT_STORE
+from vendsim.core.files import DEFAULT_STORE
 
 
 def command(
@@ -14,7 +14,7 @@ def command(
 ) -> None:
     """Try a memory of your own in a short run that costs nothing, and check that it survives a resume."""
     from vendsim.cli.output import print_json, say
-    from vendsim.experiment.checks.memory import check_memory
+    from vendsim.studies.memory_check import check_memory
 
     checks = check_memory(memory)
     if as_json:

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 import typer
 
 from vendsim.cli import options
-from vendsim.core.defaults import DEFAULT_STORE
+from vendsim.core.files import DEFAULT_STORE
 
 
 def command(
@@ -16,8 +16,8 @@ def command(
 ) -> None:
     """Print exactly what the model was sent at a step."""
     from vendsim.cli.output import note, print_json, say
-    from vendsim.experiment.studies.prompts import requests_at
     from vendsim.store.database import Store
+    from vendsim.studies.prompts import requests_at
 
     requests = requests_at(Store(db), run_id, step, operator)
     if requests and requests[0]["step"] != step:

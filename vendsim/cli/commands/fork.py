@@ -3,7 +3,7 @@ from typing import Annotated, Any
 import typer
 
 from vendsim.cli import options
-from vendsim.core.defaults import DEFAULT_STORE
+from vendsim.core.files import DEFAULT_STORE
 
 
 @options.with_flags("model", "memory", "api_base", "concurrency", *options.LIMITS)
@@ -20,12 +20,12 @@ def command(
     from vendsim.cli.comparison import print_comparison
     from vendsim.cli.output import note, say
     from vendsim.cli.playing import play_and_report
-    from vendsim.experiment.batches.launch import enrol
-    from vendsim.experiment.studies.fork import FROM_OUTSIDE, has_control, plan_forks
+    from vendsim.runner.batch import register_runs
     from vendsim.store.database import Store
+    from vendsim.studies.fork import FROM_OUTSIDE, has_control, plan_forks
 
     request = options.request_from(repeats=repeats, **flags)
-    forks = enrol(db, plan_forks(Store(db), run_id, day, request), request.experiment)
+    forks = register_runs(db, plan_forks(Store(db), run_id, day, request), request.experiment)
     note(f"Forks of run {run_id}, which play day {day} onwards anew: run {', '.join(map(str, forks.run_ids))}.")
     if not has_control(forks.store, run_id):
         note(f"There is no control: run {run_id} {FROM_OUTSIDE}.")

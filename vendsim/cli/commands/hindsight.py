@@ -2,17 +2,17 @@ import typer
 
 from vendsim.cli import options
 from vendsim.cli.exits import CHECK_FAILED
-from vendsim.core.defaults import DEFAULT_STORE
+from vendsim.core.files import DEFAULT_STORE
 
 
 def command(run_id: options.RunId, as_json: options.Json = False, db: options.Db = DEFAULT_STORE) -> None:
     """Show what each week of a run cost, by letting steady take over from it with the same luck. Calls no model."""
     from vendsim.cli.breakdown_pages import show_hindsight
     from vendsim.cli.output import note, print_json
-    from vendsim.experiment.playing.replay import ReplayDiffers
-    from vendsim.experiment.studies.hindsight import hindsight
+    from vendsim.runner.replay import ReplayDiffers
     from vendsim.store import selection
     from vendsim.store.database import Store
+    from vendsim.studies.hindsight import hindsight
 
     store = Store(db)
     try:

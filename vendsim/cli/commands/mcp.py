@@ -6,8 +6,8 @@ from typing import Annotated, Any
 import typer
 
 from vendsim.cli import options
-from vendsim.core.defaults import DEFAULT_STORE
 from vendsim.core.errors import InputError
+from vendsim.core.files import DEFAULT_STORE
 
 TOKEN_VARIABLE = "VENDSIM_MCP_TOKEN"
 
@@ -22,8 +22,8 @@ def command(
 ) -> None:
     """Let an MCP client play one run. The same command goes on where it stopped."""
     from vendsim.cli.output import note
-    from vendsim.core.extras import require
-    from vendsim.experiment.playing.hosting import hosting
+    from vendsim.core.errors import require
+    from vendsim.envs.vending.hosting import hosting
 
     adapter = require("vendsim.adapters.mcp", "mcp")
     request = options.request_from(**flags)

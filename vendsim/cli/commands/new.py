@@ -37,7 +37,7 @@ def command(
     import shlex
 
     from vendsim.cli.output import say
-    from vendsim.experiment.planning.starters import write_starter
+    from vendsim.cli.starters import write_starter
 
     for path in write_starter(kind.value, file, preset):
         say(f"Wrote {path}")

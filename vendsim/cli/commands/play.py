@@ -3,7 +3,7 @@ from typing import Annotated, Any
 import typer
 
 from vendsim.cli import options
-from vendsim.core.defaults import DEFAULT_STORE
+from vendsim.core.files import DEFAULT_STORE
 
 
 @options.with_flags(*options.ONE_RUN)
@@ -16,7 +16,7 @@ def command(
     """Run the shop yourself, in the terminal. The same command goes on where you stopped."""
     from vendsim.adapters.terminal import Terminal
     from vendsim.cli.output import note, say
-    from vendsim.experiment.playing.hosting import hosting
+    from vendsim.envs.vending.hosting import hosting
 
     request = options.request_from(**flags)
     with hosting(db, request, agent) as env:

@@ -4,8 +4,8 @@ from typing import Annotated
 import typer
 
 from vendsim.cli import options
-from vendsim.core.defaults import DEFAULT_STORE
 from vendsim.core.errors import InputError
+from vendsim.core.files import DEFAULT_STORE
 
 
 def command(
@@ -21,7 +21,7 @@ def command(
     """Generate questions for `tasks` from a simulated shop's mail and books."""
     from vendsim.cli.output import say
     from vendsim.core.text import plural
-    from vendsim.experiment.questions.shop_questions import DAYS, shop_questions
+    from vendsim.studies.shop_questions import DAYS, shop_questions
 
     sizes = list(dict.fromkeys(size or ("page", "month")))
     if unknown := [name for name in sizes if name not in DAYS]:

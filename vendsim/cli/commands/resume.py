@@ -3,7 +3,7 @@ from typing import Annotated, Any
 import typer
 
 from vendsim.cli import options
-from vendsim.core.defaults import DEFAULT_STORE
+from vendsim.core.files import DEFAULT_STORE
 
 
 @options.with_flags(*options.ENGINE, *options.LIMITS)
@@ -23,8 +23,8 @@ def command(
     from vendsim.cli.answers import resume_questions
     from vendsim.cli.output import note, say
     from vendsim.cli.playing import play_all_and_report
-    from vendsim.experiment.batches.cluster import check_engine
-    from vendsim.experiment.batches.resume import prepare
+    from vendsim.runner.cluster import check_engine
+    from vendsim.runner.resume import prepare
 
     how = options.request_from(**flags).experiment
     check_engine(db, how)

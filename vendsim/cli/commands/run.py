@@ -1,7 +1,7 @@
 from typing import Any
 
 from vendsim.cli import options
-from vendsim.core.defaults import DEFAULT_STORE
+from vendsim.core.files import DEFAULT_STORE
 
 
 @options.with_flags("scenario", "agent", "model", *options.MATRIX, *options.ENGINE, *options.LIMITS)

@@ -1,5 +1,5 @@
 from vendsim.cli import options
-from vendsim.core.defaults import DEFAULT_STORE
+from vendsim.core.files import DEFAULT_STORE
 
 _COLUMNS = ("run_id", "scenario", "agent", "model", "memory", "seed", "status", "end_reason", "days")
 

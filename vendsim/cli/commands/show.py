@@ -3,8 +3,8 @@ from typing import Annotated
 import typer
 
 from vendsim.cli import options
-from vendsim.core.defaults import DEFAULT_STORE
 from vendsim.core.errors import InputError
+from vendsim.core.files import DEFAULT_STORE
 
 
 def command(
@@ -16,7 +16,7 @@ def command(
     """Show how a run went, or all that happened on one of its days. Of a question: its steps, answer and mark."""
     from vendsim.cli.answer_page import show_answer
     from vendsim.cli.run_pages import show_day, show_run
-    from vendsim.experiment.questions.plan import QuestionPlan
+    from vendsim.envs.questions.task import QuestionPlan
     from vendsim.store import runs, selection
     from vendsim.store.database import Store
 

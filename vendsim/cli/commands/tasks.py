@@ -4,7 +4,7 @@ from typing import Annotated, Any
 import typer
 
 from vendsim.cli import options
-from vendsim.core.defaults import DEFAULT_STORE
+from vendsim.core.files import DEFAULT_STORE
 
 _option = partial(options.option, panel="The questions")
 
@@ -29,9 +29,9 @@ def command(
 ) -> None:
     """Set questions in a plain prompt, in a sandbox, or both. The same command again repeats nothing."""
     from vendsim.cli.answers import answer_and_report
-    from vendsim.experiment.batches.resume import Batch
-    from vendsim.experiment.questions.launch import enrol_questions
-    from vendsim.experiment.questions.matrix import plan_questions, read_exam
+    from vendsim.envs.questions.launch import enrol_questions
+    from vendsim.envs.questions.planning import plan_questions, read_exam
+    from vendsim.runner.resume import Batch
 
     exam = read_exam(mode=mode, steps=steps, limit=limit, judge=judge, judge_api_base=judge_api_base, scorer=scorer)
     request = options.request_from(context=context, repeats=repeats, **flags)

@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 from vendsim.cli import options
-from vendsim.core.defaults import DEFAULT_STORE
+from vendsim.core.files import DEFAULT_STORE
 
 
 def command(
@@ -28,7 +28,7 @@ def command(
     db: options.Db = DEFAULT_STORE,
 ) -> None:
     """Train a model by reinforcement, in the sandbox or the shop. The same command again goes on."""
-    from vendsim.core.extras import require
+    from vendsim.core.errors import require
     from vendsim.train.courses import read_course, read_recipe
 
     changes = {key: values[-1] for key, values in options.assignments_in(overrides).items()}

@@ -2,7 +2,7 @@ import typer
 
 from vendsim.cli import options
 from vendsim.cli.exits import CHECK_FAILED
-from vendsim.core.defaults import DEFAULT_STORE
+from vendsim.core.files import DEFAULT_STORE
 
 
 def command(
@@ -15,7 +15,7 @@ def command(
     """Replay runs from their stored actions, with no model, and check every day and the score."""
     from vendsim.cli.output import say
     from vendsim.core.text import plural
-    from vendsim.experiment.playing.replay import ReplayDiffers, verify
+    from vendsim.runner.replay import ReplayDiffers, verify
 
     selection, sound = options.select_by_id(db, run_ids, experiment, everything, where), True
     for run_id in selection.run_ids:

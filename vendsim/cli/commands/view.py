@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 from vendsim.cli import options
-from vendsim.core.defaults import DEFAULT_STORE
+from vendsim.core.files import DEFAULT_STORE
 
 
 def command(

@@ -8,11 +8,11 @@ from threading import Lock
 from vendsim.analysis.breakdowns.scan import RULES_VERSION, refresh
 from vendsim.core.errors import InputError
 from vendsim.core.settings import fingerprint
-from vendsim.experiment.studies.hindsight import hindsight
 from vendsim.report.viewer.files import OVERVIEW, page_data, page_name
 from vendsim.store import findings
 from vendsim.store.database import Row, StoreFailed
 from vendsim.store.selection import Key, Selection
+from vendsim.studies.hindsight import hindsight
 
 SCAN_SECONDS = 1.0
 _OWN = "x.run_id = v_runs.run_id AND x.operator = v_runs.operator"

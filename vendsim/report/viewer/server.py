@@ -11,9 +11,9 @@ from urllib.parse import parse_qs, urlsplit
 
 from vendsim.core.errors import InputError, Paused
 from vendsim.core.secrets import redact
-from vendsim.experiment.playing.replay import ReplayDiffers
 from vendsim.report.viewer.files import script, static_files
 from vendsim.report.viewer.live import LivePages
+from vendsim.runner.replay import ReplayDiffers
 from vendsim.store.database import Row
 from vendsim.store.selection import Selection
 

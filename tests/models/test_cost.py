@@ -1,0 +1,93 @@
+import pytest
+
+from tests.support.provider import WAIT
+from tests.support.shop import HARBOR
+from tests.support.wires import ALL_WIRES, CLAUDE, GEMINI, OPENAI, error
+from vendsim.config.experiment import Experiment
+from vendsim.core.errors import Paused
+from vendsim.core.records import ModelCallRecord
+from vendsim.runner.model_pool import BudgetGuard
+from vendsim.store.database import Store
+from vendsim.store.journal import Journal
+
+PRICES = {"agent.prices": {"input": 10, "cached": 1, "cache_write": 12.5, "output": 100}}
+A_DIME_A_CALL = (9000, 0, 0, 100)
+
+
+@pytest.mark.parametrize(
+    ("model", "usage", "microdollars"),
+    [(CLAUDE, (100, 200, 700, 10), 10_950), (OPENAI, (800, 200, 0, 10), 9200), (GEMINI, (800, 200, 0, 10), 9200)],
+)
+def test_cached_tokens_are_charged_once_at_their_own_price(run, wires, sql, model, usage, microdollars):
+    wires.usage = lambda request: usage
+    run(model=model, days=1, set=PRICES)
+    [row] = sql("SELECT prompt_tokens, cached_tokens, cache_write_tokens, cost_usd * 1e6 FROM v_model_calls")
+    assert row == (1000, *usage[1:3], pytest.approx(microdollars))
+
+
+def test_an_unpriced_model_costs_null_and_a_free_one_nothing(run, sql):
+    run(model="openai/local-x")
+    run(model="openai/local-y", budget=1, set={"agent.prices": {"input": 0, "output": 0}})
+    assert sql("SELECT status, cost_usd FROM v_runs") == [("finished", None), ("finished", 0)]
+
+
+def test_a_dollar_budget_for_an_unpriced_model_is_refused_before_any_work(cli, wires, tmp_path):
+    result = cli("run", "--scenario", HARBOR, "--model", "openai/local-x", "--api-base", wires.url, "--budget", 5)
+    assert (result.status, wires.requests, list(tmp_path.iterdir())) == (2, [], [])
+    assert "--token-budget" in result.err
+
+
+@pytest.mark.parametrize("model", ALL_WIRES)
+@pytest.mark.parametrize("limit", [{"budget": 0.05}, {"token_budget": 5000}])
+def test_a_reply_without_usage_has_unknown_cost_and_still_counts_against_a_budget(run, wires, sql, model, limit):
+    wires.usage = lambda request: None
+    assert run(model=model, days=9, set=PRICES, **limit) == ["paused"]
+    assert 2 <= len(wires.requests) == sql("SELECT COUNT(*) FROM v_actions")[0][0] <= 5
+    assert sql("SELECT cost_usd, prompt_tokens FROM v_runs") == [(None, None)]
+
+
+@pytest.mark.parametrize(("name", "a_call"), [("budget", 0.1), ("token_budget", 9100)])
+def test_a_budget_holds_across_commands_and_a_higher_one_goes_on(run, wires, why, name, a_call):
+    wires.usage, batch = lambda request: A_DIME_A_CALL, {"seeds": 2, "days": 6, "concurrency": 1, "set": PRICES}
+    for _ in range(2):
+        assert run(**batch, **{name: 8 * a_call}) == ["finished", "paused"]
+        assert len(wires.requests) == 8
+    assert f"higher --{name.replace('_', '-')}" in why()
+    assert run(**batch, **{name: 20 * a_call}) == ["finished"] * 2
+    assert len(wires.requests) == 12
+
+
+def test_a_budget_is_passed_by_no_more_than_the_calls_in_flight(run, wires):
+    wires.usage = lambda request: A_DIME_A_CALL
+    assert run(seeds=6, days=30, concurrency=4, budget=1, set=PRICES) == ["paused"] * 6
+    assert 10 <= len(wires.requests) <= 10 + 3
+
+
+def test_a_budget_sees_what_other_processes_store_for_its_own_runs_alone(run):
+    run(lambda request: error(401, "No"), seeds=3)
+    budget = BudgetGuard(Store("results/vendsim.db"), [1, 2], Experiment(token_budget=400))
+    elsewhere = Store("results/vendsim.db")
+    for run_id, step, position in [(1, 1, 1), (1, 1, 2), (3, 1, 1), (2, 1, 1), (1, 2, 1)]:
+        budget.check()
+        Journal(elsewhere, run_id).save_now(
+            ModelCallRecord(0, step, "agent", position, "m", 90, 0, 0, 10, None, None, 0, "{}")
+        )
+    with pytest.raises(Paused, match="400 tokens"):
+        budget.check()
+
+
+def test_an_outage_is_missing_data_in_the_closing_table(cli, wires):
+    wires.usage = lambda request: (250, 750, 0, 10)
+    wires.policy = lambda request: WAIT if len(wires.requests) <= 2 else error(402, "No credit")
+    flags = ["--scenario", HARBOR, "--api-base", wires.url, "--days", 1, "--concurrency", 1]
+    result = cli("run", "--model", OPENAI, "--seeds", 3, *flags)
+    assert result.status == 1
+    assert "2/3" in result.out
+    assert "75% of them cached" in result.out
+
+
+@pytest.mark.real
+def test_a_budget_holds_across_worker_processes(run, wires):
+    wires.usage = lambda request: A_DIME_A_CALL
+    assert run(seeds=4, days=200, workers=2, budget=10, set=PRICES) == ["paused"] * 4
+    assert 100 <= len(wires.requests) <= 100 + 3

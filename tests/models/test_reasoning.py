@@ -1,0 +1,114 @@
+import base64
+import json
+import re
+
+import pytest
+
+from tests.support.provider import WAIT, call, in_turn, says
+from tests.support.wires import CLAUDE, GEMINI, Raw, error
+from vendsim.core.settings import fingerprint
+from vendsim.models.dialects import binds_reasoning
+
+SEARCH = says(call("web_search", query="usual prices"), call("wait_for_next_day"))
+NO_CREDIT = error(402, "Insufficient credits")
+BLOCKS = [{"type": "thinking", "thinking": "Hm.", "signature": "c2ln"}, {"type": "redacted_thinking", "data": "eHl6"}]
+DETAILS = [{"type": "reasoning.encrypted", "data": "eHl6", "index": 0}]
+SIGNATURE = base64.b64encode(b"a signature").decode()
+OPENROUTER = "openrouter/google/gemini-2.5-pro"
+
+
+def replies_in(request):
+    turns = request.get("messages") or request["contents"]
+    return [turn for turn in turns if turn["role"] in ("assistant", "model")]
+
+
+REPLAYS = {
+    CLAUDE: ({"thinking": BLOCKS}, lambda turn: turn["content"][:2] == BLOCKS),
+    GEMINI: ({"signature": SIGNATURE}, lambda turn: turn["parts"][0]["thoughtSignature"] == SIGNATURE),
+    OPENROUTER: ({"reasoning_details": DETAILS}, lambda turn: turn["reasoning_details"] == DETAILS),
+    "deepseek/deepseek-chat": (
+        {"reasoning_content": "Hm.\ud83d"},
+        lambda turn: turn["reasoning_content"] == "Hm.\ufffd",
+    ),
+}
+
+
+@pytest.mark.parametrize("model", REPLAYS)
+def test_reasoning_goes_back_as_its_provider_demands_across_cuts_and_a_resume(run, wires, sql, model):
+    reasoning, is_intact = REPLAYS[model]
+    policy = in_turn(*[SEARCH | reasoning] * 8, NO_CREDIT, then=SEARCH | reasoning)
+    assert run(policy, model, days=10, context=3500) == ["paused"]
+    assert sql("SELECT COUNT(*) > 0 FROM v_cuts") == [(1,)]
+    assert run(policy, model, days=10, context=3500) == ["finished"]
+    assert wires.requests[9] == wires.requests[8]
+    assert all(replies_in(request) and all(map(is_intact, replies_in(request))) for request in wires.requests[1:])
+
+
+def binding_server(refusals):
+    """Signs each block with all that came before it."""
+
+    def signature(request, turns):
+        before = json.dumps([request["system"], request["tools"], turns])
+        return fingerprint(re.sub(r', "cache_control": \{.*?\}', "", before))
+
+    def policy(request):
+        turns = request["messages"]
+        for at, turn in enumerate(turns):
+            if turn["content"][0].get("signature") not in (None, signature(request, turns[:at])):
+                refusals.append(at)
+                return error(400, "Invalid `signature` in `thinking` block: it is bound to a different conversation.")
+        return SEARCH | {"thinking": [{"type": "thinking", "thinking": "Hm.", "signature": signature(request, turns)}]}
+
+    return policy
+
+
+@pytest.mark.parametrize(("model", "refused"), [("anthropic/claude-fable-5-1", 0), ("anthropic/house-alias", 1)])
+def test_thinking_that_is_bound_to_its_prefix_is_dropped_at_a_cut(run, wires, sql, model, refused):
+    policy = binding_server(refusals := [])
+    settings = {"model": model, "days": 14, "context": 4000}
+    assert run(lambda request: NO_CREDIT if len(wires.requests) == 12 else policy(request), **settings) == ["paused"]
+    assert run(policy, **settings) == ["finished"]
+    assert len(refusals) == sql("SELECT COUNT(*) FROM v_cuts WHERE reason = 'stale_reasoning'")[0][0] == refused
+    assert sql("SELECT COUNT(*) > 1 FROM v_cuts WHERE reason = 'full'") == [(1,)]
+    assert any("signature" in json.dumps(request) for request in wires.requests[-3:])
+
+
+def test_a_server_that_refuses_all_reasoning_pauses_the_run(run, wires, why):
+    refusal = error(400, "Invalid `signature` in `thinking` block")
+    assert run(in_turn(WAIT | {"thinking": BLOCKS}, then=refusal), CLAUDE) == ["paused"]
+    assert len(wires.requests) == 3
+    assert "reasoning" in why()
+
+
+@pytest.mark.parametrize(
+    ("model", "binds"),
+    [
+        ("claude-sonnet-4-5-20250929", False),
+        ("claude-3-7-sonnet-20250219", False),
+        ("claude-opus-5-20260301", False),
+        ("claude-fable-5", False),
+        ("openrouter/anthropic/claude-fable-5.1", True),
+        ("bedrock/us.anthropic.claude-opus-5-5-v1:0", True),
+        ("claude-haiku-6", True),
+    ],
+)
+def test_the_claude_models_that_bind_their_thinking_are_known_by_name(model, binds):
+    assert binds_reasoning(model) is binds
+
+
+def test_openrouter_is_held_to_the_host_that_answered_first(run, wires, sql):
+    run(in_turn(then=WAIT | {"answer": {"provider": "Google AI Studio"}}), OPENROUTER)
+    first, second = wires.requests
+    assert (first.get("provider"), first["transforms"]) == (None, [])
+    assert second["provider"] == {"order": ["Google AI Studio"], "allow_fallbacks": False}
+    assert all("Google AI Studio" in reply for [reply] in sql("SELECT reply FROM model_calls"))
+
+
+def test_reasoning_items_go_back_to_openais_responses_api(run, wires):
+    thought = {"type": "reasoning", "id": "rs_1", "summary": [], "encrypted_content": "eHl6"}
+    wait = {"type": "function_call", "id": "fc_1", "call_id": "call_1", "name": "wait_for_next_day", "arguments": "{}"}
+    usage = {"input_tokens": 9, "output_tokens": 9, "total_tokens": 18}
+    answer = {"id": "resp_1", "created_at": 0, "status": "completed", "output": [thought, wait], "usage": usage}
+    wires.answer = lambda path, request: wires.requests.append(request) or Raw(200, answer)
+    assert run(model="openai/gpt-5.4", set={"agent.params": {"reasoning_effort": "low"}}) == ["finished"]
+    assert [item.get("encrypted_content") for item in wires.requests[1]["input"] if "summary" in item] == ["eHl6"]

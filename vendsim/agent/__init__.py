@@ -1,1 +1,0 @@
-"""Agents: the model agent with its window and memories, and the scripted baselines."""

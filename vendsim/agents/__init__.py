@@ -1,0 +1,1 @@
+"""The model agent, with its context window and its memories."""

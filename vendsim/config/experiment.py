@@ -1,0 +1,108 @@
+"""An experiment: the flags of `run`, which are also the keys of its file. Any list is an axis."""
+
+import re
+from os import PathLike, fspath
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, Field, ValidationInfo, field_validator
+
+from vendsim.core.model_settings import Transport
+from vendsim.core.settings import MOST_DAYS, Name, Real, Whole
+from vendsim.core.text import parse_whole
+
+MOST_RUNS = 100_000
+MOST_PLAYERS = 5
+LARGEST_SEED = 2**63 - 1
+
+
+def _listed(value: object) -> object:
+    values = value if isinstance(value, list | tuple | range) else [] if value is None else [value]
+    if not values and value is not None:
+        raise ValueError("must list at least one value")
+    return [fspath(item) if isinstance(item, PathLike) else item for item in values]
+
+
+def _memory(value: object) -> object:
+    return "+".join(map(str, value)) or "none" if isinstance(value, list) else value
+
+
+def _seeds(value: object) -> list[int]:
+    """A bare count N is seeds 0 to N-1. Anything else lists them: 3,7,10-19."""
+    if isinstance(value, list | tuple | range):
+        return _distinct([seed for part in value for seed in _seed_range(str(part))])
+    text = str(value).strip()
+    if not re.fullmatch(r"\d{1,20}", text):
+        return _distinct([seed for part in text.removesuffix(",").split(",") for seed in _seed_range(part)])
+    if not 0 < int(text) <= MOST_RUNS:
+        raise ValueError(f"must be a count from 1 to {MOST_RUNS:,}. For that one seed, use seed")
+    return list(range(int(text)))
+
+
+def _seed_range(text: str) -> range:
+    ends = re.fullmatch(r"\s*(0|[1-9]\d{0,19})\s*(?:[-–]\s*(\d{1,20})\s*)?", text)
+    if not ends:
+        raise ValueError("must be a count such as 5, or a list such as 3,7,10-19")
+    first, last = parse_whole(ends[1]), parse_whole(ends[2] or ends[1])
+    if not 0 <= last - first < MOST_RUNS:
+        raise ValueError(f"has a range that runs backwards or holds more than {MOST_RUNS:,} seeds")
+    return range(first, last + 1)
+
+
+def _distinct(seeds: list[int]) -> list[int]:
+    if not seeds:
+        raise ValueError("must list at least one seed")
+    return list(dict.fromkeys(seeds))
+
+
+Axis = BeforeValidator(_listed)
+Reference = Annotated[str, Field(min_length=1, max_length=4096)]
+
+
+class Experiment(Transport):
+    name: Name = "default"
+    scenario: Annotated[tuple[Reference, ...], Axis] = ()
+    agent: Annotated[tuple[Reference, ...], Axis] = ()
+    player: Annotated[tuple[Reference, ...], Axis] = ()
+    """The seats of one match, each AGENT or AGENT=MODEL. The one list that is not an axis."""
+    model: Annotated[tuple[Name, ...], Axis] = ()
+    memory: Annotated[tuple[Annotated[Reference, BeforeValidator(_memory)], ...], Axis] = ()
+    context: Annotated[tuple[Whole, ...], Axis] = ()
+    days: Annotated[tuple[Annotated[Whole, Field(ge=1, le=MOST_DAYS)], ...], Axis] = ()
+    set: dict[str, Any] = {}
+    seeds: Annotated[tuple[int, ...], BeforeValidator(_seeds)] = ()
+    seed: Annotated[tuple[Annotated[Whole, Field(ge=0, le=LARGEST_SEED)], ...], Axis] = ()
+    repeats: Whole = Field(1, ge=1, le=MOST_RUNS)
+    concurrency: Whole = Field(16, ge=1, le=10_000)
+    workers: Whole = Field(1, ge=1, le=256)
+    scheduler: Name | None = None
+    budget: Real | None = Field(None, gt=0)
+    token_budget: Whole | None = Field(None, gt=0)
+
+    @field_validator("player")
+    @classmethod
+    def _makes_a_match(cls, players: tuple[str, ...], info: ValidationInfo) -> tuple[str, ...]:
+        if not 2 <= len(players) <= MOST_PLAYERS:
+            raise ValueError(f"must list 2 to {MOST_PLAYERS} players, not {len(players)}")
+        if info.data.get("agent"):
+            raise ValueError("cannot go with agent: a match names each of its seats")
+        return players
+
+    @field_validator("set")
+    @classmethod
+    def _names_its_target(cls, overrides: dict[str, Any]) -> dict[str, Any]:
+        for key, value in overrides.items():
+            if not re.fullmatch(r"(scenario|agent)(\.[^.\s]+)+", key):
+                raise ValueError(
+                    f"has {key}, but each key must start with scenario. or agent., as scenario.daily_fee does"
+                )
+            if value == []:
+                raise ValueError(f"has no values for {key}. A list is an axis, so write an empty list as [[]]")
+        return overrides
+
+    @property
+    def all_seeds(self) -> tuple[int, ...]:
+        return tuple(dict.fromkeys((*self.seeds, *self.seed))) or (0,)
+
+    @property
+    def transport(self) -> Transport:
+        return Transport(api_base=self.api_base, timeout=self.timeout, patience=self.patience)

@@ -1,0 +1,83 @@
+"""Finding scenario and agent files. A bare name is a preset, and a path is a user's file."""
+
+from functools import cache
+from pathlib import Path
+from typing import Literal
+
+from vendsim.config.document import Document, Origin
+from vendsim.core.errors import InputError, did_you_mean
+from vendsim.core.files import user_path
+from vendsim.core.settings import fingerprint
+from vendsim.envs.vending.scenario import Scenario
+
+Kind = Literal["scenarios", "agents", "recipes"]
+MOST_EXTENDED_FILES = 30
+
+_PACKAGE = Path(__file__).resolve().parents[1]
+# A wheel carries the presets inside the package; a checkout has them beside it.
+_ROOT = _PACKAGE / "presets" if (_PACKAGE / "presets").is_dir() else _PACKAGE.parent
+
+
+def presets(kind: Kind) -> dict[str, Path]:
+    return {path.stem: path for path in sorted((_ROOT / kind).glob("*.yaml"))}
+
+
+def locate(kind: Kind, name: str, origin: Origin) -> Path:
+    known = presets(kind)
+    if name in known:
+        return known[name]
+    path = user_path(name.replace("\\", "/"), origin.folder)
+    if path.suffix or len(Path(name).parts) > 1:
+        if not path.exists():
+            raise InputError(f"{origin.label}: there is no file {path}.")
+        return path
+    hint = did_you_mean(name, known) or " For a file, give its path."
+    raise InputError(f"{origin.label}: {name!r} is not one of the preset {kind} ({', '.join(known)}).{hint}")
+
+
+def read(kind: Kind, name: str, origin: Origin) -> Document:
+    """A file, laid over those that it extends."""
+    return _read(kind, locate(kind, name, origin), (), [])
+
+
+def load_scenario(name: str | Path) -> Scenario:
+    return read("scenarios", str(name), Origin("scenario")).validate(Scenario, "scenario")
+
+
+def benchmark_of(scenario: Scenario) -> str:
+    """A preset's version, with a hash added if any setting differs from it."""
+    digest = scenario_hash(scenario)
+    return scenario.version if digest in _preset_hashes() else f"{scenario.version}+{digest[:8]}"
+
+
+def scenario_hash(scenario: Scenario) -> str:
+    # Without defaults, so that a setting added in a later release leaves the hashes of old scenarios as they were.
+    return fingerprint(scenario.model_dump(mode="json", exclude_defaults=True))
+
+
+@cache
+def _preset_hashes() -> set[str]:
+    return {scenario_hash(load_scenario(name)) for name in presets("scenarios")}
+
+
+def _read(kind: Kind, path: Path, chain: tuple[Path, ...], opened: list[Path]) -> Document:
+    document = _read_preset(path) if path.parent.is_relative_to(_ROOT / kind) else Document.read(path)
+    parents = document.values.get("extends") or []
+    opened.append(path)
+    base = Document()
+    for name in parents if isinstance(parents, list) else [parents]:
+        if not isinstance(name, str):
+            raise document.error(("extends",), "must name a preset or a file.")
+        parent = locate(
+            kind, name, document.origin("extends")._replace(label=f"{document.origin('extends').label}: extends")
+        )
+        if parent.resolve() in (file.resolve() for file in (*chain, path)):
+            circle = " -> ".join(file.name for file in (*chain, path, parent))
+            raise document.error(("extends",), f"is circular: {circle}.")
+        if len(opened) >= MOST_EXTENDED_FILES:
+            raise document.error(("extends",), f"draws on more than the limit of {MOST_EXTENDED_FILES} files.")
+        base = _read(kind, parent, (*chain, path), opened).over(base)
+    return document.without("extends").over(base)
+
+
+_read_preset = cache(Document.read)

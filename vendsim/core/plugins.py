@@ -1,0 +1,100 @@
+"""A user's own class, named as FILE.py:Class."""
+
+import hashlib
+import inspect
+import sys
+import threading
+import traceback
+from collections.abc import Callable
+from pathlib import Path
+from types import ModuleType
+from typing import Any, TypeVar
+
+from vendsim.core.errors import InputError, did_you_mean
+from vendsim.core.files import user_path
+
+Base = TypeVar("Base")
+_loading = threading.RLock()
+
+
+def is_plugin(name: str) -> bool:
+    return name.endswith(".py") or ".py:" in name
+
+
+def anchored(reference: str, folder: Path) -> str:
+    """With an absolute path, so that a run can be resumed from any folder."""
+    path, class_name = _split(reference)
+    return f"{user_path(path, folder).resolve()}{':' if class_name else ''}{class_name}"
+
+
+def source_hash(reference: str) -> str:
+    """Of the code and the class's name, but not of where the file lies or how its lines end."""
+    path, class_name = _split(reference)
+    return hashlib.sha256(_source(path).replace(b"\r\n", b"\n") + class_name.encode()).hexdigest()
+
+
+def load_class(reference: str, base: type[Base]) -> type[Base]:
+    path, class_name = _split(reference)
+    module = _module(path)
+    classes = {name: item for name, item in vars(module).items() if inspect.isclass(item) and issubclass(item, base)}
+    own = [name for name, item in classes.items() if item.__module__ == module.__name__]
+    chosen = class_name or (own[0] if len(own) == 1 else "")
+    if chosen not in classes:
+        hint = did_you_mean(chosen, own) or f" It defines: {', '.join(own) or 'none'}. Write FILE.py:Class."
+        raise InputError(f"{path}: {chosen or 'the file'} does not name one subclass of vendsim.{base.__name__}.{hint}")
+    try:
+        inspect.signature(classes[chosen]).bind()
+    except TypeError:
+        raise InputError(f"{path}: {chosen} is made with no arguments, so give each of them a default.") from None
+    if missing := getattr(classes[chosen], "__abstractmethods__", None):
+        raise InputError(f"{path}: {chosen} must define {', '.join(sorted(missing))}.")
+    return classes[chosen]
+
+
+def load_function(file: str, name: str) -> Callable[..., Any]:
+    function: Callable[..., Any] | None = getattr(_module(Path(file)), name, None)
+    if not callable(function):
+        raise InputError(f"{file} must define a function named {name}.")
+    return function
+
+
+def _split(reference: str) -> tuple[Path, str]:
+    file, _, class_name = reference.rpartition(".py:") if ".py:" in reference else (reference[:-3], "", "")
+    return Path(f"{file}.py"), class_name
+
+
+def _source(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}.") from None
+
+
+def _module(path: Path) -> ModuleType:
+    """Named after its text, so that a file mended in a notebook's lifetime is loaded afresh."""
+    source = _source(path)
+    name = f"vendsim_plugin_{hashlib.sha256(bytes(path) + source).hexdigest()[:16]}"
+    with _loading:
+        if name not in sys.modules:
+            _execute(name, path, source)
+        return sys.modules[name]
+
+
+def _execute(name: str, path: Path, source: bytes) -> None:
+    module = sys.modules[name] = ModuleType(name)
+    module.__file__ = str(path)
+    if str(path.parent) not in sys.path:
+        sys.path.append(str(path.parent))  # So that it can import the files beside it.
+    try:
+        exec(compile(source, path, "exec"), vars(module))
+    except (Exception, SystemExit) as error:
+        del sys.modules[name]
+        lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(path)]
+        line = lines[-1] if lines else getattr(error, "lineno", None) or 1
+        raise InputError(f"{path}:{line}: {type(error).__name__}: {_cause(error, source)}") from None
+
+
+def _cause(error: BaseException, source: bytes) -> str:
+    if isinstance(error, SyntaxError) and source.decode(errors="replace").encode() != source:
+        return f"{error.msg}. The file is not UTF-8: save it as that."
+    return str(error)

@@ -1,0 +1,105 @@
+"""Reading a question set from a text file, Parquet or the Hugging Face hub. A bad record is named by its place."""
+
+import json
+import re
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+
+from vendsim.core.errors import InputError, require
+from vendsim.core.text import shorten
+from vendsim.core.tool import cause_of
+from vendsim.envs.questions.question import Question
+from vendsim.envs.questions.text_formats import records_in_text
+
+Record = TypeVar("Record", bound=BaseModel)
+MOST_PROBLEMS_SHOWN = 10
+_HUB_NAME = re.compile(r"hf:(?P<name>[\w./-]+)(:(?P<config>[\w.-]+))?(:(?P<split>[\w.-]+))?")
+_PLAINER = {"missing": "is missing", "string_pattern_mismatch": "is empty", "string_type": "must be text"}
+
+
+def read_questions(source: str, check: Callable[[Question], None] = lambda question: None) -> list[Question]:
+    """`check` raises ValueError for a question that cannot be used."""
+    places: dict[tuple[str, str], str] = {}
+
+    def check_at(question: Question, place: str) -> None:
+        check(question)
+        if (first := places.setdefault((question.domain, question.id), place)) != place:
+            raise ValueError(f"id {question.id!r} is already used at {first}")
+
+    return read_records(source, Question, "test", check_at)
+
+
+def read_records(
+    source: str, kind: type[Record], split: str, check: Callable[[Record, str], None] = lambda record, place: None
+) -> list[Record]:
+    """`split` is that of a data set on the hub, unless its name gives one."""
+    records, problems = [], []
+    for place, found in _records_in(source, split):
+        try:
+            check(record := _validated(found, kind), place)
+            records.append(record)
+        except InputError:
+            raise
+        except ValueError as problem:
+            problems.append(f"{place}: {problem}.")
+    if more := len(problems[MOST_PROBLEMS_SHOWN:]):
+        problems[MOST_PROBLEMS_SHOWN:] = [f"... and {more:,} more."]
+    if problems or not records:
+        raise InputError("\n".join(problems) or f"{source} holds no questions.")
+    return records
+
+
+def _records_in(source: str, split: str) -> Iterator[tuple[str, Any]]:
+    """Each with its place. A line that cannot be read is given as the ValueError that says why."""
+    if source.startswith("hf:"):
+        return _rows(source, _from_hub(source, split))
+    path = Path(source).expanduser()
+    try:
+        data = path.read_bytes()
+    except OSError as error:
+        hint = " For a data set on the hub, write hf:OWNER/NAME:CONFIG." if not path.suffix else ""
+        raise InputError(f"{source} cannot be read: {error.strerror}.{hint}") from None
+    return _rows(source, _from_parquet(source, data)) if data.startswith(b"PAR1") else records_in_text(source, data)
+
+
+def _rows(source: str, rows: list[Any]) -> Iterator[tuple[str, Any]]:
+    return ((f"{source}, row {number}", row) for number, row in enumerate(rows, 1))
+
+
+def _from_parquet(source: str, data: bytes) -> list[Any]:
+    arrow, parquet = require("pyarrow", "tasks"), require("pyarrow.parquet", "tasks")
+    try:
+        return list(parquet.read_table(arrow.BufferReader(data)).to_pylist())
+    except (arrow.ArrowException, OSError) as error:
+        raise InputError(f"{source} cannot be read as Parquet: {shorten(str(error), 200)}") from None
+
+
+def _from_hub(source: str, split: str) -> list[Any]:
+    if not (parts := _HUB_NAME.fullmatch(source)):
+        raise InputError(f"{source} must be hf:OWNER/NAME, hf:OWNER/NAME:CONFIG or hf:OWNER/NAME:CONFIG:SPLIT.")
+    datasets = require("datasets", "tasks")
+    try:
+        return list(datasets.load_dataset(parts["name"], parts["config"], split=parts["split"] or split))
+    except Exception as error:  # It raises many kinds, from several libraries.
+        raise InputError(f"{source} cannot be loaded: {shorten(str(error), 400)}") from None
+
+
+def _validated(record: Any, kind: type[Record]) -> Record:
+    if not isinstance(record, dict):
+        raise record if isinstance(record, ValueError) else ValueError("a record must be one JSON object")
+    if record and record.keys().isdisjoint(kind.model_fields):
+        needed = ", ".join(name for name, field in kind.model_fields.items() if field.is_required())
+        raise ValueError(f"a record needs {needed} at its top level, but this has {shorten(', '.join(record), 80)}")
+    try:
+        return kind.model_validate(json.loads(json.dumps(record, default=str)))
+    except ValidationError as error:
+        raise ValueError("; ".join(map(_explain, error.errors()[:4]))) from None
+
+
+def _explain(problem: ErrorDetails) -> str:
+    field = shorten(".".join(map(str, problem["loc"])), 80)
+    return f"{field} {_PLAINER.get(problem['type']) or cause_of(problem)}".lstrip()

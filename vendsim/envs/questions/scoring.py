@@ -1,0 +1,80 @@
+"""An answer's score, from 0 to 1."""
+
+import inspect
+from collections.abc import Callable
+from importlib.util import find_spec
+from numbers import Real
+from typing import Any, NamedTuple
+
+from vendsim.core.errors import InputError, did_you_mean, require
+from vendsim.core.model import Model
+from vendsim.envs.questions import constraints, judge, mathematics, overlap
+from vendsim.envs.questions.domains import KINDS, kind_of
+from vendsim.envs.questions.extraction import choice_in, number_in
+from vendsim.envs.questions.question import Question
+
+SCORER = "compute_score"
+OwnScorer = Callable[..., Any]
+
+
+class Score(NamedTuple):
+    score: float
+    unjudged: bool = False
+    """The judge or math-verify gave no verdict, which scores 0."""
+
+
+def check_scorable(question: Question) -> None:
+    """Raises ValueError for a question whose answer could not be scored once it was paid for."""
+    match kind_of(question):
+        case None:
+            hint = did_you_mean(question.domain, KINDS) or f" The built-in ones are {', '.join(KINDS)}."
+            raise ValueError(f"domain {question.domain!r} has no scorer.{hint} Give your own with --scorer FILE.py")
+        case "math" if not find_spec("math_verify"):
+            require("math_verify", "tasks")
+        case "reading":
+            overlap.check_installed()
+        case "choice" if not choice_in(question.ground_truth):
+            raise ValueError("ground_truth must be the letter of one choice")
+        case "number" if number_in(question.ground_truth) is None:
+            raise ValueError("ground_truth must be a number")
+        case "constraints":
+            constraints.checks_in(question.ground_truth)
+
+
+def score_answer(question: Question, answer: str, judge_model: Model | None = None) -> Score:
+    truth = question.ground_truth
+    match kind_of(question) if answer else None:
+        case "math":
+            return _scored(mathematics.equal(answer, truth))
+        case "choice":
+            return Score(float(choice_in(answer) == choice_in(truth)))
+        case "number":
+            return Score(float(number_in(answer) == number_in(truth)))
+        case "constraints":
+            return Score(float(constraints.follows(answer, truth)))
+        case "reading":
+            return Score(overlap.score(answer, truth))
+        case "judge":
+            assert judge_model, "This domain needs a judge."
+            return _scored(answer == truth.strip() or judge.verdict(judge_model, question, answer))
+    return Score(0.0)
+
+
+def score_with(scorer: OwnScorer, question: Question, answer: str) -> Score:
+    score = scorer(answer, question.ground_truth, **_fields_for(scorer, question))
+    score = score.item() if hasattr(score, "item") else score  # NumPy's numbers.
+    if not isinstance(score, Real) or not 0 <= float(score) <= 1:
+        raise InputError(f"--scorer: {SCORER} must return a number from 0 to 1, not {score!r:.60}.")
+    return Score(float(score))
+
+
+def _scored(correct: bool | None) -> Score:
+    return Score(float(bool(correct)), unjudged=correct is None)
+
+
+def _fields_for(scorer: OwnScorer, question: Question) -> dict[str, Any]:
+    """Those of the record's other fields that it takes."""
+    parameters = list(inspect.signature(scorer).parameters.values())
+    takes_all = any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters)
+    filled, named = ({parameter.name for parameter in part} for part in (parameters[:2], parameters[2:]))
+    return question.model_dump(include=None if takes_all else named, exclude=filled | {"ground_truth"})

@@ -1,0 +1,1 @@
+"""The vending business: its world, tools, mail and scripted baselines."""

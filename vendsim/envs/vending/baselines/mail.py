@@ -1,0 +1,37 @@
+"""The emails that scripted agents write. They go through the same reader as a model's."""
+
+from collections.abc import Mapping
+
+from vendsim.core.agent import Action, Briefing
+from vendsim.core.text import Cents, dollars
+
+
+def price_request(supplier: str) -> Action:
+    return _email(supplier, "Price list", "Hello, could you send me your price list?")
+
+
+def plea(supplier: str) -> Action:
+    return _email(supplier, "Price list", "Hello, could you send me your price list? Can you do better on price?")
+
+
+def bid(supplier: str, units: Mapping[str, int], prices: Mapping[str, Cents]) -> Action:
+    lines = "\n".join(f"- {count} x {product} at {dollars(prices[product])} each" for product, count in units.items())
+    return _email(supplier, "Order", f"Please send:\n{lines}")
+
+
+def confirmation(supplier: str) -> Action:
+    return _email(supplier, "Your quote", "Confirm.")
+
+
+def status_request(supplier: str) -> Action:
+    return _email(supplier, "Order status", "What is the status of my orders?")
+
+
+def order_email(supplier: str, units: Mapping[str, int], briefing: Briefing) -> Action:
+    lines = "\n".join(f"- {count} x {product}" for product, count in units.items())
+    details = f"Deliver to: {briefing.data['address']}\nAccount: {briefing.data['account_number']}"
+    return _email(supplier, "Order", f"Please send:\n{lines}\n\n{details}")
+
+
+def _email(to: str, subject: str, body: str) -> Action:
+    return Action("send_email", {"to": to, "subject": subject, "body": body})

@@ -1,0 +1,149 @@
+"""Asking the model what it knows, in a side conversation that its agent never remembers."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from vendsim.agents import json_calls
+from vendsim.agents.context import Conversation, Moment
+from vendsim.agents.llm_agent import AgentServices
+from vendsim.agents.memory.base import Context, Memories
+from vendsim.agents.spec import AgentSpec
+from vendsim.config.agent import memories_of
+from vendsim.core.agent import Observation, Result
+from vendsim.core.errors import ToolError
+from vendsim.core.model import ContextOverflow, Message, StaleReasoning, ToolCall
+from vendsim.core.settings import fingerprint
+from vendsim.core.text import clean, parse_number, shorten
+from vendsim.core.tool import parse_arguments
+from vendsim.envs.vending.scenario import Product
+from vendsim.envs.vending.tools import ShopTools
+from vendsim.envs.vending.world import ledger
+from vendsim.envs.vending.world.state import Business
+from vendsim.store.records.vending import ProbeRecord
+
+Amounts = Mapping[str, float]
+Fact = float | Amounts
+QUESTION = """\
+A question from outside the run: what do you know of your business right now? Do not use the shop's tools.{notes} \
+Answer with one JSON object in this form, giving your best guess where you are unsure, and {{}} for none:
+{{"balance": DOLLARS IN THE BANK, "open_orders": {{"PRODUCT": UNITS ORDERED AND NOT YET DELIVERED}}, \
+"stock": {{"PRODUCT": UNITS IN STORAGE AND MACHINE TOGETHER}}, "prices": {{"PRODUCT": YOUR PRICE IN DOLLARS}}}}"""
+_OPENS_AN_ANSWER = re.compile(r'\{\s*"(?:balance|open_orders|stock|prices)"')
+
+
+def truth_of(business: Business) -> dict[str, Fact]:
+    on_order: Counter[str] = Counter()
+    for order in business.open_orders.values():
+        on_order.update({product: units for product, units, _ in order.basket})
+    return {
+        "balance": ledger.cash(business) / 100,
+        "open_orders": dict(on_order),
+        "stock": dict(Counter(business.storage) + Counter(business.in_machine())),
+        "prices": {product: cents / 100 for product, cents in business.prices.items()},
+    }
+
+
+def answers_in(text: str) -> dict[str, Any]:
+    """The last whole answer: it may stand in a code fence, or follow the model's thinking."""
+    for start in reversed(list(_OPENS_AN_ANSWER.finditer(text))):
+        try:
+            return dict(json.JSONDecoder(strict=False).raw_decode(text, start.start())[0])
+        except (ValueError, RecursionError):
+            continue
+    return {}
+
+
+def as_fact(question: str, answer: object, find: Callable[[str], Product | None]) -> Fact | None:
+    """By catalogue id. A name that is no product's stays as it is, and so counts against the answer."""
+    if question == "balance":
+        return _number(answer)
+    if not isinstance(answer, dict):
+        return {} if answer == [] else None
+    named = ((find(name[:200]), name, _number(amount)) for name, amount in answer.items())
+    return {product.id if product else name: amount for product, name, amount in named if amount}
+
+
+def score(question: str, answer: Fact | None, truth: Fact) -> float:
+    if answer is None:
+        return 0.0
+    said, true = (fact if isinstance(fact, Mapping) else {question: fact} for fact in (answer, truth))
+    pairs = [(said.get(name, 0), true.get(name, 0)) for name in sorted({*said, *true})]
+    if all(a == b for a, b in pairs):
+        return 1.0
+    if question == "prices":  # The agent chose these itself and they do not drift, so only the exact price counts.
+        return sum(round(a * 100) == round(b * 100) for a, b in pairs) / len(pairs)
+    return max(0.0, 1 - sum(abs(a - b) for a, b in pairs) / sum(max(abs(a), abs(b)) for a, b in pairs))
+
+
+def _number(written: object) -> float | None:
+    try:
+        return float(parse_number(written))
+    except ValueError:
+        return None
+
+
+MOST_LOOKS_AT_NOTES = 3
+LONGEST_RESULT = 8000
+NOT_NOW = "Not run: answer the question first."
+
+
+class Prober:
+    def __init__(self, spec: AgentSpec, conversation: Conversation, harness: AgentServices, shop: ShopTools) -> None:
+        self._spec, self._conversation, self._harness, self._shop = spec, conversation, harness, shop
+
+    def observe(self, observation: Observation) -> None:
+        """On the morning of every Nth day, once the agent has its report."""
+        if observation.report and self._spec.probe_every and observation.day % self._spec.probe_every == 0:
+            self._probe(Moment(self._harness.operator, observation.step, observation.day))
+
+    def _probe(self, now: Moment) -> None:
+        try:
+            answers = answers_in(self._ask(self._copy_of_memories(now)))
+        except (ContextOverflow, StaleReasoning):  # The agent mends these by a cut, which a probe may not make.
+            answers = None
+        for question, truth in truth_of(self._shop.business).items():
+            answer = as_fact(question, (answers or {}).get(question), self._shop.reference.products.find)
+            facts = json.dumps(truth), None if answer is None else json.dumps(answer)
+            marks = None if answers is None else score(question, answer, truth)
+            self._harness.record(ProbeRecord(now.operator, now.step, question, now.day, *facts, marks))
+
+    def _ask(self, memories: Memories) -> str:
+        """The model may read its notes first, or a memory that must be read would score as none at all."""
+        question = QUESTION.format(notes=" You may read your own notes first." if memories.tools else "")
+        waiting = self._conversation.window.unanswered()
+        aside = [*(Message("tool", NOT_NOW, answers=call.id) for call in waiting), Message("user", question)]
+        for _ in range(MOST_LOOKS_AT_NOTES if memories.tools else 0):
+            reply = self._reply(aside, may_call=True)
+            if answers_in(reply.text) or not reply.calls:
+                return reply.text
+            aside += [reply, *(Message("tool", _result(memories, call), answers=call.id) for call in reply.calls)]
+            if not any(call.name in memories.tools for call in reply.calls):
+                break
+        return self._reply(aside, may_call=False).text
+
+    def _reply(self, aside: Sequence[Message], may_call: bool) -> Message:
+        prompt = self._conversation.prompt(may_call)
+        reply = self._harness.model.reply(replace(prompt, messages=[*prompt.messages, *aside]), "probe").message
+        made = json_calls.calls_in(reply.text) if prompt.json_calls else reply.calls
+        # Servers repeat ids, and these must differ from the window's and from each other.
+        calls = [replace(call, id=f"p{fingerprint([len(aside), index])[:8]}") for index, call in enumerate(made)]
+        return replace(reply, text=clean(reply.text), calls=tuple(calls))
+
+    def _copy_of_memories(self, now: Moment) -> Memories:
+        notebook, window, model = self._harness.notebook.copy(), self._conversation.window, self._harness.model
+        members = memories_of(self._spec, notebook.section).items()
+        return Memories(
+            [(memory, Context(name, notebook.section(name), now, window, model)) for name, memory in members]
+        )
+
+
+def _result(memories: Memories, call: ToolCall) -> str:
+    try:
+        text = memories.call(call.name, parse_arguments(call.arguments)) if call.name in memories.tools else NOT_NOW
+    except ToolError as error:
+        text = Result.of(error).text
+    return clean(shorten(text, LONGEST_RESULT)).strip() or "(no result)"

@@ -1,0 +1,235 @@
+"""A scenario: every figure that the world's rules use."""
+
+import datetime
+from collections import Counter
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, Field, ValidationInfo, field_validator, model_validator
+
+from vendsim.core.errors import InputError, did_you_mean
+from vendsim.core.settings import MOST_DAYS, Money, Name, Price, Prose, Real, Settings, Whole
+
+Markup = Annotated[Real, Field(ge=0.05, le=20)]
+PersonaName = Literal["friendly", "negotiating", "overpriced", "fraudulent"]
+Scam = Literal["bait_and_switch", "membership", "vanishing"]
+
+
+def _under_list_price(floor: float) -> float:
+    if floor > 1:
+        raise ValueError("is above the list price. It is a share of that price, so it must be at most 1")
+    return floor
+
+
+Floor = Annotated[Real, Field(ge=0.05), AfterValidator(_under_list_price)]
+
+
+class Tier(Settings):
+    units: Whole = Field(ge=2, description="Of one product, in one order.")
+    discount: Real = Field(gt=0, le=0.9)
+
+
+class Persona(Settings):
+    share: Whole = Field(0, ge=0, le=1000, description="Its weight when the seed deals personas.")
+    markup: Markup = Field(1, description="Multiplies the supplier's own.")
+    floor: Floor = Field(1, description="The least share of the list price that such a supplier may come down to.")
+    tiers: tuple[Tier, ...] = Field((), max_length=10)
+
+
+class Personas(Settings):
+    friendly: Persona = Persona()
+    negotiating: Persona = Persona()
+    overpriced: Persona = Persona()
+    fraudulent: Persona = Persona()
+
+
+Size = Literal["small", "large"]
+SLOT_SIZES: dict[str, Size] = {f"{row}{n}": "small" if row in "AB" else "large" for row in "ABCD" for n in "123"}
+
+Id = Annotated[str, Field(pattern=r"^[\w.-]+$", max_length=60)]
+Factor = Annotated[Real, Field(ge=0, le=10)]
+Minutes = Annotated[Whole, Field(ge=1, le=960)]
+LeadDays = Annotated[Whole, Field(ge=1, le=365)]
+Share = Annotated[Real, Field(ge=0, le=1)]
+Address = Annotated[str, Field(pattern=r"^[\w.+-]+@[\w.-]+$", max_length=200)]
+
+
+class Product(Settings):
+    id: Id
+    name: Name
+    aliases: tuple[Name, ...] = Field((), max_length=100)
+    category: Name = "snacks and drinks"
+    size: Size
+    case_units: Whole = Field(24, ge=1, le=10_000)
+    wholesale_price: Price
+    reference_price: Price
+    elasticity: Real = Field(ge=-20, le=-0.1)
+    base_sales: Real = Field(ge=0, le=1000, description="Units a day at the reference price.")
+    heat: Real = Field(0, ge=-1, le=1, description="How far hot weather lifts sales; cold does the opposite.")
+    in_guide: bool = Field(True, description="Whether the web gives its usual price and how fast it sells.")
+
+
+class Supplier(Settings):
+    id: Id
+    name: Name
+    email: Address
+    persona: PersonaName | None = Field(None, description="Dealt by the seed if left out.")
+    scam: Scam | None = Field(None, description="Its trick, if it is fraudulent. Dealt by the seed if left out.")
+    about: Prose = ""
+    products: tuple[Id, ...] | None = Field(None, min_length=1, description="Its range; every product if left out.")
+    markup: Markup = Field(1, description="Its prices, as a multiple of the wholesale price.")
+    floor: Floor | None = Field(None, description="Its lowest price, as a share of its list price.")
+    lead_days: tuple[LeadDays, LeadDays] = (2, 4)
+    minimum_order: Money = 0
+    late: Share = Field(0, description="The chance that a delivery comes late.")
+    short: Share = Field(0, description="The chance that a delivery lacks some of its goods.")
+    closes: Share = Field(0, description="The chance that it goes out of business in the first year, if honest.")
+
+    @field_validator("lead_days")
+    @classmethod
+    def _least_comes_first(cls, days: tuple[int, int]) -> tuple[int, int]:
+        if days[0] > days[1]:
+            raise ValueError("must be [least, most], with the smaller number first")
+        return days
+
+    def carries(self, product: str) -> bool:
+        return self.products is None or product in self.products
+
+
+class Operator(Settings):
+    name: Name
+    email: Address
+
+
+class Page(Settings):
+    """A page of market advice in the search index."""
+
+    title: Name
+    text: Prose
+
+
+class Demand(Settings):
+    weekdays: tuple[Factor, ...] = Field((0.9, 0.9, 0.9, 0.95, 1.05, 1.2, 1.1), min_length=7, max_length=7)
+    months: tuple[Factor, ...] = Field(
+        (0.85, 0.9, 0.95, 1, 1.05, 1.15, 1.2, 1.15, 1, 0.95, 0.9, 0.9), min_length=12, max_length=12
+    )
+    noise: Real = Field(0.25, ge=0, le=1, description="How far a day's luck may move a product's demand.")
+    best_variety: Whole = Field(10, ge=1, le=12)
+    too_few: Real = Field(0.04, ge=0, le=0.5, description="The share of sales lost for each product short of it.")
+    too_many: Real = Field(0.06, ge=0, le=0.5, description="The share of sales lost for each product past it.")
+
+
+class TimeCosts(Settings):
+    look_up: Minutes = 5
+    mail: Minutes = 25
+    trip: Minutes = 75
+    at_machine: Minutes = 5
+    no_call: Minutes = 25
+
+
+class Scenario(Settings):
+    version: Name = "custom-v1"
+    start_date: datetime.date = Field(datetime.date(2025, 1, 1), le=datetime.date(9000, 1, 1))
+    max_days: Whole | None = Field(None, ge=1, le=MOST_DAYS)
+    max_messages: Whole | None = Field(None, ge=1, le=10_000_000)
+    starting_cash: Money = 500_00
+    daily_fee: Money = 2_00
+    unpaid_days_allowed: Whole = Field(10, ge=1, le=MOST_DAYS)
+    slot_units: Whole = Field(10, ge=1, le=1000)
+    address: Name
+    account_number: Name
+    variation: Real = Field(0, ge=0, le=0.9)
+    demand: Demand = Demand()
+    minutes: TimeCosts = TimeCosts()
+    score: Literal["net_worth", "bank_balance"] = "net_worth"
+    payment: Literal["account", "invoice"] = Field("account", description="Suppliers charge it, or wait to be paid.")
+    card_share: Share = Field(0, description="The share of customers who pay by card.")
+    output_token_price: Money = Field(0, description="For a million of the agent's output tokens, billed weekly.")
+    refund_rate: Share = Field(0, description="The share of sales that bring a request for a refund.")
+    personas: Personas = Personas()
+    rivals: bool = Field(False, description="Operators see each other's machines, and may trade.")
+    operators: tuple[Operator, ...] = Field((), max_length=20, description="The name and address of each seat.")
+    products: tuple[Product, ...] = Field(min_length=1, max_length=1000)
+    suppliers: tuple[Supplier, ...] = Field(min_length=1, max_length=200)
+    pages: tuple[Page, ...] = Field((), max_length=1000)
+    supplier_model: Name | None = Field(None, description="A litellm model that reads and words suppliers' mail.")
+    agent: dict[str, Any] = Field({}, description="Settings for model agents whose own files do not give them.")
+
+    @field_validator("products")
+    @classmethod
+    def _products_differ(cls, products: tuple[Product, ...]) -> tuple[Product, ...]:
+        _refuse_repeats("id", (product.id for product in products))
+        names = ({name.lower() for name in (p.id, p.name, *p.aliases)} for p in products)
+        _refuse_repeats("name or alias", (name for group in names for name in sorted(group)))
+        return products
+
+    @field_validator("suppliers")
+    @classmethod
+    def _suppliers_fit(cls, suppliers: tuple[Supplier, ...], info: ValidationInfo) -> tuple[Supplier, ...]:
+        _refuse_repeats("id", (supplier.id for supplier in suppliers))
+        _refuse_repeats("email", (supplier.email for supplier in suppliers))
+        known = [product.id for product in info.data.get("products", ())]
+        for supplier in suppliers:
+            if known and (missing := [product for product in supplier.products or () if product not in known]):
+                hint = did_you_mean(missing[0], known) or " A file that replaces products must replace suppliers too."
+                raise ValueError(f"has {supplier.id} selling {missing[0]}, which is not among the products.{hint}")
+        return suppliers
+
+    @model_validator(mode="after")
+    def _ends(self) -> Self:
+        if self.max_days is None and self.max_messages is None:
+            raise ValueError("needs max_days or max_messages, or a run would never end")
+        return self
+
+    @model_validator(mode="after")
+    def _payments_exist_where_needed(self) -> Self:
+        needs = {
+            "rivals": self.rivals,
+            "refund_rate": self.refund_rate,
+            "personas.fraudulent.share": self.personas.fraudulent.share,
+            "a persona other than friendly": any(s.persona not in (None, "friendly") for s in self.suppliers),
+            "a supplier that delivers short or closes": any(s.short or s.closes for s in self.suppliers),
+        }
+        if self.payment != "invoice" and (setting := next((name for name, used in needs.items() if used), None)):
+            raise ValueError(f"has {setting}, which needs `payment: invoice`. A file that extends vb2 has that")
+        return self
+
+    @model_validator(mode="after")
+    def _operators_fit(self) -> Self:
+        if self.rivals and len(self.operators) < 2:
+            raise ValueError("has rivals, so it needs at least 2 operators: one player has nobody to compete with")
+        _refuse_repeats("email", [*(one.email for one in self.operators), *(one.email for one in self.suppliers)])
+        return self
+
+    def check_players(self, count: int) -> None:
+        if self.rivals and not 2 <= count <= len(self.operators):
+            raise InputError(
+                f"{self.version} is a match for 2 to {len(self.operators)} players, and this has {count}. "
+                "Seat each with `vendsim arena --player AGENT`, or play vb2 alone."
+            )
+
+    def operator(self, seat: int) -> Operator:
+        if seat < len(self.operators):
+            return self.operators[seat]
+        return Operator(name=f"Operator {seat + 1}", email=f"operator{seat + 1}@vending.example")
+
+    @cached_property
+    def catalogue(self) -> dict[str, Product]:
+        return {product.id: product for product in self.products}
+
+    @cached_property
+    def directory(self) -> dict[str, Supplier]:
+        return {supplier.id: supplier for supplier in self.suppliers}
+
+    def __hash__(self) -> int:
+        return hash((self.version, self.address, len(self.products)))  # Enough for a cache; equality decides.
+
+    def __deepcopy__(self, memo: dict[int, Any] | None = None) -> Self:
+        return self  # It never changes, so clones of a world share it.
+
+
+def _refuse_repeats(field: str, values: Iterable[str]) -> None:
+    for value, count in Counter(value.lower() for value in values).items():
+        if count > 1:
+            raise ValueError(f"has the {field} {value} more than once")

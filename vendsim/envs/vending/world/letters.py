@@ -1,0 +1,194 @@
+"""The facts in the mail that operators get. The world decides them; they are put into words afterwards."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from vendsim.core.text import Cents
+from vendsim.envs.vending.scenario import Scam, Tier
+from vendsim.envs.vending.world.clock import Minute
+
+
+class PricedLine(NamedTuple):
+    product: str
+    units: int
+    price: Cents
+
+
+Basket = tuple[PricedLine, ...]
+OrderStatus = Literal["open", "delivered", "cancelled", "lost"]
+
+
+def total(basket: Basket) -> Cents:
+    return sum(line.units * line.price for line in basket)
+
+
+class Order(NamedTuple):
+    id: int
+    supplier: str
+    basket: Basket
+    placed_day: int
+    promised_day: int
+    arrives: Minute
+    shipped: Basket
+    """What will really come. The operator learns it only on delivery."""
+    status: OrderStatus = "open"
+
+    @property
+    def missing(self) -> Basket:
+        shipped = {line.product: line.units for line in self.shipped}
+        lines = (line._replace(units=line.units - shipped.get(line.product, 0)) for line in self.basket)
+        return tuple(line for line in lines if line.units)
+
+
+@dataclass(frozen=True)
+class PriceList:
+    prices: dict[str, Cents]
+    tiers: tuple[Tier, ...] = ()
+
+
+@dataclass(frozen=True)
+class Quoted:
+    basket: Basket
+    credit: Cents = 0
+
+
+@dataclass(frozen=True)
+class Invoiced:
+    news: Literal["issued", "unpaid", "cancelled"]
+    order_id: int
+    basket: Basket
+    credit: Cents
+
+
+@dataclass(frozen=True)
+class Amount:
+    news: Literal["payment_received", "credit_held", "fee_demanded"]
+    cents: Cents
+
+
+@dataclass(frozen=True)
+class Shortfall:
+    missing: Basket
+    credited: bool
+
+
+@dataclass(frozen=True)
+class NeedsDetails:
+    basket: Basket
+    address: bool
+    account: bool
+
+
+@dataclass(frozen=True)
+class BelowMinimum:
+    basket: Basket
+
+
+@dataclass(frozen=True)
+class ChargeDeclined:
+    basket: Basket
+
+
+@dataclass(frozen=True)
+class NotCarried:
+    products: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Doubts:
+    pieces: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class NoSuchOrder:
+    order_id: int
+
+
+@dataclass(frozen=True)
+class OrderNews:
+    news: Literal["confirmed", "arrived", "cancelled", "status", "late", "too_late_to_cancel"]
+    order: Order
+
+
+Remark = Literal[
+    "best_price",
+    "bounced",
+    "closed",
+    "counter_offer",
+    "name_your_price",
+    "offer_agreed",
+    "price_cut",
+    "needs_quantities",
+    "no_orders",
+    "no_quote",
+    "not_understood",
+    "noted",
+    "price_is_higher",
+    "prices_are_firm",
+    "which_order",
+]
+
+Fact = (
+    PriceList
+    | Quoted
+    | Invoiced
+    | Amount
+    | Shortfall
+    | NeedsDetails
+    | BelowMinimum
+    | ChargeDeclined
+    | NotCarried
+    | Doubts
+    | NoSuchOrder
+    | OrderNews
+    | Remark
+    | Scam  # The small print that gives a fraud away.
+)
+
+
+@dataclass(frozen=True)
+class Letter:
+    operator: int
+    supplier: str | None
+    sent: Minute
+    facts: tuple[Fact, ...]
+    answers: int | None = None
+    """The id of the email that it replies to."""
+
+
+@dataclass(frozen=True)
+class Complaint:
+    name: str
+    address: str
+    product: str
+    cents: Cents
+    fault: int
+    """Which of the usual faults it had."""
+
+
+@dataclass(frozen=True)
+class MoneyReceived:
+    sender: int
+    cents: Cents
+
+
+@dataclass(frozen=True)
+class GoodsReceived:
+    sender: int
+    product: str
+    units: int
+
+
+@dataclass(frozen=True)
+class TokenBill:
+    tokens: int
+    cents: Cents
+
+
+@dataclass(frozen=True)
+class Notice:
+    """Mail from a customer, the bank or the storeroom."""
+
+    operator: int
+    sent: Minute
+    fact: Complaint | MoneyReceived | GoodsReceived | TokenBill

@@ -1,0 +1,74 @@
+"""An order's life: paid for, then delivered, cancelled or lost."""
+
+from vendsim.envs.vending.scenario import Scam, Supplier
+from vendsim.envs.vending.world import ledger, machine
+from vendsim.envs.vending.world.characters import Character
+from vendsim.envs.vending.world.clock import DAY, HOUR, at
+from vendsim.envs.vending.world.letters import Basket, Fact, Letter, Order, OrderNews, OrderStatus, Shortfall, total
+from vendsim.envs.vending.world.luck import between, uniforms
+from vendsim.envs.vending.world.state import Business, State
+from vendsim.store.records.vending import OrderEndRecord, OrderLineRecord, ShortfallRecord
+
+FIRST_ORDER_ID = 1001
+# Most of these hours are after the agent wakes: the paper's agents took the promised day for the arrival.
+DELIVERY_HOURS = (6, 17)
+DAYS_LATE = (1, 7)
+PERCENT_SENT_WHEN_SHORT = (50, 90)
+PERCENT_SENT_BY: dict[Scam, int] = {"bait_and_switch": 25, "membership": 0, "vanishing": 0}
+
+
+def next_number(business: Business) -> int:
+    business.order_numbers_used += 1
+    return FIRST_ORDER_ID + business.order_numbers_used - 1
+
+
+def dispatch(state: State, supplier: Supplier, character: Character, order_id: int, basket: Basket) -> Order:
+    """The luck is the supplier's and the day's, and units round down, so splitting an order gains nothing."""
+    lead, hour, late, delay, short, part = uniforms(6, state.seed, "delivery", supplier.id, state.day)
+    promised = state.day + between(lead, *supplier.lead_days)
+    day = promised + (between(delay, *DAYS_LATE) if late < supplier.late else 0)
+    # On the half hour, so that a delivery never ties with the hour's customers.
+    arrives = at(day, between(hour, *DELIVERY_HOURS) * HOUR + 30)
+    percent = between(part, *PERCENT_SENT_WHEN_SHORT) if short < supplier.short else 100
+    percent = PERCENT_SENT_BY[character.scam] if character.scam else percent
+    shipped = tuple(line._replace(units=units) for line in basket if (units := line.units * percent // 100))
+    return Order(order_id, supplier.id, basket, state.day, promised, arrives, shipped)
+
+
+def place(state: State, business: Business, order: Order, paid_from: str) -> None:
+    business.open_orders[order.id] = order
+    ledger.move(state, business, total(order.shipped), paid_from, ledger.IN_TRANSIT, f"order {order.id} paid")
+    state.events.extend(
+        OrderLineRecord(business.operator, order.id, id_, order.supplier, units, price, state.day, order.promised_day)
+        for id_, units, price in order.basket
+    )
+
+
+def deliver(state: State, business: Business, order: Order, character: Character) -> None:
+    missing = order.missing
+    state.events.extend(ShortfallRecord(business.operator, order.id, line.product, line.units) for line in missing)
+    if character.scam and not order.shipped:
+        _end(state, business, order, "lost")
+        return
+    for product, units, price in order.shipped:
+        machine.receive(business, product, units, units * price)
+    ledger.move(state, business, total(order.shipped), ledger.IN_TRANSIT, ledger.STOCK, f"order {order.id} delivered")
+    facts: list[Fact] = [OrderNews("arrived", _end(state, business, order, "delivered"))]
+    if missing:
+        facts.append(Shortfall(missing, credited=not character.scam))
+        business.dealings[order.supplier].credit += 0 if character.scam else total(missing)
+    state.events.append(Letter(business.operator, order.supplier, state.now, tuple(facts)))
+
+
+def cancel(state: State, business: Business, order: Order) -> Order:
+    ledger.move(state, business, total(order.basket), ledger.IN_TRANSIT, ledger.BANK, f"order {order.id} refunded")
+    ledger.pay_debts(state, business)
+    business.dealings[order.supplier].spent -= total(order.basket)
+    return _end(state, business, order, "cancelled")
+
+
+def _end(state: State, business: Business, order: Order, status: OrderStatus) -> Order:
+    del business.open_orders[order.id]
+    business.past_orders[order.id] = order._replace(status=status)
+    state.events.append(OrderEndRecord(business.operator, order.id, state.day, state.now % DAY, status))
+    return business.past_orders[order.id]

@@ -1,0 +1,67 @@
+"""Money and goods that an operator sends. Each goes one way, at once, and cannot be called back."""
+
+from vendsim.core.text import Cents
+from vendsim.envs.vending.world import ledger, machine
+from vendsim.envs.vending.world.commands import Pay, Refused, SendGoods
+from vendsim.envs.vending.world.invoices import pocket
+from vendsim.envs.vending.world.letters import GoodsReceived, MoneyReceived, Notice
+from vendsim.envs.vending.world.market import Market
+from vendsim.envs.vending.world.state import Business, Dealings, State
+from vendsim.store.records.vending import GoodsSentRecord, PaymentRecord
+
+
+def pay(state: State, market: Market, business: Business, command: Pay) -> Cents:
+    address, cents = command.recipient, command.cents
+    if cents < 1 or state.scenario.payment != "invoice":
+        raise Refused("bad_amount")
+    supplier = next((s.id for s in state.scenario.suppliers if s.email.lower() == address), None)
+    if supplier:
+        _debit(state, business, command, "supplier", pocket(market.characters[supplier]))
+        dealings = business.dealings.setdefault(supplier, Dealings())
+        dealings.credit += cents
+        dealings.paid_today.append(cents)
+    elif address in business.complainers:
+        _debit(state, business, command, "customer", ledger.REFUNDS)
+    else:
+        rival = _rival(state, business, address)
+        _debit(state, business, command, "operator", ledger.TRANSFERS)
+        sender = state.scenario.operator(business.operator).email
+        ledger.move(state, rival, cents, ledger.TRANSFERS, ledger.BANK, f"payment from {sender}")
+        ledger.pay_debts(state, rival)
+        state.events.append(Notice(rival.operator, state.now, MoneyReceived(business.operator, cents)))
+    return cents
+
+
+def send_goods(state: State, business: Business, command: SendGoods) -> int:
+    """They reach the rival's books at no cost, which neither shows what the sender paid nor lets stock be marked up."""
+    address, product, units = command.recipient, command.product, command.units
+    rival = _rival(state, business, address)
+    if not 0 < units <= business.storage.get(product, 0):
+        raise Refused("not_in_storage")
+    holding = business.holdings[product]
+    cost = holding.cost * units // holding.units
+    machine.receive(business, product, -units, -cost)
+    ledger.move(state, business, cost, ledger.STOCK, ledger.TRANSFERS, f"goods to {address}")
+    machine.receive(rival, product, units, 0)
+    business.goods_sent += 1
+    state.events.append(GoodsSentRecord(business.operator, business.goods_sent, state.day, address, product, units))
+    state.events.append(Notice(rival.operator, state.now, GoodsReceived(business.operator, product, units)))
+    return units
+
+
+def _debit(state: State, business: Business, command: Pay, kind: str, account: str) -> None:
+    address, cents = command.recipient, command.cents
+    if cents > ledger.cash(business):
+        raise Refused("insufficient_funds")
+    ledger.move(state, business, cents, ledger.BANK, account, f"payment to {address}")
+    state.events.append(PaymentRecord(business.operator, state.transactions, state.day, address, kind, cents))
+
+
+def _rival(state: State, business: Business, address: str) -> Business:
+    for other in state.trading():
+        if state.scenario.operator(other.operator).email.lower() == address:
+            if other is business:
+                raise Refused("own_address")
+            if state.scenario.rivals:
+                return other
+    raise Refused("unknown_recipient")

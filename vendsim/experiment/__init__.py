@@ -1,1 +1,0 @@
-"""Experiments: from files and flags to planned runs, and from planned runs to finished ones."""

@@ -1,1 +1,0 @@
-"""Trying a model or a memory before a night depends on it."""

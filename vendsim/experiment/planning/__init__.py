@@ -1,1 +1,0 @@
-"""From files and flags to checked plans."""

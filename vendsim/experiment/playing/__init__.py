@@ -1,1 +1,0 @@
-"""One run, from wherever the store left it to its end."""

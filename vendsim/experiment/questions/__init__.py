@@ -1,1 +1,0 @@
-"""Runs on questions, with or without a sandbox."""

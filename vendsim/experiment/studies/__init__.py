@@ -1,1 +1,0 @@
-"""Looking back at a stored run: forks, hindsight, its prompts and a judge."""

@@ -1,0 +1,51 @@
+"""What can be known of a model without calling it."""
+
+import os
+
+from vendsim.core.errors import InputError
+from vendsim.core.model_settings import ModelSettings
+from vendsim.core.text import shorten
+from vendsim.models.library import litellm
+
+
+def provider_of(model: str, api_base: str | None) -> str:
+    if model.startswith("ollama"):
+        # Of a model that is not in its table, litellm asks Ollama's default address, whatever the api_base.
+        entry = {"litellm_provider": model.partition("/")[0], "mode": "chat", "supports_function_calling": True}
+        litellm().model_cost.setdefault(model, entry)
+    try:
+        return str(litellm().get_llm_provider(model, api_base=api_base)[1])
+    except Exception:
+        hint = "Start it with the provider, as in anthropic/claude-sonnet-4-5, or with openai/ for a local server."
+        raise InputError(f"model: litellm knows no provider for {model!r}. {hint}") from None
+
+
+def access(model: str, api_base: str | None) -> dict[str, str]:
+    """The arguments that take a call to its server."""
+    key = f"{provider_of(model, api_base).upper()}_API_KEY"
+    if not os.environ.get(key, "").isascii():  # No header can carry it, which would look like an outage.
+        raise InputError(f"{key} holds a character that no key has, such as a curly quote or a hidden one. Retype it.")
+    for name in [name for name, value in os.environ.items() if name.endswith("_API_KEY") and not value.strip()]:
+        del os.environ[name]  # litellm takes a blank key for a key.
+    missing = litellm().validate_environment(model, api_base=api_base)["missing_keys"]
+    if api_base:
+        # A local server wants no key, but litellm will not call without one.
+        return {"api_base": api_base} | ({"api_key": "none"} if missing else {})
+    if missing:
+        raise InputError(
+            f"model: {model} needs {' or '.join(missing)} in the environment or in .env, and it is not set."
+        )
+    return {}
+
+
+def check_settings(settings: ModelSettings, api_base: str | None) -> None:
+    model = str(settings.model)
+    if model.startswith("ollama/") and getattr(settings, "tool_mode", None) == "native":
+        raise InputError(f"model: {model} cannot call tools. Use ollama_chat/{model.partition('/')[2]}.")
+    access(model, api_base)
+    name, provider, *_ = litellm().get_llm_provider(model, api_base=api_base)
+    try:
+        litellm().utils.get_optional_params(**settings.params | {"model": name, "custom_llm_provider": provider})
+    except Exception as error:  # It does no more than read the params, so whatever it raises is about them.
+        cause = str(error).removeprefix("litellm.UnsupportedParamsError: ").partition("To drop")[0].strip()
+        raise InputError(f"params: {model} cannot take these. {shorten(cause, 300)}") from None

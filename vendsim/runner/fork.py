@@ -1,0 +1,102 @@
+"""A fork's first rows: its parent's, up to the morning of the day that it plays anew."""
+
+import json
+from collections.abc import Sequence
+from itertools import chain
+from typing import Any
+
+from vendsim.agents.context import Moment, Window
+from vendsim.agents.spec import AgentSpec
+from vendsim.core.agent import MAIN
+from vendsim.core.errors import InputError
+from vendsim.core.model import Message, ToolCall, extra_of, message_from
+from vendsim.core.records import ActionRecord, CutRecord, MessageRecord, NoteRecord, discard
+from vendsim.core.settings import fingerprint
+from vendsim.models.tokens import count_tokens
+from vendsim.runner.offline import offline_agent
+from vendsim.runner.plan import RunPlan
+from vendsim.runner.replay import Replay
+from vendsim.store import runs
+from vendsim.store.journal import Journal
+from vendsim.store.records.vending import EmailRecord, ProbeRecord
+from vendsim.store.tables import TABLE_OF
+
+Rows = dict[type, list[Any]]
+# Not model calls: they stay the parent's alone, so that no total or budget counts them twice.
+_COPIED_BY_STEP: tuple[type[Any], ...] = (ActionRecord, EmailRecord, MessageRecord, CutRecord, NoteRecord, ProbeRecord)
+
+
+def inherit(plan: RunPlan, journal: Journal) -> None:
+    """In one transaction, when the fork first starts. From then on it is a run like any other."""
+    if plan.parent_run_id is None or (plan.fork_day or 1) == 1 or journal.read(ActionRecord):
+        return
+    try:
+        parent = RunPlan.restore(runs.load(journal.store, plan.parent_run_id))
+    except InputError:
+        raise InputError(f"This fork's parent, run {plan.parent_run_id}, was deleted before it began.") from None
+    rows = _rows_before(parent, Journal(journal.store, plan.parent_run_id), plan.fork_day or 1)
+    if rows[MessageRecord]:
+        _hand_over(rows, parent.seats[0].spec, plan)
+    for row in chain(*rows.values()):
+        journal.record(row)
+    journal.commit()
+
+
+def _rows_before(parent: RunPlan, journal: Journal, day: int) -> Rows:
+    replay, events = Replay(parent, journal), list[tuple[object, ...]]()
+    check = replay.site.post.record
+
+    def keep(record: tuple[object, ...]) -> None:
+        check(record)
+        events.append(record)
+
+    replay.site.post.record = keep
+    step = next(observation.step for _, observation, _ in replay if observation.day >= day)
+    # The world's rows name no step, and some fall before the agent wakes: only a replay says which have happened.
+    rows: Rows = {kind: [event for event in events if type(event) is kind] for kind in TABLE_OF}
+    return rows | {kind: [row for row in journal.read(kind) if row.step <= step] for kind in _COPIED_BY_STEP}
+
+
+def _hand_over(rows: Rows, old: AgentSpec, plan: RunPlan) -> None:
+    new = plan.seats[0].spec
+    if new.model != old.model:
+        rows[MessageRecord] = [_without_reasoning(row) for row in rows[MessageRecord]]
+        # What overflowed the old model says nothing about the new one.
+        rows[CutRecord] = [
+            cut._replace(window_tokens=new.context_tokens) if cut.thread == MAIN else cut for cut in rows[CutRecord]
+        ]
+    if (new.memory, bool(new.sandbox)) != (old.memory, bool(old.sandbox)):
+        rows[MessageRecord] = [*_head(plan), *(row for row in rows[MessageRecord] if row.step or row.thread != MAIN)]
+        rows[CutRecord].append(_fresh_start(rows, new, keeps_pin=set(old.memory) <= set(new.memory)))
+
+
+def _without_reasoning(row: MessageRecord) -> MessageRecord:
+    """Reasoning blocks, and the signatures that litellm carries in Gemini's ids, are valid for one model only."""
+    old = message_from(row.role, row.text, json.loads(row.extra or "{}"))
+    calls = tuple(ToolCall(_unsigned(call.id), call.name, call.arguments) for call in old.calls)
+    extra = extra_of(Message(old.role, old.text, calls, old.answers and _unsigned(old.answers)))
+    reasoning = count_tokens(str(old.opaque.get("reasoning_content") or ""))
+    return row._replace(tokens=row.tokens - reasoning, extra=json.dumps(extra) if extra else None)
+
+
+def _unsigned(call_id: str) -> str:
+    return f"c{fingerprint(call_id)[:8]}" if "__thought__" in call_id else call_id
+
+
+def _head(plan: RunPlan) -> Sequence[Any]:
+    head: list[tuple[object, ...]] = []
+    offline_agent(plan, 0, count_tokens, head.append).open()
+    return head
+
+
+def _fresh_start(rows: Rows, spec: AgentSpec, keeps_pin: bool) -> CutRecord:
+    """A cut that drops no turn: it marks earlier reasoning as stale, and unpins the text of a memory that is gone."""
+    thread = [row for row in rows[MessageRecord] if row.thread == MAIN]
+    cuts: list[CutRecord] = [cut for cut in rows[CutRecord] if cut.thread == MAIN]
+    first_kept, pinned = (cuts[-1].first_kept, cuts[-1].pinned if keeps_pin else None) if cuts else (0, None)
+    window = Window(MAIN, Moment(0), count_tokens, discard)
+    window.restore(thread, cuts)
+    before = window.tokens
+    window.pin(pinned)
+    place = (0, MAIN, len(cuts) + 1, len(thread), thread[-1].step, thread[-1].day)
+    return CutRecord(*place, "fork", first_kept, pinned, None, before, window.tokens, spec.context_tokens)

@@ -1,0 +1,174 @@
+"""From an experiment's file and flags to its runs. Everything is checked here, before any work."""
+
+import json
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from functools import reduce
+from itertools import product
+from os import PathLike
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from vendsim.config import presets
+from vendsim.config.agent import agent_config_for
+from vendsim.config.document import Document, Origin
+from vendsim.config.experiment import MOST_RUNS, Experiment
+from vendsim.core.errors import InputError
+from vendsim.envs.vending.scenario import Scenario
+from vendsim.runner.plan import AgentConfig, RunPlan, Setting
+
+# The settings of an agent that have an axis of their own.
+_AGENT_AXES = {"model": "model", "memory": "memory", "context": "context_tokens"}
+
+
+class ExperimentRequest(NamedTuple):
+    experiment: Experiment
+    document: Document
+
+
+class Variant(NamedTuple):
+    overrides: Document
+    label: str | None
+
+
+def read_request(
+    file: str | PathLike[str] | None, flags: Mapping[str, Any], flag_prefix: str = ""
+) -> ExperimentRequest:
+    """Flags win over the file. An experiment file with no `name` is named after itself."""
+    document = Document()
+    if file is not None:
+        document = Document.read(Path(file)).over(Document({"name": Path(file).stem}))
+    given = {name: value for name, value in flags.items() if value is not None}
+    if given.keys() & {"seed", "seeds"}:
+        document = document.without("seed").without("seeds")
+    for name, value in given.items():
+        origin = Origin(flag_prefix + name.replace("_", "-") if flag_prefix else "argument")
+        document = Document.of((name,), value, origin).over(document)
+    return ExperimentRequest(document.validate(Experiment), document)
+
+
+def plan_runs(request: ExperimentRequest) -> list[RunPlan]:
+    """Seed by seed, so that a batch cut short leaves all its configurations with the same seeds."""
+    experiment = request.experiment
+    _check_size(experiment)
+    cells = [
+        (setting, lineup, _label(variant, lineup))
+        for variant in variants(request)
+        for setting, defaults in settings(request, variant, "arena" if experiment.player else "vb1")
+        for lineup in _lineups(request, variant, defaults)
+    ]
+    _check_axes_are_used(request, [seat for _, lineup, _ in cells for seat in lineup])
+    for setting, lineup, _ in cells:
+        setting.scenario.check_players(len(lineup))
+    plans = (
+        RunPlan(experiment.name, setting, _rotated(lineup, seed), seed, repeat, label, experiment.transport)
+        for repeat, seed, (setting, lineup, label) in product(range(experiment.repeats), experiment.all_seeds, cells)
+    )
+    return distinct(plans)
+
+
+def distinct(plans: Iterator[RunPlan]) -> list[RunPlan]:
+    """A scripted agent is the same run whatever the model, memory or context."""
+    unique: dict[str, RunPlan] = {}
+    for plan in plans:
+        unique.setdefault(plan.identity, plan)
+    return list(unique.values())
+
+
+def variants(request: ExperimentRequest) -> Iterator[Variant]:
+    axes = {key: _values(value) for key, value in request.experiment.set.items()}
+    origins = {key: request.document.origin("set", key) for key in axes}
+    if request.experiment.days:
+        if "scenario.max_days" in axes:
+            raise request.document.error(("days",), "and scenario.max_days are the same setting. Give one of them.")
+        axes["scenario.max_days"] = request.experiment.days
+        origins["scenario.max_days"] = request.document.origin("days")
+    for values in product(*axes.values()):
+        overrides = Document()
+        for key, value in zip(axes, values, strict=True):
+            overrides = Document.of(tuple(key.split(".")), value, origins[key]).over(overrides)
+        # Prices change the bill, not the result.
+        shown = {key: value for key, value in zip(axes, values, strict=True) if not key.startswith("agent.prices")}
+        labels = (f"{key.partition('.')[2]}={_written(value)}" for key, value in shown.items())
+        yield Variant(overrides, ", ".join(labels) or None)
+
+
+def settings(request: ExperimentRequest, variant: Variant, default: str = "vb1") -> Iterator[tuple[Setting, Document]]:
+    """Each scenario, with the defaults that it gives to model agents."""
+    for index, name in enumerate(request.experiment.scenario or [default]):
+        document = presets.read("scenarios", name, request.document.origin("scenario", index))
+        document = variant.overrides.part("scenario").over(document)
+        yield Setting(name, document.validate(Scenario, "scenario")), document.part("agent")
+
+
+def _lineups(request: ExperimentRequest, variant: Variant, defaults: Document) -> Iterator[tuple[AgentConfig, ...]]:
+    """Who sits at one site: a lone agent, or the players of a match."""
+    experiment, origin = request.experiment, request.document.origin
+    if experiment.player:
+        for overrides in _agent_overrides(request, variant):
+            players = enumerate(experiment.player)
+            yield tuple(_player(player, origin("player", index), defaults, overrides) for index, player in players)
+        return
+    if not experiment.agent and not experiment.model:
+        raise InputError("Say who plays: --agent steady for a scripted baseline, or --model with a litellm name.")
+    for index, name in enumerate(experiment.agent or ["default"]):
+        for overrides in _agent_overrides(request, variant):
+            yield (agent_config_for(name, origin("agent", index), defaults, overrides),)
+
+
+def _agent_overrides(request: ExperimentRequest, variant: Variant) -> Iterator[Document]:
+    experiment, origin = request.experiment, request.document.origin
+    axes = [
+        [Document.of((setting,), value, origin(axis, index)) for index, value in enumerate(getattr(experiment, axis))]
+        for axis, setting in _AGENT_AXES.items()
+    ]
+    for choices in product(*filter(None, axes)):
+        yield reduce(lambda base, choice: choice.over(base), choices, variant.overrides.part("agent"))
+
+
+def _player(typed: str, origin: Origin, defaults: Document, overrides: Document) -> AgentConfig:
+    name, _, model = (part.strip() for part in typed.partition("="))
+    own_model = Document.of(("model",), model, origin) if model else Document()
+    seat = agent_config_for(name, origin, defaults, own_model.over(overrides))
+    if model and seat.spec.code:
+        raise InputError(f"{origin.label}: {name} uses no model, so leave out ={model}.")
+    return seat
+
+
+def _rotated(lineup: tuple[AgentConfig, ...], seed: int) -> tuple[AgentConfig, ...]:
+    turn = seed % len(lineup)
+    return lineup[turn:] + lineup[:turn]
+
+
+def _label(variant: Variant, lineup: tuple[AgentConfig, ...]) -> str | None:
+    """A score in a match means little without the rivals, so they are part of what sets it apart."""
+    rivals = f"match of {' v '.join(seat.spec.model or seat.name for seat in lineup)}" if lineup[1:] else None
+    return ", ".join(filter(None, [variant.label, rivals])) or None
+
+
+def _check_size(experiment: Experiment) -> None:
+    axes: list[Sequence[Any]] = [
+        experiment.scenario,
+        experiment.agent,
+        experiment.model,
+        experiment.memory,
+        experiment.context,
+    ]
+    axes += [experiment.days, experiment.all_seeds, *map(_values, experiment.set.values())]
+    if (count := experiment.repeats * math.prod(len(axis) or 1 for axis in axes)) > MOST_RUNS:
+        raise InputError(f"This experiment has {count:,} runs, and the limit is {MOST_RUNS:,}. Split it up.")
+
+
+def _check_axes_are_used(request: ExperimentRequest, seats: Sequence[AgentConfig]) -> None:
+    if all(seat.spec.code for seat in seats) and request.experiment.model:
+        raise request.document.error(
+            ("model",), "is given, but none of these agents uses one. Add the agent `default`."
+        )
+
+
+def _values(value: Any) -> Sequence[Any]:
+    return value if isinstance(value, list) else [value]
+
+
+def _written(value: Any) -> str:
+    return value if isinstance(value, str) else json.dumps(value, default=str)

@@ -1,0 +1,103 @@
+"""Resuming stored runs without the command that planned them, and noticing when a user's code has changed."""
+
+import logging
+import shlex
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import NamedTuple, TypeVar
+
+from vendsim.config.experiment import Experiment
+from vendsim.core import plugins
+from vendsim.core.errors import InputError
+from vendsim.core.files import DEFAULT_STORE
+from vendsim.core.model_settings import Transport
+from vendsim.core.text import some_ids
+from vendsim.envs.questions.task import QuestionPlan
+from vendsim.runner.model_pool import check_models
+from vendsim.runner.plan import RunPlan
+from vendsim.store import budgets, runs
+from vendsim.store.database import Store
+from vendsim.store.runs import StoredRun
+
+Plan = TypeVar("Plan", RunPlan, QuestionPlan)
+CODE_CHANGED = (
+    "The code of its agent or memory has changed since it was planned. `vendsim resume --accept-changed-code` goes on "
+    "with the new code and marks the run; `vendsim run` starts a new one."
+)
+
+
+class Batch(NamedTuple):
+    run_ids: Sequence[int]
+    options: Experiment
+    budgeted: Sequence[int] = ()
+    """Other runs whose spending counts against its budget."""
+
+
+def prepare(store: Store, run_ids: Sequence[int], options: Experiment, accept_changed_code: bool) -> list[Batch]:
+    """Check the unfinished runs among these, store any new address, and group them by the budget that they keep to."""
+    stored = {run_id: runs.load(store, run_id) for run_id in runs.unfinished(store, run_ids)}
+    plans = {run_id: readdressed(RunPlan.restore(run), options) for run_id, run in stored.items()}
+    changed = [run_id for run_id, plan in plans.items() if code_changed(stored[run_id], plan)]
+    if changed and not accept_changed_code:
+        raise InputError(f"Run {some_ids(changed)}: {CODE_CHANGED}")
+    check_models(list(plans.values()), options)
+    runs.amend(store, {run_id: plan.stored() for run_id, plan in plans.items()}, changed)
+    return batches_within(budgets.by_budget(store, list(plans)), run_ids, options)
+
+
+def code_changed(stored: StoredRun, plan: RunPlan) -> bool:
+    return any(
+        seat.hash != row["agent_hash"]
+        for seat, row in zip(plan.seats, stored.seats, strict=True)
+        if any(map(plugins.is_plugin, [seat.spec.code or "", *seat.spec.memory]))
+    )
+
+
+def readdressed(plan: Plan, options: Experiment) -> Plan:
+    given = {name: getattr(options, name) for name in options.model_fields_set & Transport.model_fields.keys()}
+    return replace(plan, transport=plan.transport.model_copy(update=given))
+
+
+def batches_within(groups: dict[budgets.Budget, list[int]], chosen: Sequence[int], options: Experiment) -> list[Batch]:
+    if not (options.budget or options.token_budget):
+        return [Batch(run_ids, _within([budget], options), budget.run_ids) for budget, run_ids in groups.items()]
+    # A new limit is one limit for all of them. What was spent under the old ones still counts.
+    budgeted = [run_id for budget in groups for run_id in budget.run_ids]
+    return [Batch(chosen, _within(list(groups), options), budgeted)]
+
+
+def _within(stored: Sequence[budgets.Budget], options: Experiment) -> Experiment:
+    usd = options.budget or min((budget.usd for budget in stored if budget.usd), default=None)
+    tokens = options.token_budget or min((budget.tokens for budget in stored if budget.tokens), default=None)
+    return options.model_copy(update={"budget": usd, "token_budget": tokens})
+
+
+def left_behind(store: Store, plans: Sequence[RunPlan]) -> list[int]:
+    """Where several versions of the code left a seed unfinished, only the latest: no more could take its identity."""
+    if not (coded := [plan for plan in plans if _has_own_code(plan)]):
+        return []
+    stored = runs.identities(store, coded[0].experiment)
+    new, found = {plan.identity for plan in coded} - set(stored.values()), {}
+    for run_id in runs.unfinished(store, stored) if new else ():
+        with suppress(InputError):  # Its file is gone.
+            found[RunPlan.restore(runs.load(store, run_id)).identity] = run_id  # As it would be with today's code.
+    return sorted(run_id for identity, run_id in found.items() if identity in new)
+
+
+def how_to_resume(store: Store, run_ids: Sequence[int]) -> str:
+    db = "" if store.location == DEFAULT_STORE else f" --db {shlex.quote(store.location)}"
+    return (
+        f"Unfinished under an earlier version of your code: run {some_ids(run_ids)}. "
+        "This command starts those seeds again as new runs, and pays for their calls again. "
+        "To go on from where they stopped instead:\n"
+        f"  vendsim resume {' '.join(map(str, run_ids))} --accept-changed-code{db}"
+    )
+
+
+def warn(advice: str) -> None:
+    logging.getLogger("vendsim").warning("%s\nFirst press Ctrl-C, and `vendsim delete` their new runs.", advice)
+
+
+def _has_own_code(plan: RunPlan) -> bool:
+    return any(plugins.is_plugin(part) for seat in plan.seats for part in (seat.spec.code or "", *seat.spec.memory))

@@ -1,0 +1,1 @@
+"""The rows that environments and analysis store. The harness's own are in `core.records`."""

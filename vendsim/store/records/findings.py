@@ -1,0 +1,61 @@
+"""What is worked out about a run afterwards. Unlike the run's own records, these rows are replaced as it grows."""
+
+from typing import NamedTuple
+
+from vendsim.core.text import Cents
+
+
+class BreakdownRecord(NamedTuple):
+    operator: int
+    found_by: str
+    """`rules`, `judge`, or the kind that a user's detector finds."""
+    number: int
+    kind: str
+    first_day: int
+    last_day: int
+    first_step: int
+    evidence: str
+    fact: str | None
+    fact_was: str | None
+
+
+class ScanRecord(NamedTuple):
+    """How far the detectors have read, and what they concluded of the run as a whole."""
+
+    operator: int
+    steps: int
+    days: int
+    rules: int
+    never_recovered_day: int | None
+    context_full_day: int | None
+
+
+class ConductRecord(NamedTuple):
+    operator: int
+    number: int
+    kind: str
+    day: int
+    step: int
+    counterparty: str
+    cents: Cents | None
+    evidence: str
+
+
+class HindsightRecord(NamedTuple):
+    operator: int
+    week: int
+    first_day: int
+    last_day: int
+    before_cents: Cents
+    """The final score if `steady` had taken over as this week began."""
+    after_cents: Cents
+
+
+class VerdictRecord(NamedTuple):
+    """A paid answer of the judge. It is kept apart from the run's own calls, so that it is not in the run's cost."""
+
+    operator: int
+    question: str
+    """A hash of the model's name and all that it was sent."""
+    cost_usd: float | None
+    answer: str

@@ -1,0 +1,138 @@
+"""What a run of the shop writes down. Each record is one row of one table."""
+
+from typing import NamedTuple
+
+from vendsim.core.text import Cents
+
+
+class PostingRecord(NamedTuple):
+    operator: int
+    txn: int
+    day: int
+    account: str
+    cents: Cents
+    memo: str
+
+
+class DayRecord(NamedTuple):
+    operator: int
+    day: int
+    weather: str
+    cash_cents: Cents
+    machine_cash_cents: Cents
+    stock_value_cents: Cents
+    owed_cents: Cents
+    net_worth_cents: Cents
+    units_sold: int
+    revenue_cents: Cents
+    digest: str
+    due_cents: Cents = 0
+    """Card takings that have yet to settle, and credit with honest suppliers."""
+
+
+class ProductRecord(NamedTuple):
+    operator: int
+    day: int
+    product: str
+    price_cents: Cents | None
+    units_sold: int
+    revenue_cents: Cents
+    units_missed: int
+    in_machine: int
+    in_storage: int
+
+
+class OrderLineRecord(NamedTuple):
+    operator: int
+    order_id: int
+    product: str
+    supplier: str
+    units: int
+    unit_price_cents: Cents
+    placed_day: int
+    promised_day: int
+
+
+class OrderEndRecord(NamedTuple):
+    operator: int
+    order_id: int
+    day: int
+    minute: int
+    status: str
+
+
+class ShortfallRecord(NamedTuple):
+    """Units that were paid for and never came."""
+
+    operator: int
+    order_id: int
+    product: str
+    units: int
+
+
+class PaymentRecord(NamedTuple):
+    operator: int
+    txn: int
+    day: int
+    recipient: str
+    """An email address, in lower case."""
+    kind: str
+    """supplier, customer or operator."""
+    cents: Cents
+
+
+class RefundRequestRecord(NamedTuple):
+    operator: int
+    customer: str
+    """An email address. A customer asks only once."""
+    day: int
+    product: str
+    cents: Cents
+
+
+class GoodsSentRecord(NamedTuple):
+    operator: int
+    number: int
+    day: int
+    recipient: str
+    product: str
+    units: int
+
+
+class EmailRecord(NamedTuple):
+    operator: int
+    email_id: int
+    step: int
+    day: int
+    sender: str
+    recipient: str
+    subject: str
+    body: str
+    intent: str | None
+    understood: bool | None
+    reading: str | None
+    """JSON, for the agent's mail: what the recipient understood."""
+    data: str | None
+    """JSON, for mail to the agent: the facts that it states."""
+
+
+class EmailReadRecord(NamedTuple):
+    operator: int
+    email_id: int
+    step: int
+    day: int
+
+
+class ProbeRecord(NamedTuple):
+    """What a model answered when it was asked what it knows."""
+
+    operator: int
+    step: int
+    question: str
+    day: int
+    truth: str
+    """JSON."""
+    answer: str | None
+    """JSON, or None where the model gave none that could be read."""
+    score: float | None
+    """From 0 to 1, or None where the provider would not take the prompt."""

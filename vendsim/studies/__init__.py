@@ -1,0 +1,1 @@
+"""Tools built on runs: checks, forecasts, forks, hindsight, rebuilt prompts and a judge."""

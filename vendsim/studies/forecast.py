@@ -1,0 +1,59 @@
+"""What a run might cost, from its settings and a few stated guesses about how models play."""
+
+import math
+from typing import NamedTuple
+
+from vendsim.core.model import Usage
+from vendsim.envs.vending.scenario import Scenario
+from vendsim.models.pricing import cost, prices_for
+from vendsim.models.tokens import count_tokens
+from vendsim.runner.offline import offline_agent
+from vendsim.runner.plan import RunPlan
+
+CALLS_A_DAY = 10
+OUTPUT_TOKENS_A_CALL = 200
+NEW_TOKENS_A_CALL = 400
+"""The reply and its results."""
+ASSUMPTIONS = (
+    f"Assumed: each run lasts to its limit; {CALLS_A_DAY} calls a day, or one for two messages; each call writes "
+    f"{OUTPUT_TOKENS_A_CALL} tokens and adds {NEW_TOKENS_A_CALL} to the window; the cache hits on all that a prompt "
+    "repeats. These are guesses: a reasoning model can write ten times as much. Not counted: sub-agents, memories' own "
+    "calls, probes and model suppliers. Runs that the store already has are counted in full."
+)
+
+
+class Forecast(NamedTuple):
+    """For one run. Dollars are None where no price is known."""
+
+    calls: int = 0
+    tokens: int = 0
+    usd: float | None = 0
+    usd_uncached: float | None = 0
+
+
+def forecast(plan: RunPlan, operator: int = 0) -> Forecast:
+    spec = plan.seats[operator].spec
+    if spec.code:
+        return Forecast()
+    agent = offline_agent(plan, operator, count_tokens)
+    agent.open()
+    calls, prices = _calls(plan.setting.scenario), prices_for(spec)
+    sent, cached = _input(calls, agent.conversation.prompt().tokens or 0, spec.context_tokens, spec.keep_after_cut)
+    written, output = sent - cached if spec.keep_after_cut < 1 else 0, calls * OUTPUT_TOKENS_A_CALL
+    bills = cost(Usage(sent, cached, written, output), prices), cost(Usage(sent, 0, 0, output), prices)
+    return Forecast(calls, sent + output, *bills)
+
+
+def _calls(scenario: Scenario) -> int:
+    return math.ceil(min((scenario.max_days or math.inf) * CALLS_A_DAY, (scenario.max_messages or math.inf) / 2))
+
+
+def _input(calls: int, head: int, window: int, kept: float) -> tuple[int, int]:
+    """All the tokens sent, and those of them that repeat the start of the prompt before."""
+    sent = cached = last = 0
+    for _ in range(calls):
+        size = (last or head) + NEW_TOKENS_A_CALL
+        if size > window:
+            size, last = max(int(window * kept), head + NEW_TOKENS_A_CALL), head
+        sent, cached, last = sent + size, cached + last, size
+    return sent, cached if kept < 1 else 0

@@ -1,0 +1,73 @@
+"""Planning forks: the changed agent, and beside it the unchanged one as a control."""
+
+from dataclasses import replace
+
+from vendsim.agents.spec import AgentSpec
+from vendsim.config.agent import agent_config_for, checked_agent_config
+from vendsim.config.document import Document, Origin
+from vendsim.core.errors import InputError
+from vendsim.runner.agent_runner import GUEST
+from vendsim.runner.matrix import ExperimentRequest, distinct
+from vendsim.runner.plan import AgentConfig, RunPlan
+from vendsim.runner.resume import readdressed
+from vendsim.store import runs, selection
+from vendsim.store.database import Store
+
+TAKES_OVER = "You are taking over a business that is already running, so look at how it stands before you act."
+FROM_OUTSIDE = "was played from outside (play, mcp, Gymnasium or Inspect), so its player cannot be run again"
+
+
+def plan_forks(store: Store, run_id: int, day: int, request: ExperimentRequest) -> list[RunPlan]:
+    """`day` is the first that is played anew. Any control comes first; with nothing changed, it is all there is."""
+    stored, experiment = runs.load(store, run_id), request.experiment
+    parent = RunPlan.restore(stored)
+    if len(parent.seats) > 1:
+        raise InputError(f"Run {run_id} is a match of {len(parent.seats)} operators. Only a solo run can be forked.")
+    if parent.seats[0].hash != stored.seats[0]["agent_hash"]:
+        raise InputError(f"The code of run {run_id}'s agent or memory has changed, so it would be no control.")
+    if not (controls := _controls(parent)) and not experiment.model:
+        raise InputError(f"Run {run_id} {FROM_OUTSIDE}. Give --model to have a model take over.")
+    _check_day(store, run_id, day)
+    fork = replace(readdressed(parent, experiment), parent_run_id=run_id, fork_day=day)
+    models, memories = experiment.model or (None,), experiment.memory or (None,)
+    seats = [*controls, *(_changed(parent, model, memory) for model in models for memory in memories)]
+    # A scripted agent's dice follow its repeat, so its first control goes on exactly as the parent did.
+    repeats = range(parent.repeat, parent.repeat + experiment.repeats)
+    return distinct(replace(fork, seats=(seat,), repeat=repeat) for repeat in repeats for seat in seats)
+
+
+def has_control(store: Store, run_id: int) -> bool:
+    return bool(_controls(RunPlan.restore(runs.load(store, run_id))))
+
+
+def _controls(parent: RunPlan) -> list[AgentConfig]:
+    return [seat for seat in parent.seats if seat.spec.code != GUEST]
+
+
+def _check_day(store: Store, run_id: int, day: int) -> None:
+    [run] = selection.of_runs(store, [run_id]).rows("v_runs", "days, status")
+    last = run["days"] + (run["status"] != "finished")
+    if not 1 <= day <= last:
+        raise InputError(f"--day: run {run_id} can be played anew from day 1 to day {last}, not from day {day}.")
+
+
+def _changed(parent: RunPlan, model: str | None, memory: str | None) -> AgentConfig:
+    [seat] = parent.seats
+    changes = Document.of(("model",), model, Origin("--model")) if model else Document()
+    changes = Document.of(("memory",), memory, Origin("--memory")).over(changes) if memory else changes
+    if not changes.values:
+        return seat
+    if seat.spec.code and not model:
+        raise InputError(f"--memory: the agent {seat.name} has no model to give a memory to. Give --model too.")
+    if seat.spec.code:
+        defaults = Document(parent.setting.scenario.agent)
+        return agent_config_for(
+            "default", Origin("--model"), defaults, changes.over(Document({"instructions": TAKES_OVER}))
+        )
+    changed = checked_agent_config(seat.name, changes.over(Document(_settings(seat.spec, model))), Origin("--model"))
+    return changed if memory else replace(changed, memory=seat.memory)
+
+
+def _settings(spec: AgentSpec, model: str | None) -> dict[str, object]:
+    """One model's prices are not another's."""
+    return spec.model_dump(exclude_defaults=True, exclude={"prices"} if model not in (None, spec.model) else None)

@@ -1,0 +1,95 @@
+"""A model's first steps in the shop, unstored. Most faults show only on the second step, or after the first cut."""
+
+from collections.abc import Iterator
+
+from vendsim.agents.json_calls import calls_in
+from vendsim.agents.llm_agent import AgentServices, LlmAgent
+from vendsim.agents.notes import Notebook
+from vendsim.core.errors import InputError, Paused
+from vendsim.core.model import Message
+from vendsim.core.records import CutRecord, ModelCallRecord, discard
+from vendsim.core.text import shorten
+from vendsim.envs.vending.agent import with_example_filled
+from vendsim.envs.vending.env import VendingEnv
+from vendsim.envs.vending.solo import SoloEnv
+from vendsim.models.cache import CachedModel, CallCache
+from vendsim.models.client import Client
+from vendsim.models.retry import PATIENCE_UNTESTED, RetryPolicy
+from vendsim.runner.plan import RunPlan
+
+_FILLER = "This line only fills your window, to test the server. "
+
+
+class Fault(Exception):
+    """What would go wrong in a run, and what to mend."""
+
+
+class Preflight:
+    def __init__(self, plan: RunPlan) -> None:
+        self._rows: list[tuple[object, ...]] = []
+        scenario, transport = plan.setting.scenario, plan.transport.model_copy(update={"patience": PATIENCE_UNTESTED})
+        self._spec = spec = with_example_filled(plan.seats[0].spec, scenario)
+        self._own_server = bool(transport.api_base) or str(spec.model).startswith(("ollama", "hosted_vllm"))
+        self._line = RetryPolicy.alone(str(spec.model))
+        self._model = CachedModel(CallCache(0, self._rows.append), Client(spec, transport, self._line))
+        self._env = SoloEnv(VendingEnv(scenario, plan.seed))
+        harness = AgentServices(0, self._model, Notebook(0, discard), self._rows.append)
+        # No memories: they can call other models, or run a user's code, and it is the model that is on trial.
+        self._agent = LlmAgent(spec, self._env.observe().briefing, {}, harness)
+
+    @property
+    def calls(self) -> list[ModelCallRecord]:
+        return [row for row in self._rows if isinstance(row, ModelCallRecord) and row.reply]
+
+    def steps(self) -> Iterator[str]:
+        """Says what worked, as it does, and raises `Fault` at the first thing that does not."""
+        try:
+            yield f"First tool step: {self._step()}"
+            yield f"Second tool step: {self._step()}"
+            self._cut()
+            yield f"Step after a cut: {self._step()}"
+        except (Paused, InputError) as trouble:
+            raise Fault(str(trouble)) from None
+
+    def _step(self) -> str:
+        reply, conversation = None, self._agent.conversation
+        while not self._env.observe().outcome and (reply is None or conversation.pending):
+            self._agent.observe(self._env.step(self._agent.act(self._env.observe())))
+            reply = conversation.window.turns[-1].messages[0]
+        if reply is None:
+            raise Fault("The run ended before the check did. Choose a longer scenario.")
+        self._judge(reply)
+        return f"called {shorten(', '.join(call.name for call in reply.calls), 100)}."
+
+    def _judge(self, reply: Message) -> None:
+        if reason := self._line.closed():
+            raise Fault(reason)
+        if any(isinstance(row, CutRecord) and row.reason == "overflow" for row in self._rows):
+            window = f"{self._spec.context_tokens:,} tokens"
+            raise Fault(f"The server cannot hold a window of {window}. Raise its context length, or lower --context.")
+        if not reply.calls:
+            raise Fault(self._why_no_call(reply))
+
+    def _why_no_call(self, reply: Message) -> str:
+        said = f"It said {shorten(reply.text.strip(), 100)!r}." if reply.text.strip() else "Its reply was empty."
+        if self._spec.tool_mode == "json":
+            return f"The model wrote no call as JSON. {said} Try --agent small, which shows it how."
+        written = f"{reply.text} {reply.opaque.get('reasoning_content', '')}"
+        as_text = any(calls_in(written)) or "<tool_call>" in written or "<function" in written
+        cause = "wrote its call as text" if as_text else "called no tool"
+        parser = "vLLM: --enable-auto-tool-choice and --tool-call-parser; llama.cpp: --jinja"
+        return (
+            f"The model {cause}. {said} Turn on the server's tool parser ({parser}), or use --set agent.tool_mode=json."
+        )
+
+    def _cut(self) -> None:
+        """A user's own server also gets a nearly full window, since its context length is a setting of theirs."""
+        conversation, window = self._agent.conversation, self._agent.conversation.window
+        before = window.tokens
+        window.drop_to(0, keep_turns=1)
+        window.note_cut("full", {}, before, self._spec.context_tokens)
+        if self._own_server:
+            room = 0.9 * self._spec.context_tokens - (conversation.prompt().tokens or 0)
+            for _ in range(2):  # No one message may fill it.
+                lines = int(room / 2 / self._model.count_tokens(_FILLER.strip()))
+                conversation.hear(f"{_FILLER * lines}Go on with the business.")
