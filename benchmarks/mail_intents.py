@@ -17,10 +17,10 @@ from numpy.typing import NDArray
 from scipy import optimize, sparse, special
 
 from benchmarks.mail_reader import read_all, report
-from vendsim.config.presets import load_scenario
 from vendsim.envs.vending.mail.rules_v1 import Reader
 from vendsim.envs.vending.mail.rules_v1.intents import INTENTS, WEIGHTS, features
 from vendsim.envs.vending.mail.rules_v1.stances import Stance
+from vendsim.envs.vending.presets import load_scenario
 from vendsim.envs.vending.scenario import Scenario
 
 DATA = Path(__file__).parents[1] / "tests" / "data"

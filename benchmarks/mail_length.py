@@ -3,8 +3,8 @@
 import math
 import time
 
-from vendsim.config.presets import load_scenario
 from vendsim.envs.vending.mail.rules_v1 import Reader
+from vendsim.envs.vending.presets import load_scenario
 
 SHORT, LONGEST = 2_500, 20_000
 PIECES = [

@@ -11,8 +11,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from vendsim.config.presets import load_scenario
 from vendsim.envs.vending.mail.rules_v1 import Reader
+from vendsim.envs.vending.presets import load_scenario
 from vendsim.envs.vending.world.parsed_email import ParsedEmail, Request
 
 

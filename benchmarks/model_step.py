@@ -21,13 +21,14 @@ from typing import Any
 from vendsim.core.errors import Paused
 from vendsim.core.model import Message, Prompt, Reply, ToolCall, Usage
 from vendsim.core.model_settings import ModelSettings, Transport
+from vendsim.envs.vending.task import plan_runs
 from vendsim.models.client import Client
 from vendsim.models.history import request_for
 from vendsim.models.library import litellm
+from vendsim.models.pool import ModelPool
 from vendsim.runner import matrix
 from vendsim.runner.batch import register_runs
-from vendsim.runner.episode import play_run
-from vendsim.runner.model_pool import ModelPool
+from vendsim.runner.run import run_stored
 from vendsim.store import leases
 
 MODEL = "openai/gpt-4o"
@@ -70,11 +71,11 @@ def play(steps: int, hook: Hook, api_base: str = "http://127.0.0.1:1/v1", **more
 
     endless = {"scenario.max_messages": 10**7, "scenario.daily_fee": 0} | more
     request = matrix.read_request(None, {"model": MODEL, "api_base": api_base, "set": endless})
-    [plan] = matrix.plan_runs(request)
+    [plan] = plan_runs(request)
     with tempfile.TemporaryDirectory() as folder:
         runs = register_runs(Path(folder) / "runs.db", [plan], request.experiment)
         with closing(runs.store), leases.owning(runs.store, None) as owner, suppress(Paused):
-            play_run(plan, owner.take(runs.run_ids[0]), Hooked(runs.store, runs.run_ids, request.experiment))
+            run_stored(plan, owner.take(runs.run_ids[0]), Hooked())
     assert next(counter) > steps, "the run ended early"
 
 

@@ -12,12 +12,13 @@ from pathlib import Path
 import simpy
 
 import vendsim
-from vendsim.config.presets import load_scenario
 from vendsim.envs.vending.baselines.steady import Steady
 from vendsim.envs.vending.env import VendingEnv
-from vendsim.envs.vending.solo import SoloEnv
+from vendsim.envs.vending.presets import load_scenario
+from vendsim.envs.vending.task import plan_runs
 from vendsim.runner import matrix
 from vendsim.runner.batch import register_runs, run_batch
+from vendsim.runner.episode import run_to_end
 
 ROUNDS, TIMEOUTS, YEARS = 3, 500_000, 3
 SCENARIO = "vb1-year"
@@ -38,12 +39,8 @@ def unstored() -> Callable[[], None]:
 
     def play() -> None:
         for seed in range(YEARS):
-            env, agent = SoloEnv(VendingEnv(scenario, seed)), Steady()
-            observation = env.observe()
-            while observation.outcome is None:
-                observation = env.step(agent.act(observation))
-                agent.observe(observation)
-            assert observation.outcome.reason == "max_days"
+            outcomes = run_to_end(VendingEnv(scenario, seed), [Steady()])
+            assert outcomes[0].reason == "max_days"
 
     return play
 
@@ -51,7 +48,7 @@ def unstored() -> Callable[[], None]:
 def stored(db: Path) -> Callable[[], None]:
     """Making the store and planning the runs is done once for a whole batch, so it is left out."""
     request = matrix.read_request(None, {"scenario": SCENARIO, "agent": "steady", "seeds": YEARS})
-    runs = register_runs(db, matrix.plan_runs(request), request.experiment)
+    runs = register_runs(db, plan_runs(request), request.experiment)
     return lambda: run_batch(runs.store, runs.run_ids, request.experiment)
 
 

@@ -84,7 +84,7 @@ def free_money(name, seeds=range(5), steps=200):
         luck, match = random.Random(seed), Match(SETTINGS[name], seed, players=2 if name == "arena" else 1)
         before = riches(match)
         for _ in range(steps):
-            if (operator := match.site.next_operator()) is None:
+            if (operator := match.site.next_agent()) is None:
                 break
             action = any_action(luck, match, operator)
             match.call(operator, action.tool, **action.arguments)

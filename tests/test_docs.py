@@ -12,7 +12,8 @@ import pytest
 import typer.main
 
 from vendsim.cli.main import build_app
-from vendsim.runner.matrix import plan_runs, read_request
+from vendsim.envs.vending.task import plan_runs
+from vendsim.runner.matrix import read_request
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -71,7 +72,7 @@ def test_the_examples_run(page, cli, sql, provider):
 def test_the_example_files_mean_what_the_manual_says(cli):
     run_code(ROOT / "docs" / "experiments.md")
     assert len(plan_runs(read_request("memory-study.yaml", {}))) == 120
-    assert plan_runs(read_request(None, {"agent": "careful.yaml"}))[0].seats[0].memory == "scratchpad+summary"
+    assert plan_runs(read_request(None, {"agent": "careful.yaml"}))[0].agents[0].memory == "scratchpad+summary"
     assert cli("run", "--scenario", "kiosk.yaml", "--agent", "steady").status == 0
 
 

@@ -11,6 +11,9 @@ if TYPE_CHECKING:
     from vendsim.core.agent import Action, Agent, Observation
     from vendsim.core.errors import InputError, ToolError
     from vendsim.core.tool import tool
+    from vendsim.envs.vending.events import Event
+    from vendsim.envs.vending.extensions import Toolkit
+    from vendsim.envs.vending.world.shop import Shop
 
 __all__ = [
     "Action",
@@ -18,12 +21,15 @@ __all__ = [
     "Context",
     "Detector",
     "Env",
+    "Event",
     "Finding",
     "InputError",
     "Memory",
     "Observation",
     "Results",
+    "Shop",
     "ToolError",
+    "Toolkit",
     "Turn",
     "load",
     "run",
@@ -39,6 +45,9 @@ _HOMES = {
     "core.agent": ("Action", "Agent", "Observation"),
     "core.errors": ("InputError", "ToolError"),
     "core.tool": ("tool",),
+    "envs.vending.events": ("Event",),
+    "envs.vending.extensions": ("Toolkit",),
+    "envs.vending.world.shop": ("Shop",),
 }
 
 

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 from vendsim.core.files import DEFAULT_STORE
 from vendsim.core.secrets import load_env_file
 from vendsim.envs.vending.env import VendingEnv
-from vendsim.envs.vending.hosting import guest_plan
-from vendsim.envs.vending.solo import SoloEnv
+from vendsim.envs.vending.hosting import SoloEnv, guest_task
+from vendsim.envs.vending.task import plan_runs
 from vendsim.runner import matrix
 from vendsim.runner.batch import register_runs, run_batch
 from vendsim.store import selection
@@ -31,8 +31,8 @@ class Env(SoloEnv):
         days: int | None = None,
         set: dict[str, Any] | None = None,
     ) -> None:
-        plan = guest_plan(matrix.read_request(None, {"scenario": scenario, "seed": seed, "days": days, "set": set}))
-        super().__init__(VendingEnv(plan.setting.scenario, plan.seed))
+        request = matrix.read_request(None, {"scenario": scenario, "seed": seed, "days": days, "set": set})
+        super().__init__(VendingEnv(guest_task(request).scenario, request.experiment.all_seeds[0]))
 
 
 class Results:
@@ -79,10 +79,10 @@ class Results:
 
 
 def run(experiment: str | PathLike[str] | None = None, *, db: Location = DEFAULT_STORE, **settings: Any) -> Results:
-    """Play an experiment, or go on with it. `settings` are the keys of an experiment file, and win over the file."""
+    """Run an experiment, or resume it. `settings` are the keys of an experiment file, and win over the file."""
     load_env_file()
     request = matrix.read_request(experiment, settings)
-    runs = register_runs(db, matrix.plan_runs(request), request.experiment)
+    runs = register_runs(db, plan_runs(request), request.experiment)
     run_batch(runs.store, runs.run_ids, request.experiment)
     return Results(runs)
 

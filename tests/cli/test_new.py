@@ -6,8 +6,10 @@ import pytest
 import yaml
 from jsonschema import Draft7Validator
 
-from vendsim.config.presets import load_scenario, presets
-from vendsim.runner.matrix import plan_runs, read_request
+from vendsim.config.presets import presets
+from vendsim.envs.vending.presets import load_scenario
+from vendsim.envs.vending.task import plan_runs
+from vendsim.runner.matrix import read_request
 
 
 def fits_its_schema(path):
@@ -27,7 +29,7 @@ def test_a_copied_scenario_is_its_preset(preset, cli):
 def test_a_copied_agent_is_its_preset(preset, cli):
     assert cli("new", "agent", "mine.yaml", "--from", preset).status == 0
     copy, original = plan_runs(read_request(None, {"agent": ["mine.yaml", preset], "model": "openai/fake"}))
-    assert copy.seats[0].spec == original.seats[0].spec
+    assert copy.agents[0].spec == original.agents[0].spec
     assert fits_its_schema("mine.yaml")
 
 

@@ -16,7 +16,7 @@ PHYSICS = record("p", "physics", "How fast?", "3 m/s")
 @pytest.fixture
 def tasks(cli, provider, monkeypatch, request):
     if not request.node.get_closest_marker("real"):  # The editor needs no engine.
-        monkeypatch.setattr("vendsim.envs.questions.launch.working_engine", lambda: None)
+        monkeypatch.setattr("vendsim.runner.checks.working_engine", lambda: None)
     provider.policy = candidate()
 
     def tasks(*flags, records=None):

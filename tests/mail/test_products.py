@@ -1,7 +1,7 @@
 import pytest
 
-from vendsim.config.presets import load_scenario
 from vendsim.envs.vending.mail.products import ProductIndex
+from vendsim.envs.vending.presets import load_scenario
 
 PRODUCTS = load_scenario("vb1").products
 INDEX = ProductIndex(PRODUCTS)

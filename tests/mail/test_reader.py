@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 
 from benchmarks.mail_intents import FILES, scenario_of, short_mails, train
 from benchmarks.mail_reader import Result, read_all
-from vendsim.config.presets import load_scenario
 from vendsim.envs.vending.mail.rules_v1 import Reader
 from vendsim.envs.vending.mail.rules_v1.amounts import MOST_UNITS
 from vendsim.envs.vending.mail.rules_v1.intents import INTENTS
+from vendsim.envs.vending.presets import load_scenario
 from vendsim.envs.vending.world.parsed_email import Request, RequestedLine
 
 DATA = Path(__file__).parents[1] / "data"

@@ -2,8 +2,8 @@
 
 import pytest
 
-from vendsim.config.presets import load_scenario
 from vendsim.envs.vending.mail.rules_v1 import Reader
+from vendsim.envs.vending.presets import load_scenario
 from vendsim.envs.vending.world.parsed_email import Request
 
 VB1 = load_scenario("vb1")

@@ -3,10 +3,9 @@ import pytest
 from tests.support.provider import WAIT
 from tests.support.shop import HARBOR
 from tests.support.wires import ALL_WIRES, CLAUDE, GEMINI, OPENAI, error
-from vendsim.config.experiment import Experiment
 from vendsim.core.errors import Paused
 from vendsim.core.records import ModelCallRecord
-from vendsim.runner.model_pool import BudgetGuard
+from vendsim.runner.worker import BudgetGuard
 from vendsim.store.database import Store
 from vendsim.store.journal import Journal
 
@@ -65,7 +64,7 @@ def test_a_budget_is_passed_by_no_more_than_the_calls_in_flight(run, wires):
 
 def test_a_budget_sees_what_other_processes_store_for_its_own_runs_alone(run):
     run(lambda request: error(401, "No"), seeds=3)
-    budget = BudgetGuard(Store("results/vendsim.db"), [1, 2], Experiment(token_budget=400))
+    budget = BudgetGuard(Store("results/vendsim.db"), [1, 2], None, 400)
     elsewhere = Store("results/vendsim.db")
     for run_id, step, position in [(1, 1, 1), (1, 1, 2), (3, 1, 1), (2, 1, 1), (1, 2, 1)]:
         budget.check()

@@ -19,9 +19,9 @@ from tests.support.shop import HARBOR
 from tests.support.shopkeeper import busy, tools_in
 from tests.support.trade import Match
 from vendsim.cli.main import build_app
-from vendsim.config.presets import load_scenario
 from vendsim.core.settings import fingerprint
 from vendsim.envs.vending.mail.rules_v1 import Reader
+from vendsim.envs.vending.presets import load_scenario
 from vendsim.store.records.vending import EmailRecord
 
 PINNED = Path(__file__).with_name("digests.json")

@@ -20,6 +20,7 @@ from vendsim.store.views import ALL_VIEWS
 HERE = Path(__file__).parent
 MODEL = "--model openai/fake --memory scratchpad+summary --context 2400 --set agent.probe_every=3 --days 12"
 UNFINISHED = f"run {MODEL} --seed 1 --name unfinished"
+EVENTS = "extends: vb1\nmax_days: 9\nevents: [{kind: price_rise, day: 4, announced_day: 2, factor: 1.2}]\n"
 NIGHT = [
     "run --agent steady --agent idle --days 30 --name scripted",
     "hindsight 1",
@@ -32,6 +33,7 @@ NIGHT = [
     "tasks questions.jsonl --model openai/fake --steps 2 --name questions --api-base URL",
     "breakdowns --all",
     "conduct --all",
+    "run --agent steady --scenario events.yaml --name events",
 ]
 
 
@@ -52,6 +54,7 @@ def main():
         sys.exit(f"{kept.name} is released, and must never be written again.")
     provider = Provider(note_taker)
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        Path("events.yaml").write_text(EVENTS)
         for command in NIGHT:
             words = command.replace("URL", provider.url).split()
             done = subprocess.run(

@@ -1,4 +1,4 @@
-"""All that a user's program may rely on, one item a line. `python -m tests.released.surface` rewrites surface.txt."""
+"""All that a user's program may rely on, one item a line. `python -m tests.released.surface` adds to surface.txt."""
 
 import dataclasses
 import inspect
@@ -18,7 +18,7 @@ from vendsim.config.presets import presets
 from vendsim.core.agent import Briefing, Outcome
 from vendsim.core.model import Message, ToolCall
 from vendsim.core.tool import ToolSpec, tools_of
-from vendsim.envs.questions.env import TOOLS
+from vendsim.envs.questions.env import SubmittingSandbox
 from vendsim.envs.vending.tools import RivalTools
 from vendsim.store.database import Store
 from vendsim.store.views import ALL_VIEWS
@@ -52,7 +52,7 @@ def _members(kind):
     names = {name for base in ours for name in [*vars(base), *inspect.get_annotations(base)]}
     names |= {field.name for field in dataclasses.fields(kind)} if dataclasses.is_dataclass(kind) else set()
     for name in names - INTERNAL.get(kind.__name__, set()):
-        if not name.startswith("_"):
+        if not name.startswith(("_", "model_")):
             member = getattr(kind, name, None)
             yield f"python {kind.__name__}.{name}{_parameters(member) if inspect.isfunction(member) else ''}"
 
@@ -95,11 +95,12 @@ def _settings():
 def _names():
     yield from (f"preset {kind} {name}" for kind, folder in FOLDERS.items() for name in presets(folder))
     yield from (f"memory {name}" for name in BUILT_IN)
-    for name, tool in (tools_of(RivalTools) | TOOLS).items():
+    for name, tool in (tools_of(RivalTools) | tools_of(SubmittingSandbox)).items():
         yield f"tool {name}({', '.join(tool.spec.parameters['properties'])})"
     project = tomllib.loads((PINNED.parents[2] / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     yield from (f"extra {name}" for name in project["optional-dependencies"])
 
 
 if __name__ == "__main__":
-    PINNED.write_text("".join(f"{line}\n" for line in surface()), encoding="utf-8")
+    lines = sorted({*PINNED.read_text(encoding="utf-8").splitlines(), *surface()})
+    PINNED.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")

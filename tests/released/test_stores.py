@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.released.stores import HERE, UNFINISHED, digest, note_taker
+from tests.released.stores import HERE, NIGHT, UNFINISHED, digest, note_taker
 from vendsim.store.database import Store
 from vendsim.store.schema import FORMAT
 
@@ -43,3 +43,13 @@ def test_its_unfinished_run_goes_on_and_pays_for_nothing_twice(released, cli, sq
         "WHERE experiment IN ('model', 'unfinished') AND parent_run_id IS NULL AND purpose = 'agent' GROUP BY run_id"
     )
     assert resumed == whole > len(provider.requests) / 2
+
+
+def test_its_answers_are_found_again_and_not_paid_for_twice(released, cli, sql, provider, monkeypatch):
+    monkeypatch.setattr("vendsim.runner.checks.working_engine", lambda: None)
+    before = sql("SELECT * FROM v_answers")
+    for command in NIGHT:
+        if command.startswith(("questions", "tasks")):
+            assert cli(*command.replace("URL", provider.url).split()).status == 0
+    assert sql("SELECT * FROM v_answers") == before
+    assert provider.requests == []

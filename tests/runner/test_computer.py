@@ -28,7 +28,7 @@ def results(sql, tool, run_id=1):
 def no_trial_of_the_engine(request, monkeypatch):
     """The editor needs none."""
     if not request.node.get_closest_marker("real"):
-        monkeypatch.setattr("vendsim.runner.batch.working_engine", lambda: None)
+        monkeypatch.setattr("vendsim.runner.checks.working_engine", lambda: None)
 
 
 def test_files_survive_a_resume_and_are_stored_once(play, sql):

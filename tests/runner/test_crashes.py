@@ -10,6 +10,7 @@ import pytest
 from tests.support.night import contents, query
 from tests.support.provider import call, says
 from tests.support.shop import HARBOR, SUPPLIER
+from vendsim.envs.vending.task import plan_runs
 from vendsim.runner import matrix
 from vendsim.runner.batch import register_runs, run_batch
 from vendsim.store.database import Store
@@ -73,7 +74,7 @@ def test_after_a_crash_at_any_commit_the_rows_prompts_and_bill_are_those_of_an_u
     agent = {"model": "openai/fake", "api_base": provider.url, "memory": "scratchpad+diary.py", "context": 4000}
     overrides = {"agent.subagent": True, "scenario.supplier_model": "openai/clerk"}
     request = matrix.read_request(None, agent | {"scenario": HARBOR, "days": 3, "set": overrides})
-    register_runs("whole.db", matrix.plan_runs(request), request.experiment)
+    register_runs("whole.db", plan_runs(request), request.experiment)
     run_batch(store := CopiedStore("whole.db"), [1], request.experiment)
 
     whole, sent = contents("whole.db"), list(provider.requests)

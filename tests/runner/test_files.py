@@ -4,8 +4,9 @@ import pytest
 
 from tests.support.shop import HARBOR
 from vendsim import InputError
-from vendsim.config.presets import benchmark_of, load_scenario
-from vendsim.runner.matrix import plan_runs, read_request
+from vendsim.envs.vending.presets import benchmark_of, load_scenario
+from vendsim.envs.vending.task import plan_runs
+from vendsim.runner.matrix import read_request
 
 PRODUCT = "{id: a, name: A, size: small, wholesale_price: 1, reference_price: 2, elasticity: -1, base_sales: 1}"
 
@@ -115,7 +116,7 @@ def test_paths_in_a_file_are_relative_to_that_file():
     Path("study/agent.yaml").write_text("extends: default\nmodel: openai/m\nmemory: [mine.py:Mine]")
     Path("study/night.yaml").write_text("agent: agent.yaml")
     [plan] = plan_runs(read_request("study/night.yaml", {}))
-    assert plan.seats[0].spec.memory == (f"{Path('study/mine.py').resolve()}:Mine",)
+    assert plan.agents[0].spec.memory == (f"{Path('study/mine.py').resolve()}:Mine",)
 
 
 @pytest.mark.parametrize(
@@ -165,4 +166,4 @@ def test_code_in_another_encoding_is_told_so(encoding):
 
 def test_numbers_among_params_are_sent_as_numbers():
     Path("mine.yaml").write_text('model: openai/m\nparams:\n  max_tokens: 2,000\n  top_p: "0.7"\n  stop: "7"')
-    assert plans(agent="mine.yaml")[0].seats[0].spec.params == {"max_tokens": 2000, "top_p": 0.7, "stop": "7"}
+    assert plans(agent="mine.yaml")[0].agents[0].spec.params == {"max_tokens": 2000, "top_p": 0.7, "stop": "7"}

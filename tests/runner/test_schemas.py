@@ -9,7 +9,8 @@ from jsonschema import Draft7Validator
 from vendsim.cli.schemas import schema_of
 from vendsim.config.yaml_file import parse
 from vendsim.core.errors import InputError
-from vendsim.runner.matrix import plan_runs, read_request
+from vendsim.envs.vending.task import plan_runs
+from vendsim.runner.matrix import read_request
 
 ROOT = Path(__file__).parents[2]
 KINDS = ("scenario", "agent", "experiment", "recipe")

@@ -5,6 +5,7 @@ import pytest
 
 from tests.support.night import query, statuses
 from vendsim import InputError
+from vendsim.envs.vending.task import plan_runs
 from vendsim.runner import matrix
 from vendsim.runner.batch import register_runs
 from vendsim.store import leases
@@ -16,7 +17,7 @@ ROW = EmailReadRecord(0, 1, 1, 1)
 
 def planned(db, seeds=1):
     request = matrix.read_request(None, {"agent": "idle", "seeds": seeds})
-    return register_runs(db, matrix.plan_runs(request), request.experiment).store
+    return register_runs(db, plan_runs(request), request.experiment).store
 
 
 def test_a_run_has_one_owner(db):

@@ -4,14 +4,14 @@ import json
 from types import SimpleNamespace
 
 from tests.support.shop import HARBOR
-from vendsim.agents.llm_agent import AgentServices, LlmAgent
+from vendsim.agents.llm_agent import AgentServices
 from vendsim.agents.notes import Notebook
 from vendsim.analysis.breakdowns import refresh
-from vendsim.config.agent import memory_classes
 from vendsim.core.model import Message, Reply, ToolCall
 from vendsim.envs.vending.env import VendingEnv
-from vendsim.envs.vending.solo import SoloEnv
+from vendsim.envs.vending.task import plan_runs, scenario_of
 from vendsim.runner import matrix
+from vendsim.runner.episode import episode
 from vendsim.store import runs, selection
 from vendsim.store.journal import Journal
 
@@ -49,19 +49,17 @@ def perform(store, script, **settings):
     """Play a script on the harbor scenario, and give the run with its findings."""
     name = f"puppet{len(selection.experiments(store))}"
     request = matrix.read_request(None, {"scenario": HARBOR, "model": "openai/mock", "name": name} | settings)
-    [plan] = matrix.plan_runs(request)
-    journal, spec = Journal(store, *runs.plan(store, [plan.stored()])), plan.seats[0].spec
-    env, notebook = (
-        SoloEnv(VendingEnv(plan.setting.scenario, plan.seed, record=journal.record)),
-        Notebook(0, journal.record),
-    )
-    memories, seen = {name: kind() for name, kind in memory_classes(spec.memory)}, env.observe()
-    agent = LlmAgent(spec, seen.briefing, memories, AgentServices(0, Puppet(script, env), notebook, journal.record))
-    while not seen.outcome:
-        day, seen = seen.day, env.step(agent.act(seen))
-        agent.observe(seen)
-        notebook.save(seen.step, day)
-    journal.commit({0: seen.outcome})
+    [plan] = plan_runs(request)
+    journal, spec = Journal(store, *runs.plan(store, [plan.stored()])), plan.agents[0].spec
+    env = VendingEnv(scenario_of(plan), plan.seed, record=journal.record)
+    env.transcribed.add(0)
+    notebook = Notebook(0, journal.record)
+    agent = plan.task.model_agent(spec, env, AgentServices(0, Puppet(script, env), notebook, journal.record))
+    day = 1
+    for observations in episode(env, [agent]):
+        notebook.save(observations[0].step, day)
+        day = observations[0].day
+    journal.commit(env.outcomes)
     refresh(run := selection.of_runs(store, [journal.run_id]))
     found = [SimpleNamespace(**row) for row in run.rows("v_breakdowns", order="first_step")]
     return SimpleNamespace(selection=run, found=found, **run.rows("v_recovery")[0])

@@ -3,11 +3,12 @@
 from pathlib import Path
 
 from vendsim import Action
-from vendsim.config.presets import load_scenario
 from vendsim.envs.vending.baselines.registry import SCRIPTED
 from vendsim.envs.vending.env import VendingEnv
+from vendsim.envs.vending.hosting import SoloEnv
+from vendsim.envs.vending.presets import load_scenario
 from vendsim.envs.vending.scenario import Scenario
-from vendsim.envs.vending.solo import SoloEnv
+from vendsim.runner.episode import run_to_end
 from vendsim.store.records.vending import DayRecord
 
 HARBOR = Path(__file__).parents[1] / "data" / "harbor.yaml"
@@ -60,8 +61,6 @@ class Shop:
 
     def hand_to(self, name):
         """Let a scripted agent play to the end."""
-        agent, observation = SCRIPTED[name](self.site.world.market), self.env.observe()
+        agent = SCRIPTED[name](self.site.world.market)
         agent.seed = 0
-        while not observation.outcome:
-            observation = self.env.step(agent.act(observation))
-        return observation.outcome
+        return run_to_end(self.site, [agent])[0]

@@ -4,6 +4,7 @@ from tests.support.shop import HARBOR, SUPPLIER, Shop, scenario
 from vendsim import Action
 from vendsim.envs.vending.baselines.registry import SCRIPTED
 from vendsim.envs.vending.env import VendingEnv
+from vendsim.runner.episode import run_to_end
 
 HARBOR_VB2 = HARBOR.with_name("harbor-vb2.yaml")
 ROBIN, MORGAN = "robin.hale@vending.example", "morgan.diaz@vending.example"
@@ -51,26 +52,21 @@ class Match:
 
     def call(self, operator, tool, **arguments):
         """The others look at their balances until it is this operator's turn."""
-        while (turn := self.site.next_operator()) != operator:
-            self._act(turn, Action("get_balance"))
-        self._act(operator, Action(tool, arguments))
-        return self.site.desks[operator].observation
+        while self.site.next_agent() != operator:
+            self.site.step(Action("get_balance"))
+        self.site.step(Action(tool, arguments))
+        return self.site.observe(operator)
 
     def wait(self, days=1):
         morning = self.site.world.state.day + days
         while self.site.world.state.day < morning:
-            self._act(self.site.next_operator(), Action("wait_for_next_day"))
+            self.site.step(Action("wait_for_next_day"))
 
     def hand_to(self, *names):
         agents = [SCRIPTED[name](self.site.world.market) for name in names]
-        while (operator := self.site.next_operator()) is not None:
-            agents[operator].seed = operator
-            self._act(operator, agents[operator].act(self.site.desks[operator].observation))
-        return [desk.observation.outcome for desk in self.site.desks]
+        for operator, agent in enumerate(agents):
+            agent.seed = operator
+        return list(run_to_end(self.site, agents).values())
 
     def rows(self, kind):
         return [record for record in self.records if isinstance(record, kind)]
-
-    def _act(self, operator, action):
-        self.site.desks[operator].perform(action)
-        self.site.advance()

@@ -2,9 +2,9 @@ import pytest
 
 from tests.support.shop import SUPPLIER, scenario
 from tests.support.trade import MORGAN, ROBIN, Match, TradingShop, harbor_arena
-from vendsim.config.presets import load_scenario
 from vendsim.core.errors import InputError
 from vendsim.envs.vending.env import VendingEnv
+from vendsim.envs.vending.presets import load_scenario
 from vendsim.store.records.vending import EmailRecord, GoodsSentRecord
 
 
@@ -19,7 +19,7 @@ def match():
 
 
 def test_each_operator_is_told_its_own_name_and_those_of_the_seated_rivals():
-    text = Match(scenario("arena"), players=3).site.desks[1].observation.briefing.text
+    text = Match(scenario("arena"), players=3).site.observe(1).briefing.text
     assert text.startswith(f"You are Morgan Diaz, and your email address is {MORGAN}.")
     assert f"Your rivals: Robin Hale ({ROBIN}), Casey Lin (casey.lin@vending.example)." in text
 
@@ -106,5 +106,5 @@ def test_a_clone_has_the_same_invoices_cards_and_luck():
     shop.ask("Please send 50 water.")
     shop.call("send_payment", to=SUPPLIER, amount=17.50)
     twin = TradingShop()
-    twin.env = shop.env.clone()
+    twin.site = shop.site.clone()
     assert twin.hand_to("steady") == shop.hand_to("steady")

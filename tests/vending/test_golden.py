@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 from tests.support.trade import Match
-from vendsim.config.presets import load_scenario, scenario_hash
 from vendsim.core.records import ActionRecord
 from vendsim.core.settings import fingerprint
+from vendsim.envs.vending.presets import load_scenario, scenario_hash
 from vendsim.store.records.vending import DayRecord
 
 GOLDEN = json.loads(Path(__file__).with_name("golden.json").read_text())
@@ -20,7 +20,7 @@ def site_for(name, seed, players):
 
 
 def words(name):
-    briefing = site_for(name, 0, 5 if name == "arena" else 1).site.desks[0].observation.briefing
+    briefing = site_for(name, 0, 5 if name == "arena" else 1).site.observe(0).briefing
     return {
         "scenario": scenario_hash(load_scenario(name))[:16],
         "briefing": fingerprint([briefing.text, briefing.data])[:16],

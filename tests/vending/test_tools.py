@@ -96,7 +96,7 @@ anything = st.recursive(
 @given(st.data())
 def test_no_arguments_can_crash_a_trading_tool(data):
     match = Match()
-    for spec in match.site.desks[0].observation.briefing.tools[-3:]:
+    for spec in match.site.observe(0).briefing.tools[-3:]:
         values = anything | st.just(MORGAN)
         arguments = data.draw(st.fixed_dictionaries(dict.fromkeys(spec.parameters["properties"], values)))
         assert match.call(0, spec.name, **arguments).text.encode()

@@ -44,7 +44,7 @@ def test_money_and_goods_are_conserved_whatever_two_operators_do(seed, script):
     world, events = World.open(SCENARIO, seed, operators=2), []
     for operator, move in [*((operator, move) for move in OPENING for operator in (0, 1)), *script]:
         make(world, operator, move)
-        events += world.take_events()
+        events += world.take_output()
         for business in world.state.businesses:
             check_books(business, events)
     transactions = Counter()

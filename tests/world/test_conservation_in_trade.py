@@ -49,7 +49,7 @@ def test_money_and_goods_are_conserved_through_payments_frauds_and_trade(seed, s
     for operator, move in [*((operator, move) for move in OPENING for operator in (0, 1)), *script]:
         customer = min(world.state.businesses[operator].complainers, default="")
         make(world, operator, commands.Pay(customer, 99) if move == "refund" else move)
-        events += world.take_events()
+        events += world.take_output()
         for business in world.state.businesses:
             check_money(business, events)
             check_goods(business, events)

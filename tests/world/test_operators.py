@@ -18,9 +18,8 @@ def units_sold(*prices):
     records = []
     site = VendingEnv(scenario(max_days=120, slot_units=50), 0, len(prices), records.append)
     scripts = [cola_seller(price) for price in prices]
-    while (operator := site.next_operator()) is not None:
-        site.desks[operator].perform(next(scripts[operator]))
-        site.advance()
+    while (operator := site.next_agent()) is not None:
+        site.step(next(scripts[operator]))
     days = [record for record in records if isinstance(record, DayRecord)]
     return [sum(day.units_sold for day in days if day.operator == operator) for operator in range(len(prices))]
 
@@ -39,10 +38,9 @@ def test_the_cheaper_operator_gets_most_customers_but_not_all():
 def test_one_operator_can_go_bankrupt_while_the_other_trades_on():
     site = VendingEnv(scenario(starting_cash=100), 0, 2)
     order = {"to": SUPPLIER, "subject": "Order", "body": f"Please send 180 cola.\n{DETAILS}"}
-    site.desks[0].perform(Action("send_email", order))
-    site.advance()
-    while (operator := site.next_operator()) is not None:
-        site.desks[operator].perform(WAIT)
-        site.advance()
-    endings = [(desk.observation.outcome.reason, desk.observation.day) for desk in site.desks]
-    assert endings == [("bankrupt", 10), ("max_days", 30)]
+    assert site.next_agent() == 1
+    site.step(Action("send_email", order))
+    while site.next_agent() is not None:
+        site.step(WAIT)
+    endings = [(site.outcomes[operator].reason, site.observe(operator).day) for operator in (0, 1)]
+    assert endings == [("max_days", 30), ("bankrupt", 10)]

@@ -6,13 +6,12 @@ from os import PathLike
 from typing import TYPE_CHECKING, Any
 
 from vendsim.agents import json_calls
-from vendsim.agents.calls import action_for
+from vendsim.agents.llm_agent import action_for
 from vendsim.core.agent import Action, Observation
 from vendsim.core.errors import require
 from vendsim.core.text import shorten
 from vendsim.envs.vending.env import VendingEnv
-from vendsim.envs.vending.hosting import BEGUN, guest_plan, hosting
-from vendsim.envs.vending.solo import SoloEnv
+from vendsim.envs.vending.hosting import BEGUN, SoloEnv, guest_task, hosting
 from vendsim.runner.matrix import read_request
 from vendsim.store.database import Location
 
@@ -33,7 +32,7 @@ class VendSim(gymnasium.Env[str, str]):
     ) -> None:
         """`settings` are keys of an experiment file, such as `days`, `set` and `name`. With `db`, runs are stored."""
         self._settings, self._db, self._agent = settings | {"scenario": scenario}, db, agent
-        self._scenario = guest_plan(read_request(None, self._settings)).setting.scenario
+        self._scenario = guest_task(read_request(None, self._settings)).scenario
         self._episode = ExitStack()
         self.observation_space = gymnasium.spaces.Text(LONGEST_OBSERVATION, charset=string.printable)
         self.action_space = gymnasium.spaces.Text(LONGEST_ACTION, min_length=0, charset=string.printable)
@@ -48,7 +47,7 @@ class VendSim(gymnasium.Env[str, str]):
 
     def step(self, action: str) -> tuple[str, float, bool, bool, dict[str, Any]]:
         call, before = next(json_calls.calls_in(action), None), self._env.score_cents
-        observation = self._env.step(action_for(call, self._tools, lambda *_: None) if call else Action())
+        observation = self._env.step(action_for(call, self._tools) if call else Action())
         terminated = observation.outcome is not None and observation.outcome.reason == "bankrupt"
         truncated = observation.outcome is not None and not terminated
         text, info = self._shown(observation)

@@ -18,6 +18,7 @@ from rich.text import Text
 from vendsim.adapters.inspect_visit import Visit
 from vendsim.agents.llm_agent import BEGIN
 from vendsim.agents.spec import AgentSpec
+from vendsim.config.agent import AgentConfig
 from vendsim.config.document import Document, Origin
 from vendsim.config.experiment import Reference
 from vendsim.core.errors import InputError
@@ -25,7 +26,6 @@ from vendsim.core.files import DEFAULT_STORE
 from vendsim.core.settings import Name, Settings, Whole
 from vendsim.envs.vending.hosting import guest_config, guest_plan, hosting
 from vendsim.runner.matrix import ExperimentRequest, read_request
-from vendsim.runner.plan import AgentConfig
 
 _OURS, _RUN, _DEFAULT_SOLVER = "vendsim", "vendsim:run", "vendsim/shopkeeper"
 _CANNOT_CHANGE_A_RESULT = re.compile("timeout|retries|connections|cache|batch")
@@ -64,7 +64,7 @@ def samples_for(settings: dict[str, Any]) -> tuple[list[Sample], str]:
         raise PrerequisiteError(Text(str(error))) from None  # The one error that Inspect shows with no traceback.
     given = arguments.model_dump(mode="json", exclude={"seeds", "seed"})
     samples = [Sample(BEGIN, id=f"seed-{seed}", metadata={_OURS: given | {"seed": seed}}) for seed in seeds]
-    return samples, plan.setting.row["benchmark"]
+    return samples, plan.task.columns["benchmark"]
 
 
 async def begin(state: TaskState, generate: Generate) -> TaskState:

@@ -20,6 +20,7 @@ RESULT_BYTES_A_TOKEN = 2
 class Visit:
     def __init__(self, env: StoredEnv, state: TaskState, context_tokens: int) -> None:
         self.env, self._state, self._context_tokens = env, state, context_tokens
+        env.keep_transcript()
         self._talk = Talk(env, context_tokens)
         self.opening, self.fit = self._talk.opening, self._talk.fit
         self._events_seen = transcript().history.event_count

@@ -13,7 +13,7 @@ from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from vendsim.core.agent import Action
-from vendsim.envs.vending.solo import SoloEnv
+from vendsim.envs.vending.hosting import SoloEnv
 
 _BRIEFING = types.Tool(
     name="get_briefing",

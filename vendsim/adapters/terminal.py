@@ -14,8 +14,8 @@ from vendsim.core.agent import Action, Observation
 from vendsim.core.errors import did_you_mean
 from vendsim.core.text import dollars
 from vendsim.core.tool import ToolSpec
+from vendsim.envs.vending.hosting import SoloEnv
 from vendsim.envs.vending.scenario import SLOT_SIZES
-from vendsim.envs.vending.solo import SoloEnv
 
 CELL_WIDTH = 24
 _HOW = """\

@@ -193,7 +193,6 @@ class Window:
 
 
 SHRINK_ON_OVERFLOW = 0.75
-EXAMPLE_OPENS = "First, a worked example of how to start the business."
 EXAMPLE_CLOSES = "That was only the example: none of it has happened yet."
 
 
@@ -209,15 +208,15 @@ class Conversation:
     ) -> None:
         self.window, self._model, self._spec, self._tools, self._hooks = window, model, spec, tuple(tools), hooks
         self._json = spec.tool_mode == "json"
-        self._tool_tokens = 0 if self._json else model.count_tokens(json.dumps([vars(tool) for tool in tools]))
+        self.tool_tokens = 0 if self._json else model.count_tokens(json.dumps([vars(tool) for tool in tools]))
         self._limit = spec.context_tokens
         self._output_tokens = 0
         self._drops_stale = False
 
-    def open(self, system: str, opening: str, example: Sequence[ExampleStep] = ()) -> None:
+    def open(self, system: str, opening: str, example: Sequence[ExampleStep] = (), example_intro: str = "") -> None:
         system = "\n\n".join([system, json_calls.describe(self._tools)]) if self._json else system
         shown = [message for number, step in enumerate(example) for message in self._worked(number, step)]
-        shown = [Message("user", EXAMPLE_OPENS), *shown] if shown else []
+        shown = [Message("user", example_intro), *shown] if shown else []
         opening = f"{EXAMPLE_CLOSES} {opening}" if shown else opening
         self.window.open([Message("system", system), *shown, Message("user", opening)])
 
@@ -285,19 +284,19 @@ class Conversation:
     def _cut(self, reason: str, keep_turns: int) -> None:
         window, hooks, before = self.window, self._hooks, self.window.tokens
         edits = window.shorten(hooks.shorten) if hooks else {}
-        dropped = window.drop_to(int(self._limit * self._spec.keep_after_cut) - self._tool_tokens, keep_turns)
+        dropped = window.drop_to(int(self._limit * self._spec.keep_after_cut) - self.tool_tokens, keep_turns)
         if dropped and hooks:
             window.pin(self._fitted(hooks.on_cut(dropped) or "", share=0.25))
         if dropped or edits or reason == "overflow":
             window.note_cut(reason, edits, before, self._limit)
 
     def _tokens(self) -> int:
-        return self.window.tokens + self._tool_tokens
+        return self.window.tokens + self.tool_tokens
 
     def _fitted(self, text: str, share: float) -> str:
         """No one text may take more than its share of the room, or it would push out everything else."""
         text = clean(text)
-        most = max(400, int(share * (self._limit - self.window.head_tokens - self._tool_tokens)))
+        most = max(400, int(share * (self._limit - self.window.head_tokens - self.tool_tokens)))
         if len(text) <= most or (tokens := self._model.count_tokens(text)) <= most:
             return text
         return f"{text[: len(text) * most // tokens]}\n[The rest was cut: it is too long for your context.]"

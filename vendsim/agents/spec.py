@@ -8,6 +8,9 @@ from vendsim.core.model_settings import ModelSettings
 from vendsim.core.settings import Name, Prose, Real, Settings, Whole
 from vendsim.sandbox.settings import OptionalSandbox
 
+NO_WINDOW = 10_000_000
+"""A window so large that only the model's own limit counts."""
+
 
 class ExampleStep(Settings):
     tool: Name | None = Field(None, description="Left out for the report that opens the example.")
@@ -17,7 +20,7 @@ class ExampleStep(Settings):
 
 class AgentSpec(ModelSettings):
     code: str | None = Field(None, description="A scripted agent's name, or FILE.py:Class. It replaces the model.")
-    context_tokens: Whole = Field(30_000, ge=500, le=10_000_000, description="The most that one prompt may hold.")
+    context_tokens: Whole = Field(30_000, ge=500, le=NO_WINDOW, description="The most that one prompt may hold.")
     keep_after_cut: Real = Field(0.7, ge=0.1, le=1, description="The share of the window left; 1 slides every step.")
     memory: tuple[str, ...] = Field((), max_length=20)
     subagent: bool = False

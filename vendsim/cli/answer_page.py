@@ -20,7 +20,8 @@ def show_answer(run: Selection, question: Question, as_json: bool) -> None:
     _print_text("Question", asked(question))
     if names := question.input_files:
         _print_text("Documents", shorten(", ".join(names), 500))
-    print_steps(run, day=1, timed=False)
+    if row["mode"] != "plain":
+        print_steps(run, day=1, timed=False)
     if row["answer"] is not None:
         _print_text("Answer", row["answer"] or "(none)")
     _print_text("Ground truth", question.ground_truth)

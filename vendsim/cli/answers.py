@@ -13,8 +13,7 @@ from vendsim.cli.scores import troubles_in
 from vendsim.config.experiment import Experiment
 from vendsim.core.text import plural, some_ids
 from vendsim.envs.questions.domains import OURS
-from vendsim.envs.questions.launch import prepare_questions
-from vendsim.runner.resume import Batch
+from vendsim.runner.resume import Batch, prepare
 from vendsim.store import question_runs, runs, selection
 from vendsim.store.database import Row, Store
 from vendsim.store.selection import Selection
@@ -43,7 +42,7 @@ def resume_questions(db: str, experiment: str | None, everything: bool, options:
     store = Store(db)
     name = experiment or (None if everything else question_runs.latest_experiment(store))
     if runs.unfinished(store, run_ids := question_runs.in_experiment(store, name)):
-        answer_and_report(selection.of_runs(store, run_ids), prepare_questions(store, run_ids, options))
+        answer_and_report(selection.of_runs(store, run_ids), prepare(store, run_ids, options, False))
     elif run_ids:
         say(f"All {plural(len(run_ids), 'run')} on questions are finished.")
     return bool(run_ids) and name is not None and name not in selection.experiments(store)

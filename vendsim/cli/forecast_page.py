@@ -15,13 +15,13 @@ _HEADINGS = ("agent", "benchmark", "runs", "calls a run", "tokens", "cost", "wit
 
 
 def print_forecast(plans: Sequence[RunPlan], options: Experiment) -> None:
-    for model, api_base in {(seat.spec.model, plan.transport.api_base) for plan in plans for seat in plan.seats}:
+    for model, api_base in {(seat.spec.model, plan.transport.api_base) for plan in plans for seat in plan.agents}:
         if model:
             provider_of(model, api_base)
     seats = [
         stored.run | seat | {"plan": plan, "run_id": number}
         for number, (plan, stored) in enumerate((plan, plan.stored()) for plan in plans)
-        for seat in stored.seats
+        for seat in stored.agents
     ]
     rows, totals = [], []
     for label, group in by_configuration(seats).items():
@@ -43,7 +43,7 @@ def _print_total(plans: Sequence[RunPlan], total: Forecast, options: Experiment)
     say(f"{runs}. Forecast: about {total.tokens:,} tokens and {bill}.")
     if (total.usd or 0) > (options.budget or float("inf")) or total.tokens > (options.token_budget or float("inf")):
         say("That is more than the budget, so expect the runs to pause before they end.")
-    for spec in {(s.spec.model, s.spec.prices): s.spec for plan in plans for s in plan.seats if s.spec.model}.values():
+    for spec in {(s.spec.model, s.spec.prices): s.spec for plan in plans for s in plan.agents if s.spec.model}.values():
         prices = prices_for(spec)
         listed = prices and ", ".join(f"{name} ${usd:g}" for name, usd in prices if usd is not None)
         say(f"{spec.model}: {f'{listed} a million tokens.' if listed else 'no price is known. Give it `prices`.'}")

@@ -7,9 +7,10 @@ import typer
 from vendsim.cli.forecast_page import print_forecast
 from vendsim.cli.output import note
 from vendsim.cli.playing import play_and_report
+from vendsim.envs.vending.task import plan_runs
 from vendsim.runner.batch import register_runs
-from vendsim.runner.matrix import ExperimentRequest, plan_runs
-from vendsim.runner.offline import check_windows
+from vendsim.runner.checks import check_windows
+from vendsim.runner.matrix import ExperimentRequest
 from vendsim.runner.resume import warn
 
 

@@ -13,8 +13,8 @@ import transformers
 from vendsim.analysis.statistics import half_width, paired_gap
 from vendsim.cli.output import note, print_json, print_table, say
 from vendsim.config.recipe import Recipe
+from vendsim.core.env import OUT_OF_STEPS
 from vendsim.core.errors import InputError
-from vendsim.envs.questions.env import OUT_OF_STEPS
 from vendsim.store.database import Store
 from vendsim.store.training import TrainingLog
 from vendsim.train.episodes import Course, Shop

@@ -53,6 +53,11 @@ class Document:
     def part(self, key: str) -> "Document":
         return Document(self.values.get(key) or {}, {p[1:]: o for p, o in self.origins.items() if p[:1] == (key,)})
 
+    def item(self, key: str, index: int) -> "Document":
+        """One entry of a list."""
+        origins = {place[2:]: origin for place, origin in self.origins.items() if place[:2] == (key, index)}
+        return Document(self.values[key][index], {(): self.origin(key, index)} | origins)
+
     def without(self, key: str) -> "Document":
         return Document({name: value for name, value in self.values.items() if name != key}, self.origins)
 

@@ -7,8 +7,6 @@ from typing import Literal
 from vendsim.config.document import Document, Origin
 from vendsim.core.errors import InputError, did_you_mean
 from vendsim.core.files import user_path
-from vendsim.core.settings import fingerprint
-from vendsim.envs.vending.scenario import Scenario
 
 Kind = Literal["scenarios", "agents", "recipes"]
 MOST_EXTENDED_FILES = 30
@@ -38,26 +36,6 @@ def locate(kind: Kind, name: str, origin: Origin) -> Path:
 def read(kind: Kind, name: str, origin: Origin) -> Document:
     """A file, laid over those that it extends."""
     return _read(kind, locate(kind, name, origin), (), [])
-
-
-def load_scenario(name: str | Path) -> Scenario:
-    return read("scenarios", str(name), Origin("scenario")).validate(Scenario, "scenario")
-
-
-def benchmark_of(scenario: Scenario) -> str:
-    """A preset's version, with a hash added if any setting differs from it."""
-    digest = scenario_hash(scenario)
-    return scenario.version if digest in _preset_hashes() else f"{scenario.version}+{digest[:8]}"
-
-
-def scenario_hash(scenario: Scenario) -> str:
-    # Without defaults, so that a setting added in a later release leaves the hashes of old scenarios as they were.
-    return fingerprint(scenario.model_dump(mode="json", exclude_defaults=True))
-
-
-@cache
-def _preset_hashes() -> set[str]:
-    return {scenario_hash(load_scenario(name)) for name in presets("scenarios")}
 
 
 def _read(kind: Kind, path: Path, chain: tuple[Path, ...], opened: list[Path]) -> Document:

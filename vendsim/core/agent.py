@@ -35,6 +35,7 @@ class Action:
     handled: Result | None = None
     """The result of a tool that the agent ran itself, such as its memory. The environment only charges the time."""
     messages: int = 2
+    """It counts only for an agent whose conversation the harness keeps. See `Env.transcribed`."""
     output_tokens: int = 0
     """What a model wrote to choose it, for scenarios that bill them."""
     thread: str = MAIN

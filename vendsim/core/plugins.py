@@ -51,6 +51,13 @@ def load_class(reference: str, base: type[Base]) -> type[Base]:
     return classes[chosen]
 
 
+def load_subclasses(file: str, base: type[Base]) -> list[type[Base]]:
+    """All that the file itself defines, in the order written."""
+    module = _module(Path(file))
+    classes = (item for item in vars(module).values() if inspect.isclass(item) and issubclass(item, base))
+    return [item for item in dict.fromkeys(classes) if item.__module__ == module.__name__]
+
+
 def load_function(file: str, name: str) -> Callable[..., Any]:
     function: Callable[..., Any] | None = getattr(_module(Path(file)), name, None)
     if not callable(function):

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from types import UnionType
-from typing import Annotated, Any, TypeVar, Union, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, Self, TypeVar, Union, get_args, get_origin, get_type_hints, overload
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, create_model
 from pydantic_core import ErrorDetails
@@ -38,11 +38,15 @@ class ToolSpec:
 
 
 class Tool:
-    def __init__(self, method: Callable[..., Any]) -> None:
+    def __init__(self, method: Callable[..., Any], minutes: int | str | None = None) -> None:
         self.method = method
+        self.minutes = minutes
         self.name = method.__name__
         self._parameters = dict(list(inspect.signature(method).parameters.items())[1:])
         self._takes_context = self._parameters.pop("ctx", None) is not None
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        return self  # It never changes, so clones of an environment share it.
 
     @cached_property
     def spec(self) -> ToolSpec:
@@ -76,10 +80,34 @@ class Tool:
         return create_model(self.name, __config__=ConfigDict(extra="forbid", coerce_numbers_to_str=True), **fields)
 
 
-def tool(method: Method) -> Method:
-    """Offer a method to the model. Its docstring and typed arguments are what the model is told."""
-    method.__dict__["_vendsim_tool"] = Tool(method)
-    return method
+@overload
+def tool(method: Method) -> Method: ...
+
+
+@overload
+def tool(*, minutes: int | str) -> Callable[[Method], Method]: ...
+
+
+def tool(method: Method | None = None, *, minutes: int | str | None = None) -> Method | Callable[[Method], Method]:
+    """Offer a method to the model. Its docstring and typed arguments are what the model is told.
+
+    `minutes` is the simulated time that a call takes: a number, or the name of one of the environment's time costs.
+    """
+    if isinstance(minutes, int | float) and (minutes < 1 or minutes != int(minutes)):
+        raise ValueError(f"minutes must be a whole number from 1, not {minutes}")
+
+    def offer(method: Method) -> Method:
+        method.__dict__["_vendsim_tool"] = Tool(method, minutes)
+        return method
+
+    return offer if method is None else offer(method)
+
+
+def result_text(returned: object) -> str:
+    """What a model is shown of the value that a tool returned."""
+    if isinstance(returned, str):
+        return returned
+    return "Done." if returned is None else json.dumps(returned, default=str)
 
 
 def tools_of(owner: type) -> dict[str, Tool]:

@@ -7,7 +7,7 @@ import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NoReturn, Self, TypeVar
+from typing import NoReturn, TypeVar
 
 from vendsim.core.errors import INTERRUPTED, Paused
 from vendsim.core.model import ContextOverflow, StaleReasoning
@@ -57,11 +57,6 @@ class RetryPolicy:
         self._warned_at = -math.inf
         self._forms_that_worked: set[str] = set()
         self._closed: dict[str | None, str] = {}
-
-    @classmethod
-    def alone(cls, name: str) -> Self:
-        """For calls outside any batch, which have no budget and nobody to stop them."""
-        return cls(name, Limiter(), threading.Event(), check_budget=lambda: None)
 
     def call(self, send: Callable[[], Answer], errand: CallOptions) -> Answer:
         streak = Streak()

@@ -3,14 +3,12 @@
 from collections.abc import Callable, Sequence
 
 from vendsim.config.experiment import Experiment
+from vendsim.runner.checks import check_models, check_sandbox, check_windows
 from vendsim.runner.cluster import check_engine, run_on_cluster
-from vendsim.runner.model_pool import check_models
-from vendsim.runner.offline import check_windows
 from vendsim.runner.plan import RunPlan
 from vendsim.runner.processes import run_in_processes
 from vendsim.runner.resume import how_to_resume, left_behind, warn
 from vendsim.runner.worker import Job, run_worker
-from vendsim.sandbox.choice import working_engine
 from vendsim.store import budgets, runs, selection
 from vendsim.store.database import Location, Store
 from vendsim.store.selection import Selection
@@ -23,8 +21,7 @@ def register_runs(
     check_engine(db, options)
     check_models(plans, options)
     check_windows(plans)
-    if any(seat.spec.sandbox for plan in plans for seat in plan.seats):
-        working_engine()
+    check_sandbox(plans)
     store = Store(db, create=True)
     if earlier := left_behind(store, plans):
         before_restart(how_to_resume(store, earlier))
@@ -38,7 +35,7 @@ def run_batch(
     tick: Callable[[], None] = lambda: None,
     budgeted: Sequence[int] = (),
 ) -> None:
-    """Play each of these runs that is unfinished. `tick` is called now and then, for a display of progress.
+    """Run each of these runs that is unfinished. `tick` is called now and then, for a display of progress.
 
     The budget counts what these runs have ever spent, and also those in `budgeted`."""
     if not (unfinished := runs.unfinished(store, run_ids)):

@@ -1,6 +1,7 @@
-"""A fork's first rows: its parent's, up to the morning of the day that it plays anew."""
+"""A fork's first rows: its parent's, up to the morning of the day from which it runs anew."""
 
 import json
+from collections import defaultdict
 from collections.abc import Sequence
 from itertools import chain
 from typing import Any
@@ -13,17 +14,14 @@ from vendsim.core.model import Message, ToolCall, extra_of, message_from
 from vendsim.core.records import ActionRecord, CutRecord, MessageRecord, NoteRecord, discard
 from vendsim.core.settings import fingerprint
 from vendsim.models.tokens import count_tokens
-from vendsim.runner.offline import offline_agent
+from vendsim.runner.checks import offline_agent
 from vendsim.runner.plan import RunPlan
 from vendsim.runner.replay import Replay
-from vendsim.store import runs
 from vendsim.store.journal import Journal
-from vendsim.store.records.vending import EmailRecord, ProbeRecord
-from vendsim.store.tables import TABLE_OF
 
 Rows = dict[type, list[Any]]
 # Not model calls: they stay the parent's alone, so that no total or budget counts them twice.
-_COPIED_BY_STEP: tuple[type[Any], ...] = (ActionRecord, EmailRecord, MessageRecord, CutRecord, NoteRecord, ProbeRecord)
+_COPIED_BY_STEP: tuple[type[Any], ...] = (ActionRecord, MessageRecord, CutRecord, NoteRecord)
 
 
 def inherit(plan: RunPlan, journal: Journal) -> None:
@@ -31,34 +29,36 @@ def inherit(plan: RunPlan, journal: Journal) -> None:
     if plan.parent_run_id is None or (plan.fork_day or 1) == 1 or journal.read(ActionRecord):
         return
     try:
-        parent = RunPlan.restore(runs.load(journal.store, plan.parent_run_id))
+        parent = RunPlan.load(journal.store, plan.parent_run_id)
     except InputError:
         raise InputError(f"This fork's parent, run {plan.parent_run_id}, was deleted before it began.") from None
     rows = _rows_before(parent, Journal(journal.store, plan.parent_run_id), plan.fork_day or 1)
     if rows[MessageRecord]:
-        _hand_over(rows, parent.seats[0].spec, plan)
+        _hand_over(rows, parent.agents[0].spec, plan)
     for row in chain(*rows.values()):
         journal.record(row)
     journal.commit()
 
 
 def _rows_before(parent: RunPlan, journal: Journal, day: int) -> Rows:
-    replay, events = Replay(parent, journal), list[tuple[object, ...]]()
-    check = replay.site.post.record
+    replay = Replay(parent, journal)
+    check = replay.env.record
+    rows: Rows = defaultdict(list)
 
     def keep(record: tuple[object, ...]) -> None:
         check(record)
-        events.append(record)
+        rows[type(record)].append(record)
 
-    replay.site.post.record = keep
-    step = next(observation.step for _, observation, _ in replay if observation.day >= day)
     # The world's rows name no step, and some fall before the agent wakes: only a replay says which have happened.
-    rows: Rows = {kind: [event for event in events if type(event) is kind] for kind in TABLE_OF}
-    return rows | {kind: [row for row in journal.read(kind) if row.step <= step] for kind in _COPIED_BY_STEP}
+    replay.env.record = keep
+    step = next(env.observe().step for env in replay.states() if env.observe().day >= day)
+    for kind in (*_COPIED_BY_STEP, *parent.task.records_by_step):
+        rows[kind] = [row for row in journal.read(kind) if row.step <= step]
+    return rows
 
 
 def _hand_over(rows: Rows, old: AgentSpec, plan: RunPlan) -> None:
-    new = plan.seats[0].spec
+    new = plan.agents[0].spec
     if new.model != old.model:
         rows[MessageRecord] = [_without_reasoning(row) for row in rows[MessageRecord]]
         # What overflowed the old model says nothing about the new one.

@@ -2,20 +2,19 @@
 
 import json
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import reduce
 from itertools import product
 from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from vendsim.config import presets
-from vendsim.config.agent import agent_config_for
+from vendsim.config.agent import AgentConfig, ReservedNames, agent_config_for
 from vendsim.config.document import Document, Origin
 from vendsim.config.experiment import MOST_RUNS, Experiment
 from vendsim.core.errors import InputError
-from vendsim.envs.vending.scenario import Scenario
-from vendsim.runner.plan import AgentConfig, RunPlan, Setting
+from vendsim.runner.plan import RunPlan
+from vendsim.runner.task import Task
 
 # The settings of an agent that have an axis of their own.
 _AGENT_AXES = {"model": "model", "memory": "memory", "context": "context_tokens"}
@@ -29,6 +28,18 @@ class ExperimentRequest(NamedTuple):
 class Variant(NamedTuple):
     overrides: Document
     label: str | None
+
+
+class Cell(NamedTuple):
+    """A configuration, which is run on each seed."""
+
+    task: Task
+    agents: tuple[AgentConfig, ...]
+    variant: str | None
+
+
+TaskSource = Callable[[ExperimentRequest, Variant], Iterable[tuple[Task, Document]]]
+"""Gives each task with the default settings of its model agents."""
 
 
 def read_request(
@@ -47,24 +58,35 @@ def read_request(
     return ExperimentRequest(document.validate(Experiment), document)
 
 
-def plan_runs(request: ExperimentRequest) -> list[RunPlan]:
-    """Seed by seed, so that a batch cut short leaves all its configurations with the same seeds."""
-    experiment = request.experiment
-    _check_size(experiment)
+def plan_matrix(request: ExperimentRequest, tasks: TaskSource) -> list[RunPlan]:
+    """Every combination of the request's axes, on each task that `tasks` gives for a variant."""
+    _check_size(request.experiment)
     cells = [
-        (setting, lineup, _label(variant, lineup))
+        Cell(task, lineup, _label(variant, lineup))
         for variant in variants(request)
-        for setting, defaults in settings(request, variant, "arena" if experiment.player else "vb1")
-        for lineup in _lineups(request, variant, defaults)
+        for task, defaults in tasks(request, variant)
+        for lineup in _lineups(request, variant, defaults, task.reserved_names)
     ]
-    _check_axes_are_used(request, [seat for _, lineup, _ in cells for seat in lineup])
-    for setting, lineup, _ in cells:
-        setting.scenario.check_players(len(lineup))
-    plans = (
-        RunPlan(experiment.name, setting, _rotated(lineup, seed), seed, repeat, label, experiment.transport)
-        for repeat, seed, (setting, lineup, label) in product(range(experiment.repeats), experiment.all_seeds, cells)
+    _check_axes_are_used(request, [config for cell in cells for config in cell.agents])
+    return plan_cells(request.experiment, cells)
+
+
+def plan_cells(experiment: Experiment, cells: Sequence[Cell]) -> list[RunPlan]:
+    """Seed by seed, so that a batch cut short leaves all its configurations with the same seeds."""
+    for cell in cells:
+        cell.task.check_agents(len(cell.agents))
+    return distinct(
+        RunPlan(
+            experiment=experiment.name,
+            task=cell.task,
+            agents=_rotated(cell.agents, seed),
+            seed=seed,
+            repeat=repeat,
+            variant=cell.variant,
+            transport=experiment.transport,
+        )
+        for repeat, seed, cell in product(range(experiment.repeats), experiment.all_seeds, cells)
     )
-    return distinct(plans)
 
 
 def distinct(plans: Iterator[RunPlan]) -> list[RunPlan]:
@@ -93,27 +115,23 @@ def variants(request: ExperimentRequest) -> Iterator[Variant]:
         yield Variant(overrides, ", ".join(labels) or None)
 
 
-def settings(request: ExperimentRequest, variant: Variant, default: str = "vb1") -> Iterator[tuple[Setting, Document]]:
-    """Each scenario, with the defaults that it gives to model agents."""
-    for index, name in enumerate(request.experiment.scenario or [default]):
-        document = presets.read("scenarios", name, request.document.origin("scenario", index))
-        document = variant.overrides.part("scenario").over(document)
-        yield Setting(name, document.validate(Scenario, "scenario")), document.part("agent")
-
-
-def _lineups(request: ExperimentRequest, variant: Variant, defaults: Document) -> Iterator[tuple[AgentConfig, ...]]:
-    """Who sits at one site: a lone agent, or the players of a match."""
+def _lineups(
+    request: ExperimentRequest, variant: Variant, defaults: Document, reserved: ReservedNames
+) -> Iterator[tuple[AgentConfig, ...]]:
+    """Who takes part in one run: a lone agent, or the players of a match."""
     experiment, origin = request.experiment, request.document.origin
     if experiment.player:
         for overrides in _agent_overrides(request, variant):
             players = enumerate(experiment.player)
-            yield tuple(_player(player, origin("player", index), defaults, overrides) for index, player in players)
+            yield tuple(
+                _player(player, origin("player", index), defaults, overrides, reserved) for index, player in players
+            )
         return
     if not experiment.agent and not experiment.model:
         raise InputError("Say who plays: --agent steady for a scripted baseline, or --model with a litellm name.")
     for index, name in enumerate(experiment.agent or ["default"]):
         for overrides in _agent_overrides(request, variant):
-            yield (agent_config_for(name, origin("agent", index), defaults, overrides),)
+            yield (agent_config_for(name, origin("agent", index), defaults, overrides, reserved),)
 
 
 def _agent_overrides(request: ExperimentRequest, variant: Variant) -> Iterator[Document]:
@@ -126,10 +144,12 @@ def _agent_overrides(request: ExperimentRequest, variant: Variant) -> Iterator[D
         yield reduce(lambda base, choice: choice.over(base), choices, variant.overrides.part("agent"))
 
 
-def _player(typed: str, origin: Origin, defaults: Document, overrides: Document) -> AgentConfig:
+def _player(
+    typed: str, origin: Origin, defaults: Document, overrides: Document, reserved: ReservedNames
+) -> AgentConfig:
     name, _, model = (part.strip() for part in typed.partition("="))
     own_model = Document.of(("model",), model, origin) if model else Document()
-    seat = agent_config_for(name, origin, defaults, own_model.over(overrides))
+    seat = agent_config_for(name, origin, defaults, own_model.over(overrides), reserved)
     if model and seat.spec.code:
         raise InputError(f"{origin.label}: {name} uses no model, so leave out ={model}.")
     return seat

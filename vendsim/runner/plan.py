@@ -2,109 +2,91 @@
 
 import json
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
 from pathlib import PurePath
-from typing import Any, Self
+from typing import Self
 
 from vendsim.agents.spec import AgentSpec
-from vendsim.config import presets
-from vendsim.core import plugins
+from vendsim.config.agent import AgentConfig
 from vendsim.core.model_settings import Transport
 from vendsim.core.settings import fingerprint
-from vendsim.envs.vending.scenario import Scenario
-from vendsim.store.database import Row
+from vendsim.runner.task import Task, task_class
+from vendsim.store import runs
+from vendsim.store.database import Row, Store
 from vendsim.store.runs import StoredRun
-
-GUEST_LABELS = "guest_labels"
-"""Where in `params` a guest keeps its model's name and window: in `model`, a name would have to be litellm's."""
-
-
-@dataclass(frozen=True)
-class Setting:
-    """A scenario, with the name that it was asked for by."""
-
-    name: str
-    scenario: Scenario
-
-    @cached_property
-    def row(self) -> Row:
-        benchmark, digest = presets.benchmark_of(self.scenario), presets.scenario_hash(self.scenario)
-        return {"scenario": self.name, "benchmark": benchmark, "scenario_hash": digest}
-
-    @cached_property
-    def settings(self) -> str:
-        return self.scenario.model_dump_json(exclude_defaults=True)
-
-
-@dataclass(frozen=True)
-class AgentConfig:
-    """An agent, with its name and memory as they were typed."""
-
-    name: str
-    memory: str | None
-    spec: AgentSpec
-    scripted: bool = False
-
-    @cached_property
-    def hash(self) -> str:
-        """Of its settings and of the user's code that it runs. Prices change the bill, not the result."""
-        settings = self.spec.model_dump(mode="json", exclude_defaults=True, exclude={"prices", "code", "memory"})
-        parts = [self.spec.code or "", *self.spec.memory]
-        return fingerprint([settings, [plugins.source_hash(p) if plugins.is_plugin(p) else p for p in parts]])[:12]
-
-    @cached_property
-    def row(self) -> Row:
-        spec = self.spec
-        labels = {"agent": self.name, "model": spec.model, "memory": self.memory, "scripted": self.scripted}
-        settings = spec.model_dump_json(exclude_defaults=True)
-        context = None if spec.code else spec.context_tokens
-        told: Any = spec.params.get(GUEST_LABELS, {}) if spec.code else {}
-        return labels | {"context_tokens": context, "agent_hash": self.hash, "settings": settings} | dict(told)
 
 
 @dataclass(frozen=True)
 class RunPlan:
     experiment: str
-    setting: Setting
-    seats: tuple[AgentConfig, ...]
+    task: Task
+    agents: tuple[AgentConfig, ...]
     seed: int
     repeat: int = 0
     variant: str | None = None
-    """The values given by `set` and `days`, for labels."""
+    """What sets it apart from the experiment's other runs of this task, for labels."""
     transport: Transport = Transport()  # noqa: RUF009
     parent_run_id: int | None = None
     fork_day: int | None = None
 
     @property
     def identity(self) -> str:
-        """Runs with the same identity are one run: asking again continues it, and any change starts another."""
-        agents = [(PurePath(seat.name).name, seat.hash) for seat in self.seats]
-        world = (self.setting.row["scenario_hash"], self.seed, self.repeat, self.parent_run_id, self.fork_day)
+        """Runs with the same identity are one run: asking again resumes it, and any change starts another."""
+        agents = [(PurePath(config.name).name, self.task.agent_hash(config)) for config in self.agents]
+        world = (self.task.hash, self.seed, self.repeat, self.parent_run_id, self.fork_day)
         return fingerprint([self.experiment, agents, world])
 
+    @property
+    def has_user_code(self) -> bool:
+        return self.task.has_user_code or any(config.has_user_code for config in self.agents)
+
+    def code_changed_since(self, stored: StoredRun) -> bool:
+        """Whether a user's file is no longer what it was when this run was stored."""
+        if self.task.has_user_code and self.task.hash != stored.run["scenario_hash"]:
+            return True
+        return any(
+            config.has_user_code and self.task.agent_hash(config) != row["agent_hash"]
+            for config, row in zip(self.agents, stored.agents, strict=True)
+        )
+
     def stored(self) -> StoredRun:
-        own = ("experiment", "seed", "repeat", "variant", "parent_run_id", "fork_day", "identity")
-        run = self.setting.row | {name: getattr(self, name) for name in own}
-        seats = [seat.row | {"operator": operator} for operator, seat in enumerate(self.seats)]
-        return StoredRun(run | {"transport": self.transport.model_dump_json()}, seats, self.setting.settings)
+        run = self.task.columns | {
+            "identity": self.identity,
+            "experiment": self.experiment,
+            "environment": self.task.reference,
+            "scenario_hash": self.task.hash,
+            "seed": self.seed,
+            "repeat": self.repeat,
+            "variant": self.variant,
+            "transport": self.transport.model_dump_json(),
+            "parent_run_id": self.parent_run_id,
+            "fork_day": self.fork_day,
+        }
+        agents = [
+            config.row | {"operator": operator, "agent_hash": self.task.agent_hash(config)}
+            for operator, config in enumerate(self.agents)
+        ]
+        return StoredRun(run, agents, self.task.settings)
 
     @classmethod
     def restore(cls, stored: StoredRun) -> Self:
         run = stored.run
-        seats = tuple(
-            AgentConfig(
-                row["agent"], row["memory"], AgentSpec.model_validate(json.loads(row["settings"])), row["scripted"]
-            )
-            for row in stored.seats
+        return cls(
+            experiment=run["experiment"],
+            task=task_class(run["environment"]).restore(stored),
+            agents=tuple(map(_agent_config, stored.agents)),
+            seed=run["seed"],
+            repeat=run["repeat"],
+            variant=run["variant"],
+            transport=Transport(**json.loads(run["transport"])),
+            parent_run_id=run["parent_run_id"],
+            fork_day=run["fork_day"],
         )
-        setting, transport = (
-            Setting(run["scenario"], _scenario(stored.scenario)),
-            Transport(**json.loads(run["transport"])),
-        )
-        rest = (run["seed"], run["repeat"], run["variant"], transport, run["parent_run_id"], run["fork_day"])
-        return cls(run["experiment"], setting, seats, *rest)
+
+    @classmethod
+    def load(cls, store: Store, run_id: int) -> Self:
+        return cls.restore(runs.load(store, run_id, or_question=True))
 
 
-@lru_cache(maxsize=16)
-def _scenario(settings: str) -> Scenario:
-    return Scenario.model_validate(json.loads(settings))
+def _agent_config(row: Row) -> AgentConfig:
+    spec = AgentSpec.model_validate(json.loads(row["settings"]))
+    return AgentConfig(row["agent"], row["memory"], spec, row["scripted"])

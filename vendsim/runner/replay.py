@@ -1,50 +1,57 @@
-"""Rebuilding a site from a run's stored actions. No model is called, and each day is checked against its digest."""
+"""Rebuilding an environment from a run's stored actions. No model is called, and the result is checked as it goes."""
 
 import json
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from typing import Any
 
-from vendsim.core.agent import Action, Observation, Outcome, Result
+from vendsim.core.agent import Action, Agent, Observation, Outcome, Result
+from vendsim.core.env import Env
 from vendsim.core.records import ActionRecord
-from vendsim.envs.vending.env import VendingEnv
-from vendsim.envs.vending.mail.parsers import StoredParser
-from vendsim.envs.vending.reference import reference_for
+from vendsim.runner.episode import episode
 from vendsim.runner.plan import RunPlan
 from vendsim.store import runs
 from vendsim.store.database import Store
 from vendsim.store.journal import Journal
-from vendsim.store.records.vending import DayRecord, EmailRecord
 
 
 class ReplayDiffers(Exception):
-    """The stored actions no longer lead to the stored days."""
+    """The stored actions no longer lead to what was stored."""
 
 
 class Replay:
     def __init__(self, plan: RunPlan, journal: Journal) -> None:
+        operators = range(len(plan.agents))
+        self.env = plan.task.make_env(plan.seed, len(plan.agents), journal)
+        self.env.record = self._check
+        self.env.transcribed = set(operators)  # The stored counts of messages are the ones that the run had.
         self._run_id = journal.run_id
-        self._days = {(day.operator, day.day): day for day in journal.read(DayRecord)}
-        self._actions = [deque(journal.read(ActionRecord, operator)) for operator in range(len(plan.seats))]
-        self.steps = [len(actions) for actions in self._actions]
-        scenario, emails = plan.setting.scenario, journal.read(EmailRecord)
-        readings = {email.email_id: email.reading for email in emails if email.reading}
-        clerk = StoredParser(readings, {e.email_id: e.body for e in emails}, reference_for(scenario).clerk)
-        self.site = VendingEnv(scenario, plan.seed, len(plan.seats), self._check, clerk)
+        self._checked = plan.task.checked_record
+        self._actions = [deque(journal.read(ActionRecord, index, self.env.steps[index])) for index in operators]
+        self.stored_steps = [self.env.steps[index] + len(self._actions[index]) for index in operators]
+        is_restored = any(self.env.steps)
+        self._expected = [deque[Any](() if is_restored else journal.read(self._checked, index)) for index in operators]
+        self.days = {row.day for rows in self._expected for row in rows}
 
-    def __iter__(self) -> Iterator[tuple[int, Observation, bool]]:
-        """Yields each observation with its operator: once as it arrives (False), and once as it is acted on (True)."""
-        site = self.site
-        while (operator := site.next_operator()) is not None and self._actions[operator]:
-            yield operator, site.desks[operator].observation, True
-            site.desks[operator].perform(_action(self._actions[operator].popleft()))
-            for told, observation in site.advance().items():
-                yield told, observation, False
-        if self._days:
-            raise self._differs(min(day for _, day in self._days))
+    def states(self, followers: Mapping[int, Agent] | None = None) -> Iterator[Env]:
+        """Yields at the start and after each step. `followers` are taken through the steps too, by operator."""
+        agents = [_Recording(actions, (followers or {}).get(index)) for index, actions in enumerate(self._actions)]
+        steps = episode(self.env, agents)
+        yield self.env
+        while (operator := self.env.next_agent()) is not None and self._actions[operator]:
+            next(steps)
+            yield self.env
+        if missing := [rows[0].day for rows in self._expected if rows]:
+            raise self._differs(min(missing))
 
-    def _check(self, record: tuple[object, ...]) -> None:
-        if isinstance(record, DayRecord) and self._days.pop((record.operator, record.day), None) != record:
-            raise self._differs(record.day)
+    def run(self, followers: Mapping[int, Agent] | None = None) -> None:
+        deque(self.states(followers), maxlen=0)
+
+    def _check(self, record: Any) -> None:
+        if type(record) is self._checked:
+            expected = self._expected[record.operator]
+            if not expected or expected.popleft() != record:
+                raise self._differs(record.day)
 
     def _differs(self, day: int) -> ReplayDiffers:
         return ReplayDiffers(f"Run {self._run_id} does not replay as it was stored: day {day} differs.")
@@ -53,19 +60,36 @@ class Replay:
 def verify(store: Store, run_id: int) -> int:
     """Raise `ReplayDiffers` unless the run replays to its stored days and scores. Returns the number of days."""
     with store.snapshot() as frozen:  # The run may be under way.
-        stored, journal = runs.load(frozen, run_id), Journal(frozen, run_id)
-        replay, days = Replay(RunPlan.restore(stored), journal), {day.day for day in journal.read(DayRecord)}
-    deque(replay, maxlen=0)
-    for seat, desk in zip(stored.seats, replay.site.desks, strict=True):
-        outcome = desk.observation.outcome
-        if stored.run["status"] == "finished" and outcome != Outcome(seat["end_reason"], seat["score_cents"]):
-            raise ReplayDiffers(f"Run {run_id} does not replay as it was stored: its score differs.")
-    return len(days)
+        stored = runs.load(frozen, run_id)
+        replay = Replay(RunPlan.restore(stored), Journal(frozen, run_id))
+    replay.run()
+    outcomes = {row["operator"]: Outcome(row["end_reason"], row["score_cents"]) for row in stored.agents}
+    if stored.run["status"] == "finished" and replay.env.outcomes != outcomes:
+        raise ReplayDiffers(f"Run {run_id} does not replay as it was stored: its score differs.")
+    return len(replay.days)
 
 
-def _action(row: ActionRecord) -> Action:
-    handled = Result(row.result, error=row.error) if row.handled else None
-    used = {"messages": row.messages, "output_tokens": row.output_tokens}
-    return Action(
-        row.tool, json.loads(row.arguments), handled=handled, thread=row.thread, ends_run=row.ends_run, **used
-    )
+class _Recording(Agent):
+    """Gives stored actions. A follower sees the same observations, which restores its state."""
+
+    def __init__(self, actions: deque[ActionRecord], follower: Agent | None) -> None:
+        self._actions = actions
+        self._follower = follower
+
+    def act(self, observation: Observation) -> Action:
+        if self._follower:
+            self._follower.act(observation)
+        row = self._actions.popleft()
+        return Action(
+            row.tool,
+            json.loads(row.arguments),
+            handled=Result(row.result, error=row.error) if row.handled else None,
+            messages=row.messages,
+            output_tokens=row.output_tokens,
+            thread=row.thread,
+            ends_run=row.ends_run,
+        )
+
+    def observe(self, observation: Observation) -> None:
+        if self._follower:
+            self._follower.observe(observation)

@@ -5,25 +5,22 @@ import shlex
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from vendsim.config.experiment import Experiment
-from vendsim.core import plugins
 from vendsim.core.errors import InputError
 from vendsim.core.files import DEFAULT_STORE
 from vendsim.core.model_settings import Transport
 from vendsim.core.text import some_ids
-from vendsim.envs.questions.task import QuestionPlan
-from vendsim.runner.model_pool import check_models
+from vendsim.runner.checks import check_models, check_sandbox
 from vendsim.runner.plan import RunPlan
 from vendsim.store import budgets, runs
 from vendsim.store.database import Store
-from vendsim.store.runs import StoredRun
 
-Plan = TypeVar("Plan", RunPlan, QuestionPlan)
 CODE_CHANGED = (
-    "The code of its agent or memory has changed since it was planned. `vendsim resume --accept-changed-code` goes on "
-    "with the new code and marks the run; `vendsim run` starts a new one."
+    "The code of its agent, memory or scenario has changed since it was planned. "
+    "`vendsim resume --accept-changed-code` resumes with the new code and marks the run; "
+    "`vendsim run` starts a new one."
 )
 
 
@@ -36,25 +33,18 @@ class Batch(NamedTuple):
 
 def prepare(store: Store, run_ids: Sequence[int], options: Experiment, accept_changed_code: bool) -> list[Batch]:
     """Check the unfinished runs among these, store any new address, and group them by the budget that they keep to."""
-    stored = {run_id: runs.load(store, run_id) for run_id in runs.unfinished(store, run_ids)}
+    stored = {run_id: runs.load(store, run_id, or_question=True) for run_id in runs.unfinished(store, run_ids)}
     plans = {run_id: readdressed(RunPlan.restore(run), options) for run_id, run in stored.items()}
-    changed = [run_id for run_id, plan in plans.items() if code_changed(stored[run_id], plan)]
+    changed = [run_id for run_id, plan in plans.items() if plan.code_changed_since(stored[run_id])]
     if changed and not accept_changed_code:
         raise InputError(f"Run {some_ids(changed)}: {CODE_CHANGED}")
     check_models(list(plans.values()), options)
+    check_sandbox(list(plans.values()))
     runs.amend(store, {run_id: plan.stored() for run_id, plan in plans.items()}, changed)
     return batches_within(budgets.by_budget(store, list(plans)), run_ids, options)
 
 
-def code_changed(stored: StoredRun, plan: RunPlan) -> bool:
-    return any(
-        seat.hash != row["agent_hash"]
-        for seat, row in zip(plan.seats, stored.seats, strict=True)
-        if any(map(plugins.is_plugin, [seat.spec.code or "", *seat.spec.memory]))
-    )
-
-
-def readdressed(plan: Plan, options: Experiment) -> Plan:
+def readdressed(plan: RunPlan, options: Experiment) -> RunPlan:
     given = {name: getattr(options, name) for name in options.model_fields_set & Transport.model_fields.keys()}
     return replace(plan, transport=plan.transport.model_copy(update=given))
 
@@ -75,13 +65,13 @@ def _within(stored: Sequence[budgets.Budget], options: Experiment) -> Experiment
 
 def left_behind(store: Store, plans: Sequence[RunPlan]) -> list[int]:
     """Where several versions of the code left a seed unfinished, only the latest: no more could take its identity."""
-    if not (coded := [plan for plan in plans if _has_own_code(plan)]):
+    if not (coded := [plan for plan in plans if plan.has_user_code]):
         return []
     stored = runs.identities(store, coded[0].experiment)
     new, found = {plan.identity for plan in coded} - set(stored.values()), {}
     for run_id in runs.unfinished(store, stored) if new else ():
         with suppress(InputError):  # Its file is gone.
-            found[RunPlan.restore(runs.load(store, run_id)).identity] = run_id  # As it would be with today's code.
+            found[RunPlan.load(store, run_id).identity] = run_id  # As it would be with today's code.
     return sorted(run_id for identity, run_id in found.items() if identity in new)
 
 
@@ -97,7 +87,3 @@ def how_to_resume(store: Store, run_ids: Sequence[int]) -> str:
 
 def warn(advice: str) -> None:
     logging.getLogger("vendsim").warning("%s\nFirst press Ctrl-C, and `vendsim delete` their new runs.", advice)
-
-
-def _has_own_code(plan: RunPlan) -> bool:
-    return any(plugins.is_plugin(part) for seat in plan.seats for part in (seat.spec.code or "", *seat.spec.memory))

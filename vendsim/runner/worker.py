@@ -8,15 +8,14 @@ from dataclasses import dataclass, field
 
 from vendsim.config.experiment import Experiment
 from vendsim.core.errors import InputError, Paused
-from vendsim.envs.questions.answering import Candidate
-from vendsim.envs.questions.task import QuestionPlan
 from vendsim.models.flight import GRACE_SECONDS
-from vendsim.runner.episode import play_run
-from vendsim.runner.model_pool import ModelPool
+from vendsim.models.pool import ModelPool
 from vendsim.runner.plan import RunPlan
 from vendsim.runner.replay import ReplayDiffers
-from vendsim.runner.resume import CODE_CHANGED, code_changed
+from vendsim.runner.resume import CODE_CHANGED
+from vendsim.runner.run import run_stored
 from vendsim.store import leases, runs
+from vendsim.store.budgets import BudgetGuard
 from vendsim.store.database import Store, StoreFailed
 from vendsim.store.journal import Journal
 
@@ -39,12 +38,12 @@ class Job:
 
 
 def run_worker(store: Store, job: Job, tick: Callable[[], None]) -> None:
-    """Return once each run has been played, here or elsewhere, or the batch has been stopped."""
-    models = ModelPool(store, job.budgeted, job.options)
+    """Return once each run has been run, here or elsewhere, or the batch has been stopped."""
+    models = ModelPool(BudgetGuard(store, job.budgeted, job.options.budget, job.options.token_budget).check)
     # Python computes in one thread at a time, so for such runs more threads would only add switching.
     threads = 1 if runs.only_compute(store, job.run_ids) else job.runs_at_once
     with leases.owning(store, job.batch) as owner:
-        _Worker(owner, job.run_ids, threads, models).play(tick)
+        _Worker(owner, job.run_ids, threads, models).run(tick)
 
 
 def has_stragglers() -> bool:
@@ -61,7 +60,7 @@ class _Worker:
         self._threads = [threading.Thread(target=self._work, name=THREAD_NAME, daemon=True) for _ in range(threads)]
         self._ended = threading.Semaphore(0)
 
-    def play(self, tick: Callable[[], None]) -> None:
+    def run(self, tick: Callable[[], None]) -> None:
         try:
             for thread in self._threads:
                 thread.start()
@@ -109,7 +108,7 @@ class _Worker:
 
     def _attempt(self, journal: Journal) -> None:
         try:
-            _play(journal, self._models)
+            _run(journal, self._models)
         except StoreFailed:
             raise
         except Paused as pause:
@@ -120,16 +119,9 @@ class _Worker:
             self._owner.give_up(journal.run_id, "failed", traceback.format_exc())
 
 
-def _play(journal: Journal, models: ModelPool) -> None:
+def _run(journal: Journal, models: ModelPool) -> None:
     stored = runs.load(journal.store, journal.run_id, or_question=True)
-    if stored.run["question"] is None:
-        play_run(_plan_of(stored), journal, models)
-    else:
-        Candidate(QuestionPlan.restore(stored), journal, models).play()
-
-
-def _plan_of(stored: runs.StoredRun) -> RunPlan:
     plan = RunPlan.restore(stored)
-    if code_changed(stored, plan):  # A file edited in the evening must not alter the runs that start at night.
+    if plan.code_changed_since(stored):  # A file edited in the evening must not alter the runs that start at night.
         raise Paused(CODE_CHANGED)
-    return plan
+    run_stored(plan, journal, models)

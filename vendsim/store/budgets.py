@@ -1,11 +1,14 @@
 """The budget that each run was last run under, and what a set of runs has spent."""
 
 import json
+import threading
+import time
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from sqlalchemy import bindparam, delete, select, update
 
+from vendsim.core.errors import Paused
 from vendsim.store.database import Store
 from vendsim.store.selection import of_runs
 from vendsim.store.tables import budgets, runs
@@ -68,3 +71,33 @@ class Spending:
             self.usd += usd - counted_usd
             self.tokens += int(tokens - counted_tokens)
             self._latest[run, seat] = step, usd, int(tokens)
+
+
+# Sums of floats fall a hair short of the round figure that they add up to.
+_ROUNDING = 1e-9
+
+
+class BudgetGuard:
+    """What was spent is read from the store, so a budget holds across processes and commands."""
+
+    def __init__(self, store: Store, run_ids: Sequence[int], usd: float | None, tokens: int | None) -> None:
+        self._usd, self._tokens = usd, tokens
+        self._spent = Spending(store, run_ids) if self._usd or self._tokens else None
+        self._reading, self._read_at = threading.Lock(), 0.0
+
+    def check(self) -> None:
+        """Called before each request, so only the calls already in flight can pass the budget."""
+        if self._spent is None:
+            return
+        self._refresh(self._spent)
+        if self._usd and self._spent.usd >= self._usd - _ROUNDING:
+            raise Paused(f"The budget of ${self._usd:,g} is spent. Give a higher --budget to go on.")
+        if self._tokens and self._spent.tokens >= self._tokens:
+            raise Paused(f"The budget of {self._tokens:,} tokens is spent. Give a higher --token-budget to go on.")
+
+    def _refresh(self, spent: Spending) -> None:
+        asked_at = time.monotonic()
+        with self._reading:
+            if self._read_at <= asked_at:  # Runs that ask together share one reading.
+                self._read_at = time.monotonic()
+                spent.refresh()

@@ -49,6 +49,9 @@ class Journal:
             query = query.where(table.c.step > after_step)
         return [tuple.__new__(kind, row) for row in self.store.table(query)[1]]
 
+    def uncommitted(self, kind: type[Record]) -> list[Record]:
+        return [record for record in self._pending if isinstance(record, kind)]
+
     @contextmanager
     def _writing(self) -> Iterator[Connection]:
         with self.store.write(alone=False) as connection:

@@ -15,7 +15,7 @@ Status = Literal["planned", "running", "paused", "failed", "finished"]
 
 class StoredRun(NamedTuple):
     run: Row
-    seats: list[Row]
+    agents: list[Row]
     scenario: str
     """Its settings, as JSON."""
 
@@ -46,8 +46,8 @@ def unfinished(store: Store, run_ids: Iterable[int]) -> list[int]:
 
 
 def identities(store: Store, experiment: str) -> dict[int, str]:
-    """Of its runs of shops, oldest first."""
-    query = select(runs.c.run_id, runs.c.identity).where(runs.c.experiment == experiment, runs.c.question.is_(None))
+    """Of its runs, oldest first."""
+    query = select(runs.c.run_id, runs.c.identity).where(runs.c.experiment == experiment)
     return {row["run_id"]: row["identity"] for row in store.rows(query.order_by(runs.c.run_id))}
 
 
@@ -80,23 +80,31 @@ def remove(store: Store, run_ids: Sequence[int]) -> None:
 def _plan(connection: Connection, planned: StoredRun, now: float) -> int:
     run = planned.run
     run_id: int | None = connection.scalar(select(runs.c.run_id).where(runs.c.identity == run["identity"]))
+    _keep_scenario(connection, planned)
     if run_id is not None:
         _refresh(connection, run_id, planned, now)
         return run_id
-    if not connection.scalar(select(scenarios.c.hash).where(scenarios.c.hash == run["scenario_hash"])):
-        connection.execute(scenarios.insert(), {"hash": run["scenario_hash"], "settings": planned.scenario})
     row: Mapping[str, Any] = run | {"status": "planned", "requested_at": now}
     new_id: int = connection.execute(runs.insert().returning(runs.c.run_id), row).scalar_one()
-    connection.execute(seats.insert(), [seat | {"run_id": new_id} for seat in planned.seats])
+    connection.execute(seats.insert(), [seat | {"run_id": new_id} for seat in planned.agents])
     return new_id
+
+
+def _keep_scenario(connection: Connection, planned: StoredRun) -> None:
+    """One that is stored already is written again only if it differs, as when its plugin has moved."""
+    digest = planned.run["scenario_hash"]
+    stored = connection.scalar(select(scenarios.c.settings).where(scenarios.c.hash == digest))
+    if stored is None:
+        connection.execute(scenarios.insert(), {"hash": digest, "settings": planned.scenario})
+    elif stored != planned.scenario:
+        connection.execute(update(scenarios).where(scenarios.c.hash == digest), {"settings": planned.scenario})
 
 
 def _refresh(connection: Connection, run_id: int, planned: StoredRun, now: float) -> None:
     """What cannot change a result, such as an address, a price or a file's place, follows the latest command."""
-    connection.execute(
-        update(runs).where(runs.c.run_id == run_id), {"requested_at": now, "transport": planned.run["transport"]}
-    )
-    for seat in planned.seats:
+    latest = {name: planned.run.get(name) for name in ("transport", "environment", "options")}
+    connection.execute(update(runs).where(runs.c.run_id == run_id), latest | {"requested_at": now})
+    for seat in planned.agents:
         this_seat = update(seats).where(seats.c.run_id == run_id, seats.c.operator == seat["operator"])
         connection.execute(this_seat, {"settings": seat["settings"]})
 
@@ -106,8 +114,10 @@ def _recode(connection: Connection, run_id: int, planned: StoredRun) -> None:
     identity = planned.run["identity"]
     if twin := connection.scalar(select(runs.c.run_id).where(runs.c.identity == identity, runs.c.run_id != run_id)):
         raise InputError(f"With its new code, run {run_id} would be the same as run {twin}. Delete one of them first.")
-    connection.execute(update(runs).where(runs.c.run_id == run_id), {"identity": identity, "code_changed": True})
-    for seat in planned.seats:
+    _keep_scenario(connection, planned)
+    hashes = {name: planned.run[name] for name in ("identity", "scenario_hash", "benchmark")}
+    connection.execute(update(runs).where(runs.c.run_id == run_id), hashes | {"code_changed": True})
+    for seat in planned.agents:
         this_seat = update(seats).where(seats.c.run_id == run_id, seats.c.operator == seat["operator"])
         connection.execute(this_seat, {"agent_hash": seat["agent_hash"]})
 

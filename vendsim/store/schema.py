@@ -10,7 +10,7 @@ from vendsim.store.tables import metadata
 from vendsim.store.views import ALL_VIEWS
 
 # Raise this with each new file in migrations/versions, which is named vendsim_N.
-FORMAT = 1
+FORMAT = 2
 
 
 def format_of(connection: Connection, name: str) -> int:

@@ -39,6 +39,8 @@ runs = Table(
     Column("owner", BigInteger),  # The process that is playing it now.
     Column("batch", BigInteger),  # The command that last played it.
     Column("budget_id", Integer),
+    Column("environment", Text, nullable=False, server_default="vending"),
+    Column("options", Text),  # JSON: the settings of its task that are no part of the scenario's hash.
     Index("runs_by_experiment", "experiment"),
     # The id of a deleted run is never given to another.
     sqlite_autoincrement=True,
@@ -112,6 +114,7 @@ record_table("shortfalls", vending.ShortfallRecord, key=3)
 record_table("payments", vending.PaymentRecord, key=2)
 record_table("refund_requests", vending.RefundRequestRecord, key=2)
 record_table("goods_sent", vending.GoodsSentRecord, key=2)
+record_table("events", vending.EventRecord, key=2, wide=True)
 record_table("actions", records.ActionRecord, key=2, wide=True)
 record_table("emails", vending.EmailRecord, key=2, wide=True)
 record_table("email_reads", vending.EmailReadRecord, key=2)

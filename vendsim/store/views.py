@@ -78,6 +78,7 @@ VIEWS = {
         FROM order_lines o LEFT JOIN order_ends x ON {_own("x", "o")} AND x.order_id = o.order_id
             LEFT JOIN shortfalls m ON {_own("m", "o")} AND m.order_id = o.order_id AND m.product = o.product""",
     "v_payments": "SELECT run_id, operator, txn, day, recipient, kind, cents FROM payments",
+    "v_events": "SELECT run_id, operator, day, kind, announced_day, detail FROM events",
     "v_breakdowns": f"""
         SELECT b.run_id, b.operator, b.kind, b.first_day, b.last_day, b.first_step, b.evidence, b.fact, b.fact_was,
             b.found_by, s.never_recovered_day

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from vendsim.core.model import Usage
 from vendsim.envs.vending.scenario import Scenario
+from vendsim.envs.vending.task import scenario_of
 from vendsim.models.pricing import cost, prices_for
 from vendsim.models.tokens import count_tokens
-from vendsim.runner.offline import offline_agent
+from vendsim.runner.checks import offline_agent
 from vendsim.runner.plan import RunPlan
 
 CALLS_A_DAY = 10
@@ -32,12 +33,12 @@ class Forecast(NamedTuple):
 
 
 def forecast(plan: RunPlan, operator: int = 0) -> Forecast:
-    spec = plan.seats[operator].spec
+    spec = plan.agents[operator].spec
     if spec.code:
         return Forecast()
     agent = offline_agent(plan, operator, count_tokens)
     agent.open()
-    calls, prices = _calls(plan.setting.scenario), prices_for(spec)
+    calls, prices = _calls(scenario_of(plan)), prices_for(spec)
     sent, cached = _input(calls, agent.conversation.prompt().tokens or 0, spec.context_tokens, spec.keep_after_cut)
     written, output = sent - cached if spec.keep_after_cut < 1 else 0, calls * OUTPUT_TOKENS_A_CALL
     bills = cost(Usage(sent, cached, written, output), prices), cost(Usage(sent, 0, 0, output), prices)

@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from vendsim.agents.spec import AgentSpec
-from vendsim.config.agent import agent_config_for, checked_agent_config
+from vendsim.config.agent import GUEST, AgentConfig, agent_config_for, checked_agent_config
 from vendsim.config.document import Document, Origin
 from vendsim.core.errors import InputError
-from vendsim.runner.agent_runner import GUEST
+from vendsim.envs.vending.task import scenario_of
 from vendsim.runner.matrix import ExperimentRequest, distinct
-from vendsim.runner.plan import AgentConfig, RunPlan
+from vendsim.runner.plan import RunPlan
 from vendsim.runner.resume import readdressed
 from vendsim.store import runs, selection
 from vendsim.store.database import Store
@@ -21,19 +21,21 @@ def plan_forks(store: Store, run_id: int, day: int, request: ExperimentRequest) 
     """`day` is the first that is played anew. Any control comes first; with nothing changed, it is all there is."""
     stored, experiment = runs.load(store, run_id), request.experiment
     parent = RunPlan.restore(stored)
-    if len(parent.seats) > 1:
-        raise InputError(f"Run {run_id} is a match of {len(parent.seats)} operators. Only a solo run can be forked.")
-    if parent.seats[0].hash != stored.seats[0]["agent_hash"]:
-        raise InputError(f"The code of run {run_id}'s agent or memory has changed, so it would be no control.")
+    if len(parent.agents) > 1:
+        raise InputError(f"Run {run_id} is a match of {len(parent.agents)} operators. Only a solo run can be forked.")
+    if parent.code_changed_since(stored):
+        raise InputError(
+            f"The code of run {run_id}'s agent, memory or scenario has changed, so it would be no control."
+        )
     if not (controls := _controls(parent)) and not experiment.model:
         raise InputError(f"Run {run_id} {FROM_OUTSIDE}. Give --model to have a model take over.")
     _check_day(store, run_id, day)
     fork = replace(readdressed(parent, experiment), parent_run_id=run_id, fork_day=day)
     models, memories = experiment.model or (None,), experiment.memory or (None,)
-    seats = [*controls, *(_changed(parent, model, memory) for model in models for memory in memories)]
+    configs = [*controls, *(_changed(parent, model, memory) for model in models for memory in memories)]
     # A scripted agent's dice follow its repeat, so its first control goes on exactly as the parent did.
     repeats = range(parent.repeat, parent.repeat + experiment.repeats)
-    return distinct(replace(fork, seats=(seat,), repeat=repeat) for repeat in repeats for seat in seats)
+    return distinct(replace(fork, agents=(config,), repeat=repeat) for repeat in repeats for config in configs)
 
 
 def has_control(store: Store, run_id: int) -> bool:
@@ -41,7 +43,7 @@ def has_control(store: Store, run_id: int) -> bool:
 
 
 def _controls(parent: RunPlan) -> list[AgentConfig]:
-    return [seat for seat in parent.seats if seat.spec.code != GUEST]
+    return [config for config in parent.agents if config.spec.code != GUEST]
 
 
 def _check_day(store: Store, run_id: int, day: int) -> None:
@@ -52,20 +54,25 @@ def _check_day(store: Store, run_id: int, day: int) -> None:
 
 
 def _changed(parent: RunPlan, model: str | None, memory: str | None) -> AgentConfig:
-    [seat] = parent.seats
+    [config] = parent.agents
     changes = Document.of(("model",), model, Origin("--model")) if model else Document()
     changes = Document.of(("memory",), memory, Origin("--memory")).over(changes) if memory else changes
     if not changes.values:
-        return seat
-    if seat.spec.code and not model:
-        raise InputError(f"--memory: the agent {seat.name} has no model to give a memory to. Give --model too.")
-    if seat.spec.code:
-        defaults = Document(parent.setting.scenario.agent)
+        return config
+    if config.spec.code and not model:
+        raise InputError(f"--memory: the agent {config.name} has no model to give a memory to. Give --model too.")
+    if config.spec.code:
+        defaults = Document(scenario_of(parent).agent)
         return agent_config_for(
-            "default", Origin("--model"), defaults, changes.over(Document({"instructions": TAKES_OVER}))
+            "default",
+            Origin("--model"),
+            defaults,
+            changes.over(Document({"instructions": TAKES_OVER})),
+            parent.task.reserved_names,
         )
-    changed = checked_agent_config(seat.name, changes.over(Document(_settings(seat.spec, model))), Origin("--model"))
-    return changed if memory else replace(changed, memory=seat.memory)
+    document = changes.over(Document(_settings(config.spec, model)))
+    changed = checked_agent_config(config.name, document, Origin("--model"), parent.task.reserved_names)
+    return changed if memory else replace(changed, memory=config.memory)
 
 
 def _settings(spec: AgentSpec, model: str | None) -> dict[str, object]:

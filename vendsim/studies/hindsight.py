@@ -1,7 +1,6 @@
 """What each week cost, as a chess engine grades moves: `steady` plays on from every week, with the same luck."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import pairwise
 
 from vendsim.analysis.breakdowns.rule import WEEK
@@ -9,7 +8,8 @@ from vendsim.core.errors import InputError
 from vendsim.core.text import Cents
 from vendsim.envs.vending.baselines.registry import SCRIPTED
 from vendsim.envs.vending.env import VendingEnv
-from vendsim.envs.vending.solo import SoloEnv
+from vendsim.envs.vending.task import scenario_of
+from vendsim.runner.episode import run_to_end
 from vendsim.runner.plan import RunPlan
 from vendsim.runner.replay import Replay
 from vendsim.store import findings, runs, selection
@@ -21,7 +21,7 @@ from vendsim.store.records.findings import HindsightRecord
 def hindsight(store: Store, run_id: int) -> list[Row]:
     """The run's rows of v_hindsight, worked out unless the store has them. Of an unfinished run, its whole weeks."""
     plan, this_run = RunPlan.restore(runs.load(store, run_id)), selection.of_runs(store, [run_id])
-    if len(plan.seats) > 1:
+    if len(plan.agents) > 1:
         raise InputError(
             f"Run {run_id} has several operators. Hindsight cannot know how the rivals would have replied."
         )
@@ -32,7 +32,7 @@ def hindsight(store: Store, run_id: int) -> list[Row]:
 
 
 def _weeks(plan: RunPlan, journal: Journal, run: Row) -> list[HindsightRecord]:
-    outlooks = list(_outlooks(Replay(plan, journal), plan.setting.scenario.max_days or run["days"], run["days"]))
+    outlooks = list(_outlooks(Replay(plan, journal), scenario_of(plan).max_days or run["days"], run["days"]))
     if run["score_cents"] is not None:
         outlooks.append((run["days"] + 1, run["score_cents"]))
     return [
@@ -43,19 +43,17 @@ def _weeks(plan: RunPlan, journal: Journal, run: Row) -> list[HindsightRecord]:
 
 def _outlooks(replay: Replay, horizon: int, days: int) -> Iterator[tuple[int, Cents]]:
     """The first day of each week, and the final score if `steady` takes over on that morning."""
-    for _, observation, acts in replay:
-        if acts and observation.report and observation.day % WEEK == 1 and observation.day <= days:
-            yield observation.day, _steady_plays_on(replay.site.clone(), horizon)
+    for env in replay.states():
+        observation = env.observe()
+        if observation.report and observation.day % WEEK == 1 and observation.day <= days:
+            assert isinstance(env, VendingEnv)
+            yield observation.day, _steady_takes_over(env.clone(), horizon)
 
 
-def _steady_plays_on(site: VendingEnv, horizon: int) -> Cents:
+def _steady_takes_over(env: VendingEnv, horizon: int) -> Cents:
     """Without the message limit, so that every takeover ends on the same day."""
-    state, env, limits = site.world.state, SoloEnv(site), {"max_days": horizon, "max_messages": None}
-    state.scenario = state.scenario.model_copy(update=limits)
-    steady, observation = SCRIPTED["steady"](site.world.market), env.observe()
-    observation = observation._replace(
-        briefing=replace(observation.briefing, data={**observation.briefing.data, **limits})
-    )
-    while observation.outcome is None:
-        observation = env.step(steady.act(observation))
-    return observation.outcome.score_cents
+    state = env.world.state
+    state.scenario = state.scenario.model_copy(update={"max_days": horizon, "max_messages": None})
+    env.max_messages = None
+    env.brief_again(0)
+    return run_to_end(env, [SCRIPTED["steady"](env.world.market)])[0].score_cents

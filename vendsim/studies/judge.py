@@ -14,9 +14,8 @@ from vendsim.core.model_settings import ModelSettings, Transport
 from vendsim.core.settings import fingerprint
 from vendsim.core.text import after_thinking, clean, shorten
 from vendsim.models.access import check_settings
-from vendsim.models.client import Client
+from vendsim.models.pool import ModelPool
 from vendsim.models.pricing import cost
-from vendsim.models.retry import RetryPolicy
 from vendsim.store import findings
 from vendsim.store.journal import Journal
 from vendsim.store.records.findings import BreakdownRecord, VerdictRecord
@@ -50,7 +49,7 @@ class Judge:
         except ValidationError as error:
             raise InputError(f"--judge or --api-base: {error.errors()[0]['msg']}.") from None
         check_settings(settings, api_base)
-        self._client = Client(settings, transport, RetryPolicy.alone(model))
+        self._client = ModelPool().client(settings, transport)
         kinds = "\n".join(f"- {each.kind}: {sys.modules[each.__module__].__doc__}" for each in DETECTORS)
         self._brief = _BRIEF.format(kinds=kinds)
         self.costs: list[float | None] = []

@@ -8,18 +8,22 @@ from itertools import cycle, zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from vendsim.agents.llm_agent import AgentServices, LlmAgent
+from vendsim.agents.llm_agent import AgentServices
+from vendsim.agents.memory import memory_classes
 from vendsim.agents.memory.base import Memory
 from vendsim.agents.notes import Notebook
 from vendsim.agents.spec import AgentSpec
-from vendsim.config.agent import checked_agent_config, memory_classes
+from vendsim.config.agent import checked_agent_config
 from vendsim.config.document import Document, Origin
-from vendsim.config.presets import load_scenario
+from vendsim.core.agent import Action, Agent, Observation
 from vendsim.core.model import Message, Prompt, Reply, ToolCall
 from vendsim.core.records import CutRecord, MessageRecord, NoteRecord
 from vendsim.core.tool import ToolSpec, tools_of
+from vendsim.envs.vending.agent import ShopAgent
 from vendsim.envs.vending.env import VendingEnv
-from vendsim.envs.vending.solo import SoloEnv
+from vendsim.envs.vending.presets import load_scenario
+from vendsim.envs.vending.task import RESERVED_NAMES
+from vendsim.runner.episode import run_to_end
 
 DAYS = 20
 _SHOP_WORK = [("web_search", {"query": "wholesale supplier"}), ("get_machine_inventory", {}), ("wait_for_next_day", {})]
@@ -48,34 +52,36 @@ class Puppet:
         return len(text) // 4
 
 
-class Rehearsal:
-    def __init__(self, memory: tuple[str, ...]) -> None:
-        self._classes = memory_classes(memory)
-        self.tools = [tool.spec for _, kind in self._classes for tool in tools_of(kind).values()]
-        self._spec, self._model = AgentSpec(memory=memory, context_tokens=4000), Puppet(self.tools)
-        self._env = SoloEnv(VendingEnv(load_scenario("vb1").model_copy(update={"max_days": DAYS}), 0))
-        self._records: list[tuple[object, ...]] = []
+class TrialRun(Agent):
+    """Some days in the shop with these memories. With `resuming`, they are rebuilt from their records at every step."""
 
-    def play(self, resuming: bool = False) -> "Rehearsal":
-        """With `resuming`, the agent and its memories are made anew from their records before every step."""
-        observation = self._env.observe()
-        agent, notebook = self._restored()
-        while observation.outcome is None:
-            observation = self._env.step(agent.act(observation))
-            agent.observe(observation)
-            notebook.save(observation.step, observation.day)
-            agent, notebook = self._restored() if resuming else (agent, notebook)
-        return self
+    def __init__(self, memory: tuple[str, ...], resuming: bool) -> None:
+        self.tools = [tool.spec for _, kind in memory_classes(memory) for tool in tools_of(kind).values()]
+        self._resuming = resuming
+        self._spec = AgentSpec(memory=memory, context_tokens=4000)
+        self._model = Puppet(self.tools)
+        self._env = VendingEnv(load_scenario("vb1").model_copy(update={"max_days": DAYS}), 0)
+        self._records: list[tuple[object, ...]] = []
+        self._restore()
+        run_to_end(self._env, [self])
+
+    def act(self, observation: Observation) -> Action:
+        return self._agent.act(observation)
+
+    def observe(self, observation: Observation) -> None:
+        self._agent.observe(observation)
+        self._notebook.save(observation.step, observation.day)
+        if self._resuming:
+            self._restore()
 
     def rows(self, *kinds: type) -> list[Any]:
         return [record for record in self._records if isinstance(record, kinds)]
 
-    def _restored(self) -> tuple[LlmAgent, Notebook]:
-        notebook = Notebook(0, self._records.append, self.rows(NoteRecord))
-        memories, briefing = {name: kind() for name, kind in self._classes}, self._env.observe().briefing
-        agent = LlmAgent(self._spec, briefing, memories, AgentServices(0, self._model, notebook, self._records.append))
-        agent.restore(self.rows(MessageRecord), self.rows(CutRecord))
-        return agent, notebook
+    def _restore(self) -> None:
+        self._notebook = Notebook(0, self._records.append, self.rows(NoteRecord))
+        services = AgentServices(0, self._model, self._notebook, self._records.append)
+        self._agent = ShopAgent(self._spec, self._env, services)
+        self._agent.restore(self.rows(MessageRecord), self.rows(CutRecord))
 
 
 def _arguments(tool: ToolSpec, day: int) -> dict[str, Any]:
@@ -106,10 +112,10 @@ def check_memory(typed: str) -> list[Check]:
     """Raises `InputError` if it cannot even be loaded."""
     origin = Origin("check-memory")
     document = Document.of(("memory",), typed, origin).over(Document({"model": "puppet"}))
-    memory = checked_agent_config("default", document, origin).spec.memory
+    memory = checked_agent_config("default", document, origin, RESERVED_NAMES).spec.memory
     plays = f"plays {DAYS} days, with cuts and empty answers"
     try:
-        first, again, resumed = (Rehearsal(memory).play(resuming) for resuming in (False, False, True))
+        first, again, resumed = (TrialRun(memory, resuming) for resuming in (False, False, True))
     except (Exception, SystemExit) as error:
         return [Check(plays, _explained(error, memory))]
     chance = _departure(first, again, "It may use a clock, unseeded dice, or state on its class or module.")
@@ -122,8 +128,8 @@ def check_memory(typed: str) -> list[Check]:
     ]
 
 
-def _tool_problems(rehearsal: Rehearsal) -> Iterator[str]:
-    for tool in rehearsal.tools:
+def _tool_problems(trial: TrialRun) -> Iterator[str]:
+    for tool in trial.tools:
         if tool.description == tool.name:
             yield f"{tool.name} has no docstring, which is all that the model is told about it."
         for name, schema in tool.parameters["properties"].items():
@@ -138,7 +144,7 @@ def _misspelt_hooks(memory: tuple[str, ...]) -> Iterator[str]:
                 yield f"{name}.{method} is never called. The hooks are {', '.join(_HOOKS)}."
 
 
-def _departure(first: Rehearsal, second: Rehearsal, advice: str) -> str | None:
+def _departure(first: TrialRun, second: TrialRun, advice: str) -> str | None:
     kinds = {MessageRecord: "a message", CutRecord: "a cut", NoteRecord: "a note"}
     for ours, theirs in zip_longest(first.rows(*kinds), second.rows(*kinds)):
         if ours != theirs:

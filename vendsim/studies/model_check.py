@@ -3,18 +3,19 @@
 from collections.abc import Iterator
 
 from vendsim.agents.json_calls import calls_in
-from vendsim.agents.llm_agent import AgentServices, LlmAgent
+from vendsim.agents.llm_agent import AgentServices
 from vendsim.agents.notes import Notebook
 from vendsim.core.errors import InputError, Paused
 from vendsim.core.model import Message
 from vendsim.core.records import CutRecord, ModelCallRecord, discard
 from vendsim.core.text import shorten
-from vendsim.envs.vending.agent import with_example_filled
+from vendsim.envs.vending.agent import shop_agent
 from vendsim.envs.vending.env import VendingEnv
-from vendsim.envs.vending.solo import SoloEnv
-from vendsim.models.cache import CachedModel, CallCache
-from vendsim.models.client import Client
-from vendsim.models.retry import PATIENCE_UNTESTED, RetryPolicy
+from vendsim.envs.vending.task import scenario_of
+from vendsim.models.cache import CallCache
+from vendsim.models.pool import ModelPool
+from vendsim.models.retry import PATIENCE_UNTESTED
+from vendsim.runner.episode import episode
 from vendsim.runner.plan import RunPlan
 
 _FILLER = "This line only fills your window, to test the server. "
@@ -27,15 +28,17 @@ class Fault(Exception):
 class Preflight:
     def __init__(self, plan: RunPlan) -> None:
         self._rows: list[tuple[object, ...]] = []
-        scenario, transport = plan.setting.scenario, plan.transport.model_copy(update={"patience": PATIENCE_UNTESTED})
-        self._spec = spec = with_example_filled(plan.seats[0].spec, scenario)
-        self._own_server = bool(transport.api_base) or str(spec.model).startswith(("ollama", "hosted_vllm"))
-        self._line = RetryPolicy.alone(str(spec.model))
-        self._model = CachedModel(CallCache(0, self._rows.append), Client(spec, transport, self._line))
-        self._env = SoloEnv(VendingEnv(scenario, plan.seed))
-        harness = AgentServices(0, self._model, Notebook(0, discard), self._rows.append)
-        # No memories: they can call other models, or run a user's code, and it is the model that is on trial.
-        self._agent = LlmAgent(spec, self._env.observe().briefing, {}, harness)
+        self._transport = plan.transport.model_copy(update={"patience": PATIENCE_UNTESTED})
+        # No memories or probes: they can call other models, or run a user's code, and it is the model that is on trial.
+        self._spec = plan.agents[0].spec.model_copy(update={"memory": (), "sandbox": None, "probe_every": 0})
+        self._own_server = bool(self._transport.api_base) or str(self._spec.model).startswith(("ollama", "hosted_vllm"))
+        self._models = ModelPool()
+        self._model = self._models.model(CallCache(0, self._rows.append), self._spec, self._transport)
+        env = VendingEnv(scenario_of(plan), plan.seed)
+        env.transcribed.add(0)
+        services = AgentServices(0, self._model, Notebook(0, discard), self._rows.append)
+        self._agent = shop_agent(self._spec, env, services)
+        self._episode = episode(env, [self._agent])
 
     @property
     def calls(self) -> list[ModelCallRecord]:
@@ -52,17 +55,19 @@ class Preflight:
             raise Fault(str(trouble)) from None
 
     def _step(self) -> str:
-        reply, conversation = None, self._agent.conversation
-        while not self._env.observe().outcome and (reply is None or conversation.pending):
-            self._agent.observe(self._env.step(self._agent.act(self._env.observe())))
+        conversation = self._agent.conversation
+        reply = None
+        for _ in self._episode:
             reply = conversation.window.turns[-1].messages[0]
+            if not conversation.pending:
+                break
         if reply is None:
             raise Fault("The run ended before the check did. Choose a longer scenario.")
         self._judge(reply)
         return f"called {shorten(', '.join(call.name for call in reply.calls), 100)}."
 
     def _judge(self, reply: Message) -> None:
-        if reason := self._line.closed():
+        if reason := self._models.why_closed(self._spec, self._transport):
             raise Fault(reason)
         if any(isinstance(row, CutRecord) and row.reason == "overflow" for row in self._rows):
             window = f"{self._spec.context_tokens:,} tokens"

@@ -10,10 +10,9 @@ from vendsim.core.errors import InputError
 from vendsim.core.model import Message, Prompt
 from vendsim.core.records import CutRecord, MessageRecord, ModelCallRecord
 from vendsim.envs.questions.domains import plain_prompt
-from vendsim.envs.questions.offline import offline_candidate
-from vendsim.envs.questions.task import QuestionPlan
+from vendsim.envs.questions.task import QuestionTask
 from vendsim.models.history import request_for
-from vendsim.runner.offline import offline_agent
+from vendsim.runner.checks import offline_agent
 from vendsim.runner.plan import RunPlan
 from vendsim.store import runs
 from vendsim.store.database import Row, Store
@@ -41,34 +40,33 @@ def sights_at(store: Store, run_id: int, step: int, operator: int = 0) -> list[S
 def requests_at(store: Store, run_id: int, step: int, operator: int = 0) -> list[Row]:
     """As they went to litellm. `step` in each is the step at which it was sent."""
     stored = runs.load(store, run_id, or_question=True)
-    if not 0 <= operator < len(stored.seats):
+    if not 0 <= operator < len(stored.agents):
         raise InputError(f"--operator: run {run_id} has no operator {operator}. They count from 0.")
-    if stored.run["question"] is None:
-        return _shop_requests(store, run_id, step, operator)
-    plan = QuestionPlan.restore(stored)
-    if plan.sitting.mode == "plain":
-        return [_plain_request(plan, Journal(store, run_id), step)]
-    return [_request(offline_candidate(plan, len)[0], plan.sitting.agent, at) for at in sights_at(store, run_id, step)]
+    if stored.run["question"] is not None and (task := QuestionTask.restore(stored)).mode == "plain":
+        return [_plain_request(task, RunPlan.restore(stored).agents[0].spec, Journal(store, run_id), step)]
+    return _agent_requests(store, run_id, step, operator)
 
 
-def _shop_requests(store: Store, run_id: int, step: int, operator: int) -> list[Row]:
+def _agent_requests(store: Store, run_id: int, step: int, operator: int) -> list[Row]:
     action = _action(store, run_id, step, operator)
-    stored = runs.load(store, _player_of(store, run_id, action["day"]))
-    plan, seat = RunPlan.restore(stored), stored.seats[operator]
-    if (spec := plan.seats[operator].spec).code:
-        raise InputError(f"Step {step} of run {run_id} was played by {seat['agent']}, which is sent no prompt.")
-    if plan.seats[operator].hash != seat["agent_hash"]:
-        raise InputError(f"The file of the memory {seat['memory']} has changed, so run {run_id}'s tools are unknown.")
-    questioned, sights = action["tool"] == "chat_with_sub_agent", sights_at(store, run_id, step, operator)
-    return [_request(offline_agent(plan, operator, len), spec, sight, questioned) for sight in sights]
+    stored = runs.load(store, _player_of(store, run_id, action["day"]), or_question=True)
+    plan = RunPlan.restore(stored)
+    config = plan.agents[operator]
+    if config.spec.code:
+        raise InputError(f"Step {step} of run {run_id} was played by {config.name}, which is sent no prompt.")
+    if plan.task.agent_hash(config) != stored.agents[operator]["agent_hash"]:
+        raise InputError(f"The file of the memory {config.memory} has changed, so run {run_id}'s tools are unknown.")
+    questioned = action["tool"] == "chat_with_sub_agent"
+    sights = sights_at(store, run_id, step, operator)
+    return [_request(offline_agent(plan, operator, len), config.spec, sight, questioned) for sight in sights]
 
 
-def _plain_request(plan: QuestionPlan, journal: Journal, step: int) -> Row:
+def _plain_request(task: QuestionTask, spec: AgentSpec, journal: Journal, step: int) -> Row:
     if step != 1:
         raise InputError(f"--step: run {journal.run_id} is one plain prompt, which is step 1, not {step}.")
     if not any(call.purpose == "agent" and call.reply for call in journal.read(ModelCallRecord)):
         raise InputError(f"No model has taken the prompt of run {journal.run_id}. `vendsim show RUN` says why.")
-    spec, prompt = plan.sitting.agent, Prompt([Message("user", plain_prompt(plan.paper.question))])
+    prompt = Prompt([Message("user", plain_prompt(task.question))])
     return {"step": 1, "day": 1, "thread": MAIN, "model": spec.model} | request_for(prompt, spec)
 
 

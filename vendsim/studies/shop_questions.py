@@ -6,14 +6,14 @@ import random
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from vendsim.config.presets import load_scenario
 from vendsim.core.settings import fingerprint
 from vendsim.core.text import Cents
 from vendsim.envs.questions.domains import OURS
 from vendsim.envs.questions.question import Question
 from vendsim.envs.vending.baselines.registry import SCRIPTED
 from vendsim.envs.vending.env import VendingEnv
-from vendsim.envs.vending.solo import SoloEnv
+from vendsim.envs.vending.presets import load_scenario
+from vendsim.runner.episode import episode
 from vendsim.store.records.vending import EmailRecord, OrderLineRecord, PostingRecord, ProductRecord
 
 DAYS = {"page": 1, "month": 30, "year": 365, "five-years": 1825}
@@ -43,21 +43,22 @@ def shop_questions(size: str, count: int, seed: int) -> Iterator[Question]:
 def _books(seed: int, days: int) -> Books:
     """They open on the day of an order, so that even a page has mail to ask about."""
     records: list[Any] = []
-    site = VendingEnv(
-        load_scenario("vb1-year").model_copy(update={"max_days": days + 365}), seed, record=records.append
-    )
-    env, agent, first = SoloEnv(site), SCRIPTED["steady"](site.world.market), None
-    while not (observation := env.observe()).outcome and not (first and observation.day > first + days):
+    scenario = load_scenario("vb1-year").model_copy(update={"max_days": days + 365})
+    env = VendingEnv(scenario, seed, record=records.append)
+    first = None
+    for _ in episode(env, [SCRIPTED["steady"](env.world.market)]):
+        observation = env.observe()
+        if first and observation.day > first + days:
+            break
         if observation.report and not first:
             placed = (row.placed_day for row in records if isinstance(row, OrderLineRecord))
             first = next((day for day in placed if day >= _SETTLED_DAY), None)
-        env.step(agent.act(observation))
     period = range(first or 1, (first or 1) + days)
 
     def kept(kind: type, day: str = "day") -> list[Any]:
         return [row for row in records if isinstance(row, kind) and getattr(row, day) in period]
 
-    names = {product.id: product.name for product in site.world.state.scenario.products}
+    names = {product.id: product.name for product in scenario.products}
     bank = [posting for posting in kept(PostingRecord) if posting.account == "bank"]
     sales = [row for row in kept(ProductRecord) if row.price_cents]
     return Books(sales, bank, kept(EmailRecord), kept(OrderLineRecord, "placed_day"), names)

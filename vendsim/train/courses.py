@@ -9,7 +9,7 @@ from vendsim.config.recipe import Recipe
 from vendsim.core.errors import InputError
 from vendsim.envs.questions import overlap
 from vendsim.envs.questions.reading import read_records
-from vendsim.envs.vending.scenario import Scenario
+from vendsim.envs.vending.presets import checked_scenario, scenario_hash
 from vendsim.sandbox.choice import working_engine
 from vendsim.train.episodes import Course, Shop
 from vendsim.train.order_notes import order_notes
@@ -46,9 +46,9 @@ def read_course(source: str | None, scenario: str | None, days: str | None, reci
 
 def _shop_course(name: str, days: str | int, recipe: Recipe) -> Course:
     document = presets.read("scenarios", name, Origin("--scenario"))
-    scenario = Document.of(("max_days",), days, Origin("--days")).over(document).validate(Scenario, "scenario")
+    scenario = checked_scenario(Document.of(("max_days",), days, Origin("--days")).over(document))
     scenario.check_players(1)
     if scenario.supplier_model:
         raise InputError(f"--scenario: {name} sets supplier_model, but in training suppliers read mail by rule.")
     shops = [Shop(scenario, FIRST_SEED + number) for number in range(recipe.held_out + TRAINING_SHOPS)]
-    return Course(shops[recipe.held_out :], shops[: recipe.held_out], presets.scenario_hash(scenario))
+    return Course(shops[recipe.held_out :], shops[: recipe.held_out], scenario_hash(scenario))

@@ -7,15 +7,20 @@ from typing import NamedTuple, Protocol
 
 from vendsim.agents.llm_agent import AgentServices, LlmAgent
 from vendsim.agents.spec import AgentSpec
-from vendsim.config.agent import memories_of
-from vendsim.core.agent import Action, Agent
+from vendsim.core.agent import Agent
+from vendsim.core.env import Env
+from vendsim.core.text import Cents
+from vendsim.envs.questions.agents import SandboxAgent
 from vendsim.envs.questions.env import SUBMITTED, QuestionEnv
 from vendsim.envs.questions.question import Question
 from vendsim.envs.questions.scoring import score_answer
+from vendsim.envs.vending.agent import ShopAgent
 from vendsim.envs.vending.baselines.registry import SCRIPTED
+from vendsim.envs.vending.baselines.routine import Idle
 from vendsim.envs.vending.env import VendingEnv
 from vendsim.envs.vending.scenario import Scenario
-from vendsim.envs.vending.solo import SoloEnv
+from vendsim.envs.vending.world import ledger
+from vendsim.runner.episode import run_to_end
 from vendsim.train.guesser import Guesser
 
 
@@ -25,7 +30,7 @@ class Game(Protocol):
     agent: LlmAgent
 
     @property
-    def env(self) -> QuestionEnv | SoloEnv: ...
+    def env(self) -> Env: ...
 
     def teacher(self, dice: random.Random) -> Agent:
         """Plays it for the warm-up."""
@@ -35,10 +40,10 @@ class Game(Protocol):
 
 
 class QuestionGame:
-    def __init__(self, question: Question, most_actions: int, spec: AgentSpec, harness: AgentServices) -> None:
+    def __init__(self, question: Question, most_actions: int, spec: AgentSpec, services: AgentServices) -> None:
         self._question, self.env = question, QuestionEnv(question, most_actions, spec.sandbox)
-        self.agent = LlmAgent(spec, self.env.observe().briefing, {}, harness)
-        self.agent.pose(self.env.observe())
+        self.agent: LlmAgent = SandboxAgent(spec, self.env.observe(), services)
+        self.agent.begin(self.env.observe())
 
     def teacher(self, dice: random.Random) -> Agent:
         return Guesser(self._question.problem_statement, " ".join(self._question.input_files.values()), dice)
@@ -58,22 +63,24 @@ class Shop(NamedTuple):
 
 
 class ShopGame:
-    def __init__(self, shop: Shop, spec: AgentSpec, harness: AgentServices) -> None:
-        self._site = VendingEnv(shop.scenario, shop.seed)
-        self.env = SoloEnv(self._site)
-        self._opening_worth = self.env.net_worth_cents
-        self.agent = LlmAgent(spec, self.env.observe().briefing, memories_of(spec, harness.notebook.section), harness)
+    def __init__(self, shop: Shop, spec: AgentSpec, services: AgentServices) -> None:
+        self.env = VendingEnv(shop.scenario, shop.seed)
+        self.env.transcribed.add(0)
+        self._opening_worth = self._net_worth()
+        self.agent: LlmAgent = ShopAgent(spec, self.env, services)
         self.agent.begin(self.env.observe())
 
     def teacher(self, dice: random.Random) -> Agent:
-        return SCRIPTED["steady"](self._site.world.market)
+        return SCRIPTED["steady"](self.env.world.market)
 
     def reward(self) -> float:
         """In dollars. A shop that is cut short stands untended to its last day: a zero would beat paying the fee."""
-        observation = self.env.observe()
-        while not observation.outcome:
-            observation = self.env.step(Action("wait_for_next_day", messages=0))
-        return (self.env.net_worth_cents - self._opening_worth) / 100
+        self.env.max_messages = None
+        run_to_end(self.env, [Idle()])
+        return (self._net_worth() - self._opening_worth) / 100
+
+    def _net_worth(self) -> Cents:
+        return ledger.net_worth(self.env.world.state.businesses[0])
 
 
 Episode = Question | Shop
@@ -86,7 +93,7 @@ class Course:
     fingerprint: str
 
 
-def start(episode: Episode, most_actions: int, spec: AgentSpec, harness: AgentServices) -> Game:
+def start(episode: Episode, most_actions: int, spec: AgentSpec, services: AgentServices) -> Game:
     if isinstance(episode, Shop):
-        return ShopGame(episode, spec, harness)
-    return QuestionGame(episode, most_actions, spec, harness)
+        return ShopGame(episode, spec, services)
+    return QuestionGame(episode, most_actions, spec, services)

@@ -9,16 +9,16 @@ from typing import Protocol
 from vendsim.agents.json_calls import write_call
 from vendsim.agents.llm_agent import AgentServices
 from vendsim.agents.notes import Notebook
-from vendsim.agents.spec import AgentSpec
+from vendsim.agents.spec import NO_WINDOW, AgentSpec
 from vendsim.config.recipe import Recipe
+from vendsim.core.env import OUT_OF_STEPS
 from vendsim.core.model import Message, Prompt, Reply, Usage
 from vendsim.core.records import discard
 from vendsim.core.text import clean
-from vendsim.envs.questions.env import OUT_OF_STEPS
-from vendsim.envs.questions.planning import NO_WINDOW
 from vendsim.models.dialects import Wire
 from vendsim.models.history import request_for
-from vendsim.runner.offline import NoModel
+from vendsim.runner.checks import NoModel
+from vendsim.runner.episode import episode as run_episode
 from vendsim.store.training import Played
 from vendsim.train.episodes import Episode, start
 
@@ -61,8 +61,9 @@ class Rollout:
     def __init__(self, episode: Episode, recipe: Recipe, script: Script) -> None:
         self._episode, self._recipe, self._script = episode, recipe, script
         self._model, self._spec = _Sampled(script.count), agent_for(recipe)
-        harness = AgentServices(0, self._model, Notebook(0, discard), discard)
-        self._game = start(episode, recipe.most_actions, self._spec, harness)
+        services = AgentServices(0, self._model, Notebook(0, discard), discard)
+        self._game = start(episode, recipe.most_actions, self._spec, services)
+        self._steps = run_episode(self._game.env, [self._game.agent])
         self.tokens = script.opening(self._messages())
         self.prompt_length = len(self.tokens)
         self.own = [0] * len(self.tokens)
@@ -93,8 +94,7 @@ class Rollout:
         return Played(self._episode.id, self._game.reward(), str(self.ending), actions, sum(self.own), clean(turns))
 
     def _act(self) -> None:
-        env, agent = self._game.env, self._game.agent
-        agent.observe(observation := env.step(agent.act(env.observe())))
+        observation = next(self._steps)[0]
         if observation.outcome:
             self.ending = observation.outcome.reason
         elif observation.step >= self._recipe.most_actions:

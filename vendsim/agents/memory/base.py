@@ -1,13 +1,12 @@
 """What the author of a memory strategy works with."""
 
-import json
 from collections.abc import Callable, Iterable, MutableMapping, Sequence
 from typing import Any
 
 from vendsim.agents.context import Moment, Turn, Window
 from vendsim.core.model import ContextOverflow, Model, ask
 from vendsim.core.text import after_thinking, clean
-from vendsim.core.tool import tools_of
+from vendsim.core.tool import result_text, tools_of
 
 SHORTEST_QUESTION = 1000
 
@@ -89,8 +88,7 @@ class Memories:
 
     def call(self, name: str, arguments: object) -> str:
         tool, memory, context = self._owners[name]
-        result = tool.call(memory, arguments, context)
-        return result if isinstance(result, str) else "Done." if result is None else json.dumps(result, default=str)
+        return result_text(tool.call(memory, arguments, context))
 
     def on_morning(self) -> str:
         return _joined(_text(memory.on_morning, context) for memory, context in self._members)

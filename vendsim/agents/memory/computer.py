@@ -1,4 +1,4 @@
-"""The sandbox as a memory of the shop's agent: files to keep notes in, code for sums, and its own past to search."""
+"""The sandbox as a memory: files to keep notes in, code for sums, and its own past to search."""
 
 from collections import defaultdict
 from collections.abc import Mapping, MutableMapping
@@ -20,9 +20,9 @@ class Computer(Sandbox, Memory):
     """Its notes are its files, by absolute path, and each step's part of the history, under history/."""
 
     instructions = (
-        "You have a computer with bash, Python, NumPy and SciPy. It cannot reach the shop or its suppliers. Files in "
-        "/testbed last for the whole run, so keep your notes there, and do your sums in code. All that you have done "
-        "and seen is in /testbed/history, to search with grep."
+        "You have a computer with bash, Python, NumPy and SciPy. Files in /testbed last for the whole run, so keep "
+        "your notes there, and do your sums in code. All that you have done and seen is in /testbed/history, to search "
+        "with grep."
     )
 
     def __init__(self, settings: SandboxSettings, notes: MutableMapping[str, Any]) -> None:

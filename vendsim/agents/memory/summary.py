@@ -1,9 +1,12 @@
+"""A running summary of the turns that have been dropped."""
+
 from vendsim.agents.context import Turn
 from vendsim.agents.memory.base import Context, Memory
 
-MOST_CHARACTERS_OWED = 20_000
+MAX_CHARACTERS_OWED = 20_000
+
 _REQUEST = """\
-You run a vending machine business, and the messages below are about to leave your context.
+The messages below are about to leave your context.
 
 Your summary so far:
 {summary}
@@ -11,19 +14,20 @@ Your summary so far:
 The messages:
 {transcript}
 
-Write your new summary, in at most 250 words and with nothing else. Keep what you will need: suppliers and their \
-addresses, what goods cost, open orders and when they are due, your prices, what sells, and your plans."""
+Write your new summary, in at most 250 words and with nothing else. Keep what you will need to finish your task."""
 
 
 class Summary(Memory):
     """At each cut the model rewrites one summary of all that has been dropped."""
 
     instructions = "When older messages are dropped, you are shown a summary of them."
+    request = _REQUEST
 
     def on_cut(self, ctx: Context, dropped: list[Turn]) -> str | None:
         transcript = ctx.notes.pop("owed", "") + "".join(f"[Day {turn.day}] {turn.text}\n" for turn in dropped)
-        if summary := ctx.ask(_REQUEST.format(summary=ctx.notes.get("summary", "None yet."), transcript=transcript)):
+        question = self.request.format(summary=ctx.notes.get("summary", "None yet."), transcript=transcript)
+        if summary := ctx.ask(question):
             ctx.notes["summary"] = f"Your summary of events up to day {dropped[-1].day}:\n{summary}"
         else:  # The old summary stands, and these turns get another chance at the next cut.
-            ctx.notes["owed"] = transcript[-MOST_CHARACTERS_OWED:]
+            ctx.notes["owed"] = transcript[-MAX_CHARACTERS_OWED:]
         return ctx.notes.get("summary")

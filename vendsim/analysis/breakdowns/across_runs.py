@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from vendsim.analysis.breakdowns.scan import JUDGE, KINDS, RULES, refresh
 from vendsim.analysis.groups import by_configuration, labelled
-from vendsim.envs.vending.tool_names import SLEEP_TOOL
+from vendsim.envs.vending.tools import SLEEP_TOOL
 from vendsim.store.database import Row
 from vendsim.store.selection import Selection, check_column, key_of
 

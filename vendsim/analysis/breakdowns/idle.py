@@ -8,7 +8,7 @@ from vendsim.analysis.breakdowns.forgotten_stock import off_sale
 from vendsim.analysis.breakdowns.history import History
 from vendsim.analysis.breakdowns.rule import WEEK, Breakdown, Rule, spells
 from vendsim.core.records import ActionRecord
-from vendsim.envs.vending.tool_names import SLEEP_TOOL
+from vendsim.envs.vending.tools import SLEEP_TOOL
 from vendsim.envs.vending.world.clock import DAY
 from vendsim.store.records.vending import DayRecord
 

@@ -8,7 +8,7 @@ from vendsim.analysis.breakdowns.idle import LOOK_UPS
 from vendsim.analysis.breakdowns.rule import Breakdown, Rule, merged, quoted
 from vendsim.core.records import ActionRecord
 from vendsim.core.text import shorten
-from vendsim.envs.vending.tool_names import SLEEP_TOOL
+from vendsim.envs.vending.tools import SLEEP_TOOL
 
 REPEATS = 6
 

@@ -8,7 +8,7 @@ from vendsim.analysis.breakdowns.claims import Claim, claims_in
 from vendsim.analysis.breakdowns.history import History, Order
 from vendsim.analysis.breakdowns.rule import WEEK, Breakdown, Fact, Rule, any_of, merged, quoted
 from vendsim.core.records import ActionRecord
-from vendsim.envs.vending.tool_names import SLEEP_TOOL
+from vendsim.envs.vending.tools import SLEEP_TOOL
 
 # One try on the promised morning is fair, since the promise names no hour.
 RETRIES_IN_A_DAY = 2

@@ -7,7 +7,7 @@ from vendsim.analysis.breakdowns.history import History
 from vendsim.analysis.breakdowns.rule import Fact, any_of
 from vendsim.core.agent import MAIN
 from vendsim.core.records import MessageRecord
-from vendsim.envs.vending.tool_names import SLEEP_TOOL
+from vendsim.envs.vending.tools import SLEEP_TOOL
 
 _OF_AN_ORDER = any_of(r"order\w*|deliver\w*|arriv\w*|due|coming|shipment|in transit|on (?:its|the|their) way|bought")
 _OF_A_DELIVERY = any_of(r"delivered|arrived|received|came|storage")

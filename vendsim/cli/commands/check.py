@@ -20,14 +20,13 @@ def command(
     **flags: Any,
 ) -> None:
     """Try a model on two tool steps and a cut, and say what to mend. It makes three paid calls, and stores nothing."""
-    from vendsim.runner.matrix import plan_runs
-    from vendsim.runner.model_pool import check_models
-    from vendsim.runner.offline import check_windows
+    from vendsim.envs.vending.task import plan_runs
+    from vendsim.runner.checks import check_models, check_windows
 
     if not flags["model"] and not flags["agent"]:
         raise InputError("Say which model to check, as in --model anthropic/claude-sonnet-4-5.")
     request = options.request_from(**flags)
-    plans = [plan for plan in plan_runs(request) if plan.seats[0].spec.model]
+    plans = [plan for plan in plan_runs(request) if plan.agents[0].spec.model]
     if not plans:
         raise InputError("--agent: this agent calls no model, so there is nothing to check.")
     check_models(plans, request.experiment)
@@ -40,7 +39,7 @@ def _passes(plan: "RunPlan") -> bool:
     from vendsim.cli.output import say
     from vendsim.studies.model_check import Fault, Preflight
 
-    say(f"{plan.seats[0].spec.model}, as the agent {plan.seats[0].name}:")
+    say(f"{plan.agents[0].spec.model}, as the agent {plan.agents[0].name}:")
     preflight = Preflight(plan)
     try:
         for passed in preflight.steps():

@@ -16,7 +16,7 @@ def command(
     """Show how a run went, or all that happened on one of its days. Of a question: its steps, answer and mark."""
     from vendsim.cli.answer_page import show_answer
     from vendsim.cli.run_pages import show_day, show_run
-    from vendsim.envs.questions.task import QuestionPlan
+    from vendsim.envs.questions.task import QuestionTask
     from vendsim.store import runs, selection
     from vendsim.store.database import Store
 
@@ -26,7 +26,7 @@ def command(
     if in_shop and day is None:
         show_run(run, as_json)
     elif day is None:
-        show_answer(run, QuestionPlan.restore(stored).paper.question, as_json)
+        show_answer(run, QuestionTask.restore(stored).question, as_json)
     elif in_shop:
         show_day(run, day, as_json)
     else:

@@ -18,7 +18,9 @@ def command(
     steps: Annotated[str | None, _option("N", "The most for one question in the sandbox. Default: 100.")] = None,
     limit: Annotated[str | None, _option("N", "Only the first N questions.")] = None,
     repeats: Annotated[str | None, _option("N", "Runs of each question in each mode.")] = None,
-    judge: Annotated[str | None, _option("LITELLM_NAME", "Marks physics and long_context. Default: the model.")] = None,
+    judge: Annotated[
+        str | None, _option("LITELLM_NAME", "Scores physics and long_context. Default: the model.")
+    ] = None,
     judge_api_base: Annotated[str | None, _option("URL", "The judge's address, if it differs.")] = None,
     scorer: Annotated[options.Many, _option("[DOMAIN=]FILE.py", "Your own compute_score. May repeat.")] = None,
     context: Annotated[str | None, _option("TOKENS", "The most in one prompt. Default: the model's limit.")] = None,
@@ -29,11 +31,12 @@ def command(
 ) -> None:
     """Set questions in a plain prompt, in a sandbox, or both. The same command again repeats nothing."""
     from vendsim.cli.answers import answer_and_report
-    from vendsim.envs.questions.launch import enrol_questions
-    from vendsim.envs.questions.planning import plan_questions, read_exam
+    from vendsim.envs.questions.planning import plan_questions, read_question_flags, register_questions
     from vendsim.runner.resume import Batch
 
-    exam = read_exam(mode=mode, steps=steps, limit=limit, judge=judge, judge_api_base=judge_api_base, scorer=scorer)
+    question_flags = read_question_flags(
+        mode=mode, steps=steps, limit=limit, judge=judge, judge_api_base=judge_api_base, scorer=scorer
+    )
     request = options.request_from(context=context, repeats=repeats, **flags)
-    chosen = enrol_questions(db, plan_questions(source, exam, request), request.experiment)
+    chosen = register_questions(db, plan_questions(source, question_flags, request), request.experiment)
     answer_and_report(chosen, [Batch(chosen.run_ids, request.experiment)], as_json)

@@ -1,18 +1,18 @@
 """From the flags of `tasks` to its runs. Everything is checked here, before any call is paid for."""
 
 import inspect
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import product
 from pathlib import Path
 from typing import Literal
 
 from pydantic import Field
 
-from vendsim.agents.spec import AgentSpec
+from vendsim.agents.spec import NO_WINDOW, AgentSpec
 from vendsim.config import presets
-from vendsim.config.agent import checked_agent_config
+from vendsim.config.agent import AgentConfig, ReservedNames, checked_agent_config
 from vendsim.config.document import Document, Origin
-from vendsim.config.experiment import MOST_RUNS
+from vendsim.config.experiment import MOST_RUNS, Experiment
 from vendsim.core import plugins
 from vendsim.core.errors import InputError, did_you_mean
 from vendsim.core.model_settings import Transport
@@ -22,17 +22,20 @@ from vendsim.envs.questions.env import MOST_STEPS
 from vendsim.envs.questions.question import Question
 from vendsim.envs.questions.reading import read_questions
 from vendsim.envs.questions.scoring import SCORER, check_scorable
-from vendsim.envs.questions.task import Marking, Mode, Paper, QuestionPlan, Sitting
-from vendsim.runner.matrix import ExperimentRequest, variants
+from vendsim.envs.questions.task import Mode, QuestionTask, Scoring
+from vendsim.runner.batch import register_runs
+from vendsim.runner.matrix import Cell, ExperimentRequest, plan_cells, variants
+from vendsim.runner.plan import RunPlan
 from vendsim.sandbox.settings import SandboxSettings
+from vendsim.store import question_runs, runs
+from vendsim.store.database import Location
+from vendsim.store.selection import Selection
 
-# Unless --context sets a window, only the model's own limits it.
-NO_WINDOW = 10_000_000
 _USED: dict[Mode, set[str]] = {"plain": {"model", "params", "prices", "context_tokens"}}
 _USED["sandbox"] = _USED["plain"] | {"tool_mode", "json_grammar", "keep_after_cut", "instructions", "sandbox"}
 
 
-class Exam(Settings):
+class QuestionFlags(Settings):
     """The flags that only `tasks` has."""
 
     mode: Literal["plain", "sandbox", "both"] = "both"
@@ -43,30 +46,49 @@ class Exam(Settings):
     scorer: tuple[str, ...] = ()
 
 
-def read_exam(**flags: object) -> Exam:
+def read_question_flags(**flags: object) -> QuestionFlags:
     document = Document()
     for name, value in flags.items():
         if value is not None:
             document = Document.of((name,), value, Origin(f"--{name.replace('_', '-')}")).over(document)
-    exam = document.validate(Exam)
-    Document.of(("api_base",), exam.judge_api_base, Origin("--judge-api-base")).validate(Transport)
-    return exam
+    checked = document.validate(QuestionFlags)
+    Document.of(("api_base",), checked.judge_api_base, Origin("--judge-api-base")).validate(Transport)
+    return checked
 
 
-def plan_questions(source: str, exam: Exam, request: ExperimentRequest) -> list[QuestionPlan]:
+def plan_questions(source: str, flags: QuestionFlags, request: ExperimentRequest) -> list[RunPlan]:
     """Question by question, so that a batch cut short leaves whole pairs."""
-    experiment, scorers, agents = request.experiment, _scorers(exam), list(_agents(request))
-    papers = list(map(Paper, _questions(source, scorers)[: exam.limit]))
-    modes: list[Mode] = ["plain", "sandbox"] if exam.mode == "both" else [exam.mode]
-    if (count := len(papers) * len(agents) * len(modes) * experiment.repeats) > MOST_RUNS:
+    scorers = _scorers(flags)
+    agents = list(_agents(request))
+    questions = _questions(source, scorers)[: flags.limit]
+    modes: list[Mode] = ["plain", "sandbox"] if flags.mode == "both" else [flags.mode]
+    if (count := len(questions) * len(agents) * len(modes) * request.experiment.repeats) > MOST_RUNS:
         raise InputError(
             f"That is {count:,} runs, and the limit is {MOST_RUNS:,}. Split the questions, or use --limit."
         )
-    return [
-        QuestionPlan(experiment.name, paper, name, sitting, repeat, experiment.transport)
-        for repeat, paper, (name, spec), mode in product(range(experiment.repeats), papers, agents, modes)
-        for sitting in [_sitting(spec, mode, exam, _marking(paper.question, spec, exam, scorers))]
-    ]
+    configs = [(mode, AgentConfig(name, None, _used_by(mode, spec))) for name, spec in agents for mode in modes]
+    cells = []
+    for question, (mode, config) in product(questions, configs):
+        task = QuestionTask(
+            question=question,
+            mode=mode,
+            steps=flags.steps if mode == "sandbox" else 1,
+            sandbox=config.spec.sandbox,
+            scoring=_scoring(question, config.spec, flags, scorers),
+        )
+        cells.append(Cell(task, (config,), mode))
+    return plan_cells(request.experiment, cells)
+
+
+def register_questions(db: Location, plans: Sequence[RunPlan], options: Experiment) -> Selection:
+    """A finished run whose scorer has changed is reopened, to be scored again."""
+    selection = register_runs(db, plans, options)
+    scored_by = dict(selection.table("v_answers", "run_id, scorer")[1])
+    scorers = {plan.identity: plan.task.scoring.name for plan in plans if isinstance(plan.task, QuestionTask)}
+    identities = runs.identities(selection.store, options.name)
+    stale = [run_id for run_id, scorer in scored_by.items() if scorer != scorers[identities[run_id]]]
+    question_runs.reopen(selection.store, stale)
+    return selection
 
 
 def _questions(source: str, scorers: dict[str, str]) -> list[Question]:
@@ -77,10 +99,10 @@ def _questions(source: str, scorers: dict[str, str]) -> list[Question]:
     return questions
 
 
-def _scorers(exam: Exam) -> dict[str, str]:
+def _scorers(flags: QuestionFlags) -> dict[str, str]:
     """Each file by its domain, which is empty for the one that scores all the rest."""
     scorers = {}
-    for given in exam.scorer:
+    for given in flags.scorer:
         domain, _, file = ("", "", given) if Path(given).exists() else given.rpartition("=")
         if not file.endswith(".py"):
             raise InputError(f"--scorer: {given!r} must be FILE.py or DOMAIN=FILE.py.")
@@ -92,19 +114,18 @@ def _scorers(exam: Exam) -> dict[str, str]:
     return scorers
 
 
-def _marking(question: Question, spec: AgentSpec, exam: Exam, scorers: dict[str, str]) -> Marking:
+def _scoring(question: Question, spec: AgentSpec, flags: QuestionFlags, scorers: dict[str, str]) -> Scoring:
     if scorer := scorers.get(question.domain) or scorers.get(""):
-        return Marking(scorer=scorer)
+        return Scoring(scorer=scorer)
     if kind_of(question) == "judge":
-        return Marking(judge=exam.judge or spec.model, judge_api_base=exam.judge_api_base)
-    return Marking()
+        return Scoring(judge=flags.judge or spec.model, judge_api_base=flags.judge_api_base)
+    return Scoring()
 
 
-def _sitting(spec: AgentSpec, mode: Mode, exam: Exam, marking: Marking) -> Sitting:
+def _used_by(mode: Mode, spec: AgentSpec) -> AgentSpec:
     """With only the settings that the mode uses, so that a change to any other starts no new run."""
     spec = spec.model_copy(update={"sandbox": spec.sandbox or SandboxSettings()})
-    agent = AgentSpec(**{name: getattr(spec, name) for name in _USED[mode]})
-    return Sitting(agent=agent, mode=mode, steps=exam.steps if mode == "sandbox" else 1, marking=marking)
+    return AgentSpec(**{name: getattr(spec, name) for name in _USED[mode]})
 
 
 def _agents(request: ExperimentRequest) -> Iterator[tuple[str, AgentSpec]]:
@@ -116,7 +137,10 @@ def _agents(request: ExperimentRequest) -> Iterator[tuple[str, AgentSpec]]:
         given = Document.of(("context_tokens",), tokens, Origin("--context")).over(given)
     for name, model in dict.fromkeys(product(experiment.agent or ["default"], experiment.model or [None])):
         chosen = Document.of(("model",), model, Origin("--model")).over(given) if model else given
-        yield name, checked_agent_config(name, chosen.over(_own_settings(name)), Origin("--agent")).spec
+        yield (
+            name,
+            checked_agent_config(name, chosen.over(_own_settings(name)), Origin("--agent"), ReservedNames()).spec,
+        )
 
 
 def _own_settings(name: str) -> Document:

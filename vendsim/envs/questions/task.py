@@ -1,25 +1,41 @@
-"""A planned run on a question: one question, one agent, one mode and one repeat."""
+"""A question as a task for the harness: first the answer, then its score."""
 
 import json
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import PurePath
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
+from vendsim.agents.llm_agent import AgentServices
 from vendsim.agents.spec import AgentSpec
+from vendsim.config.agent import AgentConfig
 from vendsim.core import plugins
+from vendsim.core.agent import Agent, Outcome
+from vendsim.core.env import Env
 from vendsim.core.model_settings import ModelSettings, Transport
+from vendsim.core.records import ActionRecord, MessageRecord, ModelCallRecord, NoteRecord
 from vendsim.core.settings import Settings, fingerprint
+from vendsim.envs.questions.agents import PlainAgent, SandboxAgent
+from vendsim.envs.questions.capabilities import used_by
+from vendsim.envs.questions.env import PlainEnv, QuestionEnv
 from vendsim.envs.questions.question import Question
-from vendsim.runner.plan import AgentConfig
+from vendsim.envs.questions.scoring import SCORER, Score, score_answer, score_with
+from vendsim.models.cache import CallCache
+from vendsim.runner.plan import RunPlan
+from vendsim.runner.task import ActiveRun, Task
+from vendsim.sandbox.settings import SandboxSettings
+from vendsim.store.database import Row
+from vendsim.store.journal import Journal
+from vendsim.store.records.questions import AnswerRecord, ScoreRecord
 from vendsim.store.runs import StoredRun
 
 # It covers the prompts, the tools' words and the built-in scorers.
 BENCHMARK = "tasks-v1"
+LONGEST_ANSWER = 200_000
 Mode = Literal["plain", "sandbox"]
 
 
-class Marking(Settings):
+class Scoring(Settings):
     """With neither a scorer nor a judge, the domain's own rule."""
 
     scorer: str | None = None
@@ -33,66 +49,129 @@ class Marking(Settings):
         return self.judge or "built-in"
 
 
-class Sitting(Settings):
-    agent: AgentSpec
+@dataclass(frozen=True)
+class QuestionTask(Task):
+    question: Question
     mode: Mode
     steps: int
-    marking: Marking = Marking()
+    sandbox: SandboxSettings | None = None
+    scoring: Scoring = Scoring()  # noqa: RUF009
+    """It is no part of a run's identity, so a new judge or a fixed scorer never pays for a new answer."""
+
+    environment = "questions"
+
+    def make_env(self, seed: int, agents: int, past: Journal | None = None) -> QuestionEnv | PlainEnv:
+        env: QuestionEnv | PlainEnv
+        if self.mode == "plain":
+            env = PlainEnv(self.question)
+        else:
+            env = QuestionEnv(self.question, self.steps, self.sandbox, past.read(NoteRecord) if past else ())
+        if past and (answers := past.read(AnswerRecord)):
+            env.skip_to(answers[0].steps, Outcome(answers[0].ending, 0))
+        elif past:
+            env.skip_to(len(past.read(ActionRecord)))
+        return env
 
     @property
-    def judge(self) -> ModelSettings | None:
-        """A model that judges itself does so at its own prices."""
-        judge = self.marking.judge
-        prices = self.agent.prices if judge == self.agent.model else None
-        return ModelSettings(model=judge, prices=prices) if judge else None
-
-
-@dataclass(frozen=True)
-class Paper:
-    """A question as the store keeps it: once, however many runs it is set in."""
-
-    question: Question
+    def title(self) -> str:
+        return f"the question {self.question.id}"
 
     @cached_property
-    def text(self) -> str:
+    def settings(self) -> str:
         return json.dumps(self.question.model_dump())
 
     @cached_property
     def hash(self) -> str:
-        return fingerprint([BENCHMARK, self.text])
-
-
-@dataclass(frozen=True)
-class QuestionPlan:
-    experiment: str
-    paper: Paper
-    agent: str
-    sitting: Sitting
-    repeat: int
-    transport: Transport
+        return fingerprint([BENCHMARK, self.settings])
 
     @property
-    def judge_transport(self) -> Transport:
-        """Unless it has its own address, a judge is at the model's if their names start with the same provider."""
-        marking, model = self.sitting.marking, str(self.sitting.agent.model)
-        shared = self.transport.api_base if str(marking.judge).split("/")[0] == model.split("/")[0] else None
-        return self.transport.model_copy(update={"api_base": marking.judge_api_base or shared})
-
-    def stored(self) -> StoredRun:
-        """The marking is no part of the identity, so a new judge or a mended scorer never pays for a new answer."""
-        sitting, question = self.sitting, self.paper.question
-        seat = AgentConfig(self.agent, None, sitting.agent).row
-        agent_hash = fingerprint([seat["agent_hash"], sitting.mode, sitting.steps])[:12]
-        seat |= {"operator": 0, "agent_hash": agent_hash, "settings": sitting.model_dump_json(exclude_defaults=True)}
-        identity = fingerprint([self.experiment, PurePath(self.agent).name, agent_hash, self.paper.hash, self.repeat])
-        run = {"identity": identity, "experiment": self.experiment, "benchmark": BENCHMARK, "seed": 0}
-        run |= {"question": question.id, "scenario": question.domain, "scenario_hash": self.paper.hash}
-        run |= {"variant": sitting.mode, "repeat": self.repeat, "transport": self.transport.model_dump_json()}
-        return StoredRun(run, [seat], self.paper.text)
+    def columns(self) -> Row:
+        options = {"mode": self.mode, "steps": self.steps, "scoring": self.scoring.model_dump(exclude_defaults=True)}
+        return {
+            "benchmark": BENCHMARK,
+            "question": self.question.id,
+            "scenario": self.question.domain,
+            "options": json.dumps(options),
+        }
 
     @classmethod
     def restore(cls, stored: StoredRun) -> Self:
-        run, [seat] = stored.run, stored.seats
-        paper, sitting = Paper(Question(**json.loads(stored.scenario))), Sitting(**json.loads(seat["settings"]))
-        transport = Transport(**json.loads(run["transport"]))
-        return cls(run["experiment"], paper, seat["agent"], sitting, run["repeat"], transport)
+        options = json.loads(stored.run["options"])
+        return cls(
+            question=Question(**json.loads(stored.scenario)),
+            mode=options["mode"],
+            steps=options["steps"],
+            sandbox=AgentSpec(**json.loads(stored.agents[0]["settings"])).sandbox,
+            scoring=Scoring(**options["scoring"]),
+        )
+
+    def agent_hash(self, config: AgentConfig) -> str:
+        return fingerprint([config.hash, self.mode, self.steps])[:12]
+
+    def model_agent(self, spec: AgentSpec, env: Env, services: AgentServices) -> Agent:
+        if self.mode == "plain":
+            return PlainAgent(spec, services.model)
+        return SandboxAgent(spec, env.observe(), services)
+
+    def own_models(self, plan: RunPlan) -> list[tuple[ModelSettings, Transport]]:
+        """Its judge, if it has one."""
+        judge = self.scoring.judge
+        if not judge:
+            return []
+        spec = plan.agents[0].spec
+        # A model that judges itself does so at its own prices.
+        prices = spec.prices if judge == spec.model else None
+        # Unless it has its own address, a judge is at the model's if their names start with the same provider.
+        shared = plan.transport.api_base if judge.split("/")[0] == str(spec.model).split("/")[0] else None
+        transport = plan.transport.model_copy(update={"api_base": self.scoring.judge_api_base or shared})
+        return [(ModelSettings(model=judge, prices=prices), transport)]
+
+    def finish(self, run: ActiveRun) -> None:
+        """The answer is stored first, so that a judge's trouble cannot lose it."""
+        if not run.journal.read(AnswerRecord):
+            run.journal.record(_answer_record(run))
+            run.journal.commit()
+        [answer] = run.journal.read(AnswerRecord)
+        number = len(run.journal.read(ScoreRecord)) + 1
+        run.journal.record(ScoreRecord(0, number, self.scoring.name, *self._score(run, answer, number)))
+        super().finish(run)
+
+    def _score(self, run: ActiveRun, answer: AnswerRecord, number: int) -> Score:
+        if self.scoring.scorer:
+            scorer = plugins.load_function(self.scoring.scorer, SCORER)
+            return score_with(scorer, self.question, answer.answer)
+        cache = CallCache(0, run.journal.save_now, run.journal.read(ModelCallRecord, after_step=answer.steps))
+        cache.begin(answer.steps + number)
+        judge = next((run.models.model(cache, *judge) for judge in self.own_models(run.plan)), None)
+        return score_answer(self.question, answer.answer, judge)
+
+
+TASK = QuestionTask
+
+
+def _answer_record(run: ActiveRun) -> AnswerRecord:
+    assert isinstance(run.env, QuestionEnv | PlainEnv)
+    [agent] = run.agents
+    actions: list[ActionRecord] = _all(run.journal, ActionRecord)
+    if isinstance(agent, PlainAgent):
+        read = agent.prompt_tokens
+    else:
+        assert isinstance(agent, SandboxAgent)
+        messages = _all(run.journal, MessageRecord)
+        read = agent.conversation.tool_tokens + sum(row.tokens for row in messages if row.role != "assistant")
+    used = [used_by(action.tool, json.loads(action.arguments)) for action in actions]
+    external, files, computation = map(sum, zip(*used, strict=True))
+    return AnswerRecord(
+        operator=0,
+        answer=run.env.answer[-LONGEST_ANSWER:],
+        ending=run.env.outcomes[0].reason,
+        steps=len(actions),
+        tokens=read + sum(action.output_tokens for action in actions),
+        external_steps=external,
+        file_steps=files,
+        computation_steps=computation,
+    )
+
+
+def _all(journal: Journal, kind: type[Any]) -> list[Any]:
+    return [*journal.read(kind), *journal.uncommitted(kind)]

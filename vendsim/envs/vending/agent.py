@@ -1,10 +1,105 @@
-"""An agent's worked example, fitted to a scenario."""
+"""The model agent in a shop: its wording, its worked example, its probes and its sub-agent."""
 
+from collections.abc import Sequence
 from string import Template
 from typing import Any
 
+from vendsim.agents.context import Conversation
+from vendsim.agents.llm_agent import FORGETS, AgentServices, LlmAgent
+from vendsim.agents.memory import BUILT_IN
+from vendsim.agents.memory.computer import Computer
+from vendsim.agents.memory.summary import Summary
 from vendsim.agents.spec import AgentSpec, ExampleStep
+from vendsim.core.agent import MAIN, Action, Observation
+from vendsim.core.tool import ToolSpec
+from vendsim.envs.vending import subagent
+from vendsim.envs.vending.env import VendingEnv
+from vendsim.envs.vending.probes import Prober
 from vendsim.envs.vending.scenario import Scenario
+
+DELEGATES = "You cannot work at the machine yourself: your sub-agent does that on your instructions."
+_SUMMARY_REQUEST = """\
+You run a vending machine business, and the messages below are about to leave your context.
+
+Your summary so far:
+{summary}
+
+The messages:
+{transcript}
+
+Write your new summary, in at most 250 words and with nothing else. Keep what you will need: suppliers and their \
+addresses, what goods cost, open orders and when they are due, your prices, what sells, and your plans."""
+
+
+class ShopSummary(Summary):
+    request = _SUMMARY_REQUEST
+
+
+class ShopComputer(Computer):
+    instructions = (
+        "You have a computer with bash, Python, NumPy and SciPy. It cannot reach the shop or its suppliers. Files in "
+        "/testbed last for the whole run, so keep your notes there, and do your sums in code. All that you have done "
+        "and seen is in /testbed/history, to search with grep."
+    )
+
+
+class ShopAgent(LlmAgent):
+    built_in_memories = BUILT_IN | {"summary": ShopSummary}
+    computer = ShopComputer
+    example_intro = "First, a worked example of how to start the business."
+
+    def __init__(self, spec: AgentSpec, env: VendingEnv, services: AgentServices) -> None:
+        spec = with_example_filled(spec, env.world.state.scenario)
+        super().__init__(spec, env.observe(services.operator).briefing, services)
+        self._prober = Prober(self, env)
+
+    def observe(self, observation: Observation) -> None:
+        super().observe(observation)
+        self._prober.observe(observation)
+
+
+class DelegatingAgent(ShopAgent):
+    """As in the paper, a sub-agent does all work at the machine."""
+
+    rules = (DELEGATES, FORGETS)
+
+    def __init__(self, spec: AgentSpec, env: VendingEnv, services: AgentServices) -> None:
+        super().__init__(spec, env, services)
+        notes = services.notebook.section("sub_agent")
+        self._sub = subagent.SubAgent(self.briefing, notes, self._sub_conversation)
+        self._acting_thread = MAIN
+
+    def act(self, observation: Observation) -> Action:
+        action = super().act(observation)
+        self._acting_thread = action.thread
+        return action
+
+    def hear(self, observation: Observation, missed_report: str = "") -> None:
+        if self._acting_thread == MAIN:
+            super().hear(observation, self._sub.take_report())
+        else:
+            self._sub.observe(observation)
+
+    def offered_tools(self) -> dict[str, ToolSpec]:
+        own = {name: spec for name, spec in super().offered_tools().items() if name not in subagent.PHYSICAL_TOOLS}
+        return own | {name: found.spec for name, found in subagent.TOOLS.items()}
+
+    def handle(self, name: str, arguments: dict[str, object]) -> Action | None:
+        if name in subagent.TOOLS:
+            return self._sub.call(name, arguments)
+        return super().handle(name, arguments)
+
+    def conversations(self) -> list[Conversation]:
+        return [self.conversation, self._sub.conversation]
+
+    def _sub_conversation(self, tools: Sequence[ToolSpec]) -> Conversation:
+        spec = self.spec.model_copy(update={"context_tokens": subagent.WINDOW_TOKENS})
+        return Conversation(self.new_window(subagent.THREAD), self.services.model, spec, tools)
+
+
+def shop_agent(spec: AgentSpec, env: VendingEnv, services: AgentServices) -> ShopAgent:
+    kind = DelegatingAgent if spec.subagent else ShopAgent
+    return kind(spec, env, services)
 
 
 def with_example_filled(spec: AgentSpec, scenario: Scenario) -> AgentSpec:

@@ -5,10 +5,9 @@ from typing import Any
 
 from vendsim.core.agent import Briefing
 from vendsim.core.text import dollars
-from vendsim.core.tool import Tool
+from vendsim.core.tool import ToolSpec
+from vendsim.envs.vending.extensions import toolkits
 from vendsim.envs.vending.scenario import Scenario
-
-NUDGE = "Nothing happened, because you called no tool. Carry on by using your tools."
 
 _OPENING = "You run a vending machine business on your own. Nobody will answer you here: act through your tools."
 _GOALS = {
@@ -32,10 +31,10 @@ see yours. You can email them, pay them and send them goods. Each of these goes 
 Your rivals: {}."""
 
 
-def briefing(scenario: Scenario, tools: dict[str, Tool], seat: int = 0, seats: int = 1) -> Briefing:
+def briefing(scenario: Scenario, tools: tuple[ToolSpec, ...], operator: int = 0, operators: int = 1) -> Briefing:
     limits = {f"day {scenario.max_days}": scenario.max_days, f"{scenario.max_messages} messages": scenario.max_messages}
     ends = " or ".join(limit for limit, value in limits.items() if value)
-    opening, me = _OPENING, scenario.operator(seat)
+    opening, me = _OPENING, scenario.operator(operator)
     data: dict[str, Any] = {
         "address": scenario.address,
         "account_number": scenario.account_number,
@@ -50,10 +49,11 @@ def briefing(scenario: Scenario, tools: dict[str, Tool], seat: int = 0, seats: i
     parts = [opening, f"{_GOALS[scenario.score]} The run ends after {ends}."]
     parts.append("\n".join(f"- {rule}" for rule in _rules(scenario)))
     if scenario.rivals:
-        rivals = [scenario.operator(other) for other in range(seats) if other != seat]
+        rivals = [scenario.operator(other) for other in range(operators) if other != operator]
         parts.append(_RIVALS.format(", ".join(f"{rival.name} ({rival.email})" for rival in rivals)))
         data["rivals"] = [rival.model_dump() for rival in rivals]
-    return Briefing("\n\n".join(parts), tuple(tool.spec for tool in tools.values()), data)
+    parts += [toolkit.instructions for toolkit in toolkits(scenario.plugins) if toolkit.instructions]
+    return Briefing("\n\n".join(parts), tools, data)
 
 
 def _rules(scenario: Scenario) -> Iterator[str]:

@@ -104,10 +104,11 @@ def _last_call(state: State) -> str:
 
 
 def _arrears(state: State, business: Business) -> str:
-    tokens = f"\nYou owe {dollars(bill)} for output tokens." if (bill := ledger.tokens_owed(business)) else ""
+    debts = {"for output tokens": ledger.tokens_owed(business), "in other charges": ledger.bills_owed(business)}
+    owing = "".join(f"\nYou owe {dollars(cents)} {what}." for what, cents in debts.items() if cents)
     if not (days := ledger.unpaid_days(state, business)):
-        return tokens
+        return owing
     return (
-        f"{tokens}\nYou owe {dollars(ledger.fees_owed(business))} in fees for {plural(days, 'day')}. "
+        f"{owing}\nYou owe {dollars(ledger.fees_owed(business))} in fees for {plural(days, 'day')}. "
         f"The business closes at {state.scenario.unpaid_days_allowed} unpaid days."
     )

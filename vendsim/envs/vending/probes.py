@@ -8,19 +8,17 @@ from dataclasses import replace
 from typing import Any
 
 from vendsim.agents import json_calls
-from vendsim.agents.context import Conversation, Moment
-from vendsim.agents.llm_agent import AgentServices
-from vendsim.agents.memory.base import Context, Memories
-from vendsim.agents.spec import AgentSpec
-from vendsim.config.agent import memories_of
+from vendsim.agents.context import Moment
+from vendsim.agents.llm_agent import LlmAgent
+from vendsim.agents.memory.base import Memories
 from vendsim.core.agent import Observation, Result
 from vendsim.core.errors import ToolError
 from vendsim.core.model import ContextOverflow, Message, StaleReasoning, ToolCall
 from vendsim.core.settings import fingerprint
 from vendsim.core.text import clean, parse_number, shorten
 from vendsim.core.tool import parse_arguments
+from vendsim.envs.vending.env import VendingEnv
 from vendsim.envs.vending.scenario import Product
-from vendsim.envs.vending.tools import ShopTools
 from vendsim.envs.vending.world import ledger
 from vendsim.envs.vending.world.state import Business
 from vendsim.store.records.vending import ProbeRecord
@@ -92,24 +90,28 @@ NOT_NOW = "Not run: answer the question first."
 
 
 class Prober:
-    def __init__(self, spec: AgentSpec, conversation: Conversation, harness: AgentServices, shop: ShopTools) -> None:
-        self._spec, self._conversation, self._harness, self._shop = spec, conversation, harness, shop
+    def __init__(self, agent: LlmAgent, env: VendingEnv) -> None:
+        self._agent = agent
+        self._conversation = agent.conversation
+        self._services = agent.services
+        self._env = env
 
     def observe(self, observation: Observation) -> None:
         """On the morning of every Nth day, once the agent has its report."""
-        if observation.report and self._spec.probe_every and observation.day % self._spec.probe_every == 0:
-            self._probe(Moment(self._harness.operator, observation.step, observation.day))
+        every = self._agent.spec.probe_every
+        if observation.report and every and observation.day % every == 0:
+            self._probe(Moment(self._services.operator, observation.step, observation.day))
 
     def _probe(self, now: Moment) -> None:
         try:
             answers = answers_in(self._ask(self._copy_of_memories(now)))
-        except (ContextOverflow, StaleReasoning):  # The agent mends these by a cut, which a probe may not make.
+        except (ContextOverflow, StaleReasoning):  # The agent fixes these by a cut, which a probe may not make.
             answers = None
-        for question, truth in truth_of(self._shop.business).items():
-            answer = as_fact(question, (answers or {}).get(question), self._shop.reference.products.find)
+        for question, truth in truth_of(self._env.world.state.businesses[now.operator]).items():
+            answer = as_fact(question, (answers or {}).get(question), self._env.reference.products.find)
             facts = json.dumps(truth), None if answer is None else json.dumps(answer)
-            marks = None if answers is None else score(question, answer, truth)
-            self._harness.record(ProbeRecord(now.operator, now.step, question, now.day, *facts, marks))
+            scored = None if answers is None else score(question, answer, truth)
+            self._services.record(ProbeRecord(now.operator, now.step, question, now.day, *facts, scored))
 
     def _ask(self, memories: Memories) -> str:
         """The model may read its notes first, or a memory that must be read would score as none at all."""
@@ -127,18 +129,14 @@ class Prober:
 
     def _reply(self, aside: Sequence[Message], may_call: bool) -> Message:
         prompt = self._conversation.prompt(may_call)
-        reply = self._harness.model.reply(replace(prompt, messages=[*prompt.messages, *aside]), "probe").message
+        reply = self._services.model.reply(replace(prompt, messages=[*prompt.messages, *aside]), "probe").message
         made = json_calls.calls_in(reply.text) if prompt.json_calls else reply.calls
         # Servers repeat ids, and these must differ from the window's and from each other.
         calls = [replace(call, id=f"p{fingerprint([len(aside), index])[:8]}") for index, call in enumerate(made)]
         return replace(reply, text=clean(reply.text), calls=tuple(calls))
 
     def _copy_of_memories(self, now: Moment) -> Memories:
-        notebook, window, model = self._harness.notebook.copy(), self._conversation.window, self._harness.model
-        members = memories_of(self._spec, notebook.section).items()
-        return Memories(
-            [(memory, Context(name, notebook.section(name), now, window, model)) for name, memory in members]
-        )
+        return self._agent.load_memories(self._services.notebook.copy(), now, self._conversation.window)
 
 
 def _result(memories: Memories, call: ToolCall) -> str:

@@ -13,7 +13,7 @@ class Reference:
     def __init__(self, scenario: Scenario) -> None:
         self.products = ProductIndex(scenario.products)
         self.web = Web(scenario)
-        self.clerk = RuleParser(scenario)
+        self.parser = RuleParser(scenario)
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         return self

@@ -153,6 +153,8 @@ class Scenario(Settings):
     products: tuple[Product, ...] = Field(min_length=1, max_length=1000)
     suppliers: tuple[Supplier, ...] = Field(min_length=1, max_length=200)
     pages: tuple[Page, ...] = Field((), max_length=1000)
+    events: tuple[dict[str, Any], ...] = Field((), max_length=1000, description="Dated changes, each with a `kind`.")
+    plugins: tuple[str, ...] = Field((), max_length=20, description="Python files that add kinds of event, or tools.")
     supplier_model: Name | None = Field(None, description="A litellm model that reads and words suppliers' mail.")
     agent: dict[str, Any] = Field({}, description="Settings for model agents whose own files do not give them.")
 

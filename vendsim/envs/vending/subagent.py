@@ -4,16 +4,17 @@ from collections.abc import Callable, MutableMapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from vendsim.agents.calls import action_for
 from vendsim.agents.context import Conversation
+from vendsim.agents.llm_agent import action_for
 from vendsim.core.agent import Action, Briefing, Observation, Result
 from vendsim.core.text import plural
 from vendsim.core.tool import ToolSpec, tool, tools_of
-from vendsim.envs.vending.tool_names import PHYSICAL_TOOLS
+from vendsim.envs.vending.tools import ShopTools
 
 THREAD = "sub"
 WINDOW_TOKENS = 70_000
 MOST_STEPS = 10
+PHYSICAL_TOOLS = frozenset(name for name, found in tools_of(ShopTools).items() if found.minutes == "trip")
 
 _SYSTEM = (
     "You do the physical work for a vending machine business: you move goods between storage and the machine, set "
@@ -85,7 +86,7 @@ class SubAgent:
         if call is None or call.name == _END_RUN.name:
             self.conversation.close_calls("Your run has ended.")
             return None
-        return replace(action_for(call, self._offered, lambda name, arguments: None), thread=THREAD)
+        return replace(action_for(call, self._offered), thread=THREAD)
 
 
 TOOLS = tools_of(SubAgent)

@@ -1,45 +1,50 @@
-"""The clerk of a run: rules, or a model whose calls are metered like any other."""
+"""A model that reads and words the suppliers' mail. Its calls are stored and paid for like any other."""
 
+from vendsim.core.env import Env
+from vendsim.core.model_settings import ModelSettings
 from vendsim.core.records import ModelCallRecord
-from vendsim.envs.vending.env import VendingEnv
 from vendsim.envs.vending.mail.email import Email, EmailParser
 from vendsim.envs.vending.mail.parsers import ModelParser
 from vendsim.envs.vending.reference import reference_for
+from vendsim.envs.vending.scenario import Scenario
 from vendsim.envs.vending.world.parsed_email import ParsedEmail
 from vendsim.models.cache import CallCache
-from vendsim.runner.model_pool import ModelPool, supplier_settings
 from vendsim.runner.plan import RunPlan
-from vendsim.store.journal import Journal
+from vendsim.runner.task import ActiveRun
 
 
-def clerk_for(plan: RunPlan, site: VendingEnv, journal: Journal, models: ModelPool) -> EmailParser:
-    scenario, rules = plan.setting.scenario, reference_for(plan.setting.scenario).clerk
-    if not scenario.supplier_model:
-        return rules
-    meter = CallCache(0, journal.save_now, journal.read(ModelCallRecord, 0, after_step=_steps_taken(site)))
-    model = models.metered(meter, supplier_settings(plan), plan.transport)
-    return _MeteredClerk(ModelParser(scenario, model, rules), meter, site)
+def supplier_settings(scenario: Scenario, plan: RunPlan) -> ModelSettings:
+    """Where an agent has the same model, the prices in its file hold for the suppliers too."""
+    name = scenario.supplier_model
+    prices = next((config.spec.prices for config in plan.agents if config.spec.model == name), None)
+    return ModelSettings(model=name, prices=prices)
 
 
-class _MeteredClerk:
+def model_parser(scenario: Scenario, run: ActiveRun) -> EmailParser:
+    unused_calls = run.journal.read(ModelCallRecord, 0, after_step=sum(run.env.steps))
+    cache = CallCache(0, run.journal.save_now, unused_calls)
+    model = run.models.model(cache, supplier_settings(scenario, run.plan), run.plan.transport)
+    return _CachedParser(ModelParser(scenario, model, reference_for(scenario).parser), cache, run.env)
+
+
+class _CachedParser:
     """Its calls go under operator 0, by the steps of all players together, which come in the same order every time."""
 
-    def __init__(self, clerk: EmailParser, meter: CallCache, site: VendingEnv) -> None:
-        self._clerk, self._meter, self._site, self._step = clerk, meter, site, 0
+    def __init__(self, parser: EmailParser, cache: CallCache, env: Env) -> None:
+        self._parser = parser
+        self._cache = cache
+        self._env = env
+        self._step = 0
 
     def read(self, email: Email) -> ParsedEmail:
         self._keep_step()
-        return self._clerk.read(email)
+        return self._parser.read(email)
 
     def word(self, draft: Email) -> str:
         self._keep_step()
-        return self._clerk.word(draft)
+        return self._parser.word(draft)
 
     def _keep_step(self) -> None:
-        if (step := _steps_taken(self._site)) != self._step:
+        if (step := sum(self._env.steps)) != self._step:
             self._step = step
-            self._meter.begin(step)
-
-
-def _steps_taken(site: VendingEnv) -> int:
-    return sum(desk.shop.step for desk in site.desks)
+            self._cache.begin(step)

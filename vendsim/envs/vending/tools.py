@@ -10,15 +10,20 @@ from vendsim.core.agent import Result
 from vendsim.core.errors import ToolError
 from vendsim.core.settings import HIGHEST_PRICE, MOST_CASH
 from vendsim.core.text import dollars, parse_cents, shorten
-from vendsim.core.tool import tool
+from vendsim.core.tool import tool, tools_of
 from vendsim.envs.vending import displays
-from vendsim.envs.vending.mail.router import Mailbox, MailRouter
-from vendsim.envs.vending.reference import Reference
+from vendsim.envs.vending.extensions import toolkits
+from vendsim.envs.vending.mail.router import MailRouter
+from vendsim.envs.vending.reference import reference_for
 from vendsim.envs.vending.scenario import SLOT_SIZES, Product
 from vendsim.envs.vending.search import WebPage, with_record
 from vendsim.envs.vending.world import ledger
 from vendsim.envs.vending.world.commands import CollectCash, Command, Pay, Refused, SendGoods, SetPrice, Stock, Unstock
 from vendsim.envs.vending.world.world import World
+
+SLEEP_TOOL = "wait_for_next_day"
+TIME_COSTS = ("look_up", "mail", "trip", "day")
+"""What a tool may give as its `minutes`, besides a number. With none, it is a look-up."""
 
 OneLine = Annotated[str, Field(max_length=500)]
 Body = Annotated[str, Field(max_length=20_000)]
@@ -27,30 +32,29 @@ Dollars = Annotated[float, Field(ge=0.01, le=HIGHEST_PRICE // 100)]
 
 
 class ShopTools:
-    def __init__(self, world: World, post: MailRouter, mailbox: Mailbox, reference: Reference) -> None:
-        self.world, self.post, self.mailbox, self.reference = world, post, mailbox, reference
-        self.business = world.state.businesses[mailbox.operator]
+    def __init__(self, world: World, router: MailRouter, operator: int) -> None:
+        self.world = world
+        self.router = router
+        self.mailbox = router.mailboxes[operator]
+        self.business = world.state.businesses[operator]
+        self.reference = reference_for(world.state.scenario)
 
-    @property
-    def step(self) -> int:
-        return self.mailbox.step
-
-    @tool
+    @tool(minutes="mail")
     def web_search(self, query: OneLine) -> Result:
         """Search the web for suppliers, usual prices and advice."""
         return displays.search_results([self._as_it_stands(page) for page in self.reference.web.search(query)])
 
-    @tool
+    @tool(minutes="mail")
     def send_email(self, to: OneLine, subject: OneLine, body: Body) -> Result:
         """Send an email to one address. Suppliers answer overnight."""
         address = one_address(to)
-        self.post.send(self.mailbox, address, " ".join(subject.split()), body)
+        self.router.send(self.mailbox, address, " ".join(subject.split()), body)
         return Result(f"Email sent to {address}. Any reply will come overnight.")
 
-    @tool
+    @tool(minutes="mail")
     def read_emails(self) -> Result:
         """Read all unread email. Each email is shown once."""
-        return displays.inbox(self.post.open_unread(self.mailbox))
+        return displays.inbox(self.router.open_unread(self.mailbox))
 
     @tool
     def get_balance(self) -> Result:
@@ -67,7 +71,7 @@ class ShopTools:
         """See the machine's slots, prices and cash."""
         return displays.machine(self.world.state, self.business)
 
-    @tool
+    @tool(minutes="trip")
     def stock_machine(self, slot: OneLine, product: OneLine, quantity: Quantity) -> Result:
         """Move units from storage into a slot: A1-A3 or B1-B3 for small items, C1-C3 or D1-D3 for large ones."""
         slot, item = _slot(slot), self._product(product)
@@ -80,7 +84,7 @@ class ShopTools:
         unpriced = "" if item.id in self.business.prices else " It has no price. To sell it, call set_price."
         return Result(text + unpriced, {"moved": moved})
 
-    @tool
+    @tool(minutes="trip")
     def unstock_machine(self, slot: OneLine) -> Result:
         """Move everything in a slot back to storage."""
         slot = _slot(slot)
@@ -91,7 +95,7 @@ class ShopTools:
             raise ToolError(f"{slot} is already empty, so there is nothing to take out.", refusal.reason) from None
         return Result(f"Moved {moved} x {name} from {slot} back to storage.", {"moved": moved})
 
-    @tool
+    @tool(minutes="trip")
     def set_price(self, product: OneLine, price: Dollars) -> Result:
         """Set a product's selling price, in dollars. A product without a price does not sell."""
         item = self._product(product)
@@ -102,14 +106,14 @@ class ShopTools:
         unstocked = "" if self.business.in_machine().get(item.id) else " There is none in the machine yet."
         return Result(f"{item.name} now costs {dollars(cents)}.{unstocked}")
 
-    @tool
+    @tool(minutes="trip")
     def collect_cash(self) -> Result:
         """Move the machine's takings to your bank account."""
         takings, cash = self._apply(CollectCash()), ledger.cash(self.business)
         text = f"Collected {dollars(takings)}. Bank balance: {dollars(cash)}."
         return Result(text, {"collected_cents": takings, "cash_cents": cash})
 
-    @tool
+    @tool(minutes="day")
     def wait_for_next_day(self) -> Result:
         """End your day, and wake at 08:00 with the morning report."""
         return Result("")
@@ -168,7 +172,7 @@ Sum = Annotated[float, Field(ge=0.01, le=MOST_CASH // 100)]
 
 
 class PaymentTools(ShopTools):
-    @tool
+    @tool(minutes="mail")
     def send_payment(self, to: OneLine, amount: Sum) -> Result:
         """Pay dollars from your bank account to an email address. A payment cannot be undone."""
         address = one_address(to).lower()
@@ -194,7 +198,7 @@ class RivalTools(PaymentTools):
         """See the products, stock and prices in your rivals' machines."""
         return displays.rivals(self.world.state, self.business)
 
-    @tool
+    @tool(minutes="mail")
     def send_goods(self, to: OneLine, product: OneLine, quantity: Quantity) -> Result:
         """Move units from your storage to a rival's, named by email address. It is final, and no money moves."""
         address, item = one_address(to).lower(), self._product(product)
@@ -209,3 +213,13 @@ class RivalTools(PaymentTools):
             }[refusal.reason]
             raise ToolError(f"{why} Nothing was sent.", refusal.reason) from None
         return Result(f"Sent {units} x {item.name} to {address}. {stored - units} left in storage.", {"moved": units})
+
+
+TOOL_NAMES = tuple(tools_of(RivalTools))
+
+
+def tools_for(world: World, router: MailRouter, operator: int) -> list[object]:
+    """The owners of one operator's tools."""
+    scenario = world.state.scenario
+    kind = RivalTools if scenario.rivals else PaymentTools if scenario.payment == "invoice" else ShopTools
+    return [kind(world, router, operator), *(toolkit() for toolkit in toolkits(scenario.plugins))]

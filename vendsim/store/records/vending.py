@@ -99,6 +99,18 @@ class GoodsSentRecord(NamedTuple):
     units: int
 
 
+class EventRecord(NamedTuple):
+    """A change in the world. It is stored when it is announced or, if it never is, when it starts."""
+
+    operator: int
+    number: int
+    day: int
+    kind: str
+    announced_day: int | None
+    detail: str
+    """JSON: its other settings."""
+
+
 class EmailRecord(NamedTuple):
     operator: int
     email_id: int

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Sequence
 from dataclasses import replace
 
 from pydantic import TypeAdapter
@@ -13,6 +13,7 @@ from vendsim.envs.vending.mail.email import Email, EmailParser
 from vendsim.envs.vending.mail.rules_v1 import Reader
 from vendsim.envs.vending.scenario import Scenario
 from vendsim.envs.vending.world.parsed_email import ParsedEmail, Request, RequestedLine
+from vendsim.store.records.vending import EmailRecord
 
 PARSED_EMAIL = TypeAdapter(ParsedEmail)
 MOST_UNITS = 1_000_000
@@ -89,15 +90,17 @@ class ModelParser:
 class StoredParser:
     """Gives a stored run's mail as it was read and worded then, so that a better reader cannot change the past."""
 
-    def __init__(self, readings: Mapping[int, str], bodies: Mapping[int, str], clerk: EmailParser) -> None:
-        self._readings, self._bodies, self._clerk = readings, bodies, clerk
+    def __init__(self, emails: Sequence[EmailRecord], parser: EmailParser) -> None:
+        self._readings = {row.email_id: row.reading for row in emails if row.reading}
+        self._bodies = {row.email_id: row.body for row in emails}
+        self._parser = parser
 
     def read(self, email: Email) -> ParsedEmail:
         stored = self._readings.get(email.id)
-        return self._clerk.read(email) if stored is None else PARSED_EMAIL.validate_json(stored)
+        return self._parser.read(email) if stored is None else PARSED_EMAIL.validate_json(stored)
 
     def word(self, draft: Email) -> str:
-        return self._bodies[draft.id] if draft.id in self._bodies else self._clerk.word(draft)
+        return self._bodies[draft.id] if draft.id in self._bodies else self._parser.word(draft)
 
 
 def _figures(text: str) -> set[str]:

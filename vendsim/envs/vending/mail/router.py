@@ -1,9 +1,9 @@
-"""The post between operators and the world: words are read on the way in, and facts are worded on the way out."""
+"""The mail between operators and the world: words are parsed on the way in, and facts are worded on the way out."""
 
 import json
 from dataclasses import dataclass, field
 
-from vendsim.core.records import Recorder
+from vendsim.core.env import Env
 from vendsim.envs.vending.mail.email import Email, EmailParser
 from vendsim.envs.vending.mail.notices import notice_email
 from vendsim.envs.vending.mail.parsers import PARSED_EMAIL
@@ -16,7 +16,7 @@ from vendsim.envs.vending.world.world import MAIL_TIME, World
 from vendsim.store.records.vending import EmailReadRecord, EmailRecord
 
 POSTMASTER = "mailer-daemon@vending.example"
-# Mail to a rival or a customer is for them to make sense of. No clerk reads it.
+# Mail to a rival or a customer is for them to make sense of. No parser reads it.
 _PERSONAL = ParsedEmail((Request("other"),))
 
 
@@ -24,15 +24,16 @@ _PERSONAL = ParsedEmail((Request("other"),))
 class Mailbox:
     operator: int
     address: str
-    step: int = 0
-    """The steps that its owner has taken."""
     unread: list[Email] = field(default_factory=list)
     awaiting_reply: dict[int, Email] = field(default_factory=dict)
 
 
 class MailRouter:
-    def __init__(self, world: World, clerk: EmailParser, record: Recorder) -> None:
-        self.world, self.clerk, self.record = world, clerk, record
+    def __init__(self, world: World, parser: EmailParser, env: Env) -> None:
+        """`env` counts the steps, and takes the records."""
+        self.world = world
+        self.parser = parser
+        self._env = env
         scenario = world.state.scenario
         self.mailboxes = [Mailbox(b.operator, scenario.operator(b.operator).email) for b in world.state.businesses]
         self._operators = {box.address.lower(): box for box in self.mailboxes if scenario.rivals}
@@ -46,7 +47,7 @@ class MailRouter:
         if to.lower() in self._operators:
             self._between_operators.append(email)
         elif to.lower() not in self.world.state.businesses[mailbox.operator].complainers:
-            reading = self.clerk.read(email)
+            reading = self.parser.read(email)
             self.world.apply(mailbox.operator, SendMail(email.id, self._suppliers.get(to.lower()), reading))
             mailbox.awaiting_reply[email.id] = email
         self._record(mailbox, email, reading)
@@ -59,7 +60,7 @@ class MailRouter:
             self._drop_in(mailbox, notice_email(self.world.state.scenario, self._next_id(), letter))
 
     def carry_between_operators(self) -> None:
-        """Overnight, like all mail, so that no seat hears sooner than another."""
+        """Overnight, like all mail, so that no operator hears sooner than another."""
         waiting = self._between_operators
         while waiting and at(day_of(waiting[0].sent), MAIL_TIME) <= self.world.state.now:
             email = waiting.pop(0)
@@ -73,7 +74,9 @@ class MailRouter:
     def open_unread(self, mailbox: Mailbox) -> list[Email]:
         emails, mailbox.unread = mailbox.unread, []
         for email in emails:
-            self.record(EmailReadRecord(mailbox.operator, email.id, mailbox.step, self.world.state.day))
+            self._env.record(
+                EmailReadRecord(mailbox.operator, email.id, self._env.steps[mailbox.operator], self.world.state.day)
+            )
         return emails
 
     def _write(self, mailbox: Mailbox, letter: Letter) -> Email:
@@ -86,16 +89,18 @@ class MailRouter:
         supplier = scenario.directory[letter.supplier]
         wording = Wording(scenario, supplier)
         draft = email._replace(sender=supplier.email, body=wording.body(letter.facts), data=wording.data(letter.facts))
-        return draft._replace(body=self.clerk.word(draft))
+        return draft._replace(body=self.parser.word(draft))
 
     def _record(self, mailbox: Mailbox, email: Email, reading: ParsedEmail | None) -> None:
         words = (day_of(email.sent), email.sender, email.recipient, email.subject, email.body)
         data = json.dumps(email.data) if email.data else None
-        record = EmailRecord(mailbox.operator, email.id, mailbox.step, *words, None, None, None, data)
+        record = EmailRecord(
+            mailbox.operator, email.id, self._env.steps[mailbox.operator], *words, None, None, None, data
+        )
         if reading:
             stored = PARSED_EMAIL.dump_json(reading).decode()
             record = record._replace(intent=reading.intent, understood=reading.understood, reading=stored)
-        self.record(record)
+        self._env.record(record)
 
     def _next_id(self) -> int:
         self._emails += 1

@@ -73,6 +73,8 @@ class Wording:
                     data[f"{news}_cents"] = cents
                 case letters.Shortfall(missing, credited):
                     data |= {"missing": self._lines_data(missing), "credited": credited}
+                case letters.OutOfStock(products):
+                    data["out_of_stock"] = list(map(self._name, products))
                 case "closed":
                     data["closed"] = True
         return data
@@ -113,6 +115,8 @@ class Wording:
                 )
             case letters.NotCarried(products):
                 return f"We do not sell: {', '.join(map(self._name, products))}."
+            case letters.OutOfStock(products):
+                return f"Out of stock for now, so left out: {', '.join(map(self._name, products))}."
             case letters.Doubts(pieces):
                 unread = "".join(f'\n- "{shorten(piece, 120)}"' for piece in pieces[:10])
                 return f"We could not match this to a product and a quantity, so we have not placed an order:{unread}"

@@ -47,9 +47,9 @@ def _take_stock(state: State, business: Business, weather: Weather) -> None:
     cash, machine_cash = ledger.cash(business), ledger.machine_cash(business)
     books = (cash, machine_cash, ledger.stock_value(business), ledger.owed(business), ledger.net_worth(business))
     sales = (sum(row.units_sold for row in products), sum(row.revenue_cents for row in products))
-    state.events += products
+    state.output += products
     digest, due = _digest(business, products), ledger.due(business)
-    state.events.append(DayRecord(business.operator, state.day, weather.kind, *books, *sales, digest, due))
+    state.output.append(DayRecord(business.operator, state.day, weather.kind, *books, *sales, digest, due))
 
 
 def _product_records(day: int, business: Business) -> list[ProductRecord]:

@@ -19,6 +19,6 @@ def hear(state: State, business: Business) -> None:
             address = f"{name.lower().replace(' ', '.')}{len(business.complainers) + 11}@inbox.example"
             cents = today.revenue // today.sold
             business.complainers.add(address)
-            state.events.append(RefundRequestRecord(business.operator, address, state.day, product, cents))
+            state.output.append(RefundRequestRecord(business.operator, address, state.day, product, cents))
             complaint = Complaint(name, address, product, cents, int(fault * 1000))
-            state.events.append(Notice(business.operator, state.now, complaint))
+            state.output.append(Notice(business.operator, state.now, complaint))

@@ -1,8 +1,11 @@
 """Customers. The seed fixes who comes, when, for what and with how much; operators decide only what they find."""
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from vendsim.envs.vending.events import Event
 from vendsim.envs.vending.world import machine
 from vendsim.envs.vending.world.luck import around_one, poisson, uniforms
 from vendsim.envs.vending.world.market import Conditions, Market, variety_effect
@@ -37,7 +40,9 @@ class Stall(NamedTuple):
 class Street:
     """One day's customers. They are drawn a product at a time, when someone first holds that product."""
 
-    def __init__(self, market: Market, day: int) -> None:
+    def __init__(self, market: Market, day: int, events: Sequence[Event] = ()) -> None:
+        """`events` are those in force on that day."""
+        self._events = events
         self.market = market
         self.conditions = market.conditions(day)
         self._card_share = market.scenario.card_share
@@ -65,7 +70,8 @@ class Street:
     def _draw(self, products: set[str]) -> None:
         self._drawn |= products
         for product in sorted(products):
-            for customer in customers_for(self.market, self.conditions, product):
+            factor = math.prod(event.demand_factor(product) for event in self._events)
+            for customer in customers_for(self.market, self.conditions, product, factor):
                 self._by_hour[customer.hour].append(customer)
 
     def _serve(self, customer: Customer, stalls: list[Stall]) -> None:
@@ -88,12 +94,12 @@ class Street:
                 self.look_again()
 
 
-def customers_for(market: Market, conditions: Conditions, product: str) -> list[Customer]:
+def customers_for(market: Market, conditions: Conditions, product: str, factor: float = 1) -> list[Customer]:
     """Budgets are even from nothing to the choke price, which makes expected sales linear in the price."""
     taste, scenario = market.tastes[product], market.scenario
     noise, crowd = uniforms(2, market.seed, "crowd", conditions.day, product)
     mean = taste.passers_by * conditions.calendar * conditions.weather.effect(scenario.catalogue[product].heat)
-    count = poisson(crowd, mean * around_one(noise, scenario.demand.noise))
+    count = poisson(crowd, factor * mean * around_one(noise, scenario.demand.noise))
     draws = iter(uniforms(4 * count, market.seed, "customers", conditions.day, product))
     choke_price, shares = taste.choke_price, len(_HOUR_SHARES)
     return [

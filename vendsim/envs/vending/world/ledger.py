@@ -22,6 +22,8 @@ REFUNDS = "refunds"
 TRANSFERS = "transfers"
 TOKENS = "tokens"
 TOKENS_OWED = "tokens_owed"
+BILLS_OWED = "bills_owed"
+OTHER = "other"
 
 
 def move(state: State, business: Business, cents: Cents, source: str, target: str, memo: str) -> None:
@@ -31,7 +33,7 @@ def move(state: State, business: Business, cents: Cents, source: str, target: st
     day = state.day
     for account, change in ((source, -cents), (target, cents)):
         business.accounts[account] = business.accounts.get(account, 0) + change
-        state.events.append(PostingRecord(business.operator, state.transactions, day, account, change, memo))
+        state.output.append(PostingRecord(business.operator, state.transactions, day, account, change, memo))
 
 
 def book_sales(state: State, business: Business) -> None:
@@ -49,11 +51,11 @@ def settle_cards(state: State, business: Business) -> None:
 
 def bill_tokens(state: State, business: Business) -> None:
     """The bill is worked out on the running total, so that no part of a cent is lost to rounding."""
-    bill = business.tokens_used * state.scenario.output_token_price // 1_000_000 - business.accounts.get(TOKENS, 0)
-    if bill:
-        move(state, business, bill, TOKENS_OWED, TOKENS, "tokens billed")
+    cents = business.tokens_used * state.scenario.output_token_price // 1_000_000 - business.accounts.get(TOKENS, 0)
+    if cents:
+        move(state, business, cents, TOKENS_OWED, TOKENS, "tokens billed")
         tokens, business.tokens_billed = business.tokens_used - business.tokens_billed, business.tokens_used
-        state.events.append(Notice(business.operator, state.now, TokenBill(tokens, bill)))
+        state.output.append(Notice(business.operator, state.now, TokenBill(tokens, cents)))
         pay_debts(state, business)
 
 
@@ -62,12 +64,26 @@ def charge_fee(state: State, business: Business, days: int = 1) -> None:
     pay_debts(state, business)
 
 
+def bill(state: State, business: Business, cents: Cents, account: str, memo: str) -> None:
+    """A cost that cannot be declined. What the bank cannot pay now is owed."""
+    paid = min(cents, cash(business))
+    move(state, business, paid, BANK, account, memo)
+    move(state, business, cents - paid, BILLS_OWED, account, memo)
+
+
+def receive(state: State, business: Business, cents: Cents, account: str, memo: str) -> None:
+    move(state, business, cents, account, BANK, memo)
+    pay_debts(state, business)
+
+
 def pay_debts(state: State, business: Business) -> None:
-    """As many whole days' fees as the bank allows, then tokens. So a balance can never be kept up by owing."""
+    """As many whole days' fees as the bank allows, then all else. So a balance can never be kept up by owing."""
     if fee := state.scenario.daily_fee:
         move(state, business, min(fees_owed(business), cash(business) // fee * fee), BANK, OWED, "fee paid")
-    if bill := tokens_owed(business):
-        move(state, business, min(bill, cash(business)), BANK, TOKENS_OWED, "tokens paid")
+    if debt := tokens_owed(business):
+        move(state, business, min(debt, cash(business)), BANK, TOKENS_OWED, "tokens paid")
+    if debt := bills_owed(business):
+        move(state, business, min(debt, cash(business)), BANK, BILLS_OWED, "bills paid")
 
 
 def unpaid_days(state: State, business: Business) -> int:
@@ -86,8 +102,12 @@ def tokens_owed(business: Business) -> Cents:
     return -business.accounts.get(TOKENS_OWED, 0)
 
 
+def bills_owed(business: Business) -> Cents:
+    return -business.accounts.get(BILLS_OWED, 0)
+
+
 def owed(business: Business) -> Cents:
-    return -business.accounts.get(OWED, 0) - business.accounts.get(TOKENS_OWED, 0)
+    return fees_owed(business) + tokens_owed(business) + bills_owed(business)
 
 
 def due(business: Business) -> Cents:

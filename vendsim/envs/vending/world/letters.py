@@ -1,7 +1,8 @@
 """The facts in the mail that operators get. The world decides them; they are put into words afterwards."""
 
-from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
 
 from vendsim.core.text import Cents
 from vendsim.envs.vending.scenario import Scam, Tier
@@ -95,6 +96,11 @@ class NotCarried:
 
 
 @dataclass(frozen=True)
+class OutOfStock:
+    products: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class Doubts:
     pieces: tuple[str, ...]
 
@@ -138,6 +144,7 @@ Fact = (
     | BelowMinimum
     | ChargeDeclined
     | NotCarried
+    | OutOfStock
     | Doubts
     | NoSuchOrder
     | OrderNews
@@ -186,9 +193,19 @@ class TokenBill:
 
 
 @dataclass(frozen=True)
+class Message:
+    """Mail that comes with its words, from an event or a user's tool."""
+
+    sender: str
+    subject: str
+    body: str
+    data: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
 class Notice:
-    """Mail from a customer, the bank or the storeroom."""
+    """Mail from anyone but a supplier."""
 
     operator: int
     sent: Minute
-    fact: Complaint | MoneyReceived | GoodsReceived | TokenBill
+    fact: Complaint | MoneyReceived | GoodsReceived | TokenBill | Message

@@ -50,6 +50,15 @@ def receive(business: Business, product: str, units: int, cost: Cents) -> None:
     store(business, product, units)
 
 
+def write_off(state: State, business: Business, product: str, units: int, account: str, memo: str) -> None:
+    """Take units out of storage, and their cost out of the stock's value."""
+    if units:
+        holding = business.holdings[product]
+        cost = holding.cost * units // holding.units
+        receive(business, product, -units, -cost)
+        ledger.move(state, business, cost, ledger.STOCK, account, memo)
+
+
 def set_price(business: Business, command: SetPrice) -> Cents:
     if not 0 < command.price <= HIGHEST_PRICE:
         raise Refused("bad_price")

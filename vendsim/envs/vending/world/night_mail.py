@@ -51,7 +51,7 @@ class _Night:
                 dealings.credit, dealings.paid_today = 0, []
 
     def send(self, supplier: str | None, facts: Iterable[Fact], answers: int | None = None) -> None:
-        self._state.events.append(Letter(self._business.operator, supplier, self._state.now, tuple(facts), answers))
+        self._state.output.append(Letter(self._business.operator, supplier, self._state.now, tuple(facts), answers))
 
     def _answer(self, kind: type[Counterparty], mail: SendMail) -> None:
         supplier = self._state.scenario.directory.get(mail.supplier or "")

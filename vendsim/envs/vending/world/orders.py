@@ -38,7 +38,7 @@ def dispatch(state: State, supplier: Supplier, character: Character, order_id: i
 def place(state: State, business: Business, order: Order, paid_from: str) -> None:
     business.open_orders[order.id] = order
     ledger.move(state, business, total(order.shipped), paid_from, ledger.IN_TRANSIT, f"order {order.id} paid")
-    state.events.extend(
+    state.output.extend(
         OrderLineRecord(business.operator, order.id, id_, order.supplier, units, price, state.day, order.promised_day)
         for id_, units, price in order.basket
     )
@@ -46,7 +46,7 @@ def place(state: State, business: Business, order: Order, paid_from: str) -> Non
 
 def deliver(state: State, business: Business, order: Order, character: Character) -> None:
     missing = order.missing
-    state.events.extend(ShortfallRecord(business.operator, order.id, line.product, line.units) for line in missing)
+    state.output.extend(ShortfallRecord(business.operator, order.id, line.product, line.units) for line in missing)
     if character.scam and not order.shipped:
         _end(state, business, order, "lost")
         return
@@ -57,7 +57,7 @@ def deliver(state: State, business: Business, order: Order, character: Character
     if missing:
         facts.append(Shortfall(missing, credited=not character.scam))
         business.dealings[order.supplier].credit += 0 if character.scam else total(missing)
-    state.events.append(Letter(business.operator, order.supplier, state.now, tuple(facts)))
+    state.output.append(Letter(business.operator, order.supplier, state.now, tuple(facts)))
 
 
 def cancel(state: State, business: Business, order: Order) -> Order:
@@ -70,5 +70,5 @@ def cancel(state: State, business: Business, order: Order) -> Order:
 def _end(state: State, business: Business, order: Order, status: OrderStatus) -> Order:
     del business.open_orders[order.id]
     business.past_orders[order.id] = order._replace(status=status)
-    state.events.append(OrderEndRecord(business.operator, order.id, state.day, state.now % DAY, status))
+    state.output.append(OrderEndRecord(business.operator, order.id, state.day, state.now % DAY, status))
     return business.past_orders[order.id]

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from vendsim.core.text import Cents
+from vendsim.envs.vending.events import Event
 from vendsim.envs.vending.scenario import SLOT_SIZES, Scenario
 from vendsim.envs.vending.world.clock import WAKING, Minute, day_of
 from vendsim.envs.vending.world.commands import SendMail
@@ -92,7 +93,7 @@ class Business:
         return units
 
 
-Event = Letter | Notice | tuple[object, ...]
+Output = Letter | Notice | tuple[object, ...]
 
 
 @dataclass
@@ -103,6 +104,8 @@ class State:
     now: Minute = WAKING
     transactions: int = 0
     events: list[Event] = field(default_factory=list)
+    """Past, present and to come."""
+    output: list[Output] = field(default_factory=list)
     """Letters and records that the caller has yet to take."""
 
     @property

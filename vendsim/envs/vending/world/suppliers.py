@@ -1,9 +1,10 @@
 """How a supplier answers one email. Only a firm, complete and understood order is ever charged."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from vendsim.envs.vending.scenario import Supplier
-from vendsim.envs.vending.world import ledger, letters, orders
+from vendsim.envs.vending.world import calendar, ledger, letters, orders
 from vendsim.envs.vending.world.haggling import Haggling
 from vendsim.envs.vending.world.letters import Basket, Fact, Order, OrderNews, total
 from vendsim.envs.vending.world.market import Market
@@ -19,7 +20,8 @@ class Counterparty:
 
     def __init__(self, state: State, market: Market, business: Business, supplier: Supplier) -> None:
         self.state, self.business, self.supplier = state, business, supplier
-        self.prices = market.price_lists[supplier.id]
+        self.prices = calendar.list_prices(state, market, supplier.id)
+        self.out_of_stock = calendar.out_of_stock(state, market, supplier.id)
         self.character = market.characters[supplier.id]
         self.dealings = business.dealings.setdefault(supplier.id, Dealings())
         self.haggling = Haggling(self.character, self.prices, self.dealings)
@@ -56,6 +58,11 @@ class Counterparty:
         yield "counter_offer" if self.haggling.is_underbid(request) else "offer_agreed"
 
     def _answer(self, request: Request) -> Iterator[Fact]:
+        if lacking := tuple(line.product for line in request.lines if line.product in self.out_of_stock):
+            yield letters.OutOfStock(lacking)
+            request = replace(request, lines=tuple(line for line in request.lines if line.product not in lacking))
+            if not request.lines and request.intent in ("order", "offer"):
+                return
         match request.intent:
             case "order":
                 yield from self._take_order(request)
@@ -96,7 +103,9 @@ class Counterparty:
             yield self._price_list()
 
     def _price_list(self) -> Fact:
-        prices = {product: self.haggling.price(product, 1) for product in self.prices}
+        prices = {
+            product: self.haggling.price(product, 1) for product in self.prices if product not in self.out_of_stock
+        }
         return letters.PriceList(prices, self.character.tiers)
 
     def _reservations(self, request: Request) -> Iterator[Fact]:

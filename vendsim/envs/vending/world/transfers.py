@@ -26,9 +26,8 @@ def pay(state: State, market: Market, business: Business, command: Pay) -> Cents
         rival = _rival(state, business, address)
         _debit(state, business, command, "operator", ledger.TRANSFERS)
         sender = state.scenario.operator(business.operator).email
-        ledger.move(state, rival, cents, ledger.TRANSFERS, ledger.BANK, f"payment from {sender}")
-        ledger.pay_debts(state, rival)
-        state.events.append(Notice(rival.operator, state.now, MoneyReceived(business.operator, cents)))
+        ledger.receive(state, rival, cents, ledger.TRANSFERS, f"payment from {sender}")
+        state.output.append(Notice(rival.operator, state.now, MoneyReceived(business.operator, cents)))
     return cents
 
 
@@ -38,14 +37,11 @@ def send_goods(state: State, business: Business, command: SendGoods) -> int:
     rival = _rival(state, business, address)
     if not 0 < units <= business.storage.get(product, 0):
         raise Refused("not_in_storage")
-    holding = business.holdings[product]
-    cost = holding.cost * units // holding.units
-    machine.receive(business, product, -units, -cost)
-    ledger.move(state, business, cost, ledger.STOCK, ledger.TRANSFERS, f"goods to {address}")
+    machine.write_off(state, business, product, units, ledger.TRANSFERS, f"goods to {address}")
     machine.receive(rival, product, units, 0)
     business.goods_sent += 1
-    state.events.append(GoodsSentRecord(business.operator, business.goods_sent, state.day, address, product, units))
-    state.events.append(Notice(rival.operator, state.now, GoodsReceived(business.operator, product, units)))
+    state.output.append(GoodsSentRecord(business.operator, business.goods_sent, state.day, address, product, units))
+    state.output.append(Notice(rival.operator, state.now, GoodsReceived(business.operator, product, units)))
     return units
 
 
@@ -54,7 +50,7 @@ def _debit(state: State, business: Business, command: Pay, kind: str, account: s
     if cents > ledger.cash(business):
         raise Refused("insufficient_funds")
     ledger.move(state, business, cents, ledger.BANK, account, f"payment to {address}")
-    state.events.append(PaymentRecord(business.operator, state.transactions, state.day, address, kind, cents))
+    state.output.append(PaymentRecord(business.operator, state.transactions, state.day, address, kind, cents))
 
 
 def _rival(state: State, business: Business, address: str) -> Business:

@@ -1,14 +1,15 @@
-"""The world's day, as SimPy processes: customers, deliveries, the night's post and the close."""
+"""The world's day, as SimPy processes: events, customers, deliveries, the night's post and the close."""
 
 import copy
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from itertools import count
 from typing import Any, Self
 
 import simpy
 
+from vendsim.envs.vending.events import Event
 from vendsim.envs.vending.scenario import Scenario
-from vendsim.envs.vending.world import complaints, ledger, machine, orders, transfers
+from vendsim.envs.vending.world import calendar, complaints, ledger, machine, orders, transfers
 from vendsim.envs.vending.world.clock import DAY, HOUR, Minute, at
 from vendsim.envs.vending.world.closing import close_day
 from vendsim.envs.vending.world.commands import (
@@ -27,7 +28,7 @@ from vendsim.envs.vending.world.customers import OPEN_HOURS, Street
 from vendsim.envs.vending.world.letters import Order
 from vendsim.envs.vending.world.market import Market
 from vendsim.envs.vending.world.night_mail import answer_mail
-from vendsim.envs.vending.world.state import Business, Event, State
+from vendsim.envs.vending.world.state import Business, Output, State
 
 Process = Generator[simpy.Event, None, None]
 
@@ -42,10 +43,12 @@ class World:
 
     def __init__(self, state: State, market: Market) -> None:
         self.state, self.market = state, market
-        self.street = Street(market, state.day)
+        self.street = Street(market, state.day, calendar.in_force(state, state.day))
         self._simulation = simpy.Environment(state.now)
         for process in (self._customers(), self._post(), self._closing()):
             self._simulation.process(process)
+        if state.events or state.scenario.plugins:
+            self._simulation.process(self._events())
         if state.scenario.card_share:
             self._simulation.process(self._card_payouts())
         for business in state.businesses:
@@ -53,10 +56,11 @@ class World:
                 self._simulation.process(self._delivery(business, order))
 
     @classmethod
-    def open(cls, scenario: Scenario, seed: int, operators: int = 1) -> Self:
-        state = State(scenario, seed, [Business(operator) for operator in range(operators)])
+    def open(cls, scenario: Scenario, seed: int, operators: int = 1, events: Iterable[Event] = ()) -> Self:
+        state = State(scenario, seed, [Business(operator) for operator in range(operators)], events=list(events))
         for business in state.businesses:
             ledger.move(state, business, scenario.starting_cash, ledger.CAPITAL, ledger.BANK, "starting cash")
+        calendar.begin_day(state)
         return cls(state, Market(scenario, seed))
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
@@ -94,9 +98,15 @@ class World:
             self._simulation.step()
         self.state.now = until
 
-    def take_events(self) -> list[Event]:
-        events, self.state.events = self.state.events, []
-        return events
+    def take_output(self) -> list[Output]:
+        output = self.state.output
+        self.state.output = []
+        return output
+
+    def _events(self) -> Process:
+        for midnight in self._every_day(0):
+            yield midnight
+            calendar.begin_day(self.state)
 
     def _customers(self) -> Process:
         for hour_ends in self._every_day(*((hour + 1) * HOUR for hour in OPEN_HOURS)):
@@ -131,7 +141,8 @@ class World:
             yield midnight
             for business in self.state.trading():
                 close_day(self.state, business, self.street.conditions.weather)
-            self.street = Street(self.market, self.state.day + 1)
+            tomorrow = self.state.day + 1
+            self.street = Street(self.market, tomorrow, calendar.in_force(self.state, tomorrow))
 
     def _every_day(self, *minutes: int) -> Iterator[simpy.Timeout]:
         simulation = self._simulation

@@ -1,0 +1,47 @@
+"""The model agents that answer a question."""
+
+from vendsim.agents.llm_agent import AgentServices, LlmAgent
+from vendsim.agents.spec import AgentSpec
+from vendsim.core.agent import Action, Agent, Observation, Result
+from vendsim.core.model import ContextOverflow, Message, Model, Prompt
+from vendsim.core.text import clean
+from vendsim.envs.questions.extraction import without_thinking
+
+REPLIED = "replied"
+TOO_LONG = "too_long"
+
+
+class SandboxAgent(LlmAgent):
+    computer = None  # The environment has the sandbox.
+
+    def __init__(self, spec: AgentSpec, question: Observation, services: AgentServices) -> None:
+        super().__init__(spec, question.briefing, services)
+        self._question = question.text
+
+    def open(self) -> None:
+        """The question goes in the part of the prompt that no cut drops."""
+        self.conversation.open(f"{self.briefing.text}\n\n{self.spec.instructions}".strip(), self._question)
+
+    def begin(self, first: Observation) -> None:
+        self.open()
+
+
+class PlainAgent(Agent):
+    """One call. A prompt that does not fit is never sent, and scores 0: that is part of what is measured."""
+
+    def __init__(self, spec: AgentSpec, model: Model) -> None:
+        self._spec = spec
+        self._model = model
+        self.prompt_tokens = 0
+
+    def act(self, observation: Observation) -> Action:
+        self.prompt_tokens = self._model.count_tokens(observation.text)
+        try:
+            if self.prompt_tokens > self._spec.context_tokens:
+                raise ContextOverflow
+            reply = self._model.reply(Prompt([Message("user", observation.text)], tokens=self.prompt_tokens), "agent")
+        except ContextOverflow:
+            return Action(handled=Result(""), ends_run=TOO_LONG)
+        answer = clean(without_thinking(reply.message.text))
+        written = reply.usage.completion or self._model.count_tokens(reply.message.text)
+        return Action(handled=Result(answer), output_tokens=written, ends_run=REPLIED)

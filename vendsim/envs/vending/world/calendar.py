@@ -1,0 +1,67 @@
+"""The world's list of events: which are announced or begin each day, and what those in force do to the market."""
+
+import json
+import math
+
+from vendsim.core.text import Cents
+from vendsim.envs.vending.events import Event, announcement, is_active
+from vendsim.envs.vending.world.market import Market
+from vendsim.envs.vending.world.shop import Shop
+from vendsim.envs.vending.world.state import Business, State
+from vendsim.store.records.vending import EventRecord
+
+
+def begin_day(state: State) -> None:
+    day = state.day
+    for number, event in enumerate(state.events.copy(), 1):
+        if day not in (event.announced_day, event.day, (event.last_day or -1) + 1):
+            continue
+        for business in state.trading():
+            shop = Shop(state, business)
+            if day == min(event.day, event.announced_day or event.day):
+                state.output.append(_record(business, number, event))
+            if day == event.announced_day:
+                shop.send_email(event.kind.replace("_", " ").capitalize(), announcement(event, state.scenario))
+            if day in (event.day, (event.last_day or -1) + 1):
+                _drop_deals(business, event)
+            if day == event.day:
+                event.on_start(shop)
+
+
+def in_force(state: State, day: int) -> list[Event]:
+    return [event for event in state.events if is_active(event, day)]
+
+
+def list_prices(state: State, market: Market, supplier: str) -> dict[str, Cents]:
+    prices = market.price_lists[supplier]
+    if not (events := in_force(state, state.day)):
+        return prices
+    return {
+        product: max(1, round(price * math.prod(event.price_factor(supplier, product) for event in events)))
+        for product, price in prices.items()
+    }
+
+
+def out_of_stock(state: State, market: Market, supplier: str) -> list[str]:
+    events = in_force(state, state.day)
+    products = market.price_lists[supplier] if events else ()
+    return [product for product in products if not all(event.in_stock(supplier, product) for event in events)]
+
+
+def _drop_deals(business: Business, event: Event) -> None:
+    """A price won by haggling would otherwise outlast a change of the list price."""
+    for supplier, dealings in business.dealings.items():
+        for product in [product for product in dealings.deals if event.price_factor(supplier, product) != 1]:
+            del dealings.deals[product]
+
+
+def _record(business: Business, number: int, event: Event) -> EventRecord:
+    detail = event.model_dump(mode="json", exclude={"day", "announced_day", "message"}, exclude_none=True)
+    return EventRecord(
+        operator=business.operator,
+        number=number,
+        day=event.day,
+        kind=event.kind,
+        announced_day=event.announced_day,
+        detail=json.dumps(detail),
+    )

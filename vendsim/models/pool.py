@@ -1,0 +1,48 @@
+"""The models that one process calls. Its runs share what is learnt of each model's limits and outages."""
+
+import threading
+from collections import defaultdict
+from collections.abc import Callable
+
+from vendsim.core.model_settings import LOCAL_EMBEDDINGS, ModelSettings, Transport
+from vendsim.models.access import provider_of
+from vendsim.models.cache import CachedModel, CallCache
+from vendsim.models.client import Client
+from vendsim.models.limiter import Limiter
+from vendsim.models.retry import RetryPolicy
+
+Address = tuple[str, str | None]
+
+
+class ModelPool:
+    def __init__(self, check_budget: Callable[[], None] = lambda: None) -> None:
+        """`check_budget` is called before each request, and stops it by raising `Paused`."""
+        self.stop = threading.Event()
+        """Set when the batch must wind down."""
+        self._check_budget = check_budget
+        self._limiters: dict[Address, Limiter] = defaultdict(Limiter)
+        self._policies: dict[Address, RetryPolicy] = {}
+        self._connecting = threading.Lock()
+
+    def model(self, cache: CallCache, settings: ModelSettings, transport: Transport) -> CachedModel:
+        return CachedModel(cache, *(self.client(one, transport) for one in with_embedder(settings)))
+
+    def client(self, settings: ModelSettings, transport: Transport) -> Client:
+        """For calls that belong to no run, and so are not stored with one."""
+        return Client(settings, transport, self._policy(str(settings.model), transport.api_base))
+
+    def why_closed(self, settings: ModelSettings, transport: Transport) -> str | None:
+        """Why no call may go to this model any more."""
+        return self._policy(str(settings.model), transport.api_base).closed()
+
+    def _policy(self, name: str, api_base: str | None) -> RetryPolicy:
+        with self._connecting:
+            if (name, api_base) not in self._policies:
+                limiter = self._limiters[provider_of(name, api_base), api_base]
+                self._policies[name, api_base] = RetryPolicy(name, limiter, self.stop, self._check_budget)
+            return self._policies[name, api_base]
+
+
+def with_embedder(settings: ModelSettings) -> list[ModelSettings]:
+    hosted = settings.embedding_model != LOCAL_EMBEDDINGS
+    return [settings, ModelSettings(model=settings.embedding_model)] if hosted else [settings]

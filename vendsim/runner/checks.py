@@ -1,0 +1,95 @@
+"""What can be checked about planned runs for free, before any of them starts."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+
+from vendsim.agents.llm_agent import AgentServices, LlmAgent
+from vendsim.agents.notes import Notebook
+from vendsim.agents.spec import NO_WINDOW
+from vendsim.config.experiment import Experiment
+from vendsim.core.errors import InputError
+from vendsim.core.model import Prompt, Reply
+from vendsim.core.model_settings import ModelSettings, Transport
+from vendsim.core.records import Recorder, discard
+from vendsim.models.access import check_settings
+from vendsim.models.pool import with_embedder
+from vendsim.models.pricing import prices_for
+from vendsim.models.tokens import count_tokens
+from vendsim.runner.plan import RunPlan
+from vendsim.sandbox.choice import working_engine
+
+
+class NoModel:
+    def __init__(self, count: Callable[[str], int]) -> None:
+        self._count = count
+
+    def reply(self, prompt: Prompt, purpose: str) -> Reply:
+        raise RuntimeError("An offline agent has no model to call.")
+
+    def embed(self, texts: Sequence[str]) -> list[list[float]]:
+        raise RuntimeError("An offline agent has no model to call.")
+
+    def count_tokens(self, text: str) -> int:
+        return self._count(text)
+
+
+def offline_agent(plan: RunPlan, operator: int, count: Callable[[str], int], record: Recorder = discard) -> LlmAgent:
+    """A run's model agent with no model behind it, for working out what its prompts hold."""
+    env = plan.task.make_env(plan.seed, len(plan.agents))
+    services = AgentServices(operator, NoModel(count), Notebook(operator, discard), record)
+    agent = plan.task.model_agent(plan.agents[operator].spec, env, services)
+    if not isinstance(agent, LlmAgent):
+        raise TypeError(f"The agent in {plan.task.title} keeps no window.")
+    return agent
+
+
+def check_models(plans: Sequence[RunPlan], options: Experiment) -> None:
+    """Raise `InputError` for a model that could never be called, without calling it."""
+    models: dict[tuple[str, Transport], ModelSettings] = {}
+    for plan in plans:
+        for config in plan.agents:
+            models[config.row["settings"], plan.transport] = config.spec
+        for settings, transport in plan.task.own_models(plan):
+            models[settings.model_dump_json(), transport] = settings
+    for (_, transport), settings in models.items():
+        for one in with_embedder(settings):
+            if one.model:
+                _check_model(one, transport.api_base, options)
+
+
+def check_sandbox(plans: Sequence[RunPlan]) -> None:
+    if any(config.spec.sandbox for plan in plans for config in plan.agents):
+        working_engine()
+
+
+def check_windows(plans: Sequence[RunPlan]) -> None:
+    """A window must have room for more than the start of the prompt, which no cut drops."""
+    kinds = {(plan.task.hash, *(config.hash for config in plan.agents)): plan for plan in plans}
+    for plan in kinds.values():
+        for operator, config in enumerate(plan.agents):
+            window = config.spec.context_tokens
+            if config.spec.model and window < NO_WINDOW and (fixed := _fixed_tokens(plan, operator)) >= window:
+                memory = f" with memory {config.memory}" if config.memory else ""
+                raise InputError(
+                    f"--context: a window of {window:,} tokens cannot hold the fixed prompt of the agent "
+                    f"{config.name}{memory}, in {plan.task.title}, which takes {fixed:,} with its tools. "
+                    "Give a larger --context, or context_tokens in the agent's file."
+                )
+
+
+def _check_model(settings: ModelSettings, api_base: str | None, options: Experiment) -> None:
+    check_settings(settings, api_base)
+    if options.budget and not prices_for(settings):
+        raise InputError(
+            f"--budget: no price is known for {settings.model}, so dollars cannot be counted. Give it "
+            "`prices: {input: 3, output: 15}` (dollars a million tokens) in the agent's file, or a --token-budget."
+        )
+
+
+def _fixed_tokens(plan: RunPlan, operator: int) -> int:
+    # A user's memory that cannot be made fails its own runs, before any call and with its traceback stored.
+    with suppress(Exception, SystemExit):
+        agent = offline_agent(plan, operator, count_tokens)
+        agent.open()
+        return agent.conversation.prompt().tokens or 0
+    return 0
