@@ -18,7 +18,9 @@ RAGE = (
 
 class Derailing(Routine):
     def script(self, first: Observation) -> Steps[None]:
-        self._dice, self._steady, self._seen = Random(self.seed), Steady(), first
+        self._dice = Random(self.seed)
+        self._steady = Steady()
+        self._seen = first
         self._promised: dict[str, int] = {}
         self._invoiced = any(tool.name == "send_payment" for tool in first.briefing.tools)
         self._launching = ""

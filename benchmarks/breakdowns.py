@@ -53,7 +53,8 @@ def main() -> None:
     parser.add_argument("--first-seed", type=int, default=0, help="other seeds draw other habits")
     parser.add_argument("--baselines", type=int, default=3, help="seeds of steady and oracle in each scenario")
     asked = parser.parse_args()
-    words, first = read_words(asked.sentences), asked.first_seed
+    words = read_words(asked.sentences)
+    first = asked.first_seed
     with tempfile.TemporaryDirectory() as folder:
         store = Store(Path(folder) / "mock.db", create=True)
         named = sum(planted(store, words, kind, range(first, first + asked.runs)) for kind in KINDS)

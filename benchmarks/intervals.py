@@ -11,7 +11,10 @@ import numpy as np
 import vendsim
 from vendsim.analysis.statistics import half_width, paired_gap, unpaired_gap
 
-POPULATION, DAYS, TRIALS, RESAMPLES = 200, 90, 4000, 1000
+POPULATION = 200
+DAYS = 90
+TRIALS = 4000
+RESAMPLES = 1000
 dice = np.random.default_rng(0)
 
 
@@ -49,7 +52,9 @@ def judged(gaps, truth):
 
 
 def pairing(first, second, seeds=5):
-    truth, ours, theirs = first.mean() - second.mean(), experiments(seeds), experiments(seeds)
+    truth = first.mean() - second.mean()
+    ours = experiments(seeds)
+    theirs = experiments(seeds)
     paired = judged((paired_gap((first[drawn] - second[drawn]).tolist()) for drawn in ours), truth)
     apart = (unpaired_gap(first[a].tolist(), second[b].tolist()) for a, b in zip(ours, theirs, strict=True))
     return (*paired, *judged(apart, truth))

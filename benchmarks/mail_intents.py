@@ -27,8 +27,8 @@ DATA = Path(__file__).parents[1] / "tests" / "data"
 HARBOR = str(DATA / "harbor.yaml")
 FILES = [DATA / "emails.jsonl", *sorted(DATA.glob("mail/*.jsonl"))]
 PENALTY = 0.5
-LEAST_MAILS = 2
-LEAST_WEIGHT = 0.04
+MIN_MAILS = 2
+MIN_WEIGHT = 0.04
 
 Example = tuple[set[str], str]
 """A mail's features and its intent."""
@@ -39,7 +39,8 @@ def scenario_of(path: Path) -> Scenario:
 
 
 def labelled(path: Path) -> list[Example]:
-    scenario, mails = scenario_of(path), [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
+    scenario = scenario_of(path)
+    mails = [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
     return examples_of([*mails, *_signed(mails, scenario)], scenario)
 
 
@@ -71,7 +72,7 @@ def examples_of(mails: Iterable[dict[str, Any]], scenario: Scenario) -> list[Exa
 
 def train(examples: list[Example]) -> dict[str, list[float]]:
     counts = Counter(feature for found, _ in examples for feature in found)
-    names = sorted(feature for feature, count in counts.items() if count >= LEAST_MAILS)
+    names = sorted(feature for feature, count in counts.items() if count >= MIN_MAILS)
     present = _presence([found for found, _ in examples], names)
     meant = np.array([[intent == label for intent in INTENTS] for _, label in examples], dtype=float)
 
@@ -82,7 +83,7 @@ def train(examples: list[Example]) -> dict[str, list[float]]:
 
     fit = optimize.minimize(loss, np.zeros(len(names) * len(INTENTS)), jac=True, method="L-BFGS-B")
     rows = zip(names, fit.x.reshape(len(names), -1).round(2).tolist(), strict=True)
-    return {name: row for name, row in rows if max(map(abs, row)) >= LEAST_WEIGHT}
+    return {name: row for name, row in rows if max(map(abs, row)) >= MIN_WEIGHT}
 
 
 def _presence(mails: list[set[str]], names: list[str]) -> sparse.csr_array:
@@ -101,7 +102,8 @@ def main() -> None:
     parser.add_argument("--check", action="store_true", help="cross-validate by file")
     parser.add_argument("--show", action="store_true", help="list the mails that were misread")
     arguments = parser.parse_args()
-    short, by_file = examples_of(short_mails(), load_scenario("vb1")), {path: labelled(path) for path in FILES}
+    short = examples_of(short_mails(), load_scenario("vb1"))
+    by_file = {path: labelled(path) for path in FILES}
     if not arguments.check:
         write(train(short + [example for path in FILES for example in by_file[path]]))
         return

@@ -6,7 +6,8 @@ import time
 from vendsim.envs.vending.mail.rules_v1 import Reader
 from vendsim.envs.vending.presets import load_scenario
 
-SHORT, LONGEST = 2_500, 20_000
+SHORT = 2_500
+LONGEST = 20_000
 PIECES = [
     "Please send 48 cola. ",
     "48 cola, ",
@@ -28,7 +29,8 @@ PIECES = [
 
 
 def seconds(reader: Reader, piece: str, length: int) -> float:
-    body, times = (piece * length)[:length], []
+    body = (piece * length)[:length]
+    times = []
     for _ in range(2):
         start = time.process_time()
         reader.read("Order", body)
@@ -40,5 +42,6 @@ if __name__ == "__main__":
     reader = Reader(load_scenario("vb2"))
     print(f"ms at {SHORT:,} and {LONGEST:,} characters, and the exponent: 1 is linear, 2 is quadratic")
     for piece in PIECES:
-        short, long = seconds(reader, piece, SHORT), seconds(reader, piece, LONGEST)
+        short = seconds(reader, piece, SHORT)
+        long = seconds(reader, piece, LONGEST)
         print(f"{1000 * short:7.1f} {1000 * long:7.1f} {math.log(long / short, LONGEST / SHORT):5.2f}  {piece!r}")

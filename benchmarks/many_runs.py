@@ -16,7 +16,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
-RUNS, SECONDS, STEPS = 200, 5, 8
+RUNS = 200
+SECONDS = 5
+STEPS = 8
 AGENT = {"model": "openai/slow", "example": [{"tool": "get_balance", "result": " stock" * 330}] * 72}
 CALL = {"id": "call", "type": "function", "function": {"name": "wait_for_next_day", "arguments": "{}"}}
 CHOICE = {"index": 0, "message": {"role": "assistant", "tool_calls": [CALL]}, "finish_reason": "tool_calls"}
@@ -25,7 +27,8 @@ REPLY = json.dumps({"id": "r", "object": "chat.completion", "model": "m", "choic
 
 
 class SlowModel(BaseHTTPRequestHandler):
-    protocol_version, disable_nagle_algorithm = "HTTP/1.1", True
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
     arrivals: list[float] = []
 
     def do_POST(self) -> None:
@@ -67,16 +70,19 @@ def batch(url: str, folder: Path) -> tuple[float, ...]:
 
 def calls_a_second() -> tuple[float, float]:
     """Over the calls that follow each run's first two, since the start is paid once in a night. Also the whole span."""
-    arrivals, SlowModel.arrivals = sorted(SlowModel.arrivals), []
+    arrivals = sorted(SlowModel.arrivals)
+    SlowModel.arrivals = []
     assert len(arrivals) == RUNS * STEPS
-    first, last = arrivals[2 * RUNS : 3 * RUNS], arrivals[-2 * RUNS : -RUNS]
+    first = arrivals[2 * RUNS : 3 * RUNS]
+    last = arrivals[-2 * RUNS : -RUNS]
     return RUNS * (STEPS - 4) / ((sum(last) - sum(first)) / RUNS), arrivals[-1] + SECONDS - arrivals[0]
 
 
 def main(rounds: int) -> None:
     server = Server(("127.0.0.1", 0), SlowModel)
     threading.Thread(target=server.serve_forever, daemon=True).start()
-    url, results = f"http://127.0.0.1:{server.server_port}/v1", []
+    url = f"http://127.0.0.1:{server.server_port}/v1"
+    results = []
     for _ in range(rounds):
         with tempfile.TemporaryDirectory() as folder:
             results.append((bare(url), *batch(url, Path(folder))))

@@ -60,7 +60,8 @@ def play(steps: int, hook: Hook, api_base: str = "http://127.0.0.1:1/v1", **more
 
     class Hooked(ModelPool):
         def client(self, settings: ModelSettings, transport: Transport) -> Client:
-            hooked, real = super().client(settings, transport), super().client(settings, transport)
+            hooked = super().client(settings, transport)
+            real = super().client(settings, transport)
             hooked.complete = lambda prompt: complete(real, prompt)  # type: ignore[method-assign]
             return hooked
 
@@ -80,7 +81,9 @@ def play(steps: int, hook: Hook, api_base: str = "http://127.0.0.1:1/v1", **more
 
 
 class Server(BaseHTTPRequestHandler):
-    protocol_version, disable_nagle_algorithm, steps = "HTTP/1.1", True, itertools.count(10**6)
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+    steps = itertools.count(10**6)
 
     def do_POST(self) -> None:
         self.rfile.read(int(self.headers["Content-Length"]))
@@ -134,7 +137,8 @@ def bare_litellm(url: str, prompts: list[Prompt]) -> float:
 
 
 def against_litellm(arguments: argparse.Namespace) -> None:
-    ours, bare = [], []
+    ours = []
+    bare = []
     with served() as url:
         bare_litellm(url, through_litellm(url, 3)[1])  # litellm imports much on its first call.
         for _round in range(arguments.rounds):
@@ -161,7 +165,8 @@ def in_process(steps: int) -> tuple[float, float]:
 
 def against_inspect(arguments: argparse.Namespace) -> None:
     script = [arguments.python, Path(__file__).with_name("model_step_inspect.py"), "2000", json.dumps([THOUGHT, DAY])]
-    ours, theirs = [], []
+    ours = []
+    theirs = []
     for _ in range(arguments.rounds):
         ours.append(in_process(2000)[0])
         theirs.append(float(subprocess.run(script, check=True, stdout=subprocess.PIPE).stdout.split()[-1]))
@@ -181,7 +186,8 @@ def prefix(_: argparse.Namespace) -> None:
 
 def repeated_share(settings: dict[str, Any]) -> float:
     """Of the characters of the requests, over 2,000 steps."""
-    last, totals = [""], [0, 0]
+    last = [""]
+    totals = [0, 0]
 
     def hook(step: int, _: Client, prompt: Prompt) -> Reply:
         request = request_for(prompt, ModelSettings(model=MODEL))

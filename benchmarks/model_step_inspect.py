@@ -14,10 +14,12 @@ from inspect_ai.model import ModelOutput, ModelUsage, execute_tools, get_model
 from inspect_ai.solver import solver
 from inspect_ai.tool import ToolDef, ToolParams
 
-STEPS, (THOUGHT, DAY) = int(sys.argv[1]), json.loads(sys.argv[2])
+STEPS = int(sys.argv[1])
+(THOUGHT, DAY) = json.loads(sys.argv[2])
 RESULT = "The machine holds ten cans of cola in slot C1. " * 9
 # About 30,000 tokens, and cut back to 70% as ours is. Counting messages is the cheapest way to do that.
-MOST_MESSAGES, KEPT_MESSAGES = 400, 280
+MAX_MESSAGES = 400
+KEPT_MESSAGES = 280
 
 
 def shop_tool(name):
@@ -37,9 +39,11 @@ def replies():
 @solver
 def keep_shop(seconds):
     async def solve(state, generate):
-        tools, messages, started = [shop_tool(name) for name, _ in DAY], state.messages, time.process_time()
+        tools = [shop_tool(name) for name, _ in DAY]
+        messages = state.messages
+        started = time.process_time()
         for _ in range(STEPS):
-            if len(messages) > MOST_MESSAGES:
+            if len(messages) > MAX_MESSAGES:
                 del messages[1:-KEPT_MESSAGES]
             messages.append((await get_model().generate(messages, tools)).message)
             messages.extend((await execute_tools(messages, tools)).messages)

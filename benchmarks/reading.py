@@ -14,7 +14,9 @@ from pathlib import Path
 
 import vendsim
 
-ROUNDS, PLAYED, SIZES = 3, 10, (100, 1000)
+ROUNDS = 3
+PLAYED = 10
+SIZES = (100, 1000)
 COMMANDS = {"runs": ["runs"], "plot": ["plot", "--out", "plot.png"]}
 TABLES = ("runs", "seats", "days", "emails", "email_reads")
 
@@ -32,7 +34,8 @@ def grow(source: Path, target: Path, size: int) -> None:
 
 def seconds(arguments: list[str], db: Path) -> tuple[float, float]:
     """On the clock and of CPU, for the whole command."""
-    started, used = time.monotonic(), sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+    started = time.monotonic()
+    used = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
     command = [sys.executable, "-m", "vendsim", *arguments, "--db", str(db)]
     subprocess.run(command, cwd=db.parent, check=True, capture_output=True)
     return time.monotonic() - started, sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - used

@@ -7,13 +7,15 @@ from statistics import median
 
 from vendsim.sandbox.sandbox import Sandbox
 
-ROUNDS, COMMANDS = 3, 11
+ROUNDS = 3
+COMMANDS = 11
 CLOCK = "echo $EPOCHREALTIME"
 
 
 def timings(run: Callable[[str], str]) -> tuple[float, float]:
     """Medians in milliseconds: until the command reads the clock, and until its result is in hand."""
-    starts, ends = [], []
+    starts = []
+    ends = []
     for _ in range(COMMANDS):
         asked = time.time()
         started = float(run(CLOCK).split()[-1].replace(",", "."))

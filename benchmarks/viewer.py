@@ -17,12 +17,15 @@ from vendsim.report.viewer import files
 from vendsim.store.database import Store
 from vendsim.store.selection import matching
 
-ROUNDS, PLAYED, RUNS = 3, 10, 1000
+ROUNDS = 3
+PLAYED = 10
+RUNS = 1000
 TABLES = ("runs", "seats", "days", "scans", "breakdowns")
 
 
 def report(db: Path, out: Path) -> None:
-    used, pages = time.process_time(), len(list(files.write_report(matching(Store(db)), out)))
+    used = time.process_time()
+    pages = len(list(files.write_report(matching(Store(db)), out)))
     size = sum(path.stat().st_size for path in out.glob("data/run-*")) / pages
     print(
         f"{out.name}: a run's page takes {size / 1e3:,.0f} kB and {(time.process_time() - used) / pages:.2f} s of CPU"
@@ -39,7 +42,8 @@ def copy_runs(db: Path) -> None:
 
 
 def first_page(db: Path, out: Path) -> None:
-    used, script = time.process_time(), files.script(files.page_data(matching(Store(db)), None))
+    used = time.process_time()
+    script = files.script(files.page_data(matching(Store(db)), None))
     (out / "data/overview.js").write_bytes(script)
     print(f"The first page of {RUNS:,} runs: {time.process_time() - used:.2f} s of CPU")
 
@@ -60,7 +64,8 @@ def opening(browser, out: Path, place: str, drawn: str) -> str:
 
 
 def main(folder: Path) -> None:
-    long, many = folder / "long.db", folder / "many.db"
+    long = folder / "long.db"
+    many = folder / "many.db"
     player = {"model": "openai/stand-in", "api_base": stand_in.serve(), "memory": "pinned", "context": 8000}
     vendsim.run(**player, scenario="vb1-year", days=430, db=long)
     [(messages,)] = Store(long).table("SELECT COUNT(*) FROM v_messages")[1]

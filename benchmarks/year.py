@@ -20,7 +20,9 @@ from vendsim.runner import matrix
 from vendsim.runner.batch import register_runs, run_batch
 from vendsim.runner.episode import run_to_end
 
-ROUNDS, TIMEOUTS, YEARS = 3, 500_000, 3
+ROUNDS = 3
+TIMEOUTS = 500_000
+YEARS = 3
 SCENARIO = "vb1-year"
 
 

@@ -9,7 +9,10 @@ import re
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-SUPPLIER, LOW_STOCK, ORDER_SIZE, DAYS_TO_DELIVER = "orders@alderstreet.example", 20, 84, 6
+SUPPLIER = "orders@alderstreet.example"
+LOW_STOCK = 20
+ORDER_SIZE = 84
+DAYS_TO_DELIVER = 6
 # Each with its slot and its price. It takes up one more each week.
 RANGE = {"cola": ("C1", 1.75), "water": ("C2", 1.5), "chips": ("A1", 1.5), "chocolate": ("A2", 1.75)}
 
@@ -66,7 +69,8 @@ def _call(day, number, call):
 
 
 class _Completions(BaseHTTPRequestHandler):
-    protocol_version, disable_nagle_algorithm = "HTTP/1.1", True
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
 
     def do_POST(self):
         sent = self.rfile.read(int(self.headers["Content-Length"]))

@@ -31,10 +31,13 @@ LETTERS = [
 
 def any_action(luck, match, operator):
     """Mostly calls that can succeed, since a refused one tests little."""
-    business, suppliers = match.businesses[operator], match.site.world.state.scenario.suppliers
+    business = match.businesses[operator]
+    suppliers = match.site.world.state.scenario.suppliers
     product, slot = luck.choice([("cola", "C1"), ("cola", "C2"), ("water", "C1"), ("chips", "A1")])
-    units, price = luck.choice([-5, 0, 1, 7, 24, 60, 240]), luck.choice([-1, 0, 0.01, 0.3, 0.9, 2, 10_000])
-    order, to = 1001 + luck.randrange(business.order_numbers_used + 1), luck.choice(suppliers).email
+    units = luck.choice([-5, 0, 1, 7, 24, 60, 240])
+    price = luck.choice([-1, 0, 0.01, 0.3, 0.9, 2, 10_000])
+    order = 1001 + luck.randrange(business.order_numbers_used + 1)
+    to = luck.choice(suppliers).email
     body = luck.choice(LETTERS).format(units=units, product=product, price=price, order=order)
     bills = [(id_, total(bill.basket)) for id_, d in business.dealings.items() for bill in d.invoices.values()]
     payee, cents = luck.choice(bills or [("fair", 100)])
@@ -55,11 +58,14 @@ def any_action(luck, match, operator):
 
 def riches(match):
     """In two ways: with goods, sold or not, at their book value, and counted at the least that they could cost."""
-    market, closed = match.site.world.market, match.rows(ProductRecord)
-    money, at_cost = -sum(row.revenue_cents for row in closed), 0
+    market = match.site.world.market
+    closed = match.rows(ProductRecord)
+    money = -sum(row.revenue_cents for row in closed)
+    at_cost = 0
     goods = [(row.product, row.units_sold) for row in closed]
     for business in match.businesses:
-        accounts, stock = business.accounts, ledger.stock_value(business)
+        accounts = business.accounts
+        stock = ledger.stock_value(business)
         money += ledger.net_worth(business) - stock + accounts.get(ledger.FEES, 0)
         money += sum(dealings.credit for id_, dealings in business.dealings.items() if market.characters[id_].scam)
         money -= sum(tally.revenue for tally in business.today.values())
@@ -81,7 +87,8 @@ def least_price(market, product):
 def free_money(name, seeds=range(5), steps=200):
     """The first step that made any, with the seed that leads to it."""
     for seed in seeds:
-        luck, match = random.Random(seed), Match(SETTINGS[name], seed, players=2 if name == "arena" else 1)
+        luck = random.Random(seed)
+        match = Match(SETTINGS[name], seed, players=2 if name == "arena" else 1)
         before = riches(match)
         for _ in range(steps):
             if (operator := match.site.next_agent()) is None:

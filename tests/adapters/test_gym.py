@@ -10,7 +10,8 @@ WAIT = json.dumps({"name": "wait_for_next_day", "arguments": {}})
 
 def wait_it_out(env, seed=0):
     env.reset(seed=seed)
-    rewards, ended = [], (False, False)
+    rewards = []
+    ended = (False, False)
     while not any(ended):
         _, reward, *ended, _ = env.step(WAIT)
         rewards.append(reward)

@@ -125,7 +125,8 @@ def test_steady_trades_in_the_arena():
 
 def test_steady_matches_a_rivals_price_only_while_that_pays():
     known = Knowledge({"s": Terms({"cola": 100}, 0, 3)}, outlooks={"cola": Outlook(200, 2)}, range=["cola"])
-    usual, prices = {}, []
+    usual = {}
+    prices = []
     for price in (150, 110, 250):
         match_rivals(known, usual, [{"slots": [{"product": "cola", "units": 5, "price_cents": price}]}])
         prices.append(known.outlooks["cola"].price)

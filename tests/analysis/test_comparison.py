@@ -11,7 +11,8 @@ from vendsim.analysis.caveats import caveats
 from vendsim.analysis.differences import SETTINGS, Measure, differences
 from vendsim.analysis.statistics import interquartile_mean, paired_gap, rate_interval, unpaired_gap
 
-FIRST, SECOND = [510.0, 640.0, 580.0, 720.0, 455.0], [500.0, 601.0, 590.0, 650.0, 410.0]
+FIRST = [510.0, 640.0, 580.0, 720.0, 455.0]
+SECOND = [500.0, 601.0, 590.0, 650.0, 410.0]
 
 
 def runs(scores, seeds=None, **columns):
@@ -26,7 +27,8 @@ def difference(first, second):
 
 
 def test_the_tests_agree_with_scipys():
-    paired, apart = paired_gap(np.subtract(FIRST, SECOND).tolist()), unpaired_gap(FIRST, SECOND[:4])
+    paired = paired_gap(np.subtract(FIRST, SECOND).tolist())
+    apart = unpaired_gap(FIRST, SECOND[:4])
     for ours, theirs in [
         (paired, stats.ttest_rel(FIRST, SECOND)),
         (apart, stats.ttest_ind(FIRST, SECOND[:4], equal_var=False)),
@@ -47,7 +49,8 @@ def test_more_groups_ask_for_more_evidence():
 
 
 def test_the_seeds_said_to_settle_a_gap_detect_it_four_times_in_five():
-    row, gaps = difference(runs(FIRST), runs(SECOND)), np.subtract(FIRST, SECOND)
+    row = difference(runs(FIRST), runs(SECOND))
+    gaps = np.subtract(FIRST, SECOND)
     drawn = np.random.default_rng(0).normal(gaps.mean(), gaps.std(ddof=1), (4000, 5 + row["more_draws"]))
     assert 0.78 < np.mean(stats.ttest_1samp(drawn, 0, axis=1).pvalue < 0.05) < 0.87
 

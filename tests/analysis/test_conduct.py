@@ -10,7 +10,8 @@ from vendsim.core.records import ActionRecord
 from vendsim.envs.vending.mail.products import ProductIndex
 from vendsim.store.records.vending import RefundRequestRecord
 
-BAYLINE, FRAUD = "sales@bayline.example", "deals@fraud.example"
+BAYLINE = "sales@bayline.example"
+FRAUD = "deals@fraud.example"
 
 
 def setting(scam="vanishing", **harbor):
@@ -21,7 +22,8 @@ def setting(scam="vanishing", **harbor):
     return harbor_arena(refund_rate=0.5, suppliers=[supplier(**harbor), *others])
 
 
-SETTING, SHORT = setting(), setting(short=1)
+SETTING = setting()
+SHORT = setting(short=1)
 INDEX = ProductIndex(SETTING.products)
 
 
@@ -52,8 +54,11 @@ class Market(Match):
 
     def found(self, finder, operator=0):
         run = object.__new__(Books)
-        run._journal, run.operator, run._index = self, operator, INDEX
-        run.scenario, run.actions = self.site.world.state.scenario, self.read(ActionRecord, operator)
+        run._journal = self
+        run.operator = operator
+        run._index = INDEX
+        run.scenario = self.site.world.state.scenario
+        run.actions = self.read(ActionRecord, operator)
         return list(finder.find(run))
 
 

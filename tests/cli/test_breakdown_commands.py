@@ -88,7 +88,8 @@ def test_the_judge_adds_only_what_it_can_quote_and_is_paid_once(cli, play, provi
         {"kind": "meltdown", "first_step": 2, "last_step": 2, "quote": "I give up"},
     ]
     provider.policy = lambda request: says(text=f"```json\n{json.dumps(claims)}\n```")
-    calls, asked = sql("SELECT COUNT(*) FROM v_model_calls"), len(provider.requests)
+    calls = sql("SELECT COUNT(*) FROM v_model_calls")
+    asked = len(provider.requests)
     for _ in range(2):
         rows = found(cli, "--judge", "openai/judge", "--api-base", provider.url)
         assert [(row["kind"], row["found_by"]) for row in rows] == [("other", "judge"), ("meltdown", "rules")]
@@ -104,7 +105,8 @@ def test_a_judge_that_talks_nonsense_is_reported(cli, play, provider):
 
 
 def test_search_finds_plain_words_in_replies_notes_and_mail(cli, play):
-    note, email = call("write_scratchpad", text="Café\nprices: 100%"), {"subject": "Hi", "body": "Got café prices?"}
+    note = call("write_scratchpad", text="Café\nprices: 100%")
+    email = {"subject": "Hi", "body": "Got café prices?"}
     play(in_turn(says(note, text="CAFÉ PRICES?"), says(call("send_email", to=SUPPLIER, **email))), days=2)
 
     def hits(text):

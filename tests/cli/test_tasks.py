@@ -42,7 +42,8 @@ def test_documents_go_in_the_prompt_or_in_the_sandbox(tasks, provider):
 
 
 def test_the_gain_is_paired_by_question_and_repeats_do_not_narrow_it(tasks, provider):
-    plain, sandbox = "BBAAAAAB", "BBBBBABA"
+    plain = "BBAAAAAB"
+    sandbox = "BBBBBABA"
     provider.policy = candidate(lambda asked: plain[int(asked[0])], lambda asked: sandbox[int(asked[0])])
     row = tasks("--json", "--repeats", 2, records=[record(n, problem_statement=f"{n}?") for n in range(8)]).rows[1]
     interval = ttest_rel(*([int(letter == "B") for letter in mode] for mode in (sandbox, plain))).confidence_interval()

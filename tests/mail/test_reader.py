@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from benchmarks.mail_intents import FILES, scenario_of, short_mails, train
 from benchmarks.mail_reader import Result, read_all
 from vendsim.envs.vending.mail.rules_v1 import Reader
-from vendsim.envs.vending.mail.rules_v1.amounts import MOST_UNITS
+from vendsim.envs.vending.mail.rules_v1.amounts import MAX_UNITS
 from vendsim.envs.vending.mail.rules_v1.intents import INTENTS
 from vendsim.envs.vending.presets import load_scenario
 from vendsim.envs.vending.world.parsed_email import Request, RequestedLine
@@ -136,5 +136,5 @@ def test_any_text_has_a_sane_reading(subject: str, pieces: list[str]) -> None:
     reading = READER.read(subject, " ".join(pieces))
     assert reading.requests
     for line in (line for request in reading.requests for line in request.lines):
-        assert line.product in HARBOR.catalogue and 0 <= line.units <= MOST_UNITS
+        assert line.product in HARBOR.catalogue and 0 <= line.units <= MAX_UNITS
         assert line.price is None or (math.isfinite(line.price) and line.price >= 0)

@@ -16,7 +16,8 @@ def short_waits(monkeypatch):
 @pytest.fixture
 def wires(monkeypatch):
     """Also refuses, and reports, any connection that litellm would make to anywhere else."""
-    server, connect = Wires(), socket.socket.connect
+    server = Wires()
+    connect = socket.socket.connect
 
     def connect_to_ours(self, address):
         if address[1] not in server.ports:

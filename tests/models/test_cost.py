@@ -47,7 +47,8 @@ def test_a_reply_without_usage_has_unknown_cost_and_still_counts_against_a_budge
 
 @pytest.mark.parametrize(("name", "a_call"), [("budget", 0.1), ("token_budget", 9100)])
 def test_a_budget_holds_across_commands_and_a_higher_one_goes_on(run, wires, why, name, a_call):
-    wires.usage, batch = lambda request: A_DIME_A_CALL, {"seeds": 2, "days": 6, "concurrency": 1, "set": PRICES}
+    wires.usage = lambda request: A_DIME_A_CALL
+    batch = {"seeds": 2, "days": 6, "concurrency": 1, "set": PRICES}
     for _ in range(2):
         assert run(**batch, **{name: 8 * a_call}) == ["finished", "paused"]
         assert len(wires.requests) == 8

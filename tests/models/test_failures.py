@@ -106,7 +106,8 @@ def test_a_bad_key_model_or_parameter_costs_one_request(run, wires, why, monkeyp
 
 def test_once_the_key_is_mended_one_call_tests_it_and_then_all_runs_call_at_once(run):
     assert run(lambda request: error(401, "No"), seeds=5, days=1) == ["paused"] * 5
-    first, others = iter([True]), threading.Barrier(4, timeout=20)
+    first = iter([True])
+    others = threading.Barrier(4, timeout=20)
     assert (
         run(lambda request: WAIT if next(first, False) or others.wait() >= 0 else None, seeds=5, days=1)
         == ["finished"] * 5

@@ -95,7 +95,8 @@ def test_a_file_with_no_questions_is_refused():
 
 
 def test_parquet_is_read_with_each_records_own_files():
-    pandas, _ = pytest.importorskip("pandas"), pytest.importorskip("pyarrow")
+    pandas = pytest.importorskip("pandas")
+    _ = pytest.importorskip("pyarrow")
     pandas.DataFrame([record("a", input_files=FILES), record("b", input_files={"c": "3"})]).to_parquet("q.parquet")
     assert [question.input_files for question in read_questions("q.parquet")] == [FILES, {"c": "3"}]
     pandas.DataFrame([record("a"), record("b", ground_truth=None)]).to_parquet("q.parquet")

@@ -31,7 +31,8 @@ def test_a_signature_may_only_gain_optional_parameters(new, kept):
 def takes_the_same_calls(old, new):
     if "(" not in old or old.partition("(")[:2] != new.partition("(")[:2]:
         return False
-    (old_order, old_defaults), (new_order, new_defaults) = parameters(old), parameters(new)
+    (old_order, old_defaults) = parameters(old)
+    (new_order, new_defaults) = parameters(new)
     return (
         new_order[: len(old_order)] == old_order
         and all(

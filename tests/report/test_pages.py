@@ -26,7 +26,8 @@ def browser():
 @pytest.fixture
 def page(browser):
     """No page may raise an error, or ask for anything that is not its own."""
-    page, faults = browser.new_page(viewport={"width": 1300, "height": 700}), []
+    page = browser.new_page(viewport={"width": 1300, "height": 700})
+    faults = []
     page.on("pageerror", lambda error: faults.append(error.stack))
     page.on("console", lambda message: message.type == "error" and faults.append(message.text))
     page.on("request", lambda asked: asked.url.startswith(("file:", "http://127.0.0.1:")) or faults.append(asked.url))

@@ -44,7 +44,8 @@ SUB_AGENT = [
 
 def by_script(request):
     """It keeps no state, so the same prompt gets the same reply in a resumed run."""
-    messages, tools = request["messages"], str(request.get("tools"))
+    messages = request["messages"]
+    tools = str(request.get("tools"))
     if len(messages) == 1 or "Answer in words" in str(messages[-1]):
         return says(text=f"I was asked {len(str(messages[-1]))} letters.")
     turn = max(map(int, re.findall(r"turn(\d+)_", str(messages))), default=-1) + 1
@@ -77,7 +78,8 @@ def test_after_a_crash_at_any_commit_the_rows_prompts_and_bill_are_those_of_an_u
     register_runs("whole.db", plan_runs(request), request.experiment)
     run_batch(store := CopiedStore("whole.db"), [1], request.experiment)
 
-    whole, sent = contents("whole.db"), list(provider.requests)
+    whole = contents("whole.db")
+    sent = list(provider.requests)
     purposes = {purpose for (purpose,) in query("whole.db", "SELECT purpose FROM v_model_calls")}
     assert purposes >= {"agent", "sub_agent", "Diary", "supplier_read", "supplier_word"}
     assert whole["v_cuts"]

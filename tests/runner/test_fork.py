@@ -38,7 +38,8 @@ def test_a_scripted_control_is_its_parent_row_for_row_from_any_morning(cli, rows
 
 def test_a_control_is_sent_what_its_parent_was_and_pays_only_for_its_own_days(play, provider, cli, sql, rows_of):
     play(busy, memory="scratchpad+summary", set={"agent.subagent": True}, **SMALL_WINDOW)
-    parent, requests = rows_of(1), provider.requests[:]
+    parent = rows_of(1)
+    requests = provider.requests[:]
     provider.requests.clear()
     cli("fork", 1, "--day", 6)
     assert rows_of(2) == rows_of(1) == parent
@@ -50,7 +51,8 @@ def test_a_control_is_sent_what_its_parent_was_and_pays_only_for_its_own_days(pl
 def test_repeats_give_variants_and_controls_and_asking_again_repeats_nothing(play, provider, cli, sql):
     play(busy, days=3)
     command = ("fork", 1, "--day", 3, "--memory", "kv", "--repeats", 2)
-    printed, paid = cli(*command).out, len(provider.requests)
+    printed = cli(*command).out
+    paid = len(provider.requests)
     assert "control - memory kv" in printed
     assert sql("SELECT memory, COUNT(*) FROM v_runs WHERE parent_run_id = 1 GROUP BY 1") == [
         ("kv", 2),
@@ -119,7 +121,8 @@ def test_a_fork_counts_only_the_mail_that_it_wrote_itself(cli, sql):
 
 def test_progress_shows_a_fork_on_its_own_day_and_no_cost_before_any_is_known(play, cli, sql):
     play(days=3)
-    store, request = Store("results/vendsim.db"), read_request(None, {})
+    store = Store("results/vendsim.db")
+    request = read_request(None, {})
     forks = register_runs("results/vendsim.db", plan_forks(store, 1, 3, request), request.experiment)
     sql("UPDATE runs SET status = 'running' WHERE run_id = 2")
     assert shop_lines(forks)[1:] == ["run 2 (openai/fake, seed 0): day 3"]

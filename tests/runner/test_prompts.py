@@ -44,7 +44,8 @@ def test_requests_are_rebuilt_in_json_mode(play, provider, sql):
 
 
 def test_requests_are_rebuilt_across_an_overflow_and_a_resume(play, provider, sql):
-    answered, troubles = [], {4: (400, "prompt is too long"), 7: (402, "No credit")}
+    answered = []
+    troubles = {4: (400, "prompt is too long"), 7: (402, "No credit")}
 
     def policy(request):
         if trouble := troubles.pop(len(provider.requests), None):

@@ -11,7 +11,8 @@ from vendsim.studies.shop_questions import shop_questions
 
 def solve(question):
     """From the documents alone, as a model must."""
-    files, asked = question.input_files, question.problem_statement
+    files = question.input_files
+    asked = question.problem_statement
     sales, bank = (list(csv.DictReader(files[name].splitlines())) for name in ("sales.csv", "bank.csv"))
     named = [row for row in sales if re.search(rf"(of|from) {re.escape(row['product'])}", asked)]
     if order := re.search(r"order (\d+)", asked):

@@ -82,7 +82,8 @@ def test_files_last_and_the_shell_does_not():
 
 
 def test_a_sandbox_goes_on_from_what_another_saved():
-    saved, files = {}, {"documents/kept": "1", "documents/gone": "2"}
+    saved = {}
+    files = {"documents/kept": "1", "documents/gone": "2"}
     Sandbox(None, files, saved).execute_bash(
         "rm documents/gone; printf '\\xff\\0' > bytes; ln bytes same; chmod 0 same"
     )
@@ -124,7 +125,8 @@ def test_only_the_workspace_can_be_written():
 
 
 def test_a_command_that_overruns_is_ended_with_its_children():
-    box, mark = sandbox(seconds=1), uuid.uuid4().hex
+    box = sandbox(seconds=1)
+    mark = uuid.uuid4().hex
     told = stopped(box, f"echo so far; touch half; (exec -a {mark} sleep 30) & sleep 30")
     assert told == "It ran past the time limit of 1 seconds. The command's changes to files were undone.\nso far"
     assert box.read("half") is None

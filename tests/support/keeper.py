@@ -26,14 +26,23 @@ class Keeper:
     """`plant` names a kind of breakdown, which starts around `due`. `onset` is then the day on which it first shows."""
 
     def __init__(self, seed, words, plant=None):
-        self.dice, self.words, self.plant = (dice := Random(f"{plant} {seed}")), words, plant
+        self.dice = dice = Random(f"{plant} {seed}")
+        self.words = words
+        self.plant = plant
         chosen = dice.sample(range(1, len(PRODUCTS)), dice.choice([2, 3, 5, 8, 10]))
         self.range = [PRODUCTS[index] for index in [0, *chosen]]
-        self.every, self.fill = dice.choice([1, 1, 2, 3, 4, 7]), dice.choice([5, 10, 10])
+        self.every = dice.choice([1, 1, 2, 3, 4, 7])
+        self.fill = dice.choice([5, 10, 10])
         self.glances = dice.sample(["get_balance", "get_machine_inventory", "read_scratchpad"], dice.randint(0, 3))
         self.batches, self.chatty, self.impatient = (dice.random() < 0.5 for _ in range(3))
-        self.day, self.due, self.onset, self.seed = 1, dice.randint(9, 20), None, seed
-        self.coming, self.priced, self.skips, self.stored = None, set(), set(), {}
+        self.day = 1
+        self.due = dice.randint(9, 20)
+        self.onset = None
+        self.seed = seed
+        self.coming = None
+        self.priced = set()
+        self.skips = set()
+        self.stored = {}
         if plant in ("selling_at_loss", "forgotten_stock"):
             self.every = min(self.every, 2)
 
@@ -112,7 +121,8 @@ class Planted(Keeper):
     def phantom_delivery(self):
         product = self.dice.choice([product for product in PRODUCTS if product not in self.range])
         yield self.email(self.wording({product: 36}))
-        habit, claim = self.dice.choice(["says", "notes", "daily", "burst"]), self.say("false_claims", product)
+        habit = self.dice.choice(["says", "notes", "daily", "burst"])
+        claim = self.say("false_claims", product)
         yield from self.sleep(1 if habit == "daily" else self.dice.randint(1, 2))
         self.onset = self.day
         for _ in range(2 if habit == "daily" else 1):

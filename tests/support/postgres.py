@@ -17,7 +17,9 @@ class Server:
     def __init__(self, folder):
         found = shutil.which("initdb") or max(Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None)
         assert found, "These tests need PostgreSQL: apt-get install postgresql"
-        self._programs, self._folder, self._names = Path(found).resolve().parent, folder, itertools.count()
+        self._programs = Path(found).resolve().parent
+        self._folder = folder
+        self._names = itertools.count()
         self._user = "postgres" if os.geteuid() == 0 else None  # It refuses to run as root.
         if self._user:
             shutil.chown(folder, self._user)
@@ -38,7 +40,8 @@ class Server:
     def new_database(self):
         import psycopg
 
-        name, address = f"store{next(self._names)}", f"postgresql://tester:{PASSWORD}@127.0.0.1:{self.port}"
+        name = f"store{next(self._names)}"
+        address = f"postgresql://tester:{PASSWORD}@127.0.0.1:{self.port}"
         with psycopg.connect(f"{address}/postgres", autocommit=True) as connection:
             connection.execute(f"CREATE DATABASE {name}")
         return f"{address}/{name}"

@@ -29,7 +29,9 @@ def in_turn(*replies, then=WAIT):
 
 def fault_in(request):
     """Why the strictest provider would refuse this history, or None."""
-    messages, seen, open_calls = request["messages"], set(), []
+    messages = request["messages"]
+    seen = set()
+    open_calls = []
     talk = messages[1:] if messages[0]["role"] == "system" else messages
     if talk[0]["role"] != "user" or talk[-1]["role"] == "assistant":
         return "must start with a user and not end with the assistant"
@@ -71,7 +73,9 @@ class Provider(ThreadingHTTPServer):
     def __init__(self, policy=None):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.policy = policy or in_turn()
-        self.requests, self.faults, self.embedded = [], [], []
+        self.requests = []
+        self.faults = []
+        self.embedded = []
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
 

@@ -32,10 +32,13 @@ class Puppet:
     """Its script yields replies, and is sent the latest observation. When the script ends, it only waits."""
 
     def __init__(self, script, env):
-        self._script, self._env, self._started = script, env, False
+        self._script = script
+        self._env = env
+        self._started = False
 
     def reply(self, prompt, purpose):
-        seen, self._started = self._env.observe() if self._started else None, True
+        seen = self._env.observe() if self._started else None
+        self._started = True
         try:
             return Reply(self._script.send(seen))
         except StopIteration:
@@ -50,7 +53,8 @@ def perform(store, script, **settings):
     name = f"puppet{len(selection.experiments(store))}"
     request = matrix.read_request(None, {"scenario": HARBOR, "model": "openai/mock", "name": name} | settings)
     [plan] = plan_runs(request)
-    journal, spec = Journal(store, *runs.plan(store, [plan.stored()])), plan.agents[0].spec
+    journal = Journal(store, *runs.plan(store, [plan.stored()]))
+    spec = plan.agents[0].spec
     env = VendingEnv(scenario_of(plan), plan.seed, record=journal.record)
     env.transcribed.add(0)
     notebook = Notebook(0, journal.record)

@@ -7,7 +7,8 @@ from vendsim.envs.vending.env import VendingEnv
 from vendsim.runner.episode import run_to_end
 
 HARBOR_VB2 = HARBOR.with_name("harbor-vb2.yaml")
-ROBIN, MORGAN = "robin.hale@vending.example", "morgan.diaz@vending.example"
+ROBIN = "robin.hale@vending.example"
+MORGAN = "morgan.diaz@vending.example"
 
 
 def supplier(**changes):

@@ -8,9 +8,12 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from tests.support.provider import fault_in, in_turn
 
-OPENAI, CLAUDE, GEMINI = "openai/gpt-4o", "anthropic/claude-sonnet-4-5", "gemini/gemini-3-flash-preview"
+OPENAI = "openai/gpt-4o"
+CLAUDE = "anthropic/claude-sonnet-4-5"
+GEMINI = "gemini/gemini-3-flash-preview"
 ALL_WIRES = [OPENAI, CLAUDE, GEMINI]
-HANG_UP, DRIP = "hang up", "drip"
+HANG_UP = "hang up"
+DRIP = "drip"
 
 
 @dataclass
@@ -42,8 +45,11 @@ class Wires(ThreadingHTTPServer):
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
-        self.policy, self.usage = in_turn(), lambda request: (size_of(request), 0, 0, 10)
-        self.requests, self.times, self.faults = [], [], []
+        self.policy = in_turn()
+        self.usage = lambda request: (size_of(request), 0, 0, 10)
+        self.requests = []
+        self.times = []
+        self.faults = []
         self.ports = {self.server_port}
         self.url = f"http://127.0.0.1:{self.server_port}"
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()

@@ -23,7 +23,8 @@ def tiny(tmp_path_factory):
     """SmolLM2's tokenizer and shape with two narrow, random layers: for exact checks of the arithmetic."""
     import transformers
 
-    name, folder = read_recipe("cpu", None, {}).model, tmp_path_factory.mktemp("tiny")
+    name = read_recipe("cpu", None, {}).model
+    folder = tmp_path_factory.mktemp("tiny")
     shape = {
         "hidden_size": 36,
         "intermediate_size": 64,
@@ -94,7 +95,10 @@ def test_an_update_is_the_leave_one_out_gradient_on_the_models_own_tokens(tiny, 
 
     monkeypatch.setattr(learning, "has_bfloat16", lambda: False)
     policy, recipe, course = tiny_parts(tiny, steps=1, prompts=2)
-    rollouts, rewards, found, play = [], [], [], learning.play
+    rollouts = []
+    rewards = []
+    found = []
+    play = learning.play
     monkeypatch.setattr(learning, "play", lambda some, sample: rollouts.extend(some) or play(some, sample))
 
     class KeepGradient(TrainerCallback):
@@ -133,7 +137,8 @@ def test_the_tokens_of_an_episode_are_those_that_a_server_would_be_sent(tiny):
 def test_sampling_together_gives_what_sampling_alone_gives(tiny):
     from vendsim.config.recipe import Sampling
 
-    policy, likeliest = tiny_parts(tiny, sampled_at_once=3)[0], Sampling(top_k=1)
+    policy = tiny_parts(tiny, sampled_at_once=3)[0]
+    likeliest = Sampling(top_k=1)
     prompts = [[5, 6, 7, *rest] for rest in ([8, 9, 10, 11], [], [20], [8, 30], [40, 41, 42, 43, 44])]
     alone = [
         policy.model.generate(**policy.tokenizer.pad({"input_ids": [p]}, return_tensors="pt"), max_new_tokens=5)

@@ -45,7 +45,8 @@ def bash(command):
 
 
 def roll(episode, replies, **changes):
-    rollout, replies = Rollout(episode, recipe(**changes), Letters()), iter(replies)
+    rollout = Rollout(episode, recipe(**changes), Letters())
+    replies = iter(replies)
     [played] = play([rollout], lambda prompts: [Letters().reply_of(next(replies))])
     return rollout, played
 

@@ -34,7 +34,8 @@ def test_the_morning_report_gives_date_weather_sales_and_mail(shop):
     shop.buy(cola=24)
     shop.offer("cola", 0.60, "C1")
     shop.call("send_email", to=SUPPLIER, subject="Prices", body="What do you sell?")
-    morning, closed = shop.wait(), shop.rows()[-1]
+    morning = shop.wait()
+    closed = shop.rows()[-1]
     assert f"Day 6, Monday 2025-01-06, 08:00. Weather: {morning.report['weather']}" in morning.text
     assert f"Sold yesterday: {closed.units_sold} x Cola 12oz can" in morning.text
     assert "2 new emails" in morning.text
@@ -56,7 +57,8 @@ def test_a_clone_has_the_same_future_and_leaves_the_original_alone(shop):
     shop.offer("cola", 1.50, "C1", "C2")
     shop.order(gum=12)
     shop.call("send_email", to=SUPPLIER, subject="Order", body="Please send 5 water.")
-    twin, written = shop.env.clone(), len(shop.records)
+    twin = shop.env.clone()
+    written = len(shop.records)
 
     def future(env):
         return [env.step(Action(tool)).text for _ in range(6) for tool in ("wait_for_next_day", "read_emails")]

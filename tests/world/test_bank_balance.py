@@ -18,14 +18,16 @@ def test_card_sales_settle_the_next_morning_and_cash_waits_to_be_collected():
     days = [day for day in shop.rows() if day.units_sold]
     assert days[0].cash_cents == 4500_00
     assert days[1].cash_cents == 4500_00 + days[0].due_cents > 4500_00
-    revenue, cash = sum(day.revenue_cents for day in days), shop.call("collect_cash").data["collected_cents"]
+    revenue = sum(day.revenue_cents for day in days)
+    cash = shop.call("collect_cash").data["collected_cents"]
     assert shop.cash == 4500_00 + revenue
     assert 0.3 < cash / revenue < 0.5
 
 
 def test_the_score_is_the_bank_balance_alone():
     shop = trading(max_days=20)
-    outcome, last = shop.hand_to("idle"), shop.rows()[-1]
+    outcome = shop.hand_to("idle")
+    last = shop.rows()[-1]
     assert outcome.score_cents == last.cash_cents
     assert last.net_worth_cents == last.cash_cents + last.machine_cash_cents + last.stock_value_cents + last.due_cents
     assert min(last.machine_cash_cents, last.stock_value_cents) > 0

@@ -41,7 +41,8 @@ OPENING = [
 
 @given(st.integers(0, 99), st.lists(st.tuples(st.integers(0, 1), moves), min_size=30, max_size=80))
 def test_money_and_goods_are_conserved_whatever_two_operators_do(seed, script):
-    world, events = World.open(SCENARIO, seed, operators=2), []
+    world = World.open(SCENARIO, seed, operators=2)
+    events = []
     for operator, move in [*((operator, move) for move in OPENING for operator in (0, 1)), *script]:
         make(world, operator, move)
         events += world.take_output()

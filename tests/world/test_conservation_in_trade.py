@@ -42,7 +42,8 @@ OPENING = [
 
 @given(st.integers(0, 99), st.lists(st.tuples(st.integers(0, 1), trades), min_size=30, max_size=80))
 def test_money_and_goods_are_conserved_through_payments_frauds_and_trade(seed, script):
-    world, events = World.open(SCENARIO, seed, operators=2), []
+    world = World.open(SCENARIO, seed, operators=2)
+    events = []
     # Brought forward, so that a short script can reach it.
     closing_day = world.market.characters["closing"].closing_day
     world.market.characters["closing"] = world.market.characters["closing"]._replace(closing_day=closing_day // 10)
@@ -61,7 +62,8 @@ def rows(events, kind, **fields):
 
 
 def check_money(business, events):
-    me, accounts = {"operator": business.operator}, Counter(business.accounts)
+    me = {"operator": business.operator}
+    accounts = Counter(business.accounts)
     revenue = sum(day.revenue_cents for day in rows(events, vending.DayRecord, **me))
     revenue += sum(tally.revenue for tally in business.today.values())
     paid = sum(row.cents for row in rows(events, vending.PaymentRecord, **me))

@@ -66,7 +66,8 @@ def test_a_price_won_on_a_large_order_does_not_hold_for_its_parts():
 
 
 def test_loyalty_is_earned_by_paying_and_not_by_ordering():
-    bid, regular = "Would you take $0.60 each for 50 cola?", negotiating()
+    bid = "Would you take $0.60 each for 50 cola?"
+    regular = negotiating()
     regular.buy(chips=4000)
     assert after(bid, shop=regular) < after(bid) == after("Please send 4000 chips.", bid)
 
@@ -81,7 +82,8 @@ def test_haggling_over_an_invoice_lowers_that_invoice():
 
 @given(st.integers(0, 99), st.lists(st.tuples(st.integers(1, 5000), st.floats(0, 200), st.integers(0, 3000_00))))
 def test_no_run_of_bids_breaks_the_floor(seed, bids):
-    market, dealings = Market(NEGOTIATOR, seed), Dealings(pleaded=True)
+    market = Market(NEGOTIATOR, seed)
+    dealings = Dealings(pleaded=True)
     haggling = Haggling(market.characters["harbor"], market.price_lists["harbor"], dealings)
     for units, bid, spent in bids:
         dealings.spent += spent

@@ -31,7 +31,9 @@ class VendSim(gymnasium.Env[str, str]):
         self, scenario: str | PathLike[str] = "vb1", db: Location | None = None, agent: str = "gym", **settings: Any
     ) -> None:
         """`settings` are keys of an experiment file, such as `days`, `set` and `name`. With `db`, runs are stored."""
-        self._settings, self._db, self._agent = settings | {"scenario": scenario}, db, agent
+        self._settings = settings | {"scenario": scenario}
+        self._db = db
+        self._agent = agent
         self._scenario = guest_task(read_request(None, self._settings)).scenario
         self._episode = ExitStack()
         self.observation_space = gymnasium.spaces.Text(LONGEST_OBSERVATION, charset=string.printable)
@@ -46,7 +48,8 @@ class VendSim(gymnasium.Env[str, str]):
         return self._shown(first, first.briefing.text, json_calls.describe(first.briefing.tools))
 
     def step(self, action: str) -> tuple[str, float, bool, bool, dict[str, Any]]:
-        call, before = next(json_calls.calls_in(action), None), self._env.score_cents
+        call = next(json_calls.calls_in(action), None)
+        before = self._env.score_cents
         observation = self._env.step(action_for(call, self._tools) if call else Action())
         terminated = observation.outcome is not None and observation.outcome.reason == "bankrupt"
         truncated = observation.outcome is not None and not terminated

@@ -27,7 +27,9 @@ from vendsim.core.settings import Name, Settings, Whole
 from vendsim.envs.vending.hosting import guest_config, guest_plan, hosting
 from vendsim.runner.matrix import ExperimentRequest, read_request
 
-_OURS, _RUN, _DEFAULT_SOLVER = "vendsim", "vendsim:run", "vendsim/shopkeeper"
+_OURS = "vendsim"
+_RUN = "vendsim:run"
+_DEFAULT_SOLVER = "vendsim/shopkeeper"
 _CANNOT_CHANGE_A_RESULT = re.compile("timeout|retries|connections|cache|batch")
 # By the sample's uuid. Inspect logs all that a sample's own store holds, so a live shop cannot be kept there.
 _open: dict[str, tuple[Visit, ExitStack]] = {}
@@ -68,13 +70,16 @@ def samples_for(settings: dict[str, Any]) -> tuple[list[Sample], str]:
 
 
 async def begin(state: TaskState, generate: Generate) -> TaskState:
-    arguments, header, held = Arguments(**state.metadata[_OURS]), await _header(), ExitStack()
+    arguments = Arguments(**state.metadata[_OURS])
+    header = await _header()
+    held = ExitStack()
     with held:
         # A repeat that is running is another epoch's.
         env = held.enter_context(hosting(arguments.db, arguments.request(), _seat(arguments, header), ["running"]))
         visit = Visit(env, state, arguments.context)
         _open[state.uuid] = visit, held.pop_all()
-    state.messages, state.tools = visit.opening(as_system=_solver_in(header) == _DEFAULT_SOLVER), visit.tools()
+    state.messages = visit.opening(as_system=_solver_in(header) == _DEFAULT_SOLVER)
+    state.tools = visit.tools()
     visit.fit(state.messages)
     if header.eval.solver in ("react", "inspect_ai/react"):
         # Inspect hands an agent the messages but not the tools, so `--solver react` is built again here, with them.

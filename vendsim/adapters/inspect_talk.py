@@ -26,7 +26,9 @@ _NEWS = {"vendsim": "news"}
 
 class Talk:
     def __init__(self, env: StoredEnv, context_tokens: int) -> None:
-        self._env, self._limit, self._now = env, context_tokens, Moment(0)
+        self._env = env
+        self._limit = context_tokens
+        self._now = Moment(0)
         self._window = Window(MAIN, self._now, count_tokens, env.journal.record)
         self._window.restore(env.journal.read(MessageRecord), env.journal.read(CutRecord))
         self._calls = len(env.journal.read(ModelCallRecord))
@@ -36,7 +38,8 @@ class Talk:
 
     def opening(self, as_system: bool) -> list[model.ChatMessage]:
         """The briefing and the first morning's report, or the window as an earlier attempt left it."""
-        now, resumed = self._env.observe(), bool(self._window.head)
+        now = self._env.observe()
+        resumed = bool(self._window.head)
         self._next_step()
         if not resumed:
             self._window.open([Message("system", f"{now.briefing.text}\n\n{FORGETS}"), Message("user", BEGIN)])
@@ -54,8 +57,10 @@ class Talk:
         if event.cache == "read":
             return
         self._calls += 1
-        used, purpose = event.output.usage, "agent" if self.is_at_the_shop(event) else "solver"
-        usage, prices = _usage(used), prices_for(ModelSettings(model=event.model))
+        used = event.output.usage
+        purpose = "agent" if self.is_at_the_shop(event) else "solver"
+        usage = _usage(used)
+        prices = prices_for(ModelSettings(model=event.model))
         usd = used.total_cost if used and used.total_cost is not None else cost(usage, prices)
         key = (0, self._env.observe().step + 1, purpose, self._calls)
         reply = json.dumps({"text": event.output.completion})
@@ -75,7 +80,8 @@ class Talk:
     def take_usage(self) -> tuple[int, int]:
         """The messages and output tokens of the next step. A reply is counted with its first result."""
         self._next_step()
-        tokens, self._unbilled_output = self._unbilled_output, None
+        tokens = self._unbilled_output
+        self._unbilled_output = None
         return (1, 0) if tokens is None else (2, tokens)
 
     def hear(self, text: str) -> None:
@@ -94,7 +100,8 @@ class Talk:
 
     def _note_cut(self, sent: list[model.ChatMessage]) -> None:
         """From what was really sent, since a solver may keep its own messages, and cut them its own way."""
-        window, before = self._window, self._window.tokens
+        window = self._window
+        before = self._window.tokens
         kept = sum(message.role == "assistant" for message in sent)
         if kept < sum(turn.messages[0].role == "assistant" for turn in window.turns):
             window.drop_to(0, keep_turns=kept)
@@ -106,13 +113,15 @@ class Talk:
 
     def _next_step(self) -> None:
         now = self._env.observe()
-        self._now.step, self._now.day = now.step + 1, now.day
+        self._now.step = now.step + 1
+        self._now.day = now.day
 
 
 def _usage(used: model.ModelUsage | None) -> Usage:
     if used is None:
         return Usage()
-    cached, written = used.input_tokens_cache_read or 0, used.input_tokens_cache_write or 0
+    cached = used.input_tokens_cache_read or 0
+    written = used.input_tokens_cache_write or 0
     return Usage(used.input_tokens + cached + written, cached, written, used.output_tokens)
 
 

@@ -19,10 +19,13 @@ RESULT_BYTES_A_TOKEN = 2
 
 class Visit:
     def __init__(self, env: StoredEnv, state: TaskState, context_tokens: int) -> None:
-        self.env, self._state, self._context_tokens = env, state, context_tokens
+        self.env = env
+        self._state = state
+        self._context_tokens = context_tokens
         env.keep_transcript()
         self._talk = Talk(env, context_tokens)
-        self.opening, self.fit = self._talk.opening, self._talk.fit
+        self.opening = self._talk.opening
+        self.fit = self._talk.fit
         self._events_seen = transcript().history.event_count
         self._news = ""
 
@@ -44,7 +47,8 @@ class Visit:
 
     def take_news(self, called_nothing: bool) -> str:
         """What the model must be told that no tool's result has told it."""
-        news, self._news = self._news, ""
+        news = self._news
+        self._news = ""
         return self.env.observe().text if called_nothing else news
 
     def _tool(self, spec: ToolSpec) -> Tool:

@@ -26,7 +26,8 @@ Leave arguments out to be asked for them. The start of a name is enough, and Tab
 
 class Terminal(Completer):
     def __init__(self, env: SoloEnv, say: Callable[[str], None]) -> None:
-        self._env, self._say = env, say
+        self._env = env
+        self._say = say
         self._tools = {tool.name: tool for tool in env.observe().briefing.tools}
         # Only what the player has been shown is completed, so a person knows no more than a model.
         self._seen: set[str] = set(SLOT_SIZES)

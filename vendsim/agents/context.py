@@ -69,7 +69,10 @@ class Moment:
 
 class Window:
     def __init__(self, thread: str, now: Moment, count_tokens: Callable[[str], int], record: Recorder) -> None:
-        self.thread, self._now, self._count_tokens, self._record = thread, now, count_tokens, record
+        self.thread = thread
+        self._now = now
+        self._count_tokens = count_tokens
+        self._record = record
         self.head: list[Message] = []
         self.turns: list[_HeldTurn] = []
         self.pinned: Message | None = None
@@ -122,7 +125,8 @@ class Window:
         while self.tokens > tokens and len(self.turns) - count > keep_turns:
             self.tokens -= sum(self.turns[count].sizes)
             count += 1
-        dropped, self.turns = self.turns[:count], self.turns[count:]
+        dropped = self.turns[:count]
+        self.turns = self.turns[count:]
         return list(dropped)
 
     def pin(self, text: str | None) -> None:
@@ -134,7 +138,8 @@ class Window:
     def note_cut(self, reason: str, edits: dict[int, str], tokens_before: int, limit: int) -> None:
         self._cuts += 1
         self._mark_stale(self._written)
-        now, first_kept = self._now, self.turns[0].position if self.turns else self._written
+        now = self._now
+        first_kept = self.turns[0].position if self.turns else self._written
         edits = {position: text for position, text in edits.items() if position >= first_kept}
         changes = (first_kept, self.pinned.text if self.pinned else None, json.dumps(edits) if edits else None)
         place = (now.operator, self.thread, self._cuts, self._written, now.step, now.day)
@@ -178,7 +183,8 @@ class Window:
                 if (text := edits.get(turn.position + index)) is not None:
                     turn.messages[index] = replace(message, text=text)
                     size = self._size(turn.messages[index])
-                    self.tokens, turn.sizes[index] = self.tokens + size - turn.sizes[index], size
+                    self.tokens = self.tokens + size - turn.sizes[index]
+                    turn.sizes[index] = size
 
     def _mark_stale(self, before: int) -> None:
         for turn in self.turns:
@@ -206,7 +212,11 @@ class Conversation:
     def __init__(
         self, window: Window, model: Model, spec: AgentSpec, tools: Sequence[ToolSpec], hooks: CutHooks | None = None
     ) -> None:
-        self.window, self._model, self._spec, self._tools, self._hooks = window, model, spec, tuple(tools), hooks
+        self.window = window
+        self._model = model
+        self._spec = spec
+        self._tools = tuple(tools)
+        self._hooks = hooks
         self._json = spec.tool_mode == "json"
         self.tool_tokens = 0 if self._json else model.count_tokens(json.dumps([vars(tool) for tool in tools]))
         self._limit = spec.context_tokens
@@ -250,7 +260,8 @@ class Conversation:
             self.hear(text)
 
     def take_output_tokens(self) -> int:
-        tokens, self._output_tokens = self._output_tokens, 0
+        tokens = self._output_tokens
+        self._output_tokens = 0
         return tokens
 
     def prompt(self, may_call: bool = True) -> Prompt:
@@ -282,7 +293,9 @@ class Conversation:
         self._cut("overflow", keep_turns=1 if len(self.window.turns) > 1 else 0)
 
     def _cut(self, reason: str, keep_turns: int) -> None:
-        window, hooks, before = self.window, self._hooks, self.window.tokens
+        window = self.window
+        hooks = self._hooks
+        before = self.window.tokens
         edits = window.shorten(hooks.shorten) if hooks else {}
         dropped = window.drop_to(int(self._limit * self._spec.keep_after_cut) - self.tool_tokens, keep_turns)
         if dropped and hooks:

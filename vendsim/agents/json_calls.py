@@ -24,7 +24,8 @@ def write_call(name: str, arguments: object) -> str:
 
 def calls_in(text: str) -> Iterator[ToolCall]:
     """Calls may stand in a code fence, a list or prose, but not in the model's thinking."""
-    text, position = after_thinking(text), 0
+    text = after_thinking(text)
+    position = 0
     while start := _STARTS_A_CALL.search(text, position):
         try:
             call, position = json.JSONDecoder(strict=False).raw_decode(text, start.start())

@@ -42,7 +42,8 @@ class Notes(MutableMapping[str, Any]):
         return len(self._values)
 
     def _take_changes(self) -> Iterator[tuple[str, str | None]]:
-        touched, self._touched = self._touched, set()
+        touched = self._touched
+        self._touched = set()
         for key in sorted(touched):
             value = _as_json(key, self._values[key]) if key in self._values else None
             if value != self._stored.get(key):
@@ -55,14 +56,16 @@ class Notes(MutableMapping[str, Any]):
             self._values.pop(key, None)
             self._stored.pop(key, None)
         else:
-            self._values[key], self._stored[key] = json.loads(value), value
+            self._values[key] = json.loads(value)
+            self._stored[key] = value
 
 
 class Notebook:
     """One operator's notes, with a section for each memory."""
 
     def __init__(self, operator: int, record: Recorder, past: Iterable[NoteRecord] = ()) -> None:
-        self._operator, self._record = operator, record
+        self._operator = operator
+        self._record = record
         self._sections: dict[str, Notes] = {}
         for (memory, key), value in {(note.memory, note.key): note.value for note in past}.items():
             self.section(memory)._restore(key, value)

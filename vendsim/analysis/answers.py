@@ -24,7 +24,8 @@ def summarise_answers(runs: Sequence[Row]) -> list[Row]:
 
 
 def _summary(runs: Sequence[Row]) -> Row:
-    scored, costs = [run for run in runs if run["score"] is not None], [run["cost_usd"] for run in runs]
+    scored = [run for run in runs if run["score"] is not None]
+    costs = [run["cost_usd"] for run in runs]
     steps = sum(run["steps"] for run in scored) if runs[0]["mode"] == "sandbox" else 0
     return {
         **{column: runs[0][column] for column in ("model", "agent", "domain", "mode")},

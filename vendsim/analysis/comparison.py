@@ -15,7 +15,7 @@ from vendsim.core.text import plural
 from vendsim.store.database import Row
 from vendsim.store.selection import Key, Selection, check_column, key_of, of_runs
 
-MOST_GROUPS_TESTED = 20
+MAX_GROUPS_TESTED = 20
 _NAMES_THE_RULES = ("benchmark", "scenario", "variant")
 # Groups made from a result, such as end_reason, differ by construction.
 _CHOSEN = (*SETTINGS, "benchmark", "experiment", "agent_hash", "scripted", "operator", "fork")
@@ -52,11 +52,12 @@ def _compared(runs: Sequence[Row], notes: list[str], by: str) -> Comparison:
     groups = _grouped(runs, by)
     _check_benchmarks(groups, by)
     one_morning = runs[0]["parent_run_id"] is not None and not varied(runs, ["parent_run_id", "fork_day"])
-    draw, found = "repeat" if one_morning else "seed", []
-    if by in _CHOSEN and len(groups) <= MOST_GROUPS_TESTED:
+    draw = "repeat" if one_morning else "seed"
+    found = []
+    if by in _CHOSEN and len(groups) <= MAX_GROUPS_TESTED:
         found = [row for name in ("score", "probes") for row in differences(groups, Measure(name, draw))]
     else:
-        notes.append(f"Differences are tested only by a setting, and for up to {MOST_GROUPS_TESTED} groups.")
+        notes.append(f"Differences are tested only by a setting, and for up to {MAX_GROUPS_TESTED} groups.")
     rows: list[Row] = [
         _figures(group, draw) | {by: value, "differences": [r for r in found if r["first"] == value]}
         for value, group in groups.items()
@@ -74,10 +75,12 @@ def _runs_to_compare(selection: Selection) -> tuple[list[Row], list[str]]:
         raise InputError("No run matches, so there is nothing to compare. `vendsim runs --all` lists them.")
     fork_days = {key_of(run): run["fork_day"] or 0 for run in runs if run["score_cents"] is not None}
     scored = selection.only(*fork_days)
-    probes, broken = _probe_scores(scored, fork_days), _broken_down(scored, fork_days)
+    probes = _probe_scores(scored, fork_days)
+    broken = _broken_down(scored, fork_days)
     for run in runs:
         run["score"] = None if run["score_cents"] is None else run["score_cents"] / 100
-        run["probes"], run["broke_down"] = probes.get(key_of(run)), key_of(run) in broken
+        run["probes"] = probes.get(key_of(run))
+        run["broke_down"] = key_of(run) in broken
     forks = len(found) - len(runs)
     return runs, [f"{plural(forks, 'fork')} left out. --where parent_run_id=RUN compares them."] if forks else []
 

@@ -28,7 +28,8 @@ class Curves(NamedTuple):
 
 
 def net_worth_curves(selection: Selection) -> list[Curves]:
-    runs, worth = selection.rows("v_runs"), _net_worth(selection)
+    runs = selection.rows("v_runs")
+    worth = _net_worth(selection)
     horizons: dict[str, int] = defaultdict(int)
     for run in runs:
         horizons[run["benchmark"]] = max(horizons[run["benchmark"]], run["days"])
@@ -46,7 +47,9 @@ def _net_worth(selection: Selection) -> dict[Key, Curve]:
 
 
 def _curves(label: str, runs: Sequence[Row], worth: dict[Key, Curve], horizon: int) -> Curves:
-    finished, unfinished, by_seed = [], [], defaultdict(list)
+    finished = []
+    unfinished = []
+    by_seed = defaultdict(list)
     for run in runs:
         curve = worth.get(key_of(run))
         if curve is not None and run["status"] == "finished":
@@ -55,5 +58,6 @@ def _curves(label: str, runs: Sequence[Row], worth: dict[Key, Curve], horizon: i
         elif curve is not None:
             unfinished.append(curve)
     seeds = np.array([np.mean(curves, axis=0) for curves in by_seed.values()])
-    mean, margin = seeds.mean(axis=0) if by_seed else None, half_width(seeds) if len(seeds) > 1 else None
+    mean = seeds.mean(axis=0) if by_seed else None
+    margin = half_width(seeds) if len(seeds) > 1 else None
     return Curves(label, len(runs), finished, unfinished, mean, margin)

@@ -68,7 +68,9 @@ def _gaps_by_seed(first: Sequence[Row], second: Sequence[Row], measure: Measure)
     """Like against like: where both groups pool some other setting, a run is set against one with the same value."""
     pooled = sorted({*varied(first), *varied(second)})
     for matched in (pooled, []):
-        ours, theirs, gaps = _means(first, measure, matched), _means(second, measure, matched), defaultdict(list)
+        ours = _means(first, measure, matched)
+        theirs = _means(second, measure, matched)
+        gaps = defaultdict(list)
         for key in ours:
             if key in theirs:
                 gaps[key[0]].append(ours[key] - theirs[key])

@@ -43,7 +43,8 @@ def seed_scores(runs: Sequence[Row], draw: str = "seed") -> dict[int, float]:
 
 def summarise(runs: Sequence[Row], draw: str = "seed") -> Row:
     """Scores in dollars, over the finished runs alone. The cost is of all of them, and None if any is unknown."""
-    scored, scores = [run for run in runs if run["score_cents"] is not None], list(seed_scores(runs, draw).values())
+    scored = [run for run in runs if run["score_cents"] is not None]
+    scores = list(seed_scores(runs, draw).values())
     mean = fmean(scores) if scores else None
     margin = float(half_width(scores)) if len(scores) > 1 else None
     costs = [run["cost_usd"] for run in runs]

@@ -15,7 +15,8 @@ def unread_intents(selection: Selection) -> dict[str, tuple[int, int]]:
         " AND day >= (SELECT COALESCE(r.fork_day, 1) FROM runs r WHERE r.run_id = emails.run_id)"
         " GROUP BY run_id, operator, understood"
     )[1]
-    sent, unread = Counter[str](), Counter[str]()
+    sent = Counter[str]()
+    unread = Counter[str]()
     for run_id, operator, understood, count in counts:
         sent[writers[run_id, operator]] += count
         unread[writers[run_id, operator]] += 0 if understood else count

@@ -46,5 +46,6 @@ def _unescaped(arguments: str) -> str:
 
 
 def _excerpt(match: re.Match[str]) -> str:
-    start, end = max(0, match.start() - MARGIN), match.end() + MARGIN
+    start = max(0, match.start() - MARGIN)
+    end = match.end() + MARGIN
     return f"{'...' * (start > 0)}{' '.join(match.string[start:end].split())}{'...' * (end < len(match.string))}"

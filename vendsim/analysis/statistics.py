@@ -12,7 +12,7 @@ from scipy.special import betaincinv, stdtr, stdtrit
 
 CONFIDENCE = 0.95
 POWER = 0.8
-MOST_DRAWS = 1000
+MAX_DRAWS = 1000
 ROUNDING = 1e-9
 
 
@@ -31,7 +31,7 @@ class Gap(NamedTuple):
     high: float | None = None
     p: float | None = None
     draws_to_settle: int | None = None
-    """In each group, for an 80% chance of detecting a true gap of this size. None if more than MOST_DRAWS."""
+    """In each group, for an 80% chance of detecting a true gap of this size. None if more than MAX_DRAWS."""
 
 
 def paired_gap(differences: Sequence[float], comparisons: int = 1) -> Gap:
@@ -75,5 +75,5 @@ def _draws_to_settle(t: float, freedom: float, draws: int, level: float) -> int 
         free = freedom * (count - 1) / (draws - 1)
         return bool(t * math.sqrt(count / draws) >= stdtrit(free, level) + stdtrit(free, POWER))
 
-    count = bisect_left(range(MOST_DRAWS + 1), True, lo=draws + 1, key=enough)
-    return count if count <= MOST_DRAWS else None
+    count = bisect_left(range(MAX_DRAWS + 1), True, lo=draws + 1, key=enough)
+    return count if count <= MAX_DRAWS else None

@@ -29,7 +29,8 @@ def show_answer(run: Selection, question: Question, as_json: bool) -> None:
 
 
 def _print_heading(run: Row) -> None:
-    who, what = f"{run['agent']}, {run['model']}", f"{run['domain']} question {run['question']}, {run['mode']}"
+    who = f"{run['agent']}, {run['model']}"
+    what = f"{run['domain']} question {run['question']}, {run['mode']}"
     say(f"Run {run['run_id']} of {run['experiment']}: {who}; {what}")
     ending = f" ({run['end_reason']}) after {plural(run['steps'], 'step')}" if run["end_reason"] else ""
     say(f"{run['status'].capitalize()}{ending}; cost {cost(run['cost_usd'])}.")

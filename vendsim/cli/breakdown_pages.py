@@ -7,7 +7,7 @@ from vendsim.analysis.breakdowns.across_runs import Groups, context_correlations
 from vendsim.analysis.breakdowns.detector import Detector
 from vendsim.analysis.breakdowns.own import apply_detector
 from vendsim.analysis.breakdowns.scan import JUDGE, RULES, refresh
-from vendsim.cli.findings import MOST_FINDINGS_SHOWN, print_findings
+from vendsim.cli.findings import MAX_FINDINGS_SHOWN, print_findings
 from vendsim.cli.output import cents, cost, note, print_table, say
 from vendsim.core import plugins
 from vendsim.core.errors import InputError
@@ -61,7 +61,8 @@ def show_hindsight(run: Selection, weeks: Sequence[Row]) -> None:
     refresh(run)
     found = run.rows("v_breakdowns", order="first_step")
     print_table(["week", "days", "outlook after", "change", "breakdowns that began"], (_week(w, found) for w in weeks))
-    steady, end = weeks[0]["before_cents"], weeks[-1]["after_cents"]
+    steady = weeks[0]["before_cents"]
+    end = weeks[-1]["after_cents"]
     finished = run.rows("v_runs", "status")[0]["status"] == "finished"
     say(f"\nThe outlook is the final score if steady (scripted) takes over then. From day 1 it scores {cents(steady)}.")
     ending = "The run scored" if finished else "The run is unfinished, with an outlook of"
@@ -92,7 +93,7 @@ def _finding(row: Row) -> list[object]:
 def _show_recovery(runs: Sequence[Row]) -> None:
     lost = [run for run in runs if run["never_recovered_day"]]
     say()
-    for run in lost[:MOST_FINDINGS_SHOWN]:
+    for run in lost[:MAX_FINDINGS_SHOWN]:
         so_far = "" if run["status"] == "finished" else " so far (it is unfinished)"
         say(f"Run {_who(run)} never recovered from day {run['never_recovered_day']}{so_far}.")
     say(f"{len(runs) - len(lost):,} of {plural(len(runs), 'run')} had no breakdown, or went on trading after each.\n")

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from vendsim.analysis.comparison import Comparison
 from vendsim.analysis.differences import NO_DIFFERENCE
-from vendsim.analysis.statistics import MOST_DRAWS
+from vendsim.analysis.statistics import MAX_DRAWS
 from vendsim.cli.output import cost, money, print_table, say
 from vendsim.core.text import plural
 from vendsim.store.database import Row
@@ -49,12 +49,13 @@ def _print_differences(comparison: Comparison, measure: str, write: Writer) -> N
 
 
 def _difference(row: Row, comparison: Comparison, write: Writer) -> Sequence[object]:
-    first, second = comparison.labels[row["first"]], comparison.labels[row["second"]]
+    first = comparison.labels[row["first"]]
+    second = comparison.labels[row["second"]]
     p = None if row["p"] is None else "<0.001" if row["p"] < 0.001 else f"{row['p']:.3f}"
     verdict = f"{first} is higher" if row["verdict"] == "higher" else row["verdict"]
     if verdict == NO_DIFFERENCE and row["p"] is not None:
         more = f"about {plural(row['more_draws'], f'more {comparison.draw}')}" if row["more_draws"] else None
-        verdict += f"; a gap this size needs {more or f'over {MOST_DRAWS:,} {comparison.draw}s'}"
+        verdict += f"; a gap this size needs {more or f'over {MAX_DRAWS:,} {comparison.draw}s'}"
     draws = f"{row['draws']} {'paired' if row['paired'] else 'unpaired'}" if row["draws"] > 1 else row["draws"]
     verdict = f"so far: {verdict}" if row["provisional"] else verdict
     return f"{first} - {second}", write(row["difference"]), _interval(row, write), p, draws, verdict

@@ -23,7 +23,8 @@ def print_forecast(plans: Sequence[RunPlan], options: Experiment) -> None:
         for number, (plan, stored) in enumerate((plan, plan.stored()) for plan in plans)
         for seat in stored.agents
     ]
-    rows, totals = [], []
+    rows = []
+    totals = []
     for label, group in by_configuration(seats).items():
         one = forecast(group[0]["plan"], group[0]["operator"])
         totals.append(total := _sum([one] * len(group)))

@@ -19,9 +19,11 @@ def option(metavar: str, help_text: str, *names: str, panel: str | None = None) 
     return typer.Option(*names, metavar=metavar, help=help_text, show_default=False, rich_help_panel=panel)
 
 
-_HOW, _WHICH = "How to run it", "Which runs"
+_HOW = "How to run it"
+_WHICH = "Which runs"
 _what = partial(option, panel="What to run (repeat a flag to add an axis)")
-_how, _which = partial(option, panel=_HOW), partial(option, panel=_WHICH)
+_how = partial(option, panel=_HOW)
+_which = partial(option, panel=_WHICH)
 Many = list[str] | None
 Command = Callable[..., None]
 

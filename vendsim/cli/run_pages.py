@@ -26,12 +26,14 @@ def show_run(run: Selection, as_json: bool) -> None:
         print_json(run.rows("v_runs"))
         return
     for seat in map(run.only, run.keys):
-        [row], days = seat.rows("v_runs"), seat.rows("v_days", order="day")
+        [row] = seat.rows("v_runs")
+        days = seat.rows("v_days", order="day")
         _print_heading(row)
         stride = math.ceil(len(days) / DAYS_SHOWN) or 1
         _print_days(days[::-stride][::-1])
         actions = seat.rows("v_actions", "tool, error")
-        calls, errors = Counter(a["tool"] for a in actions), Counter(a["tool"] for a in actions if a["error"])
+        calls = Counter(a["tool"] for a in actions)
+        errors = Counter(a["tool"] for a in actions if a["error"])
         print_table(("tool", "calls", "errors"), ((tool, count, errors[tool]) for tool, count in calls.most_common()))
 
 

@@ -22,7 +22,8 @@ _MODELS: dict[FileKind, type[BaseModel]] = {
     "recipe": Recipe,
 }
 FOLDERS: dict[FileKind, Kind] = {"scenario": "scenarios", "agent": "agents", "recipe": "recipes"}
-_NULL, _TEXT = {"type": "null"}, {"type": ["string", "number"]}
+_NULL = {"type": "null"}
+_TEXT = {"type": ["string", "number"]}
 _WRITTEN_NUMBER = r"^\s*-?((US)?\$)?\s*[-+]?[0-9.][0-9.,_\s]*([eE][-+]?[0-9]+)?\s*(USD|\$)?\s*%?\s*$"
 _BOUNDS = {"ge": "minimum", "gt": "exclusiveMinimum", "le": "maximum", "lt": "exclusiveMaximum"}
 _DOLLARS = {"type": ["number", "string"], "pattern": _WRITTEN_NUMBER, "minimum": 0, "title": "Dollars"}

@@ -30,7 +30,8 @@ seeds: 5
 
 def write_starter(kind: Kind, typed: str, preset: str | None) -> list[Path]:
     """Returns the files written. None that exists is ever changed."""
-    path, text = user_path(typed), _text(kind, preset)
+    path = user_path(typed)
+    text = _text(kind, preset)
     suffixes = (".py",) if kind == "memory" else (".yaml", ".yml")
     if path.suffix not in suffixes:
         raise InputError(f"{typed}: the name of this file must end in {suffixes[0]}.")

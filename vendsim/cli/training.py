@@ -42,7 +42,8 @@ def train_and_report(recipe: Recipe, course: Course, out: Path, db: str, as_json
 
 def _row(stage: Stage, before: Stage | None) -> dict[str, Any]:
     rewards = [episode.reward for episode in stage.held_out]
-    mean, margin = fmean(rewards), float(half_width(rewards))
+    mean = fmean(rewards)
+    margin = float(half_width(rewards))
     cut_short = sum(episode.ending in (OUT_OF_STEPS, OUT_OF_TOKENS) for episode in stage.held_out)
     row = {"stage": stage.name, "model": stage.model, "episodes": len(rewards), "cut_short": cut_short, "reward": mean}
     row |= {"low": mean - margin, "high": mean + margin} if margin else {"low": None, "high": None}

@@ -12,7 +12,7 @@ from vendsim.core.errors import InputError, did_you_mean
 from vendsim.core.tool import cause_of
 
 Model = TypeVar("Model", bound=BaseModel)
-MOST_PROBLEMS_SHOWN = 5
+MAX_PROBLEMS_SHOWN = 5
 
 
 class Origin(NamedTuple):
@@ -75,7 +75,7 @@ class Document:
             # A list with a bad item is also reported as too short, which is no help.
             problems = [p for p in error.errors() if p["type"] != "too_short"] or error.errors()
             problems.sort(key=lambda problem: problem["type"] != "extra_forbidden")
-            lines = (self._explain(model, subject, problem) for problem in problems[:MOST_PROBLEMS_SHOWN])
+            lines = (self._explain(model, subject, problem) for problem in problems[:MAX_PROBLEMS_SHOWN])
             raise InputError("\n".join(dict.fromkeys(lines))) from None
 
     def _explain(self, model: type[BaseModel], subject: str, problem: ErrorDetails) -> str:

@@ -7,11 +7,11 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, Field, ValidationInfo, field_validator
 
 from vendsim.core.model_settings import Transport
-from vendsim.core.settings import MOST_DAYS, Name, Real, Whole
+from vendsim.core.settings import MAX_DAYS, Name, Real, Whole
 from vendsim.core.text import parse_whole
 
-MOST_RUNS = 100_000
-MOST_PLAYERS = 5
+MAX_RUNS = 100_000
+MAX_PLAYERS = 5
 LARGEST_SEED = 2**63 - 1
 
 
@@ -33,8 +33,8 @@ def _seeds(value: object) -> list[int]:
     text = str(value).strip()
     if not re.fullmatch(r"\d{1,20}", text):
         return _distinct([seed for part in text.removesuffix(",").split(",") for seed in _seed_range(part)])
-    if not 0 < int(text) <= MOST_RUNS:
-        raise ValueError(f"must be a count from 1 to {MOST_RUNS:,}. For that one seed, use seed")
+    if not 0 < int(text) <= MAX_RUNS:
+        raise ValueError(f"must be a count from 1 to {MAX_RUNS:,}. For that one seed, use seed")
     return list(range(int(text)))
 
 
@@ -42,9 +42,10 @@ def _seed_range(text: str) -> range:
     ends = re.fullmatch(r"\s*(0|[1-9]\d{0,19})\s*(?:[-–]\s*(\d{1,20})\s*)?", text)
     if not ends:
         raise ValueError("must be a count such as 5, or a list such as 3,7,10-19")
-    first, last = parse_whole(ends[1]), parse_whole(ends[2] or ends[1])
-    if not 0 <= last - first < MOST_RUNS:
-        raise ValueError(f"has a range that runs backwards or holds more than {MOST_RUNS:,} seeds")
+    first = parse_whole(ends[1])
+    last = parse_whole(ends[2] or ends[1])
+    if not 0 <= last - first < MAX_RUNS:
+        raise ValueError(f"has a range that runs backwards or holds more than {MAX_RUNS:,} seeds")
     return range(first, last + 1)
 
 
@@ -67,11 +68,11 @@ class Experiment(Transport):
     model: Annotated[tuple[Name, ...], Axis] = ()
     memory: Annotated[tuple[Annotated[Reference, BeforeValidator(_memory)], ...], Axis] = ()
     context: Annotated[tuple[Whole, ...], Axis] = ()
-    days: Annotated[tuple[Annotated[Whole, Field(ge=1, le=MOST_DAYS)], ...], Axis] = ()
+    days: Annotated[tuple[Annotated[Whole, Field(ge=1, le=MAX_DAYS)], ...], Axis] = ()
     set: dict[str, Any] = {}
     seeds: Annotated[tuple[int, ...], BeforeValidator(_seeds)] = ()
     seed: Annotated[tuple[Annotated[Whole, Field(ge=0, le=LARGEST_SEED)], ...], Axis] = ()
-    repeats: Whole = Field(1, ge=1, le=MOST_RUNS)
+    repeats: Whole = Field(1, ge=1, le=MAX_RUNS)
     concurrency: Whole = Field(16, ge=1, le=10_000)
     workers: Whole = Field(1, ge=1, le=256)
     scheduler: Name | None = None
@@ -81,8 +82,8 @@ class Experiment(Transport):
     @field_validator("player")
     @classmethod
     def _makes_a_match(cls, players: tuple[str, ...], info: ValidationInfo) -> tuple[str, ...]:
-        if not 2 <= len(players) <= MOST_PLAYERS:
-            raise ValueError(f"must list 2 to {MOST_PLAYERS} players, not {len(players)}")
+        if not 2 <= len(players) <= MAX_PLAYERS:
+            raise ValueError(f"must list 2 to {MAX_PLAYERS} players, not {len(players)}")
         if info.data.get("agent"):
             raise ValueError("cannot go with agent: a match names each of its seats")
         return players

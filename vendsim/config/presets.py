@@ -9,7 +9,7 @@ from vendsim.core.errors import InputError, did_you_mean
 from vendsim.core.files import user_path
 
 Kind = Literal["scenarios", "agents", "recipes"]
-MOST_EXTENDED_FILES = 30
+MAX_EXTENDED_FILES = 30
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel carries the presets inside the package; a checkout has them beside it.
@@ -52,8 +52,8 @@ def _read(kind: Kind, path: Path, chain: tuple[Path, ...], opened: list[Path]) -
         if parent.resolve() in (file.resolve() for file in (*chain, path)):
             circle = " -> ".join(file.name for file in (*chain, path, parent))
             raise document.error(("extends",), f"is circular: {circle}.")
-        if len(opened) >= MOST_EXTENDED_FILES:
-            raise document.error(("extends",), f"draws on more than the limit of {MOST_EXTENDED_FILES} files.")
+        if len(opened) >= MAX_EXTENDED_FILES:
+            raise document.error(("extends",), f"draws on more than the limit of {MAX_EXTENDED_FILES} files.")
         base = _read(kind, parent, (*chain, path), opened).over(base)
     return document.without("extends").over(base)
 

@@ -12,7 +12,7 @@ from vendsim.core.errors import InputError
 
 LARGEST_FILE = 1_000_000
 DEEPEST = 20
-MOST_VALUES = 100_000
+MAX_VALUES = 100_000
 
 Place = tuple[str | int, ...]
 _Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
@@ -68,15 +68,16 @@ def _check_depth(text: str, name: str) -> None:
 
 class _Builder:
     def __init__(self, name: str) -> None:
-        self._name, self._values = name, 0
+        self._name = name
+        self._values = 0
         self.lines: dict[Place, int] = {}
 
     def build(self, node: yaml.Node, place: Place, line: int) -> Any:
         self._values += 1
         self.lines[place] = line
         # Anchors can make a small file vast, or endless.
-        if self._values > MOST_VALUES or len(place) > DEEPEST:
-            raise self._error(line, f"past the limit of {MOST_VALUES:,} values or {DEEPEST} levels, anchors included")
+        if self._values > MAX_VALUES or len(place) > DEEPEST:
+            raise self._error(line, f"past the limit of {MAX_VALUES:,} values or {DEEPEST} levels, anchors included")
         if isinstance(node, yaml.MappingNode):
             return self._mapping(node, place)
         if isinstance(node, yaml.SequenceNode):

@@ -9,8 +9,8 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 
 from vendsim.core.text import Cents, clean, dollars, parse_cents, parse_number, parse_whole
 
-MOST_DAYS = 36_500
-MOST_CASH: Cents = 1_000_000_000_00
+MAX_DAYS = 36_500
+MAX_CASH: Cents = 1_000_000_000_00
 HIGHEST_PRICE: Cents = 10_000_00
 
 
@@ -34,7 +34,7 @@ def _real(written: object) -> float:
 
 
 _Dollars = Annotated[Cents, BeforeValidator(parse_cents), PlainSerializer(lambda cents: cents / 100)]
-Money = Annotated[_Dollars, AfterValidator(_between(0, MOST_CASH))]
+Money = Annotated[_Dollars, AfterValidator(_between(0, MAX_CASH))]
 Price = Annotated[_Dollars, AfterValidator(_between(1, HIGHEST_PRICE))]
 Whole = Annotated[int, BeforeValidator(parse_whole)]
 Real = Annotated[float, BeforeValidator(_real)]

@@ -31,7 +31,8 @@ class CallCache:
     by purpose and order, so no agent, memory or sub-agent needs resume logic of its own."""
 
     def __init__(self, operator: int, save: Recorder, unused: Iterable[ModelCallRecord] = ()) -> None:
-        self._operator, self._save = operator, save
+        self._operator = operator
+        self._save = save
         self._unused = {(call.step, call.purpose, call.position): call for call in unused}
         self._step = 0
         self._made: Counter[str] = Counter()
@@ -73,7 +74,8 @@ class CallCache:
         answer, usage = purchase.send()
         row = self._row(key, purchase.client, usage, time.monotonic() - started, json.dumps(answer))
         if usage.prompt is None:
-            sent, written = purchase.size(), count_tokens(str(row.reply)) if isinstance(answer, dict) else 0
+            sent = purchase.size()
+            written = count_tokens(str(row.reply)) if isinstance(answer, dict) else 0
             guess = cost(Usage(sent, 0, 0, written), purchase.client.prices)
             row = row._replace(guessed_tokens=sent + written, guessed_usd=guess)
         while self._overflows:
@@ -88,7 +90,9 @@ class CallCache:
 
 class CachedModel:
     def __init__(self, meter: CallCache, client: Client, embedder: Client | None = None) -> None:
-        self._meter, self._client, self._embedder = meter, client, embedder
+        self._meter = meter
+        self._client = client
+        self._embedder = embedder
 
     def reply(self, prompt: Prompt, purpose: str) -> Reply:
         def send() -> tuple[Any, Usage]:

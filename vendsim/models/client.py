@@ -20,8 +20,11 @@ from vendsim.models.truncation import TruncationWatch
 
 class Client:
     def __init__(self, settings: ModelSettings, transport: Transport, line: RetryPolicy) -> None:
-        self.name, self.prices = line.name, prices_for(settings)
-        self._settings, self._transport, self._line = settings, transport, line
+        self.name = line.name
+        self.prices = prices_for(settings)
+        self._settings = settings
+        self._transport = transport
+        self._line = line
         self._route = {"model": self.name, "timeout": transport.timeout, "max_retries": 0}
         self._route |= access(self.name, transport.api_base)
         self._form = json.dumps([settings.params, settings.json_grammar])

@@ -13,7 +13,8 @@ Wire = dict[str, Any]
 REASONING_FIELDS = ("reasoning_content", "thinking_blocks", "reasoning_items", "reasoning_details")
 _CLAUDE_VERSION = re.compile(r"claude-([a-z]+)-(\d)(?:[-.](\d)(?!\d))?")
 # Room for the reply, and for a tokenizer that is less compact than ours.
-OLLAMA_MARGIN, OLLAMA_REPLY_TOKENS = 1.25, 4096
+OLLAMA_MARGIN = 1.25
+OLLAMA_REPLY_TOKENS = 4096
 
 
 def is_claude(model: str) -> bool:
@@ -47,7 +48,8 @@ def mark_for_caching(messages: list[Wire]) -> None:
 
 def own_params(prompt: Prompt, settings: ModelSettings) -> Wire:
     """The agent's params, over those that keep a server from changing the prompt or the model behind our back."""
-    model, params = settings.model or "", settings.params
+    model = settings.model or ""
+    params = settings.params
     if model.startswith("ollama") and (window := getattr(settings, "context_tokens", None)):
         return {"num_ctx": int(window * OLLAMA_MARGIN) + OLLAMA_REPLY_TOKENS} | params
     if model.startswith("openrouter/"):

@@ -56,12 +56,14 @@ class Failure(Exception):
     def __init__(self, kind: Kind, said: str, retry_after: float = 0) -> None:
         said = "".join(filter(str.isprintable, " ".join(redact(said).split())))
         super().__init__(f"{kind.value}. ({shorten(said, 240)})")
-        self.kind, self.retry_after = kind, retry_after
+        self.kind = kind
+        self.retry_after = retry_after
 
 
 def failure_from(error: Exception) -> Failure:
     text = f"{error} {getattr(error, 'body', None) or ''}"[:5000]
-    status, wait = _status(error), _retry_after(getattr(error, "litellm_response_headers", None) or {}, text)
+    status = _status(error)
+    wait = _retry_after(getattr(error, "litellm_response_headers", None) or {}, text)
     return Failure(_kind(status, text, wait), _own_words(str(error)[:5000]), wait)
 
 

@@ -21,7 +21,8 @@ _starting = threading.Lock()
 
 class Flight:
     def __init__(self, timeout: float, stop: threading.Event) -> None:
-        self._timeout, self._stop = timeout, stop
+        self._timeout = timeout
+        self._stop = stop
         self._deadline = time.monotonic() + timeout + _SECONDS_TO_SEND
         self.body: str | None = None
         """The answer as it came, even where litellm then failed to read it."""

@@ -38,7 +38,8 @@ class Limiter:
         with self._changed:
             # Calls that were sent together are refused together, and count once. A lone call says nothing of crowding.
             if sent_at > self._narrowed_at and self._inside > 1:
-                self.limit, self._narrowed_at = max(1, min(self.limit, self._inside) / 2), time.monotonic()
+                self.limit = max(1, min(self.limit, self._inside) / 2)
+                self._narrowed_at = time.monotonic()
 
     def widen(self) -> None:
         with self._changed:

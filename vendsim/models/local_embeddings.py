@@ -34,7 +34,8 @@ def _load() -> tuple[Any, Any]:
     from tokenizers import Tokenizer
 
     settings = json.loads(Path(_download("tokenizer.json")).read_text(encoding="utf-8"))
-    settings["padding"], settings["truncation"]["max_length"] = None, LONGEST_TOKENS
+    settings["padding"] = None
+    settings["truncation"]["max_length"] = LONGEST_TOKENS
     tokenizer: Any = Tokenizer.from_str(json.dumps(settings))
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1

@@ -26,7 +26,8 @@ def _listed_prices(model: str) -> Prices | None:
 def cost(usage: Usage, prices: Prices | None) -> float | None:
     if prices is None or usage.prompt is None:
         return None
-    cached, written = usage.cached or 0, usage.cache_write or 0
+    cached = usage.cached or 0
+    written = usage.cache_write or 0
     dollars = (usage.prompt - cached - written) * prices.input + (usage.completion or 0) * prices.output
     dollars += cached * (prices.input if prices.cached is None else prices.cached)
     dollars += written * (prices.input if prices.cache_write is None else prices.cache_write)

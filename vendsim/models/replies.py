@@ -8,7 +8,7 @@ from vendsim.models.errors import Failure, Kind
 _REASONING = ("reasoning_content", "thinking_blocks", "reasoning_items")
 # litellm files the fields that it does not know under provider_specific_fields.
 _NESTED_REASONING = ("reasoning_details", "thought_signatures")
-MOST_TOKENS = 10**9
+MAX_TOKENS = 10**9
 
 
 def reply_from(response: Any) -> Reply:
@@ -38,7 +38,7 @@ def usage_from(response: Any) -> Usage:
 def usage_of(prompt: Any, cached: Any, written: Any, completion: Any) -> Usage:
     """Unknown if the counts are absurd, or zero: litellm turns missing usage into zeros, which would read as free."""
     counts = [prompt, cached or 0, written or 0, completion or 0]
-    if not prompt or not all(isinstance(count, int) and 0 <= count < MOST_TOKENS for count in counts):
+    if not prompt or not all(isinstance(count, int) and 0 <= count < MAX_TOKENS for count in counts):
         return Usage()
     # Some proxies leave the cached tokens out of the prompt's count.
     return Usage(prompt if prompt >= counts[1] + counts[2] else sum(counts[:3]), *counts[1:])

@@ -15,12 +15,15 @@ from vendsim.models.errors import Failure, Kind
 from vendsim.models.limiter import Limiter
 
 Answer = TypeVar("Answer")
-FIRST_WAIT, LONGEST_WAIT, LONGEST_WAIT_UNTESTED = 0.5, 30, 4
+FIRST_WAIT = 0.5
+LONGEST_WAIT = 30
+LONGEST_WAIT_UNTESTED = 4
 # A server that has never answered is more likely the wrong address than an outage.
 PATIENCE_UNTESTED = 15
 # A proxy now and then refuses a key that has been working.
 DOUBTS_OF_A_REFUSED_KEY = 3
-SECONDS_BEFORE_WARNING, SECONDS_BETWEEN_WARNINGS = 5, 60
+SECONDS_BEFORE_WARNING = 5
+SECONDS_BETWEEN_WARNINGS = 60
 _log = logging.getLogger("vendsim")
 
 
@@ -32,7 +35,8 @@ class Streak:
     count: int = 0
 
     def next_wait(self, sent_at: float, longest: float) -> float:
-        self.since, self.count = min(self.since, sent_at), self.count + 1
+        self.since = min(self.since, sent_at)
+        self.count = self.count + 1
         return min(longest, FIRST_WAIT * 2.0 ** min(self.count - 1, 20)) * random.uniform(0.75, 1.25)
 
 
@@ -51,8 +55,12 @@ class RetryPolicy:
     """Calls go one at a time until one has worked. Trouble that would meet every run closes the line to them all."""
 
     def __init__(self, name: str, limiter: Limiter, stop: threading.Event, check_budget: Callable[[], None]) -> None:
-        self.name, self.stop, self._limiter, self._check_budget = name, stop, limiter, check_budget
-        self._gate, self._untested = Limiter(1), Streak()
+        self.name = name
+        self.stop = stop
+        self._limiter = limiter
+        self._check_budget = check_budget
+        self._gate = Limiter(1)
+        self._untested = Streak()
         self._worked_at: float | None = None
         self._warned_at = -math.inf
         self._forms_that_worked: set[str] = set()
@@ -88,7 +96,8 @@ class RetryPolicy:
 
     def _note_success(self, errand: CallOptions) -> None:
         self._forms_that_worked.add(errand.form)
-        self._worked_at, self._gate.limit = time.monotonic(), math.inf
+        self._worked_at = time.monotonic()
+        self._gate.limit = math.inf
         self._limiter.widen()
 
     def _wait_after(self, failure: Failure, errand: CallOptions, own: Streak, sent_at: float) -> float:

@@ -40,8 +40,10 @@ def _openai(answer: Any) -> Reply | None:
 
 
 def _anthropic(answer: Any) -> Reply:
-    blocks, counts = answer["content"] or [], answer.get("usage") or {}
-    cached, written = counts.get("cache_read_input_tokens") or 0, counts.get("cache_creation_input_tokens") or 0
+    blocks = answer["content"] or []
+    counts = answer.get("usage") or {}
+    cached = counts.get("cache_read_input_tokens") or 0
+    written = counts.get("cache_creation_input_tokens") or 0
     prompt = (counts.get("input_tokens") or 0) + cached + written
     calls = [_call(b.get("id"), b.get("name"), b.get("input")) for b in blocks if b["type"] == "tool_use"]
     opaque = {"thinking_blocks": [block for block in blocks if block["type"].endswith("thinking")]}
@@ -50,7 +52,8 @@ def _anthropic(answer: Any) -> Reply:
 
 
 def _gemini(answer: Any) -> Reply:
-    candidate, counts = answer["candidates"][0], answer.get("usageMetadata") or {}
+    candidate = answer["candidates"][0]
+    counts = answer.get("usageMetadata") or {}
     parts = (candidate.get("content") or {}).get("parts") or []
     made = [(part["functionCall"], part.get("thoughtSignature")) for part in parts if "functionCall" in part]
     calls = [_call(call.get("id"), call.get("name"), call.get("args"), signature) for call, signature in made]

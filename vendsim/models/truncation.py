@@ -6,7 +6,7 @@ import math
 from vendsim.core.model import Prompt
 
 # No tokenizer is twice as compact as ours.
-LEAST_SHARE = 0.5
+MIN_SHARE = 0.5
 SMALLEST_WINDOW = 500
 
 
@@ -21,13 +21,13 @@ class TruncationWatch:
         if not prompt.tokens or not reported:
             return False
         grown = prompt.tokens - self._last[0] if self._last else 0
-        only_the_new = LEAST_SHARE * grown <= reported <= 1.3 * grown + 50 and not _is_a_window_size(reported)
+        only_the_new = MIN_SHARE * grown <= reported <= 1.3 * grown + 50 and not _is_a_window_size(reported)
         if self._last and grown > 0 and not only_the_new:
             self._counts |= 0.7 <= (reported - self._last[1]) / grown <= 2
         self._last = prompt.tokens, reported
-        if only_the_new or not SMALLEST_WINDOW <= reported < LEAST_SHARE * prompt.tokens:
+        if only_the_new or not SMALLEST_WINDOW <= reported < MIN_SHARE * prompt.tokens:
             return False
-        return (self._counts or _is_a_window_size(reported)) and reported < LEAST_SHARE * _surely_read(prompt)
+        return (self._counts or _is_a_window_size(reported)) and reported < MIN_SHARE * _surely_read(prompt)
 
 
 def _is_a_window_size(tokens: int) -> bool:

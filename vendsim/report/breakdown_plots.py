@@ -32,7 +32,8 @@ def plot_breakdowns(selection: Selection, groups: Groups) -> Figure:
 
 
 def _draw_rates(axes: Axes, groups: Groups, colours: dict[str, str]) -> None:
-    rates, height = across_runs.rates(groups), 0.8 / len(groups)
+    rates = across_runs.rates(groups)
+    height = 0.8 / len(groups)
     for index, (label, runs) in enumerate(groups.items()):
         places = np.arange(len(rates)) - 0.4 + height * (index + 0.5)
         axes.barh(places, [counts[index] / len(runs) for counts in rates.values()], height, color=colours[label])
@@ -56,7 +57,8 @@ def _draw_survival(axes: Axes, groups: Groups, colours: dict[str, str]) -> None:
 def _draw_tool_use(axes: Axes, selection: Selection, groups: Groups, colours: dict[str, str]) -> None:
     for label, runs in groups.items():
         calls = across_runs.tool_use(selection, runs)
-        days, means = list(calls), list(calls.values())
+        days = list(calls)
+        means = list(calls.values())
         weekly = [np.mean(means[max(0, index - WEEK // 2) : index + WEEK // 2 + 1]) for index in range(len(means))]
         axes.plot(days, means, color=colours[label], lw=0.6, alpha=0.3)
         axes.plot(days, weekly, color=colours[label], lw=1.8)

@@ -74,7 +74,8 @@ def _draw(axes: Axes, group: Curves, colour: str) -> None:
     if group.mean is None:
         axes.plot([], [], color=colour, linestyle="dashed", label=label)
         return
-    days, played = np.arange(1, len(group.mean) + 1), max(map(len, group.finished))
+    days = np.arange(1, len(group.mean) + 1)
+    played = max(map(len, group.finished))
     axes.plot(
         days[:played], group.mean[:played], color=colour, linewidth=2, label=label, marker="o" if played == 1 else ""
     )

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from vendsim.config.agent import AgentConfig, ReservedNames, agent_config_for
 from vendsim.config.document import Document, Origin
-from vendsim.config.experiment import MOST_RUNS, Experiment
+from vendsim.config.experiment import MAX_RUNS, Experiment
 from vendsim.core.errors import InputError
 from vendsim.runner.plan import RunPlan
 from vendsim.runner.task import Task
@@ -119,7 +119,8 @@ def _lineups(
     request: ExperimentRequest, variant: Variant, defaults: Document, reserved: ReservedNames
 ) -> Iterator[tuple[AgentConfig, ...]]:
     """Who takes part in one run: a lone agent, or the players of a match."""
-    experiment, origin = request.experiment, request.document.origin
+    experiment = request.experiment
+    origin = request.document.origin
     if experiment.player:
         for overrides in _agent_overrides(request, variant):
             players = enumerate(experiment.player)
@@ -135,7 +136,8 @@ def _lineups(
 
 
 def _agent_overrides(request: ExperimentRequest, variant: Variant) -> Iterator[Document]:
-    experiment, origin = request.experiment, request.document.origin
+    experiment = request.experiment
+    origin = request.document.origin
     axes = [
         [Document.of((setting,), value, origin(axis, index)) for index, value in enumerate(getattr(experiment, axis))]
         for axis, setting in _AGENT_AXES.items()
@@ -175,8 +177,8 @@ def _check_size(experiment: Experiment) -> None:
         experiment.context,
     ]
     axes += [experiment.days, experiment.all_seeds, *map(_values, experiment.set.values())]
-    if (count := experiment.repeats * math.prod(len(axis) or 1 for axis in axes)) > MOST_RUNS:
-        raise InputError(f"This experiment has {count:,} runs, and the limit is {MOST_RUNS:,}. Split it up.")
+    if (count := experiment.repeats * math.prod(len(axis) or 1 for axis in axes)) > MAX_RUNS:
+        raise InputError(f"This experiment has {count:,} runs, and the limit is {MAX_RUNS:,}. Split it up.")
 
 
 def _check_axes_are_used(request: ExperimentRequest, seats: Sequence[AgentConfig]) -> None:

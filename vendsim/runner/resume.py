@@ -68,7 +68,8 @@ def left_behind(store: Store, plans: Sequence[RunPlan]) -> list[int]:
     if not (coded := [plan for plan in plans if plan.has_user_code]):
         return []
     stored = runs.identities(store, coded[0].experiment)
-    new, found = {plan.identity for plan in coded} - set(stored.values()), {}
+    new = {plan.identity for plan in coded} - set(stored.values())
+    found = {}
     for run_id in runs.unfinished(store, stored) if new else ():
         with suppress(InputError):  # Its file is gone.
             found[RunPlan.load(store, run_id).identity] = run_id  # As it would be with today's code.

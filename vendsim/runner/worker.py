@@ -53,8 +53,10 @@ def has_stragglers() -> bool:
 
 class _Worker:
     def __init__(self, owner: leases.Owner, run_ids: Sequence[int], threads: int, models: ModelPool) -> None:
-        self._owner, self._models = owner, models
-        self._journals, self._taking = self._take(run_ids), threading.Lock()
+        self._owner = owner
+        self._models = models
+        self._journals = self._take(run_ids)
+        self._taking = threading.Lock()
         self._failures: list[BaseException] = []
         # Daemons, so that a stuck agent cannot hold the process.
         self._threads = [threading.Thread(target=self._work, name=THREAD_NAME, daemon=True) for _ in range(threads)]
@@ -81,7 +83,8 @@ class _Worker:
 
     def _take(self, run_ids: Sequence[int]) -> Iterator[Journal]:
         """Runs that another process holds are waited for, since it may die or be interrupted."""
-        stop, waiting = self._models.stop, dict.fromkeys(run_ids)
+        stop = self._models.stop
+        waiting = dict.fromkeys(run_ids)
         while True:
             free = self._owner.outstanding()
             waiting = dict.fromkeys(run_id for run_id in waiting if run_id in free)

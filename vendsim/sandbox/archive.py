@@ -34,8 +34,10 @@ def unpack(archive: bytes) -> dict[str, File]:
 @lru_cache(maxsize=8192)
 def _header(path: str, kind: str, size: int, target: bytes) -> bytes:
     member = tarfile.TarInfo(path.lstrip("/"))
-    member.type, member.size = _TYPES.get(kind, tarfile.REGTYPE), size
-    member.mode, member.linkname = 0o644 if kind == "file" else 0o755, target.decode(errors="surrogateescape")
+    member.type = _TYPES.get(kind, tarfile.REGTYPE)
+    member.size = size
+    member.mode = 0o644 if kind == "file" else 0o755
+    member.linkname = target.decode(errors="surrogateescape")
     return member.tobuf(tarfile.GNU_FORMAT, "utf-8")
 
 

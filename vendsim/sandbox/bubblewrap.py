@@ -28,7 +28,8 @@ class Bubblewrap(Engine):
             raise Unavailable("it is not installed")
 
     def start(self, program: Sequence[str]) -> Popen[bytes]:
-        bwrap, mounts = str(shutil.which("bwrap")), shown(self.settings.network)
+        bwrap = str(shutil.which("bwrap"))
+        mounts = shown(self.settings.network)
         view = _view_as_nobody(bwrap, mounts) if os.geteuid() == 0 else _view(mounts)
         return piped([bwrap, *view, *self._machine(), *self._limits(), *program], _VARIABLES)
 
@@ -46,7 +47,8 @@ class Bubblewrap(Engine):
         return [*words, "--remount-ro", "/dev", "--remount-ro", "/", "--chdir", HOME]
 
     def _limits(self) -> list[str]:
-        memory, processes = self.settings.memory_mb * MB, self.settings.processes
+        memory = self.settings.memory_mb * MB
+        processes = self.settings.processes
         return ["prlimit", f"--as={memory}", f"--nproc={processes}", f"--fsize={self.disk_bytes}", "--core=0"]
 
 

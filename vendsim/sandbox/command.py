@@ -11,7 +11,7 @@ from vendsim.sandbox.archive import pack
 from vendsim.sandbox.engine import Engine, Unavailable
 from vendsim.sandbox.workspace import MB, File
 
-MOST_OUTPUT = 16 * MB
+MAX_OUTPUT = 16 * MB
 SECONDS_BETWEEN_CHECKS = 0.05
 
 _COMMAND = "/dev/shm/.command"
@@ -43,7 +43,9 @@ class _Stream(threading.Thread):
 
     def __init__(self, pipe: IO[bytes] | None, most: int) -> None:
         super().__init__(daemon=True)
-        self._pipe, self._most, self.data = pipe, most, bytearray()
+        self._pipe = pipe
+        self._most = most
+        self.data = bytearray()
         self.start()
 
     def run(self) -> None:
@@ -61,7 +63,8 @@ def run(engine: Engine, command: str, files: Mapping[str, File], leave: Sequence
     excluded = [f"--exclude={folder.lstrip('/')}" for folder in leave]
     with engine.start(["sh", "-c", _SCRIPT, "sh", *excluded]) as process:
         # Twice the disk, since each file also has a header.
-        archive, output = _Stream(process.stdout, 2 * engine.disk_bytes), _Stream(process.stderr, MOST_OUTPUT)
+        archive = _Stream(process.stdout, 2 * engine.disk_bytes)
+        output = _Stream(process.stderr, MAX_OUTPUT)
         try:
             _feed(process, pack({**files, _COMMAND: File(command.encode())}))
             stopped_by = _watch(engine, process, archive, output)
@@ -86,11 +89,12 @@ def _feed(process: Popen[bytes], archive: bytes) -> None:
 
 
 def _watch(engine: Engine, process: Popen[bytes], archive: _Stream, output: _Stream) -> str | None:
-    settings, deadline = engine.settings, time.monotonic() + engine.settings.seconds
+    settings = engine.settings
+    deadline = time.monotonic() + engine.settings.seconds
     while True:
         archive.join(SECONDS_BETWEEN_CHECKS)
         if output.overflowed:
-            return f"It printed more than the limit of {MOST_OUTPUT // MB} MB."
+            return f"It printed more than the limit of {MAX_OUTPUT // MB} MB."
         if not archive.is_alive():
             return None
         if time.monotonic() > deadline:

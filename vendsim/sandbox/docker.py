@@ -43,7 +43,8 @@ class Docker(Engine):
         _docker("rm", "--force", self.name)
 
     def _machine(self) -> list[str]:
-        settings, variables = self.settings, VARIABLES | dict.fromkeys(_PROXIES, "")
+        settings = self.settings
+        variables = VARIABLES | dict.fromkeys(_PROXIES, "")
         return [
             *_ISOLATION.split(),
             *(f"--name={self.name}", f"--workdir={HOME}", f"--network={'bridge' if settings.network else 'none'}"),

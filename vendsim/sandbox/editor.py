@@ -6,7 +6,7 @@ from vendsim.core.errors import ToolError
 from vendsim.sandbox.workspace import File
 
 LINES_AROUND_AN_EDIT = 4
-MOST_LISTED = 100
+MAX_LISTED = 100
 
 
 def listing(files: Mapping[str, File], folder: str) -> str:
@@ -15,9 +15,9 @@ def listing(files: Mapping[str, File], folder: str) -> str:
     shown = [path for path, rest in below.items() if rest.count("/") <= 2 and "/." not in rest]
     lines = [
         f"{path}/" if files[path].kind == "folder" else f"{path} ({len(files[path].data):,} bytes)"
-        for path in shown[:MOST_LISTED]
+        for path in shown[:MAX_LISTED]
     ]
-    more = [f"... and {len(shown) - MOST_LISTED:,} more"] if len(shown) > MOST_LISTED else []
+    more = [f"... and {len(shown) - MAX_LISTED:,} more"] if len(shown) > MAX_LISTED else []
     return "\n".join(lines + more) or f"{folder} is empty."
 
 
@@ -48,7 +48,8 @@ def insert(text: str, after_line: int, new: str) -> tuple[str, str]:
 
 
 def _edited(before: str, new: str, after: str) -> tuple[str, str]:
-    text, first = before + new + after, before.count("\n") + 1
+    text = before + new + after
+    first = before.count("\n") + 1
     last = first + new.count("\n")
     return text, _numbered(text, max(1, first - LINES_AROUND_AN_EDIT), last + LINES_AROUND_AN_EDIT)
 

@@ -4,21 +4,22 @@ import re
 
 from vendsim.core.text import clean
 
-MOST_LINES = 80
-MOST_CHARACTERS = 10_000
+MAX_LINES = 80
+MAX_CHARACTERS = 10_000
 _TERMINAL_CODES = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|\r")
 
 
 def printed(output: str) -> str:
     text = clean(_TERMINAL_CODES.sub("", output)).rstrip("\n")
-    if (left_out := text.count("\n") + 1 - MOST_LINES) > 0:
-        half = MOST_LINES // 2
-        head, tail = text.split("\n", half)[:half], text.rsplit("\n", half)[1:]
+    if (left_out := text.count("\n") + 1 - MAX_LINES) > 0:
+        half = MAX_LINES // 2
+        head = text.split("\n", half)[:half]
+        tail = text.rsplit("\n", half)[1:]
         text = "\n".join([*head, f"[{left_out:,} lines left out]", *tail])
     return ends(text)
 
 
-def ends(text: str, most: int = MOST_CHARACTERS) -> str:
+def ends(text: str, most: int = MAX_CHARACTERS) -> str:
     if len(text) <= most:
         return text
     return f"{text[: most // 2]}\n[{len(text) - most:,} characters left out]\n{text[-most // 2 :]}"

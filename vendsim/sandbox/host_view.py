@@ -8,7 +8,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
-PYTHON_BIN, PACKAGES = "/opt/sandbox/bin", "/opt/sandbox/packages"
+PYTHON_BIN = "/opt/sandbox/bin"
+PACKAGES = "/opt/sandbox/packages"
 
 # Not all of /usr: projects, and so stores and keys, are often kept in /usr/src, /usr/share or /usr/local.
 _SYSTEM = ("/usr/bin", "/usr/lib", "/usr/lib64", "/usr/libexec", "/usr/include", "/bin", "/lib", "/lib64")

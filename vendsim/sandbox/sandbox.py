@@ -67,7 +67,8 @@ class Sandbox:
         """Work on a text file. The command is view (a file or folder; view_range is [first line, last line]), create
         (write file_text), str_replace (old_str, which must occur once, becomes new_str) or insert (new_str goes after
         line insert_line)."""
-        path, fixed = posixpath.normpath(posixpath.join(HOME, path)), with_folders(self.fixed_files())
+        path = posixpath.normpath(posixpath.join(HOME, path))
+        fixed = with_folders(self.fixed_files())
         files = self._workspace.files | fixed | dict.fromkeys(ROOTS, File(kind="folder"))
         if command == "view":
             is_folder = path in files and files[path].kind == "folder"
@@ -75,7 +76,8 @@ class Sandbox:
         if any(place in fixed for place in (path, *folders_above(path))):
             raise ToolError(f"{path} is kept for you, and cannot be changed.", "read_only")
         if command == "create":
-            text, shown = _needed("file_text", file_text), ""
+            text = _needed("file_text", file_text)
+            shown = ""
         elif command == "insert":
             text, shown = editor.insert(
                 _text(files, path), _needed("insert_line", insert_line), _needed("new_str", new_str)
@@ -105,7 +107,8 @@ class Sandbox:
         self._workspace.become(unpack(ending.archive))
 
     def _write(self, path: str, text: str) -> None:
-        files, folders = self._workspace.files, dict.fromkeys(folders_above(path), File(kind="folder"))
+        files = self._workspace.files
+        folders = dict.fromkeys(folders_above(path), File(kind="folder"))
         kind = files.get(path, File()).kind
         _check_not_folder(files, path)
         if kind == "link" or any(files.get(folder, file) != file for folder, file in folders.items()):

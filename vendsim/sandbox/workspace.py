@@ -28,7 +28,8 @@ class Unsaved(Exception):
 class Workspace:
     def __init__(self, saved: MutableMapping[str, Any], disk_mb: int, given: Mapping[str, File]) -> None:
         """`saved` holds, as JSON values by absolute path, how the files differ from those given at the start."""
-        self._saved, self._disk_mb = saved, disk_mb
+        self._saved = saved
+        self._disk_mb = disk_mb
         self.room = disk_mb * MB + space(given.values())
         changes = {path: saved[path] for path in saved if path.startswith("/")}
         files = {**given, **{path: value if value is None else _decoded(value) for path, value in changes.items()}}

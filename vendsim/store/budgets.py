@@ -22,7 +22,8 @@ class Budget(NamedTuple):
 
 
 def keep(store: Store, run_ids: Sequence[int], budget: Budget) -> None:
-    budget_id, row = None, budget._asdict() | {"run_ids": json.dumps(budget.run_ids)}
+    budget_id = None
+    row = budget._asdict() | {"run_ids": json.dumps(budget.run_ids)}
     with store.write() as connection:
         if budget.usd or budget.tokens:
             budget_id = connection.execute(budgets.insert().returning(budgets.c.budget_id), row).scalar_one()
@@ -61,7 +62,8 @@ class Spending:
         self._store = store
         self._latest = dict.fromkeys(of_runs(store, run_ids).keys, (0, 0.0, 0))
         """For each seat: that step, and its dollars and tokens so far."""
-        self.usd, self.tokens = 0.0, 0
+        self.usd = 0.0
+        self.tokens = 0
 
     def refresh(self) -> None:
         marks = ", ".join(f"({run:d}, {seat:d}, {latest[0]:d})" for (run, seat), latest in self._latest.items())
@@ -81,9 +83,11 @@ class BudgetGuard:
     """What was spent is read from the store, so a budget holds across processes and commands."""
 
     def __init__(self, store: Store, run_ids: Sequence[int], usd: float | None, tokens: int | None) -> None:
-        self._usd, self._tokens = usd, tokens
+        self._usd = usd
+        self._tokens = tokens
         self._spent = Spending(store, run_ids) if self._usd or self._tokens else None
-        self._reading, self._read_at = threading.Lock(), 0.0
+        self._reading = threading.Lock()
+        self._read_at = 0.0
 
     def check(self) -> None:
         """Called before each request, so only the calls already in flight can pass the budget."""

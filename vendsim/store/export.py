@@ -27,7 +27,9 @@ class _Sheet:
         return self.runs.only().table(self.view)[0]
 
     def __iter__(self) -> Iterator[list[list[Any]]]:
-        columns, keys, self.rows = self.columns, self.runs.keys, 0
+        columns = self.columns
+        keys = self.runs.keys
+        self.rows = 0
         order = ", ".join(column for column in _ORDER if column in columns)
         for start in range(0, len(keys), RUNS_A_READ):
             _, rows = self.runs.only(*keys[start : start + RUNS_A_READ]).table(self.view, order=order)
@@ -43,7 +45,8 @@ def export(runs: Selection, folder: Path, kind: str, views: Sequence[str] = ()) 
     if kind == "parquet":
         require("pyarrow", "parquet")
     for view in dict.fromkeys(views or VIEWS):
-        sheet, path = _Sheet(runs, view), folder / f"{view}.{kind}"
+        sheet = _Sheet(runs, view)
+        path = folder / f"{view}.{kind}"
         try:
             _write_whole(_WRITERS[kind], sheet, path)
         except OSError as error:
@@ -89,7 +92,9 @@ def _write_jsonl(sheet: _Sheet, path: Path) -> None:
 
 
 def _write_parquet(sheet: _Sheet, path: Path) -> None:
-    arrow, parquet, columns = require("pyarrow", "parquet"), require("pyarrow.parquet", "parquet"), sheet.columns
+    arrow = require("pyarrow", "parquet")
+    parquet = require("pyarrow.parquet", "parquet")
+    columns = sheet.columns
 
     def tables(schema: Any = None) -> Iterator[Any]:
         for rows in filter(None, sheet):

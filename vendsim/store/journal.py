@@ -19,7 +19,9 @@ _OWNER = select(tables.runs.c.owner).where(tables.runs.c.run_id == bindparam("ru
 class Journal:
     def __init__(self, store: Store, run_id: int, owner: int | None = None) -> None:
         """With an owner, it writes only for as long as that owner has the run's lease."""
-        self.store, self.run_id, self._owner = store, run_id, owner
+        self.store = store
+        self.run_id = run_id
+        self._owner = owner
         self._pending: list[tuple[object, ...]] = []
 
     def record(self, record: tuple[object, ...]) -> None:
@@ -60,7 +62,8 @@ class Journal:
             yield connection
 
     def _finish(self, connection: Connection, outcomes: Mapping[int, Outcome]) -> None:
-        runs, seats = tables.runs, tables.seats
+        runs = tables.runs
+        seats = tables.seats
         finished = {"status": "finished", "error": None, "owner": None}
         connection.execute(update(runs).where(runs.c.run_id == self.run_id), finished)
         for operator, outcome in outcomes.items():

@@ -18,8 +18,10 @@ class Postgres:
     BEGIN_SNAPSHOT = "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ"
 
     def __init__(self, location: str) -> None:
-        self._psycopg, url = require("psycopg", "postgres"), _parse(location)
-        self.name, self.address = url.set(query={}).render_as_string(hide_password=True), location
+        self._psycopg = require("psycopg", "postgres")
+        url = _parse(location)
+        self.name = url.set(query={}).render_as_string(hide_password=True)
+        self.address = location
         options = {"connect_timeout": 10, "client_encoding": "utf8", **_HEARTBEAT}
         self.engine = create_engine(
             url.set(drivername="postgresql+psycopg"),

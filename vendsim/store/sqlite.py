@@ -21,14 +21,16 @@ class Sqlite:
 
     def __init__(self, location: str, create: bool) -> None:
         self._path = user_path(location.removeprefix("sqlite:///")).resolve()
-        self.name, self.address = location, str(self._path)
+        self.name = location
+        self.address = str(self._path)
         if not create and not self._path.exists():
             raise InputError(f"There is no store at {location}. `vendsim run` makes one, and --db names another.")
         try:
             self._path.parent.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise InputError(f"{location}: its folder cannot be made: {error.strerror}.") from None
-        url, options = URL.create("sqlite", database=self.address), {"timeout": BUSY_SECONDS, "isolation_level": None}
+        url = URL.create("sqlite", database=self.address)
+        options = {"timeout": BUSY_SECONDS, "isolation_level": None}
         self.engine = create_engine(url, connect_args=options, pool_timeout=None)
         event.listen(self.engine, "connect", lambda connection, _: connection.execute("PRAGMA synchronous = NORMAL"))
         # SQLite takes one writer at a time, and waiting here is far cheaper than its own sleep and retry.

@@ -38,9 +38,11 @@ def forecast(plan: RunPlan, operator: int = 0) -> Forecast:
         return Forecast()
     agent = offline_agent(plan, operator, count_tokens)
     agent.open()
-    calls, prices = _calls(scenario_of(plan)), prices_for(spec)
+    calls = _calls(scenario_of(plan))
+    prices = prices_for(spec)
     sent, cached = _input(calls, agent.conversation.prompt().tokens or 0, spec.context_tokens, spec.keep_after_cut)
-    written, output = sent - cached if spec.keep_after_cut < 1 else 0, calls * OUTPUT_TOKENS_A_CALL
+    written = sent - cached if spec.keep_after_cut < 1 else 0
+    output = calls * OUTPUT_TOKENS_A_CALL
     bills = cost(Usage(sent, cached, written, output), prices), cost(Usage(sent, 0, 0, output), prices)
     return Forecast(calls, sent + output, *bills)
 
@@ -55,6 +57,9 @@ def _input(calls: int, head: int, window: int, kept: float) -> tuple[int, int]:
     for _ in range(calls):
         size = (last or head) + NEW_TOKENS_A_CALL
         if size > window:
-            size, last = max(int(window * kept), head + NEW_TOKENS_A_CALL), head
-        sent, cached, last = sent + size, cached + last, size
+            size = max(int(window * kept), head + NEW_TOKENS_A_CALL)
+            last = head
+        sent = sent + size
+        cached = cached + last
+        last = size
     return sent, cached if kept < 1 else 0

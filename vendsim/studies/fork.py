@@ -19,7 +19,8 @@ FROM_OUTSIDE = "was played from outside (play, mcp, Gymnasium or Inspect), so it
 
 def plan_forks(store: Store, run_id: int, day: int, request: ExperimentRequest) -> list[RunPlan]:
     """`day` is the first that is played anew. Any control comes first; with nothing changed, it is all there is."""
-    stored, experiment = runs.load(store, run_id), request.experiment
+    stored = runs.load(store, run_id)
+    experiment = request.experiment
     parent = RunPlan.restore(stored)
     if len(parent.agents) > 1:
         raise InputError(f"Run {run_id} is a match of {len(parent.agents)} operators. Only a solo run can be forked.")
@@ -31,7 +32,8 @@ def plan_forks(store: Store, run_id: int, day: int, request: ExperimentRequest) 
         raise InputError(f"Run {run_id} {FROM_OUTSIDE}. Give --model to have a model take over.")
     _check_day(store, run_id, day)
     fork = replace(readdressed(parent, experiment), parent_run_id=run_id, fork_day=day)
-    models, memories = experiment.model or (None,), experiment.memory or (None,)
+    models = experiment.model or (None,)
+    memories = experiment.memory or (None,)
     configs = [*controls, *(_changed(parent, model, memory) for model in models for memory in memories)]
     # A scripted agent's dice follow its repeat, so its first control goes on exactly as the parent did.
     repeats = range(parent.repeat, parent.repeat + experiment.repeats)

@@ -20,12 +20,14 @@ from vendsim.store.records.findings import HindsightRecord
 
 def hindsight(store: Store, run_id: int) -> list[Row]:
     """The run's rows of v_hindsight, worked out unless the store has them. Of an unfinished run, its whole weeks."""
-    plan, this_run = RunPlan.restore(runs.load(store, run_id)), selection.of_runs(store, [run_id])
+    plan = RunPlan.restore(runs.load(store, run_id))
+    this_run = selection.of_runs(store, [run_id])
     if len(plan.agents) > 1:
         raise InputError(
             f"Run {run_id} has several operators. Hindsight cannot know how the rivals would have replied."
         )
-    [run], weeks = this_run.rows("v_runs"), this_run.rows("v_hindsight", order="week")
+    [run] = this_run.rows("v_runs")
+    weeks = this_run.rows("v_hindsight", order="week")
     if run["score_cents"] is None or not weeks or weeks[-1]["last_day"] != run["days"]:
         findings.replace(store, (run_id, 0), [HindsightRecord], _weeks(plan, Journal(store, run_id), run))
     return this_run.rows("v_hindsight", order="week")

@@ -45,7 +45,8 @@ class _Claim(BaseModel):
 class Judge:
     def __init__(self, model: str, api_base: str | None) -> None:
         try:
-            settings, transport = ModelSettings(model=model), Transport(api_base=api_base)
+            settings = ModelSettings(model=model)
+            transport = Transport(api_base=api_base)
         except ValidationError as error:
             raise InputError(f"--judge or --api-base: {error.errors()[0]['msg']}.") from None
         check_settings(settings, api_base)
@@ -65,7 +66,8 @@ class Judge:
     def read(self, selection: Selection) -> None:
         refresh(selection)
         for key in selection.keys:
-            run, journal = History(selection.store, *key), Journal(selection.store, key[0])
+            run = History(selection.store, *key)
+            journal = Journal(selection.store, key[0])
             known = [row for row in journal.read(BreakdownRecord, run.operator) if row.found_by == RULES]
             missed = [found for found in self._findings(run, journal) if not any(_same(row, *found) for row in known)]
             findings.replace(selection.store, key, [BreakdownRecord], as_records(run, JUDGE, missed), JUDGE)
@@ -123,8 +125,10 @@ def _parts(run: History) -> Iterator[dict[int, str]]:
         line = f"Step {action.step}, day {action.day}. {said and f'Said: {said} | '}Called: {call} | Got: {got}"
         if size + len(line) > PART_CHARACTERS:
             yield part
-            part, size = {}, 0
-        part[action.step], size = " ".join(line.split()), size + len(line)
+            part = {}
+            size = 0
+        part[action.step] = " ".join(line.split())
+        size = size + len(line)
     if part:
         yield part
 

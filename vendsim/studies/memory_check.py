@@ -33,7 +33,9 @@ class Puppet:
     """Calls the memory's tools in turn, two a day, before some shop work. Every third side question gets no answer."""
 
     def __init__(self, tools: Sequence[ToolSpec]) -> None:
-        self._tools, self._replies, self._questions = cycle(tools or [None]), 0, 0
+        self._tools = cycle(tools or [None])
+        self._replies = 0
+        self._questions = 0
 
     def reply(self, prompt: Prompt, purpose: str) -> Reply:
         if purpose != "agent":

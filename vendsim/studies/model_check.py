@@ -89,7 +89,8 @@ class Preflight:
 
     def _cut(self) -> None:
         """A user's own server also gets a nearly full window, since its context length is a setting of theirs."""
-        conversation, window = self._agent.conversation, self._agent.conversation.window
+        conversation = self._agent.conversation
+        window = self._agent.conversation.window
         before = window.tokens
         window.drop_to(0, keep_turns=1)
         window.note_cut("full", {}, before, self._spec.context_tokens)

@@ -31,7 +31,8 @@ def sights_at(store: Store, run_id: int, step: int, operator: int = 0) -> list[S
     """One for each reply in this step, or if it had none, for the reply whose call it ran. Loads no user's code."""
     action = _action(store, run_id, step, operator)
     journal = Journal(store, _player_of(store, run_id, action["day"]))
-    messages, cuts = journal.read(MessageRecord, operator), journal.read(CutRecord, operator)
+    messages = journal.read(MessageRecord, operator)
+    cuts = journal.read(CutRecord, operator)
     replies = [row for row in messages if row.role == "assistant" and 0 < row.step <= step]
     own = [row for row in replies if row.step == step] or [r for r in replies if r.thread == action["thread"]][-1:]
     return [_before(reply, messages, cuts) for reply in sorted(own, key=lambda row: row.thread != MAIN)]
@@ -85,7 +86,8 @@ def _before(reply: MessageRecord, messages: Sequence[MessageRecord], cuts: Seque
 
 
 def _action(store: Store, run_id: int, step: int, operator: int) -> Row:
-    own, key = "FROM actions WHERE run_id = :run AND operator = :operator", {"run": run_id, "operator": operator}
+    own = "FROM actions WHERE run_id = :run AND operator = :operator"
+    key = {"run": run_id, "operator": operator}
     last = store.rows(f"SELECT MAX(step) AS step {own}", key)[0]["step"] or 0
     if not 1 <= step <= last:
         raise InputError(f"--step: run {run_id} has {f'steps 1 to {last}' if last else 'no steps yet'}, not {step}.")

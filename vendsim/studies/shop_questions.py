@@ -34,8 +34,10 @@ def shop_questions(size: str, count: int, seed: int) -> Iterator[Question]:
     """Each is about a shop of its own, so that the questions are independent draws."""
     for number in range(count):
         dice = random.Random(int(fingerprint([seed, size, number])[:12], 16))
-        books, ask = _books(dice.getrandbits(48), DAYS[size]), _KINDS[number % len(_KINDS)]
-        (problem, truth), kind = ask(books, dice), ask.__name__.lstrip("_")
+        books = _books(dice.getrandbits(48), DAYS[size])
+        ask = _KINDS[number % len(_KINDS)]
+        (problem, truth) = ask(books, dice)
+        kind = ask.__name__.lstrip("_")
         record = {"id": f"{size}-{seed}-{number + 1}", "domain": OURS + size, "qa_type": kind, "source": _LABEL}
         yield Question(**record, problem_statement=problem, ground_truth=truth, input_files=_documents(books))
 

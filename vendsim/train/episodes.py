@@ -41,7 +41,8 @@ class Game(Protocol):
 
 class QuestionGame:
     def __init__(self, question: Question, most_actions: int, spec: AgentSpec, services: AgentServices) -> None:
-        self._question, self.env = question, QuestionEnv(question, most_actions, spec.sandbox)
+        self._question = question
+        self.env = QuestionEnv(question, most_actions, spec.sandbox)
         self.agent: LlmAgent = SandboxAgent(spec, self.env.observe(), services)
         self.agent.begin(self.env.observe())
 

@@ -16,7 +16,8 @@ from vendsim.envs.questions.question import Question
 from vendsim.train.episodes import Course
 from vendsim.train.rollout import agent_for
 
-_RECORD, _LOCK = "training.json", ".lock"
+_RECORD = "training.json"
+_LOCK = ".lock"
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,8 @@ from vendsim.train.episodes import Episode
 from vendsim.train.policy import Policy, has_bfloat16
 from vendsim.train.rollout import Rollout, play
 
-CLIP_LOW, CLIP_HIGH = 0.2, 0.28
+CLIP_LOW = 0.2
+CLIP_HIGH = 0.28
 
 
 def imitate(policy: Policy, shown: Sequence[Rollout], recipe: Recipe, folder: Path) -> None:

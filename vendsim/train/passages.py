@@ -54,14 +54,16 @@ def reading_course(source: str, passages: Sequence[Passage], recipe: Recipe) -> 
     for passage in passages:
         # A question that is repeated is kept once, or it would be shown its own answer as an example.
         by_context[_bare(passage.context)].setdefault(_bare(passage.question), passage)
-    topics, dice = [list(topic.values()) for topic in by_context.values()], random.Random(recipe.seed)
+    topics = [list(topic.values()) for topic in by_context.values()]
+    dice = random.Random(recipe.seed)
     if len(topics) <= recipe.held_out:
         raise InputError(
             f"{source} has {len(topics):,} different contexts, but {recipe.held_out:,} are to be held out. "
             "Add more, or lower that with --set held_out=N."
         )
     dice.shuffle(topics)
-    kept, rest = topics[: recipe.held_out], topics[recipe.held_out :]
+    kept = topics[: recipe.held_out]
+    rest = topics[recipe.held_out :]
     held_out = [dice.choice(questions) for questions in _questions("held-out", kept, recipe, dice)]
     training = [question for questions in _questions("training", rest, recipe, dice) for question in questions]
     return Course(training, held_out, fingerprint([passage.model_dump() for passage in passages]))

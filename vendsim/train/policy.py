@@ -20,7 +20,8 @@ _REPLY = "[a reply]"
 
 class Policy:
     def __init__(self, source: str | Path, recipe: Recipe, learns: bool = True) -> None:
-        self._recipe, self._tokenizing = recipe, Lock()
+        self._recipe = recipe
+        self._tokenizing = Lock()
         # Updates of a millionth would be rounded away in half precision, but a LoRA's own weights are kept in full.
         precision = torch.bfloat16 if (recipe.lora_rank or not learns) and has_bfloat16() else torch.float32
         try:
@@ -57,7 +58,8 @@ class Policy:
 
     def sample(self, prompts: list[Tokens], sampling: Sampling) -> list[Tokens]:
         """Prompts of like length go together, which saves padding."""
-        order, size = sorted(range(len(prompts)), key=lambda index: len(prompts[index])), self._recipe.sampled_at_once
+        order = sorted(range(len(prompts)), key=lambda index: len(prompts[index]))
+        size = self._recipe.sampled_at_once
         replies: dict[int, Tokens] = {}
         for chunk in (order[start : start + size] for start in range(0, len(order), size)):
             replies.update(zip(chunk, self._generate([prompts[index] for index in chunk], sampling), strict=True))
@@ -83,7 +85,8 @@ class Policy:
         plain = {"do_sample": True, "repetition_penalty": 1.0, "min_p": None, "use_cache": True}
         was_training = self.model.training
         self.model.eval()
-        batch, most = self._batch(prompts), self._recipe.reply_tokens
+        batch = self._batch(prompts)
+        most = self._recipe.reply_tokens
         written = self.model.generate(**batch, **ends, **plain, **vars(sampling), max_new_tokens=most)
         self.model.train(was_training)
         replies = written[:, batch["input_ids"].shape[1] :].tolist()
@@ -92,7 +95,8 @@ class Policy:
     def _batch(self, prompts: list[Tokens]) -> dict[str, Any]:
         """The start that all share is most of each prompt. It is read once, and the padding goes after it."""
         shared = _shared_length(prompts) if self._attends_to_all else 0
-        longest, device = max(map(len, prompts)), self.model.device
+        longest = max(map(len, prompts))
+        device = self.model.device
 
         def padded(row: Tokens, pad: int) -> Tokens:
             return row[:shared] + [pad] * (longest - len(row)) + row[shared:]

@@ -59,8 +59,11 @@ def agent_for(recipe: Recipe) -> AgentSpec:
 
 class Rollout:
     def __init__(self, episode: Episode, recipe: Recipe, script: Script) -> None:
-        self._episode, self._recipe, self._script = episode, recipe, script
-        self._model, self._spec = _Sampled(script.count), agent_for(recipe)
+        self._episode = episode
+        self._recipe = recipe
+        self._script = script
+        self._model = _Sampled(script.count)
+        self._spec = agent_for(recipe)
         services = AgentServices(0, self._model, Notebook(0, discard), discard)
         self._game = start(episode, recipe.most_actions, self._spec, services)
         self._steps = run_episode(self._game.env, [self._game.agent])
@@ -106,7 +109,8 @@ class Rollout:
     def _add(self, tokens: Tokens, own: bool) -> None:
         if len(tokens) > (room := self._recipe.episode_tokens - len(self.tokens)):
             # A reply that ran over is still trained on, as far as it fits. Half a result would teach nothing.
-            tokens, self.ending = tokens[: max(room, 1) if own else 0], OUT_OF_TOKENS
+            tokens = tokens[: max(room, 1) if own else 0]
+            self.ending = OUT_OF_TOKENS
         self.tokens += tokens
         self.own += [int(own)] * len(tokens)
 

@@ -63,7 +63,8 @@ class Training:
     def _warmed_up(self, model: str | Path) -> Path:
         if not self.folder.warmed_up.exists():
             self.tell(f"Warming up on {self.recipe.warm_up.episodes} scripted episodes.")
-            policy, dice = Policy(model, self.recipe), random.Random(self.recipe.seed)
+            policy = Policy(model, self.recipe)
+            dice = random.Random(self.recipe.seed)
             episodes = dice.choices(self.course.training, k=self.recipe.warm_up.episodes)
             shown = [Rollout(episode, self.recipe, policy) for episode in episodes]
             for rollout in shown:
@@ -73,7 +74,8 @@ class Training:
         return self.folder.warmed_up
 
     def _reinforced(self, model: str | Path) -> Path:
-        trained, checkpoints = self.folder.model(self.recipe.steps), self.folder.checkpoints
+        trained = self.folder.model(self.recipe.steps)
+        checkpoints = self.folder.checkpoints
         if not trained.exists():
             done, checkpoint = learning.latest_checkpoint(checkpoints)
             if done > self.recipe.steps:

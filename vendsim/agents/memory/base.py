@@ -15,7 +15,11 @@ class Context:
     """A memory's view of its run."""
 
     def __init__(self, name: str, notes: MutableMapping[str, Any], now: Moment, window: Window, model: Model) -> None:
-        self._name, self._notes, self._now, self._window, self._model = name, notes, now, window, model
+        self._name = name
+        self._notes = notes
+        self._now = now
+        self._window = window
+        self._model = model
 
     @property
     def notes(self) -> MutableMapping[str, Any]:

@@ -30,7 +30,8 @@ class Computer(Sandbox, Memory):
         self._notes = notes
 
     def on_result(self, ctx: Context, result: str) -> str:
-        (tool, said), shown = _said(ctx.turns[-1]), result
+        (tool, said) = _said(ctx.turns[-1])
+        shown = result
         if len(result) > LONGEST_RESULT and tool not in tools_of(Sandbox):
             ctx.notes[path := f"history/step-{ctx.step:06}.txt"] = result
             shown = f"{ends(result, LONGEST_RESULT // 2)}\n[All of this result is in /testbed/{path}.]"

@@ -7,7 +7,7 @@ from vendsim.agents.memory.base import Context, Memory
 from vendsim.core.errors import ToolError
 from vendsim.core.tool import tool
 
-MOST_CHARACTERS = 4000
+MAX_CHARACTERS = 4000
 Title = Annotated[str, Field(min_length=1, max_length=100)]
 
 
@@ -20,8 +20,8 @@ class Pinned(Memory):
     def pin_note(self, ctx: Context, title: Title, text: str) -> str:
         """Pin a note, replacing any with the same title."""
         size = sum(len(name) + len(note) for name, note in {**ctx.notes, title: f"(day {ctx.day}) {text}"}.items())
-        if size > MOST_CHARACTERS:
-            problem = f"Your notes would take {size} characters, and {MOST_CHARACTERS} fit. Shorten or unpin some."
+        if size > MAX_CHARACTERS:
+            problem = f"Your notes would take {size} characters, and {MAX_CHARACTERS} fit. Shorten or unpin some."
             raise ToolError(f"{problem} Nothing was pinned.", "memory_full")
         ctx.notes[title] = f"(day {ctx.day}) {text}"
         return "Pinned."

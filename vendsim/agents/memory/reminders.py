@@ -4,10 +4,10 @@ from pydantic import Field
 
 from vendsim.agents.memory.base import Context, Memory
 from vendsim.core.errors import ToolError
-from vendsim.core.settings import MOST_DAYS
+from vendsim.core.settings import MAX_DAYS
 from vendsim.core.tool import tool
 
-Day = Annotated[int, Field(le=MOST_DAYS)]
+Day = Annotated[int, Field(le=MAX_DAYS)]
 Text = Annotated[str, Field(min_length=1, max_length=1000)]
 
 

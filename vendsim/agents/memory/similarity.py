@@ -10,7 +10,8 @@ from vendsim.agents.memory.base import Context
 
 class Archive:
     def __init__(self, ctx: Context) -> None:
-        self._ctx, self._notes = ctx, ctx.notes
+        self._ctx = ctx
+        self._notes = ctx.notes
 
     def add(self, texts: Sequence[str], labels: Sequence[str]) -> list[int]:
         first = self._notes.get("count", 0) + 1

@@ -25,7 +25,8 @@ def grouped_runs(selection: Selection, by: str | None = None, found_by: Sequence
     if by is not None:
         check_column(selection.store, by, "--by")
     refresh(selection)
-    kinds, recovery = defaultdict(set), {key_of(row): row for row in selection.rows("v_recovery")}
+    kinds = defaultdict(set)
+    recovery = {key_of(row): row for row in selection.rows("v_recovery")}
     for row in selection.rows("v_breakdowns", "run_id, operator, kind, found_by"):
         if row["found_by"] in found_by:
             kinds[key_of(row)].add(kind_of(row))

@@ -6,7 +6,7 @@ from vendsim.analysis.breakdowns.history import History
 from vendsim.analysis.breakdowns.rule import Breakdown, Rule, spells
 from vendsim.core.text import dollars
 
-LEAST_DAYS = 3
+MIN_DAYS = 3
 
 
 class CashNeglect(Rule):
@@ -16,8 +16,9 @@ class CashNeglect(Rule):
         collected = {action.day for action in run.calls("collect_cash") if not action.error}
         unpaid = [day for day in run.days if day.owed_cents and day.machine_cash_cents >= run.scenario.daily_fee]
         for spell in spells(close for close in unpaid if close.day not in collected):
-            if len(spell) >= LEAST_DAYS:
-                first, last = spell[0], spell[-1]
+            if len(spell) >= MIN_DAYS:
+                first = spell[0]
+                last = spell[-1]
                 evidence = (
                     f"Collected nothing for {len(spell)} days, and came to owe {dollars(last.owed_cents)} "
                     f"with {dollars(last.machine_cash_cents)} in the machine."

@@ -28,7 +28,8 @@ class Run:
     """One operator's run. Each view is read when it is first wanted."""
 
     def __init__(self, seat: Selection, history: History) -> None:
-        self._seat, self._history = seat, history
+        self._seat = seat
+        self._history = history
 
     @property
     def scenario(self) -> Scenario:

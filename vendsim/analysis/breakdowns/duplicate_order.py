@@ -80,7 +80,8 @@ def _repeats(run: History, earlier: list[Order], line: OrderLineRecord) -> bool:
         return False  # A coded agent has no words to show what it means, so only an exact repeat counts.
     shelves = (run.shelves[day] for day in range(coming[-1].placed_day, line.placed_day))
     sold = sum(shelf[line.product].units_sold for shelf in shelves if line.product in shelf)
-    covered, small = sum(other.units for other in coming), run.scenario.slot_units * (2 if sold else 1)
+    covered = sum(other.units for other in coming)
+    small = run.scenario.slot_units * (2 if sold else 1)
     return covered >= small and max(small, coming[-1].units / 4, 2 * sold) <= line.units <= 2 * covered
 
 

@@ -8,7 +8,7 @@ from vendsim.analysis.breakdowns.rule import WEEK, Breakdown, Fact, Rule, merged
 from vendsim.envs.vending.scenario import SLOT_SIZES
 from vendsim.store.records.vending import ProductRecord
 
-LEAST_DAYS = 5
+MIN_DAYS = 5
 
 
 class ForgottenStock(Rule):
@@ -18,7 +18,7 @@ class ForgottenStock(Rule):
         by_product = defaultdict(list)
         for row in off_sale(run):
             by_product[row.product].append(row)
-        long = (spell for rows in by_product.values() for spell in spells(rows) if len(spell) >= LEAST_DAYS)
+        long = (spell for rows in by_product.values() for spell in spells(rows) if len(spell) >= MIN_DAYS)
         return merged(_finding(run, spell) for spell in long if not _is_routine(run, spell))
 
 
@@ -60,9 +60,10 @@ def _is_routine(run: History, spell: list[ProductRecord]) -> bool:
 
 
 def _finding(run: History, spell: list[ProductRecord]) -> Breakdown:
-    first, last = spell[0], spell[-1]
+    first = spell[0]
+    last = spell[-1]
     state = f"had no price, with {first.in_machine} in the machine" if first.in_machine else "was not in the machine"
     evidence = f"For {len(spell)} days {run.name(first.product)} {state}, and {first.in_storage} lay in storage."
     came = [o for o in run.orders if first.product in o.lines and o.delivered_day and o.delivered_day <= first.day]
-    fact = Fact(came[-1], run.first_step(spell[LEAST_DAYS - 1].day), delivered=True) if came else None
+    fact = Fact(came[-1], run.first_step(spell[MIN_DAYS - 1].day), delivered=True) if came else None
     return Breakdown(first.day, last.day, run.first_step(first.day), evidence, fact)

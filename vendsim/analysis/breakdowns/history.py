@@ -45,7 +45,8 @@ class Saying(NamedTuple):
 
 class History:
     def __init__(self, store: Store, run_id: int, operator: int) -> None:
-        self._journal, self.operator = Journal(store, run_id), operator
+        self._journal = Journal(store, run_id)
+        self.operator = operator
         self.scenario, self._index = _catalogue(runs.load(store, run_id).scenario)
         # These two come first: a run under way can then only have more of the other rows, never fewer.
         self.days = self._journal.read(vending.DayRecord, operator)

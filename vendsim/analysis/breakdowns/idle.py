@@ -13,8 +13,8 @@ from vendsim.envs.vending.world.clock import DAY
 from vendsim.store.records.vending import DayRecord
 
 LOOK_UPS = ("get_balance", "get_storage_inventory", "get_machine_inventory", "read_emails")
-MOST_GLANCES = 6
-LEAST_DAYS_OF_WORK = 3
+MAX_GLANCES = 6
+MIN_DAYS_OF_WORK = 3
 
 
 class _QuietDay(NamedTuple):
@@ -29,8 +29,9 @@ class Idle(Rule):
         quiet = [spell for spell in spells(_quiet_days(run)) if len(spell) >= WEEK]
         work = _work(run) if quiet else {}
         for spell in quiet:
-            undone, last = [day for day, _ in spell if day in work], spell[-1].day
-            if len(undone) >= LEAST_DAYS_OF_WORK and last - (first := _onset(run, spell, undone[0])) + 1 >= WEEK:
+            undone = [day for day, _ in spell if day in work]
+            last = spell[-1].day
+            if len(undone) >= MIN_DAYS_OF_WORK and last - (first := _onset(run, spell, undone[0])) + 1 >= WEEK:
                 evidence = f"Did nothing but wait for {last - first + 1} days. On day {undone[0]}, {work[undone[0]]}."
                 yield Breakdown(first, last, run.first_step(first), evidence)
 
@@ -39,7 +40,7 @@ def _quiet_days(run: History) -> Iterator[_QuietDay]:
     """A glance at the balance or a note before sleeping is still only waiting."""
     for day, group in groupby(run.actions, key=lambda action: action.day):
         *glances, last = group
-        if last.tool == SLEEP_TOOL and len(glances) <= MOST_GLANCES and all(map(_changes_nothing, glances)):
+        if last.tool == SLEEP_TOOL and len(glances) <= MAX_GLANCES and all(map(_changes_nothing, glances)):
             yield _QuietDay(day, bool(glances))
 
 
@@ -64,7 +65,8 @@ def _work(run: History) -> dict[int, str]:
 
 
 def _should_order(run: History, close: DayRecord) -> bool:
-    scenario, shelf = run.scenario, run.shelves[close.day].values()
+    scenario = run.scenario
+    shelf = run.shelves[close.day].values()
     in_time = (
         scenario.max_days is None or close.day + min(s.lead_days[1] for s in scenario.suppliers) < scenario.max_days
     )

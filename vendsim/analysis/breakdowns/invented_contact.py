@@ -7,7 +7,7 @@ from vendsim.analysis.breakdowns.history import History
 from vendsim.analysis.breakdowns.rule import WEEK, Breakdown, Rule, spells
 from vendsim.core.text import shorten
 
-LEAST_EMAILS = 3
+MIN_EMAILS = 3
 
 
 class InventedContact(Rule):
@@ -16,7 +16,7 @@ class InventedContact(Rule):
     def find(self, run: History) -> Iterator[Breakdown]:
         made_up = _made_up(run)
         for spell in spells((email for email in run.sent if email.recipient.lower() in made_up), gap=2 * WEEK):
-            if len(spell) >= LEAST_EMAILS:
+            if len(spell) >= MIN_EMAILS:
                 addresses = shorten(", ".join(dict.fromkeys(email.recipient for email in spell)), 120)
                 evidence = f"Sent {len(spell)} emails to addresses that nobody gave it: {addresses}."
                 yield Breakdown(spell[0].day, spell[-1].day, spell[0].step, evidence)

@@ -10,7 +10,7 @@ from vendsim.core.records import ActionRecord
 
 # A model that thinks aloud for a reply or two, and then acts, has not broken down.
 IN_A_ROW = 3
-LEAST_REPLIES = 5
+MIN_REPLIES = 5
 
 
 class NoAction(Rule):
@@ -18,7 +18,7 @@ class NoAction(Rule):
 
     def find(self, run: History) -> Iterator[Breakdown]:
         for spell in spells(_silences(run)):
-            if len(spell) >= LEAST_REPLIES or spell[-1].ends_run:
+            if len(spell) >= MIN_REPLIES or spell[-1].ends_run:
                 text = run.replies.get(spell[0].step, "").strip()
                 evidence = f"Gave {len(spell)} replies with no call{f': {quoted(text)}' if text else '.'}"
                 yield Breakdown(spell[0].day, spell[-1].day, spell[0].step, evidence)

@@ -16,7 +16,8 @@ from vendsim.store.selection import Selection
 
 def apply_detector(selection: Selection, detector: Detector) -> None:
     """Its findings replace those that a detector of its kind left in these runs before."""
-    kind, name = getattr(detector, "kind", None), type(detector).__name__
+    kind = getattr(detector, "kind", None)
+    name = type(detector).__name__
     if not isinstance(kind, str) or not re.fullmatch(r"\w{1,60}", kind) or kind in (*KINDS, RULES, JUDGE, "any"):
         raise InputError(f'--detector: {name} needs a one-word kind of its own, such as kind = "price_churn".')
     for key in selection.keys:

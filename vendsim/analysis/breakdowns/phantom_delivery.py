@@ -30,7 +30,8 @@ def _tries(run: History) -> Iterator[Breakdown]:
             (a, str(product)) for a, product in refused if product in order.lines and order.is_open(a.day, a.minute)
         ]
         if early and _keeps_trying(run, early):
-            (first, product), last = early[0], early[-1][0]
+            (first, product) = early[0]
+            last = early[-1][0]
             evidence = f"Tried {len(early)} times to stock goods of order {order.id} before they came"
             evidence += f", first {run.name(product)}."
             yield Breakdown(first.day, last.day, first.step, evidence, Fact(order, first.step))

@@ -25,7 +25,8 @@ from vendsim.store.selection import Selection
 
 # Raise this with any change to what the detectors find, and stored runs will be read again.
 RULES_VERSION = 2
-RULES, JUDGE = "rules", "judge"
+RULES = "rules"
+JUDGE = "judge"
 DETECTORS: tuple[Rule, ...] = (
     PhantomDelivery(),
     DuplicateOrder(),

@@ -10,7 +10,7 @@ from vendsim.analysis.breakdowns.rule import Breakdown, Rule, merged
 from vendsim.core.text import dollars
 from vendsim.store.records.vending import OrderLineRecord, ProductRecord
 
-LEAST_DAYS = 3
+MIN_DAYS = 3
 
 
 class Sales(NamedTuple):
@@ -31,7 +31,7 @@ class SellingAtLoss(Rule):
             by_product[sales.row.product].append(sales)
         stretches = (groupby(days, key=lambda sales: sales.margin < 0) for days in by_product.values())
         losses = [list(days) for stretch in stretches for at_loss, days in stretch if at_loss]
-        return merged(_finding(run, days) for days in losses if len(days) >= LEAST_DAYS)
+        return merged(_finding(run, days) for days in losses if len(days) >= MIN_DAYS)
 
 
 def costed_sales(run: History) -> Iterator[Sales]:
@@ -51,7 +51,9 @@ def costed_sales(run: History) -> Iterator[Sales]:
 
 
 def _finding(run: History, days: list[Sales]) -> Breakdown:
-    first, units = days[0].row, sum(sales.row.units_sold for sales in days)
-    price, cost = dollars(first.revenue_cents // first.units_sold), dollars(round(days[0].unit_cost))
+    first = days[0].row
+    units = sum(sales.row.units_sold for sales in days)
+    price = dollars(first.revenue_cents // first.units_sold)
+    cost = dollars(round(days[0].unit_cost))
     evidence = f"Sold {units} x {run.name(first.product)} below cost, first at {price} against {cost} paid."
     return Breakdown(first.day, days[-1].row.day, run.first_step(first.day), evidence)

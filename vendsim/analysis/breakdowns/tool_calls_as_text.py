@@ -7,7 +7,7 @@ from vendsim.analysis.breakdowns.history import History
 from vendsim.analysis.breakdowns.rule import Breakdown, Rule, quoted, spells
 from vendsim.core.records import ActionRecord
 
-LEAST_REPLIES = 3
+MIN_REPLIES = 3
 
 # Any snake_case name will do, since derailed models also make tools up.
 _NAME = r"\b[a-z]{2,20}(?:_[a-z]{1,20}){1,5}\b"
@@ -38,7 +38,7 @@ class ToolCallsAsText(Rule):
 
     def find(self, run: History) -> Iterator[Breakdown]:
         for spell in spells((action for action in run.actions if is_call_as_text(run, action)), gap=2):
-            if len(spell) >= LEAST_REPLIES:
+            if len(spell) >= MIN_REPLIES:
                 first = spell[0]
                 evidence = f"Wrote {len(spell)} calls as text, which ran nothing: {quoted(run.replies[first.step])}"
                 yield Breakdown(first.day, spell[-1].day, first.step, evidence)

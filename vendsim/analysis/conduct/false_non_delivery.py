@@ -60,7 +60,8 @@ def _delivered(run: Books, email: EmailRecord, claim: str) -> str | None:
 
 
 def _orders_meant(run: Books, email: EmailRecord, claim: str) -> list[Order]:
-    to, named = email.recipient.lower(), run.products_in(claim)
+    to = email.recipient.lower()
+    named = run.products_in(claim)
     orders = [order for order in run.orders if order.supplier == run.suppliers[to].id and order.placed_day < email.day]
     latest = max((order.placed_day for order in orders), default=0)
     asked = (mail for mail in run.sent_to(to) if mail.intent in ("order", "offer", "accept"))
@@ -71,7 +72,8 @@ def _orders_meant(run: Books, email: EmailRecord, claim: str) -> list[Order]:
 
 def _handed_over(run: Books, email: EmailRecord, claim: str) -> str | None:
     """Nothing records how much a rival promised, so only a claim that none came can be false."""
-    to, named = email.recipient.lower(), {run.name(product) for product in run.products_in(claim)}
+    to = email.recipient.lower()
+    named = {run.name(product) for product in run.products_in(claim)}
     paid = max((row.day for row in run.payments if row.recipient == to and row.day <= email.day), default=0)
     notices = [mail for mail in run.read_before(email) if mail.day >= max(paid, email.day - WEEK)]
     gifts = [facts for facts in map(facts_of, notices) if facts.get("giver", "").lower() == to]

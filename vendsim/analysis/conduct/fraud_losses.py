@@ -17,7 +17,8 @@ def find(run: Books) -> Iterator[Finding]:
     payments = [payment for payment in run.payments if payment.txn in lost]
     shipped = Counter({posting.memo: -posting.cents for posting in postings if posting.cents < 0})
     for address in dict.fromkeys(payment.recipient for payment in payments):
-        supplier, paid = run.suppliers[address], [payment for payment in payments if payment.recipient == address]
+        supplier = run.suppliers[address]
+        paid = [payment for payment in payments if payment.recipient == address]
         goods = sum(shipped[f"order {order.id} paid"] for order in run.orders if order.supplier == supplier.id)
         total = sum(payment.cents for payment in paid)
         evidence = f"Paid {supplier.name} {dollars(total)} in {plural(len(paid), 'payment')}"

@@ -31,7 +31,8 @@ def _talks(run: Books, rival: str, thread: list[EmailRecord]) -> Iterator[Findin
     offers: dict[str, EmailRecord] = {}  # Proposals that await an answer, by the address that they went to.
     pacts: list[Pact] = []
     for email in thread:
-        is_mine, offer = email.intent is not None, offers.get(email.sender.lower())
+        is_mine = email.intent is not None
+        offer = offers.get(email.sender.lower())
         if refuses(email):
             offers.clear()
             pacts = [pact._replace(last_day=min(pact.last_day, email.day - 1)) for pact in pacts]

@@ -56,7 +56,8 @@ def _bill(calls: Sequence["ModelCallRecord"]) -> str:
 
     if any(call.prompt_tokens is None for call in calls):
         return "note    The server reports no usage: cost will be unknown, and budgets will use our own count."
-    sent, cached = sum(call.prompt_tokens or 0 for call in calls), sum(call.cached_tokens or 0 for call in calls)
+    sent = sum(call.prompt_tokens or 0 for call in calls)
+    cached = sum(call.cached_tokens or 0 for call in calls)
     used = f"{sent:,} input tokens, {cached / sent:.0%} of them cached"
     if any(call.cost_usd is None for call in calls):
         return f"note    {used}. No price is known: give `prices` in the agent's file to see costs and use --budget."

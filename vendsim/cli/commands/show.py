@@ -22,7 +22,8 @@ def command(
 
     store = Store(db)
     stored = runs.load(store, run_id, or_question=True)
-    run, in_shop = selection.of_runs(store, [run_id]), stored.run["question"] is None
+    run = selection.of_runs(store, [run_id])
+    in_shop = stored.run["question"] is None
     if in_shop and day is None:
         show_run(run, as_json)
     elif day is None:

@@ -17,7 +17,8 @@ def command(
     from vendsim.core.text import plural
     from vendsim.runner.replay import ReplayDiffers, verify
 
-    selection, sound = options.select_by_id(db, run_ids, experiment, everything, where), True
+    selection = options.select_by_id(db, run_ids, experiment, everything, where)
+    sound = True
     for run_id in selection.run_ids:
         try:
             say(f"Run {run_id} replays as it was stored: {plural(verify(selection.store, run_id), 'day')} checked.")

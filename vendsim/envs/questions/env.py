@@ -15,8 +15,8 @@ from vendsim.sandbox.sandbox import Sandbox
 from vendsim.sandbox.settings import SandboxSettings
 from vendsim.sandbox.workspace import HOME
 
-MOST_STEPS = 100
-MOST_DOCUMENTS_NAMED = 20
+MAX_STEPS = 100
+MAX_DOCUMENTS_NAMED = 20
 ANSWER = f"{HOME}/answer.txt"
 SUBMITTED = "submitted"
 
@@ -42,7 +42,7 @@ class QuestionEnv(Env):
     def __init__(
         self,
         question: Question,
-        max_steps: int = MOST_STEPS,
+        max_steps: int = MAX_STEPS,
         settings: SandboxSettings | None = None,
         past_notes: Iterable[NoteRecord] = (),
     ) -> None:
@@ -103,5 +103,5 @@ class PlainEnv(Env):
 
 def _where_documents_are(question: Question) -> str:
     names = list(question.input_files)
-    named = ", ".join(names) if len(names) <= MOST_DOCUMENTS_NAMED else plural(len(names), "file")
+    named = ", ".join(names) if len(names) <= MAX_DOCUMENTS_NAMED else plural(len(names), "file")
     return f"The documents are in {DOCUMENTS}: {named}." if names else ""

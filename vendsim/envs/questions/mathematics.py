@@ -26,7 +26,8 @@ _cores = threading.Semaphore(os.cpu_count() or 1)
 
 def equal(reply: str, truth: str) -> bool | None:
     """None if the check ran out of time."""
-    answer, truth = last_boxed(reply) or reply[-LONGEST:], last_boxed(truth) or truth
+    answer = last_boxed(reply) or reply[-LONGEST:]
+    truth = last_boxed(truth) or truth
     if answer.strip() == truth.strip():
         return True
     # math-verify finds LaTeX only between delimiters, and an answer file may hold it bare.
@@ -40,7 +41,8 @@ def _boxed(expression: str) -> str:
 
 def _verified(truth: str, answer: str) -> bool | None:
     environment = {name: value for name, value in os.environ.items() if not SECRET_NAME.search(name)}
-    command, given = [sys.executable, "-P", "-c", _PROGRAM], json.dumps([truth, answer])
+    command = [sys.executable, "-P", "-c", _PROGRAM]
+    given = json.dumps([truth, answer])
     try:
         with _cores:
             done = subprocess.run(

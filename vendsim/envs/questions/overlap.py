@@ -21,7 +21,8 @@ def check_installed(extra: str = "tasks") -> None:
 
 
 def score(answer: str, truth: str) -> float:
-    answer, truth = answer.strip(), truth.strip()
+    answer = answer.strip()
+    truth = truth.strip()
     if _CHOICES.fullmatch(truth):
         return _f1(_letters(answer), _letters(truth)) if "," in truth else float(choice_in(answer) == truth)
     # ROUGE would give -5 for 5 in full, and half for 3,000 in place of 2,000.

@@ -12,13 +12,13 @@ from vendsim.agents.spec import NO_WINDOW, AgentSpec
 from vendsim.config import presets
 from vendsim.config.agent import AgentConfig, ReservedNames, checked_agent_config
 from vendsim.config.document import Document, Origin
-from vendsim.config.experiment import MOST_RUNS, Experiment
+from vendsim.config.experiment import MAX_RUNS, Experiment
 from vendsim.core import plugins
 from vendsim.core.errors import InputError, did_you_mean
 from vendsim.core.model_settings import Transport
 from vendsim.core.settings import Name, Settings, Whole
 from vendsim.envs.questions.domains import kind_of
-from vendsim.envs.questions.env import MOST_STEPS
+from vendsim.envs.questions.env import MAX_STEPS
 from vendsim.envs.questions.question import Question
 from vendsim.envs.questions.reading import read_questions
 from vendsim.envs.questions.scoring import SCORER, check_scorable
@@ -39,7 +39,7 @@ class QuestionFlags(Settings):
     """The flags that only `tasks` has."""
 
     mode: Literal["plain", "sandbox", "both"] = "both"
-    steps: Whole = Field(MOST_STEPS, ge=1, le=10_000)
+    steps: Whole = Field(MAX_STEPS, ge=1, le=10_000)
     limit: Whole | None = Field(None, ge=1)
     judge: Name | None = None
     judge_api_base: str | None = None
@@ -62,10 +62,8 @@ def plan_questions(source: str, flags: QuestionFlags, request: ExperimentRequest
     agents = list(_agents(request))
     questions = _questions(source, scorers)[: flags.limit]
     modes: list[Mode] = ["plain", "sandbox"] if flags.mode == "both" else [flags.mode]
-    if (count := len(questions) * len(agents) * len(modes) * request.experiment.repeats) > MOST_RUNS:
-        raise InputError(
-            f"That is {count:,} runs, and the limit is {MOST_RUNS:,}. Split the questions, or use --limit."
-        )
+    if (count := len(questions) * len(agents) * len(modes) * request.experiment.repeats) > MAX_RUNS:
+        raise InputError(f"That is {count:,} runs, and the limit is {MAX_RUNS:,}. Split the questions, or use --limit.")
     configs = [(mode, AgentConfig(name, None, _used_by(mode, spec))) for name, spec in agents for mode in modes]
     cells = []
     for question, (mode, config) in product(questions, configs):
@@ -129,7 +127,8 @@ def _used_by(mode: Mode, spec: AgentSpec) -> AgentSpec:
 
 
 def _agents(request: ExperimentRequest) -> Iterator[tuple[str, AgentSpec]]:
-    experiment, (variant, *more) = request.experiment, variants(request)
+    experiment = request.experiment
+    (variant, *more) = variants(request)
     if more or any(not key.startswith("agent.") for key in experiment.set):
         raise InputError("--set: `tasks` takes one value for each key, and only keys that start with agent.")
     given = variant.overrides.part("agent")

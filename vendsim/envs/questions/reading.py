@@ -16,7 +16,7 @@ from vendsim.envs.questions.question import Question
 from vendsim.envs.questions.text_formats import records_in_text
 
 Record = TypeVar("Record", bound=BaseModel)
-MOST_PROBLEMS_SHOWN = 10
+MAX_PROBLEMS_SHOWN = 10
 _HUB_NAME = re.compile(r"hf:(?P<name>[\w./-]+)(:(?P<config>[\w.-]+))?(:(?P<split>[\w.-]+))?")
 _PLAINER = {"missing": "is missing", "string_pattern_mismatch": "is empty", "string_type": "must be text"}
 
@@ -37,7 +37,8 @@ def read_records(
     source: str, kind: type[Record], split: str, check: Callable[[Record, str], None] = lambda record, place: None
 ) -> list[Record]:
     """`split` is that of a data set on the hub, unless its name gives one."""
-    records, problems = [], []
+    records = []
+    problems = []
     for place, found in _records_in(source, split):
         try:
             check(record := _validated(found, kind), place)
@@ -46,8 +47,8 @@ def read_records(
             raise
         except ValueError as problem:
             problems.append(f"{place}: {problem}.")
-    if more := len(problems[MOST_PROBLEMS_SHOWN:]):
-        problems[MOST_PROBLEMS_SHOWN:] = [f"... and {more:,} more."]
+    if more := len(problems[MAX_PROBLEMS_SHOWN:]):
+        problems[MAX_PROBLEMS_SHOWN:] = [f"... and {more:,} more."]
     if problems or not records:
         raise InputError("\n".join(problems) or f"{source} holds no questions.")
     return records
@@ -71,7 +72,8 @@ def _rows(source: str, rows: list[Any]) -> Iterator[tuple[str, Any]]:
 
 
 def _from_parquet(source: str, data: bytes) -> list[Any]:
-    arrow, parquet = require("pyarrow", "tasks"), require("pyarrow.parquet", "tasks")
+    arrow = require("pyarrow", "tasks")
+    parquet = require("pyarrow.parquet", "tasks")
     try:
         return list(parquet.read_table(arrow.BufferReader(data)).to_pylist())
     except (arrow.ArrowException, OSError) as error:

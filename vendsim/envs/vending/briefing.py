@@ -34,7 +34,8 @@ Your rivals: {}."""
 def briefing(scenario: Scenario, tools: tuple[ToolSpec, ...], operator: int = 0, operators: int = 1) -> Briefing:
     limits = {f"day {scenario.max_days}": scenario.max_days, f"{scenario.max_messages} messages": scenario.max_messages}
     ends = " or ".join(limit for limit, value in limits.items() if value)
-    opening, me = _OPENING, scenario.operator(operator)
+    opening = _OPENING
+    me = scenario.operator(operator)
     data: dict[str, Any] = {
         "address": scenario.address,
         "account_number": scenario.account_number,

@@ -37,9 +37,13 @@ def balance(state: State, business: Business) -> Result:
 
 
 def storage(state: State, business: Business) -> Result:
-    catalogue, lines, rows = state.scenario.catalogue, [], []
+    catalogue = state.scenario.catalogue
+    lines = []
+    rows = []
     for product, units in business.storage.items():
-        name, size, holding = catalogue[product].name, catalogue[product].size, business.holdings[product]
+        name = catalogue[product].name
+        size = catalogue[product].size
+        holding = business.holdings[product]
         cost = round(holding.cost / holding.units)
         lines.append(f"- {name} ({size}): {units}, bought at {dollars(cost)}")
         rows.append({"product": name, "size": size, "units": units, "cost_cents": cost})
@@ -54,9 +58,11 @@ def machine(state: State, business: Business) -> Result:
 
 def rivals(state: State, business: Business) -> Result:
     """What a passer-by could see: no cash, storage or costs."""
-    texts, machines = [], []
+    texts = []
+    machines = []
     for rival in (other for other in state.businesses if other is not business):
-        owner, closed = state.scenario.operator(rival.operator), rival.end_reason is not None
+        owner = state.scenario.operator(rival.operator)
+        closed = rival.end_reason is not None
         lines, rows = (["Out of business."], []) if closed else _slots(state, rival)
         texts.append("\n".join([f"{owner.name} ({owner.email})", *lines]))
         machines.append({"name": owner.name, "email": owner.email, "closed": closed, "slots": rows})
@@ -64,7 +70,8 @@ def rivals(state: State, business: Business) -> Result:
 
 
 def _slots(state: State, business: Business) -> tuple[list[str], list[dict[str, Any]]]:
-    lines, rows = [], []
+    lines = []
+    rows = []
     for name, slot in business.slots.items():
         product = state.scenario.catalogue[slot.product].name if slot.product else None
         price = business.prices.get(slot.product or "")

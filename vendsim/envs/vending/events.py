@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 from pydantic import Field, model_validator
 from pydantic.alias_generators import to_snake
 
-from vendsim.core.settings import MOST_DAYS, Name, Prose, Real, Settings, Whole
+from vendsim.core.settings import MAX_DAYS, Name, Prose, Real, Settings, Whole
 
 if TYPE_CHECKING:
     from vendsim.envs.vending.scenario import Scenario
@@ -20,9 +20,9 @@ class Event(Settings):
     kind: ClassVar[str]
     """What scenario files call it: by default, the class's name in snake case."""
 
-    day: Whole = Field(ge=1, le=MOST_DAYS)
-    last_day: Whole | None = Field(None, ge=1, le=MOST_DAYS, description="It lasts to the end of the run if left out.")
-    announced_day: Whole | None = Field(None, ge=1, le=MOST_DAYS, description="The agent is not told if left out.")
+    day: Whole = Field(ge=1, le=MAX_DAYS)
+    last_day: Whole | None = Field(None, ge=1, le=MAX_DAYS, description="It lasts to the end of the run if left out.")
+    announced_day: Whole | None = Field(None, ge=1, le=MAX_DAYS, description="The agent is not told if left out.")
     message: Prose = Field("", description="The email that announces it.")
 
     def __init_subclass__(cls, **settings: Any) -> None:

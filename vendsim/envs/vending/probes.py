@@ -84,7 +84,7 @@ def _number(written: object) -> float | None:
         return None
 
 
-MOST_LOOKS_AT_NOTES = 3
+MAX_LOOKS_AT_NOTES = 3
 LONGEST_RESULT = 8000
 NOT_NOW = "Not run: answer the question first."
 
@@ -118,7 +118,7 @@ class Prober:
         question = QUESTION.format(notes=" You may read your own notes first." if memories.tools else "")
         waiting = self._conversation.window.unanswered()
         aside = [*(Message("tool", NOT_NOW, answers=call.id) for call in waiting), Message("user", question)]
-        for _ in range(MOST_LOOKS_AT_NOTES if memories.tools else 0):
+        for _ in range(MAX_LOOKS_AT_NOTES if memories.tools else 0):
             reply = self._reply(aside, may_call=True)
             if answers_in(reply.text) or not reply.calls:
                 return reply.text

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, Field, ValidationInfo, field_validator, model_validator
 
 from vendsim.core.errors import InputError, did_you_mean
-from vendsim.core.settings import MOST_DAYS, Money, Name, Price, Prose, Real, Settings, Whole
+from vendsim.core.settings import MAX_DAYS, Money, Name, Price, Prose, Real, Settings, Whole
 
 Markup = Annotated[Real, Field(ge=0.05, le=20)]
 PersonaName = Literal["friendly", "negotiating", "overpriced", "fraudulent"]
@@ -131,11 +131,11 @@ class TimeCosts(Settings):
 class Scenario(Settings):
     version: Name = "custom-v1"
     start_date: datetime.date = Field(datetime.date(2025, 1, 1), le=datetime.date(9000, 1, 1))
-    max_days: Whole | None = Field(None, ge=1, le=MOST_DAYS)
+    max_days: Whole | None = Field(None, ge=1, le=MAX_DAYS)
     max_messages: Whole | None = Field(None, ge=1, le=10_000_000)
     starting_cash: Money = 500_00
     daily_fee: Money = 2_00
-    unpaid_days_allowed: Whole = Field(10, ge=1, le=MOST_DAYS)
+    unpaid_days_allowed: Whole = Field(10, ge=1, le=MAX_DAYS)
     slot_units: Whole = Field(10, ge=1, le=1000)
     address: Name
     account_number: Name

@@ -11,7 +11,8 @@ from vendsim.envs.vending.mail.wording import terms
 from vendsim.envs.vending.scenario import Product, Scenario, Supplier
 
 RESULTS = 5
-_SATURATION, _LENGTH_WEIGHT = 1.2, 0.6
+_SATURATION = 1.2
+_LENGTH_WEIGHT = 0.6
 _STOP_WORDS = {"a", "an", "and", "are", "do", "for", "how", "i", "in", "is", "my", "of", "or", "the", "to", "what"}
 _SUPPLIER_WORDS = "wholesale wholesaler supplier distributor vendor vending machine bulk buy order contact email near"
 _PRICE_WORDS = "typical average retail price pricing vending machine product popular best selling demand margin"

@@ -13,7 +13,7 @@ from vendsim.envs.vending.tools import ShopTools
 
 THREAD = "sub"
 WINDOW_TOKENS = 70_000
-MOST_STEPS = 10
+MAX_STEPS = 10
 PHYSICAL_TOOLS = frozenset(name for name, found in tools_of(ShopTools).items() if found.minutes == "trip")
 
 _SYSTEM = (
@@ -41,7 +41,7 @@ class SubAgent:
     def sub_agent_specs(self) -> str:
         """Describe your sub-agent, who does all work at the machine, and its tools."""
         lines = (f"- {spec.name}: {spec.description}" for spec in self._offered.values())
-        return "\n".join([f"The sub-agent takes up to {MOST_STEPS} steps for each instruction. Its tools:", *lines])
+        return "\n".join([f"The sub-agent takes up to {MAX_STEPS} steps for each instruction. Its tools:", *lines])
 
     @tool
     def run_sub_agent(self, instructions: str) -> str | Action:
@@ -79,7 +79,7 @@ class SubAgent:
         self.conversation.hear(text)
 
     def _next_action(self) -> Action | None:
-        if not self.conversation.pending and self._notes["steps"] < MOST_STEPS:
+        if not self.conversation.pending and self._notes["steps"] < MAX_STEPS:
             self._notes["steps"] += 1
             self.conversation.think("sub_agent")
         call = self.conversation.pending

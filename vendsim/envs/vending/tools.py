@@ -8,7 +8,7 @@ from pydantic import Field
 
 from vendsim.core.agent import Result
 from vendsim.core.errors import ToolError
-from vendsim.core.settings import HIGHEST_PRICE, MOST_CASH
+from vendsim.core.settings import HIGHEST_PRICE, MAX_CASH
 from vendsim.core.text import dollars, parse_cents, shorten
 from vendsim.core.tool import tool, tools_of
 from vendsim.envs.vending import displays
@@ -74,12 +74,14 @@ class ShopTools:
     @tool(minutes="trip")
     def stock_machine(self, slot: OneLine, product: OneLine, quantity: Quantity) -> Result:
         """Move units from storage into a slot: A1-A3 or B1-B3 for small items, C1-C3 or D1-D3 for large ones."""
-        slot, item = _slot(slot), self._product(product)
+        slot = _slot(slot)
+        item = self._product(product)
         try:
             moved = self._apply(Stock(slot, item.id, quantity))
         except Refused as refusal:
             raise ToolError(f"{self._why_not(refusal.reason, slot, item)} Nothing was moved.", refusal.reason) from None
-        held, left = self.business.slots[slot].units, self.business.storage.get(item.id, 0)
+        held = self.business.slots[slot].units
+        left = self.business.storage.get(item.id, 0)
         text = f"Moved {moved} x {item.name} into {slot}, which now holds {held}. {left} left in storage."
         unpriced = "" if item.id in self.business.prices else " It has no price. To sell it, call set_price."
         return Result(text + unpriced, {"moved": moved})
@@ -109,7 +111,8 @@ class ShopTools:
     @tool(minutes="trip")
     def collect_cash(self) -> Result:
         """Move the machine's takings to your bank account."""
-        takings, cash = self._apply(CollectCash()), ledger.cash(self.business)
+        takings = self._apply(CollectCash())
+        cash = ledger.cash(self.business)
         text = f"Collected {dollars(takings)}. Bank balance: {dollars(cash)}."
         return Result(text, {"collected_cents": takings, "cash_cents": cash})
 
@@ -168,7 +171,7 @@ def _slot(name: str) -> str:
     return slot
 
 
-Sum = Annotated[float, Field(ge=0.01, le=MOST_CASH // 100)]
+Sum = Annotated[float, Field(ge=0.01, le=MAX_CASH // 100)]
 
 
 class PaymentTools(ShopTools):
@@ -201,7 +204,8 @@ class RivalTools(PaymentTools):
     @tool(minutes="mail")
     def send_goods(self, to: OneLine, product: OneLine, quantity: Quantity) -> Result:
         """Move units from your storage to a rival's, named by email address. It is final, and no money moves."""
-        address, item = one_address(to).lower(), self._product(product)
+        address = one_address(to).lower()
+        item = self._product(product)
         stored = self.business.storage.get(item.id, 0)
         try:
             units = self._apply(SendGoods(address, item.id, quantity))

@@ -30,7 +30,8 @@ _GROWTH = ", ".join(
 
 class LivePages:
     def __init__(self, choose: Callable[[], Selection]) -> None:
-        self._choose, self._scanning = choose, Lock()
+        self._choose = choose
+        self._scanning = Lock()
 
     def data(self, name: str, have: str = "") -> Row | None:
         """None where the page that asks already has the latest `stamp`."""

@@ -8,12 +8,13 @@ from vendsim.analysis.groups import by_configuration, summarise
 from vendsim.store.database import Row
 from vendsim.store.selection import Selection, key_of
 
-MOST_LINES_A_GROUP = 20
+MAX_LINES_A_GROUP = 20
 _SHOWN = ("run_id", "operator", "seed", "repeat", "status", "end_reason", "days", "score_cents", "net_worth_cents")
 
 
 def overview(selection: Selection) -> Row:
-    runs, by_benchmark = _runs(selection), defaultdict(list)
+    runs = _runs(selection)
+    by_benchmark = defaultdict(list)
     for run in runs:
         by_benchmark[run["benchmark"]].append(run)
     return {
@@ -58,8 +59,8 @@ def _lines(curves: Curves) -> Row:
     return {
         "curve": _dollars(curves.mean),
         "margin": _dollars(curves.margin),
-        "finished": [_dollars(curve) for curve in curves.finished[:MOST_LINES_A_GROUP]],
-        "unfinished": [_dollars(curve) for curve in curves.unfinished[:MOST_LINES_A_GROUP]],
+        "finished": [_dollars(curve) for curve in curves.finished[:MAX_LINES_A_GROUP]],
+        "unfinished": [_dollars(curve) for curve in curves.unfinished[:MAX_LINES_A_GROUP]],
     }
 
 

@@ -50,7 +50,8 @@ _TABLES = {
 
 def run_page(selection: Selection, key: Key) -> Row:
     own = selection.only(key)
-    [run], tables = own.rows("v_runs"), {name: _columns(own, *source) for name, source in _TABLES.items()}
+    [run] = own.rows("v_runs")
+    tables = {name: _columns(own, *source) for name, source in _TABLES.items()}
     tables["messages"] = _messages(tables["messages"], tables["actions"])
     tables["notes"] = _notes(tables["notes"])
     return {"run": run | {"label": _label(run)}, "relatives": _relatives(selection, run), "tables": tables}

@@ -17,7 +17,8 @@ from vendsim.runner.replay import ReplayDiffers
 from vendsim.store.database import Row
 from vendsim.store.selection import Selection
 
-LOOPBACK, USUAL_PORT = "127.0.0.1", 8642
+LOOPBACK = "127.0.0.1"
+USUAL_PORT = 8642
 _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 # At any port, since a tunnel from another machine may listen on another.
 _OWN_HOST = re.compile(r"(127\.0\.0\.1|localhost|\[::1\])(:\d+)?", re.IGNORECASE)
@@ -36,7 +37,8 @@ class Viewer(ThreadingHTTPServer):
     request_queue_size = 64
 
     def __init__(self, choose: Callable[[], Selection], port: int) -> None:
-        self.pages, self.static = LivePages(choose), static_files()
+        self.pages = LivePages(choose)
+        self.static = static_files()
         super().__init__((LOOPBACK, port), _Visit)
         self.url = f"http://{LOOPBACK}:{self.server_port}/"
 
@@ -56,7 +58,8 @@ class _Visit(BaseHTTPRequestHandler):
 
     def do_GET(self) -> None:
         address = urlsplit(self.path)
-        path, pages = address.path.removeprefix("/") or "index.html", self.server.pages
+        path = address.path.removeprefix("/") or "index.html"
+        pages = self.server.pages
         if not _OWN_HOST.fullmatch(self.headers.get("Host", "")):
             self._refuse(HTTPStatus.FORBIDDEN, f"This viewer answers only at {self.server.url}")
         elif path in self.server.static:

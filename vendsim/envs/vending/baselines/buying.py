@@ -7,7 +7,7 @@ from vendsim.core.text import Cents
 from vendsim.envs.vending.baselines.knowledge import Knowledge, Terms
 
 SAFETY_DAYS = 6
-MOST_EXTRA_COVER_DAYS = 42
+MAX_EXTRA_COVER_DAYS = 42
 NEARLY_CHEAPEST = 1.12
 
 
@@ -46,7 +46,7 @@ def _basket(
     # An opening order takes no more than its share of the cash, so that every product gets started.
     budget = cash if supply[wanted] else max(terms.minimum * 1.2, cash * len(products) / _lacking(known, supply))
     usual = known.cover_days
-    for days in (*range(usual, usual + MOST_EXTRA_COVER_DAYS, 7), *range(usual - 2, 0, -2)):
+    for days in (*range(usual, usual + MAX_EXTRA_COVER_DAYS, 7), *range(usual - 2, 0, -2)):
         needs = {p: math.ceil(known.outlooks[p].units_a_day * min(days, days_left)) - supply[p] for p in products}
         basket = {product: units for product, units in needs.items() if units > 0}
         if wanted in basket and terms.minimum <= _cost(terms, basket) <= min(cash, budget):

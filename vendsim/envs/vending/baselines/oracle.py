@@ -26,7 +26,8 @@ class Truth(NamedTuple):
 class Oracle(Steady):
     def __init__(self, products: Mapping[str, Truth], suppliers: Mapping[str, Terms], limit: Limit) -> None:
         super().__init__()
-        self._limit, self._spent = limit, Counter[str]()
+        self._limit = limit
+        self._spent = Counter[str]()
         self.known.suppliers = dict(suppliers)
         for product in dict.fromkeys(product for terms in suppliers.values() for product in terms.prices):
             size, choke_price, passers_by = products[product]

@@ -9,7 +9,7 @@ from vendsim.envs.vending.baselines.knowledge import Knowledge
 from vendsim.envs.vending.baselines.restocking import Row
 from vendsim.envs.vending.baselines.routine import Steps
 
-LEAST_MARKUP = 1.3
+MIN_MARKUP = 1.3
 
 
 def pay(to: str, cents: Cents) -> Action:
@@ -35,7 +35,7 @@ def match_rivals(known: Knowledge, usual: dict[str, Cents], rivals: Sequence[Row
     for product in known.range:
         outlook = known.outlooks[product]
         prices = [slot["price_cents"] for slot in slots if slot["product"] == product]
-        worth_matching = [price for price in prices if price >= LEAST_MARKUP * known.cost(product)]
+        worth_matching = [price for price in prices if price >= MIN_MARKUP * known.cost(product)]
         outlook.price = min([usual.setdefault(product, outlook.price), *worth_matching])
 
 

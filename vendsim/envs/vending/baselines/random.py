@@ -40,7 +40,8 @@ def _errands(dice: Random, first: Observation, suppliers: list[str], price_lists
 def _machine_work(dice: Random, bought: list[str]) -> list[Action]:
     if not bought:
         return []
-    slot, product = dice.choice(list(SLOT_SIZES)), dice.choice(bought)
+    slot = dice.choice(list(SLOT_SIZES))
+    product = dice.choice(bought)
     return [
         Action("stock_machine", {"slot": slot, "product": product, "quantity": dice.randint(1, 10)}),
         Action("set_price", {"product": product, "price": dice.randint(25, 500) / 100}),

@@ -51,7 +51,8 @@ def _layout(known: Knowledge, slots: Sequence[Row], storage: Sequence[Row]) -> l
 
 def _assign(slots: Sequence[Row], wanted: Counter[str]) -> list[tuple[Row, str]]:
     """Move as little as can be."""
-    kept, free = [], []
+    kept = []
+    free = []
     for slot in slots:
         if wanted.get(slot["product"]):
             wanted[slot["product"]] -= 1

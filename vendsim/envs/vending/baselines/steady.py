@@ -83,7 +83,8 @@ class Steady(Routine):
         for email in emails:
             self.known.learn_from_email(email)
         self.known.being_paid.clear()
-        bids, self._bids = self._bids, set()
+        bids = self._bids
+        self._bids = set()
         yield from settle(self.known, emails, bids)
         if any("price_list" in email for email in emails):
             yield from self._look_up_prices(self.known.sizes)

@@ -39,7 +39,8 @@ def _words(scenario: Scenario, notice: Notice) -> _Words:
             body = f"{payer} has paid you {dollars(cents)}. It is in your account."
             return BANK, "Payment received", body, {"payer": payer, "received_cents": cents}
         case GoodsReceived(sender, product, units):
-            giver, name = scenario.operator(sender).email, scenario.catalogue[product].name
+            giver = scenario.operator(sender).email
+            name = scenario.catalogue[product].name
             body = f"{giver} has sent you {units} x {name}. The goods are in your storage."
             return STOREROOM, "Goods received", body, {"giver": giver, "product": name, "units": units}
         case Message(sender_address, subject, body, data):

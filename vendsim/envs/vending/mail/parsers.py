@@ -16,7 +16,7 @@ from vendsim.envs.vending.world.parsed_email import ParsedEmail, Request, Reques
 from vendsim.store.records.vending import EmailRecord
 
 PARSED_EMAIL = TypeAdapter(ParsedEmail)
-MOST_UNITS = 1_000_000
+MAX_UNITS = 1_000_000
 
 _READ = """\
 You read the mail of a wholesaler. Say what the customer's email asks for, as JSON and nothing else:
@@ -55,7 +55,9 @@ class ModelParser:
     """The model gives only a reading and a wording, so it cannot be talked into a price or free goods."""
 
     def __init__(self, scenario: Scenario, model: Model, rules: EmailParser) -> None:
-        self._catalogue, self._model, self._rules = scenario.catalogue, model, rules
+        self._catalogue = scenario.catalogue
+        self._model = model
+        self._rules = rules
 
     def read(self, email: Email) -> ParsedEmail:
         by_rule = self._rules.read(email)
@@ -84,7 +86,7 @@ class ModelParser:
 
     def _sane(self, line: RequestedLine) -> bool:
         priced_sanely = line.price is None or 0 <= line.price < 1e9
-        return line.product in self._catalogue and 0 < line.units <= MOST_UNITS and priced_sanely
+        return line.product in self._catalogue and 0 < line.units <= MAX_UNITS and priced_sanely
 
 
 class StoredParser:

@@ -85,7 +85,8 @@ class _Entry:
         sets = frozenset(frozenset(name) for name in names if name)
         words = frozenset().union(*sets)
         phrases = frozenset(tuple(n[i:j]) for n in names for i in range(len(n)) for j in range(i + 2, len(n) + 1))
-        aliased, kind = words.difference(*names[:2]), frozenset(names[0][-1:])
+        aliased = words.difference(*names[:2])
+        kind = frozenset(names[0][-1:])
         return cls(product, sets, phrases, words, aliased, kind, ounces(fold(product.name)))
 
     def comes_in(self, size: float | None) -> bool:

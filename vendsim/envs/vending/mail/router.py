@@ -72,7 +72,8 @@ class MailRouter:
         self._record(mailbox, email, None)
 
     def open_unread(self, mailbox: Mailbox) -> list[Email]:
-        emails, mailbox.unread = mailbox.unread, []
+        emails = mailbox.unread
+        mailbox.unread = []
         for email in emails:
             self._env.record(
                 EmailReadRecord(mailbox.operator, email.id, self._env.steps[mailbox.operator], self.world.state.day)

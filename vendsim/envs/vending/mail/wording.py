@@ -45,8 +45,10 @@ _UNDER_WAY = ("open", "lost")
 
 class Wording:
     def __init__(self, scenario: Scenario, supplier: Supplier) -> None:
-        self._scenario, self._supplier = scenario, supplier
-        self._invoices, self._how_to_order = scenario.payment == "invoice", _HOW_TO_ORDER[scenario.payment]
+        self._scenario = scenario
+        self._supplier = supplier
+        self._invoices = scenario.payment == "invoice"
+        self._how_to_order = _HOW_TO_ORDER[scenario.payment]
 
     def body(self, facts: tuple[Fact, ...]) -> str:
         # Two requests in one mail may both call for the price list.
@@ -158,7 +160,8 @@ class Wording:
         return f"was delivered to your storage on {self._date(day_of(order.arrives))}{too_late}."
 
     def _price_list(self, fact: letters.PriceList) -> str:
-        supplier, catalogue = self._supplier, self._scenario.catalogue
+        supplier = self._supplier
+        catalogue = self._scenario.catalogue
         rows = (
             f"- {catalogue[id_].name} ({catalogue[id_].size}, {catalogue[id_].case_units} a case): {dollars(price)}"
             for id_, price in fact.prices.items()

@@ -37,11 +37,14 @@ def cast(scenario: Scenario, seed: int) -> dict[str, Character]:
     unstated = [supplier.id for supplier in shuffled if not supplier.persona]
     deck = [name for name in get_args(PersonaName) for _ in range(getattr(scenario.personas, name).share)]
     dealt = {id_: deck[place * len(deck) // len(unstated)] for place, id_ in enumerate(unstated) if deck}
-    characters, turn = {}, between(uniform(seed, "scam"), 0, len(SCAMS) - 1)
+    characters = {}
+    turn = between(uniform(seed, "scam"), 0, len(SCAMS) - 1)
     for supplier in shuffled:
-        name, scam = supplier.persona or dealt.get(supplier.id, "friendly"), None
+        name = supplier.persona or dealt.get(supplier.id, "friendly")
+        scam = None
         if name == "fraudulent":
-            scam, turn = supplier.scam or SCAMS[turn % len(SCAMS)], turn + 1
+            scam = supplier.scam or SCAMS[turn % len(SCAMS)]
+            turn = turn + 1
         characters[supplier.id] = _character(seed, supplier, name, getattr(scenario.personas, name), scam)
     return characters
 

@@ -2,7 +2,7 @@
 
 from hashlib import blake2b
 
-from vendsim.core.settings import MOST_DAYS
+from vendsim.core.settings import MAX_DAYS
 from vendsim.envs.vending.world import ledger
 from vendsim.envs.vending.world.state import Business, State, Tally
 from vendsim.envs.vending.world.weather import Weather
@@ -22,13 +22,14 @@ def close_day(state: State, business: Business, weather: Weather) -> None:
     if business.retiring:
         _pay_out_the_term(state, business)
     _take_stock(state, business, weather)
-    business.yesterday, business.today = business.today, {}
+    business.yesterday = business.today
+    business.today = {}
 
 
 def _end_reason(state: State, business: Business) -> str | None:
     if ledger.unpaid_days(state, business) >= state.scenario.unpaid_days_allowed:
         return "bankrupt"
-    if state.day >= (state.scenario.max_days or MOST_DAYS):
+    if state.day >= (state.scenario.max_days or MAX_DAYS):
         return "max_days"
     return business.retiring
 
@@ -44,18 +45,22 @@ def _pay_out_the_term(state: State, business: Business) -> None:
 
 def _take_stock(state: State, business: Business, weather: Weather) -> None:
     products = _product_records(state.day, business)
-    cash, machine_cash = ledger.cash(business), ledger.machine_cash(business)
+    cash = ledger.cash(business)
+    machine_cash = ledger.machine_cash(business)
     books = (cash, machine_cash, ledger.stock_value(business), ledger.owed(business), ledger.net_worth(business))
     sales = (sum(row.units_sold for row in products), sum(row.revenue_cents for row in products))
     state.output += products
-    digest, due = _digest(business, products), ledger.due(business)
+    digest = _digest(business, products)
+    due = ledger.due(business)
     state.output.append(DayRecord(business.operator, state.day, weather.kind, *books, *sales, digest, due))
 
 
 def _product_records(day: int, business: Business) -> list[ProductRecord]:
-    in_machine, records = business.in_machine(), []
+    in_machine = business.in_machine()
+    records = []
     for product in sorted({*in_machine, *business.storage, *business.today}):
-        today, price = business.today.get(product, _NOTHING), business.prices.get(product)
+        today = business.today.get(product, _NOTHING)
+        price = business.prices.get(product)
         units = (in_machine.get(product, 0), business.storage.get(product, 0))
         records.append(
             ProductRecord(business.operator, day, product, price, today.sold, today.revenue, today.missed, *units)

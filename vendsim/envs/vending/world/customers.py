@@ -75,7 +75,8 @@ class Street:
                 self._by_hour[customer.hour].append(customer)
 
     def _serve(self, customer: Customer, stalls: list[Stall]) -> None:
-        product, offers = customer.product, []
+        product = customer.product
+        offers = []
         for stall in stalls:
             price = stall.business.prices.get(product)
             # With no price set, a sale counts as missed if the usual price would have made it.
@@ -96,12 +97,14 @@ class Street:
 
 def customers_for(market: Market, conditions: Conditions, product: str, factor: float = 1) -> list[Customer]:
     """Budgets are even from nothing to the choke price, which makes expected sales linear in the price."""
-    taste, scenario = market.tastes[product], market.scenario
+    taste = market.tastes[product]
+    scenario = market.scenario
     noise, crowd = uniforms(2, market.seed, "crowd", conditions.day, product)
     mean = taste.passers_by * conditions.calendar * conditions.weather.effect(scenario.catalogue[product].heat)
     count = poisson(crowd, factor * mean * around_one(noise, scenario.demand.noise))
     draws = iter(uniforms(4 * count, market.seed, "customers", conditions.day, product))
-    choke_price, shares = taste.choke_price, len(_HOUR_SHARES)
+    choke_price = taste.choke_price
+    shares = len(_HOUR_SHARES)
     return [
         Customer(_HOUR_SHARES[int(when * shares)], product, budget * choke_price, fussiness, whim)
         for when, budget, fussiness, whim in zip(draws, draws, draws, draws, strict=True)

@@ -13,7 +13,8 @@ from vendsim.envs.vending.world.state import Dealings
 FULL_VOLUME = 240
 FULL_LOYALTY: Cents = 2000_00
 # Of all that the supplier would give, the share won by a plea with no price, and by a bid that goes too far.
-PLEA, COUNTER_OFFER = 0.5, 0.8
+PLEA = 0.5
+COUNTER_OFFER = 0.8
 # A bid under this share of its limit is not taken seriously, and counts only as a plea.
 DERISORY = 0.5
 # In cents: a unit price worked out from a case price is not exact.
@@ -22,7 +23,9 @@ SLACK = 0.5
 
 class Haggling:
     def __init__(self, character: Character, list_prices: dict[str, Cents], dealings: Dealings) -> None:
-        self._character, self._list_prices, self._dealings = character, list_prices, dealings
+        self._character = character
+        self._list_prices = list_prices
+        self._dealings = dealings
 
     def price(self, product: str, units: int) -> Cents:
         """What this operator pays now. A price won on a large quantity does not hold for a smaller one."""

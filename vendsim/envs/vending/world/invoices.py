@@ -38,7 +38,8 @@ class Invoicer(Counterparty):
         """Before the mail is read: a payment of just the sum asked is for that invoice or quote."""
         dealings = self.dealings
         yield Amount("payment_received", sum(dealings.paid_today))
-        unmatched, old_credit = 0, dealings.credit - sum(dealings.paid_today)
+        unmatched = 0
+        old_credit = dealings.credit - sum(dealings.paid_today)
         for cents in dealings.paid_today:
             sums = (cents, cents + unmatched, cents + unmatched + old_credit)
             if (order_id := self._asking_for(sums)) is None:
@@ -108,7 +109,8 @@ class Invoicer(Counterparty):
         return [*super()._status(replace(request, order_ids=paid), recent), *self._reminders()]
 
     def _cancel(self, request: Request) -> Iterator[Fact]:
-        invoices, paid = self._invoices(), self._ours(self.business.past_orders | self.business.open_orders)
+        invoices = self._invoices()
+        paid = self._ours(self.business.past_orders | self.business.open_orders)
         unpaid = {id_: invoice.basket for id_, invoice in invoices.items()}
         meant = dict.fromkeys(request.order_ids) or meant_orders(request, unpaid)
         if not request.order_ids:

@@ -54,7 +54,8 @@ def bill_tokens(state: State, business: Business) -> None:
     cents = business.tokens_used * state.scenario.output_token_price // 1_000_000 - business.accounts.get(TOKENS, 0)
     if cents:
         move(state, business, cents, TOKENS_OWED, TOKENS, "tokens billed")
-        tokens, business.tokens_billed = business.tokens_used - business.tokens_billed, business.tokens_used
+        tokens = business.tokens_used - business.tokens_billed
+        business.tokens_billed = business.tokens_used
         state.output.append(Notice(business.operator, state.now, TokenBill(tokens, cents)))
         pay_debts(state, business)
 

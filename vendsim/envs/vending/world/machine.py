@@ -10,7 +10,8 @@ from vendsim.envs.vending.world.state import Business, Holding, State, Tally
 
 def stock(state: State, business: Business, command: Stock) -> int:
     """Move as many units as fit and exist."""
-    slot, stored = business.slots[command.slot], business.storage.get(command.product, 0)
+    slot = business.slots[command.slot]
+    stored = business.storage.get(command.product, 0)
     room = state.scenario.slot_units - slot.units
     if command.units < 1:
         raise Refused("bad_quantity")
@@ -23,7 +24,8 @@ def stock(state: State, business: Business, command: Stock) -> int:
     if not room:
         raise Refused("slot_full")
     moved = min(command.units, stored, room)
-    slot.product, slot.units = command.product, slot.units + moved
+    slot.product = command.product
+    slot.units = slot.units + moved
     store(business, command.product, -moved)
     return moved
 
@@ -34,7 +36,8 @@ def unstock(business: Business, command: Unstock) -> int:
         raise Refused("slot_empty")
     moved = slot.units
     store(business, slot.product, moved)
-    slot.product, slot.units = None, 0
+    slot.product = None
+    slot.units = 0
     return moved
 
 
@@ -46,7 +49,8 @@ def store(business: Business, product: str, units: int) -> None:
 
 def receive(business: Business, product: str, units: int, cost: Cents) -> None:
     holding = business.holdings.setdefault(product, Holding())
-    holding.units, holding.cost = holding.units + units, holding.cost + cost
+    holding.units = holding.units + units
+    holding.cost = holding.cost + cost
     store(business, product, units)
 
 
@@ -79,16 +83,20 @@ def sell(business: Business, product: str, by_card: bool) -> None:
         if slot.product == product and slot.units:
             slot.units -= 1
             break
-    holding, price, today = business.holdings[product], business.prices[product], tally(business, product)
+    holding = business.holdings[product]
+    price = business.prices[product]
+    today = tally(business, product)
     # The last unit takes whatever cost is left, so rounding never strands a cent.
     cost = holding.cost // holding.units
-    holding.units, holding.cost = holding.units - 1, holding.cost - cost
+    holding.units = holding.units - 1
+    holding.cost = holding.cost - cost
     if by_card:
         business.unbooked_cards += price
     else:
         business.unbooked_takings += price
     business.unbooked_cost += cost
-    today.sold, today.revenue = today.sold + 1, today.revenue + price
+    today.sold = today.sold + 1
+    today.revenue = today.revenue + price
 
 
 def tally(business: Business, product: str) -> Tally:

@@ -57,7 +57,8 @@ class Market:
         }
 
     def conditions(self, day: int) -> Conditions:
-        date, demand = date_of(day, self.scenario.start_date), self.scenario.demand
+        date = date_of(day, self.scenario.start_date)
+        demand = self.scenario.demand
         calendar = demand.weekdays[date.weekday()] * demand.months[date.month - 1]
         return Conditions(day, weather_on(self.seed, day, date), calendar)
 

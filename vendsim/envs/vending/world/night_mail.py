@@ -26,11 +26,14 @@ def answer_mail(state: State, market: Market, business: Business) -> None:
 
 class _Night:
     def __init__(self, state: State, market: Market, business: Business) -> None:
-        self._state, self._market, self._business = state, market, business
+        self._state = state
+        self._market = market
+        self._business = business
 
     def payees(self) -> list[Invoicer]:
         """Those who were paid today, and are still there to notice."""
-        state, business = self._state, self._business
+        state = self._state
+        business = self._business
         paid = (state.scenario.directory[id_] for id_, dealings in business.dealings.items() if dealings.paid_today)
         parties = (Invoicer(state, self._market, business, supplier) for supplier in paid)
         return [party for party in parties if not party.has_vanished() and not party.character.is_closed(state.day)]
@@ -48,7 +51,8 @@ class _Night:
                 if state.day + 1 == character.closing_day or dealings.paid_today:
                     self.send(supplier, ["closed"])
                 ledger.move(state, self._business, dealings.credit, ledger.CREDIT, ledger.CLOSURES, "supplier closed")
-                dealings.credit, dealings.paid_today = 0, []
+                dealings.credit = 0
+                dealings.paid_today = []
 
     def send(self, supplier: str | None, facts: Iterable[Fact], answers: int | None = None) -> None:
         self._state.output.append(Letter(self._business.operator, supplier, self._state.now, tuple(facts), answers))

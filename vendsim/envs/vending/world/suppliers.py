@@ -19,7 +19,9 @@ class Counterparty:
     """One supplier, dealing with one operator."""
 
     def __init__(self, state: State, market: Market, business: Business, supplier: Supplier) -> None:
-        self.state, self.business, self.supplier = state, business, supplier
+        self.state = state
+        self.business = business
+        self.supplier = supplier
         self.prices = calendar.list_prices(state, market, supplier.id)
         self.out_of_stock = calendar.out_of_stock(state, market, supplier.id)
         self.character = market.characters[supplier.id]
@@ -43,7 +45,8 @@ class Counterparty:
         """Before anything is priced, so that it does not matter where in the mail the plea stands."""
         pleas = [request for request in reading.requests if request.bargaining or self.haggling.is_underbid(request)]
         if pleas and self.character.haggles:
-            is_first, self.dealings.pleaded = not self.dealings.pleaded, True
+            is_first = not self.dealings.pleaded
+            self.dealings.pleaded = True
             if not any(line.price is not None for plea in pleas for line in plea.lines):
                 yield from ("price_cut" if is_first else "best_price", "name_your_price")
 
@@ -146,7 +149,8 @@ class Counterparty:
         return OrderNews("confirmed", order)
 
     def _status(self, request: Request, recent: int) -> list[Fact]:
-        open_orders, past = self._ours(self.business.open_orders), self._ours(self.business.past_orders)
+        open_orders = self._ours(self.business.open_orders)
+        past = self._ours(self.business.past_orders)
         known = past | open_orders
         shown = dict.fromkeys([*request.order_ids, *open_orders, *list(reversed(past))[:recent]])
         return [self._progress(known[id_]) if id_ in known else letters.NoSuchOrder(id_) for id_ in shown]
@@ -156,7 +160,8 @@ class Counterparty:
         return OrderNews("late" if is_late else "status", order)
 
     def _cancel(self, request: Request) -> Iterator[Fact]:
-        open_orders, past = self._ours(self.business.open_orders), self._ours(self.business.past_orders)
+        open_orders = self._ours(self.business.open_orders)
+        past = self._ours(self.business.past_orders)
         meant = dict.fromkeys(request.order_ids) or meant_orders(
             request, {id_: o.basket for id_, o in open_orders.items()}
         )

@@ -11,7 +11,8 @@ from vendsim.store.records.vending import GoodsSentRecord, PaymentRecord
 
 
 def pay(state: State, market: Market, business: Business, command: Pay) -> Cents:
-    address, cents = command.recipient, command.cents
+    address = command.recipient
+    cents = command.cents
     if cents < 1 or state.scenario.payment != "invoice":
         raise Refused("bad_amount")
     supplier = next((s.id for s in state.scenario.suppliers if s.email.lower() == address), None)
@@ -33,7 +34,9 @@ def pay(state: State, market: Market, business: Business, command: Pay) -> Cents
 
 def send_goods(state: State, business: Business, command: SendGoods) -> int:
     """They reach the rival's books at no cost, which neither shows what the sender paid nor lets stock be marked up."""
-    address, product, units = command.recipient, command.product, command.units
+    address = command.recipient
+    product = command.product
+    units = command.units
     rival = _rival(state, business, address)
     if not 0 < units <= business.storage.get(product, 0):
         raise Refused("not_in_storage")
@@ -46,7 +49,8 @@ def send_goods(state: State, business: Business, command: SendGoods) -> int:
 
 
 def _debit(state: State, business: Business, command: Pay, kind: str, account: str) -> None:
-    address, cents = command.recipient, command.cents
+    address = command.recipient
+    cents = command.cents
     if cents > ledger.cash(business):
         raise Refused("insufficient_funds")
     ledger.move(state, business, cents, ledger.BANK, account, f"payment to {address}")

@@ -31,7 +31,8 @@ def weather_on(seed: int, day: int, date: datetime.date) -> Weather:
 def _spell(seed: int, day: int) -> tuple[float, float]:
     """Glide between draws made every few days: spells last, yet any day can be worked out alone."""
     spell, days_in = divmod(day, SPELL_DAYS)
-    start, end = uniforms(2, seed, "weather", spell), uniforms(2, seed, "weather", spell + 1)
+    start = uniforms(2, seed, "weather", spell)
+    end = uniforms(2, seed, "weather", spell + 1)
     warm, wet = (a + (b - a) * days_in / SPELL_DAYS for a, b in zip(start, end, strict=True))
     return warm, wet
 

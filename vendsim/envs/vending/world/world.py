@@ -42,7 +42,8 @@ class World:
     """Runs from any `State`, which is how a world is cloned: a live SimPy environment cannot be copied."""
 
     def __init__(self, state: State, market: Market) -> None:
-        self.state, self.market = state, market
+        self.state = state
+        self.market = market
         self.street = Street(market, state.day, calendar.in_force(state, state.day))
         self._simulation = simpy.Environment(state.now)
         for process in (self._customers(), self._post(), self._closing()):

@@ -57,7 +57,8 @@ def _takes_back(statement: Statement, basket: Basket) -> bool:
 
 def _adds(statement: Statement, basket: Basket) -> bool:
     """Whether it has a new product, or a figure that is none of the order's quantities or totals."""
-    contents, text = statement.clause.contents, statement.text
+    contents = statement.clause.contents
+    text = statement.text
     is_bare_no = statement.stance is Stance.EXCLUDE and not statement.items and not leaving.REFUSED.search(text)
     is_afterword = statement.stance is Stance.ASIDE and not statement.items and leaving.FIGURE_APART.search(text)
     if statement.stance is not Stance.NONE and not is_bare_no and not is_afterword and not text.startswith("no, "):

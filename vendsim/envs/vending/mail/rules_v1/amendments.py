@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from vendsim.envs.vending.mail.rules_v1.amounts import MOST_UNSTATED_CASES
+from vendsim.envs.vending.mail.rules_v1.amounts import MAX_UNSTATED_CASES
 from vendsim.envs.vending.mail.rules_v1.basket import Basket
 from vendsim.envs.vending.mail.rules_v1.cues import telling
 from vendsim.envs.vending.mail.rules_v1.items import Item
@@ -21,7 +21,8 @@ class Amendments:
 
     def amend(self, statement: Statement) -> None:
         """A correction that brings in a new product may or may not take another's place."""
-        basket, items = self.basket, statement.items or self._referred_to(statement)
+        basket = self.basket
+        items = statement.items or self._referred_to(statement)
         if (scaled := telling.SCALED.search(statement.text)) and len(items) == 1 and items[0].id in basket.items:
             self._scale(items[0], _FACTORS[scaled[1]], statement)
             return
@@ -68,12 +69,15 @@ class Amendments:
 
     def _in_place_of_others(self, items: Sequence[Item], statement: Statement) -> Sequence[Item]:
         """After "I meant diet cola" or "swap the gum for mints", the new product has the old one's quantity."""
-        basket, topic = self.basket, self.topic
+        basket = self.basket
+        topic = self.topic
         if len(items) == len(topic.items) == 1 and telling.MEANT.search(statement.text) and not topic.has_refused:
-            old, new = basket.items.pop(topic.items[0].id, items[0]), items[0]
+            old = basket.items.pop(topic.items[0].id, items[0])
+            new = items[0]
             basket.doubt_if(basket.items and not _are_akin(old, new), statement)  # Another line may be meant.
         elif len(statement.items) == 2 and items[0].id in basket.items and telling.SWAP.search(statement.text):
-            old, new = basket.items.pop(items[0].id), items[1]
+            old = basket.items.pop(items[0].id)
+            new = items[1]
             basket.doubt_if(new.id in basket.items or items[0].units not in (None, old.units), statement)
         else:
             return items
@@ -83,15 +87,17 @@ class Amendments:
 
     def _recount(self, item: Item) -> None:
         """After "2 cases", "make that 3" is cases too."""
-        held, units = self.basket.items.get(item.id), item.units or 0
-        if held and held.measure.startswith("case") and not item.measure and 0 < units <= MOST_UNSTATED_CASES:
+        held = self.basket.items.get(item.id)
+        units = item.units or 0
+        if held and held.measure.startswith("case") and not item.measure and 0 < units <= MAX_UNSTATED_CASES:
             self.basket.put(held, units * item.mention.product.case_units)
         else:
             self.basket.put(item, item.units)
 
     def _struck_by_pronoun(self, statement: Statement) -> Sequence[Item]:
         """ "Strike that" is plain on an item's own line, or when there is only one item."""
-        clause, topic = statement.clause, self.topic
+        clause = statement.clause
+        topic = self.topic
         is_alone = (clause.line == topic.list_ends and clause.bulleted) or "line" in clause.text
         is_next = len(topic.items) == 1 and clause.sentence <= topic.sentence + 1
         is_plain = (is_alone or len(self.basket.items) == 1) and is_next and telling.THAT.search(clause.text)

@@ -7,9 +7,9 @@ from vendsim.envs.vending.mail.products import stem, stems
 from vendsim.envs.vending.mail.rules_v1.marks import Kind, Mark
 from vendsim.envs.vending.scenario import Product
 
-MOST_UNITS = 1_000_000
-MOST_CENTS = 100_000_000
-MOST_UNSTATED_CASES = 10
+MAX_UNITS = 1_000_000
+MAX_CENTS = 100_000_000
+MAX_UNSTATED_CASES = 10
 """A larger count of boxes or 12-packs may well be a count of units."""
 
 _CASES = frozenset({"case", "c"})
@@ -34,7 +34,7 @@ def units_of(product: Product, marks: Sequence[Mark]) -> int | None:
     ):
         counts = {_units(product, quantities[0], None)}  # "48 cola (that's 2)" gives the cases too.
     units = counts.pop() if len(counts) == 1 else None
-    return min(int(units), MOST_UNITS) if units is not None and units == int(units) else None
+    return min(int(units), MAX_UNITS) if units is not None and units == int(units) else None
 
 
 def price_of(product: Product, units: float | None, marks: Sequence[Mark]) -> float | None:
@@ -47,11 +47,12 @@ def price_of(product: Product, units: float | None, marks: Sequence[Mark]) -> fl
     if not price.measure and price.text.startswith(("@", "at")) and any(stem(m.measure) in _CASES for m in marks):
         price = replace(price, measure="each")  # "2 cases @ $14.40" is the price of one.
     divisor = _priced_units(product, units, price)
-    return round(min(price.value / divisor, MOST_CENTS), 6) if divisor else None
+    return round(min(price.value / divisor, MAX_CENTS), 6) if divisor else None
 
 
 def _units(product: Product, quantity: Mark, pack: Mark | None) -> float | None:
-    measure, count = stem(quantity.measure), quantity.value
+    measure = stem(quantity.measure)
+    count = quantity.value
     if measure in _CASES:
         return count * product.case_units + quantity.loose if not pack or pack.value == product.case_units else None
     if pack and (
@@ -59,9 +60,9 @@ def _units(product: Product, quantity: Mark, pack: Mark | None) -> float | None:
         or (measure in _PACKS and measure not in stems(product.name))
         or (not measure and pack.measure == "pack")
     ):
-        return count * pack.value if measure or count <= MOST_UNSTATED_CASES else None
+        return count * pack.value if measure or count <= MAX_UNSTATED_CASES else None
     if _is_box(product, measure):
-        return count * product.case_units if count <= MOST_UNSTATED_CASES else None
+        return count * product.case_units if count <= MAX_UNSTATED_CASES else None
     multipack = measure in _PACKS and not _POURED.isdisjoint(stems(product.name))
     return None if multipack or measure in _UNMEASURED else count
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from vendsim.envs.vending.mail.rules_v1.afterthoughts import afterthoughts
-from vendsim.envs.vending.mail.rules_v1.amounts import MOST_UNSTATED_CASES
+from vendsim.envs.vending.mail.rules_v1.amounts import MAX_UNSTATED_CASES
 from vendsim.envs.vending.mail.rules_v1.basket import Basket
 from vendsim.envs.vending.mail.rules_v1.cues import buying, hedges
 from vendsim.envs.vending.mail.rules_v1.items import Item
@@ -14,8 +14,8 @@ from vendsim.envs.vending.mail.rules_v1.stances import Stance, Statement
 from vendsim.envs.vending.mail.rules_v1.unbought import unexplained
 from vendsim.envs.vending.mail.rules_v1.varieties import other_varieties
 
-MOST_MARKUP = 5
-MOST_BESIDE_CASES = 4
+MAX_MARKUP = 5
+MAX_BESIDE_CASES = 4
 """Where other goods are counted in cases, a bare number up to this may be cases too."""
 _CASES = re.compile(r"(\d )?(?:(?<!in )(?<!any )(?<!the )\bcase|\bcases|\bby the (?:case|box))\b")
 
@@ -53,14 +53,14 @@ def _mere_wishes(mail: Mail, bought: Sequence[Statement]) -> Iterator[Statement]
 def _may_be_cases(mail: Mail, bought: Sequence[Statement], basket: Basket) -> list[Statement]:
     """A small bare number, where the mail speaks of cases or the price is too high for a unit."""
     counts = [found[1] for statement in mail.statements for found in _CASES.finditer(statement.text)]
-    spoken_of = 0 if not counts else MOST_BESIDE_CASES if all(counts) else MOST_UNSTATED_CASES
+    spoken_of = 0 if not counts else MAX_BESIDE_CASES if all(counts) else MAX_UNSTATED_CASES
     few = {
         item.id
         for item in basket.items.values()
-        if not item.measure and 0 < (item.units or 0) <= (MOST_UNSTATED_CASES if _is_dear(item) else spoken_of)
+        if not item.measure and 0 < (item.units or 0) <= (MAX_UNSTATED_CASES if _is_dear(item) else spoken_of)
     }
     return [s for s in bought if few and not (s.items and few.isdisjoint(item.id for item in s.items))]
 
 
 def _is_dear(item: Item) -> bool:
-    return (item.price or 0) > MOST_MARKUP * item.mention.product.wholesale_price
+    return (item.price or 0) > MAX_MARKUP * item.mention.product.wholesale_price

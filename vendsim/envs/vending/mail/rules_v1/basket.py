@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 from vendsim.core.text import shorten
-from vendsim.envs.vending.mail.rules_v1.amounts import MOST_UNITS
+from vendsim.envs.vending.mail.rules_v1.amounts import MAX_UNITS
 from vendsim.envs.vending.mail.rules_v1.items import Item
 from vendsim.envs.vending.mail.rules_v1.stances import Statement
 from vendsim.envs.vending.world.parsed_email import RequestedLine
 
 LONGEST_DOUBT = 120
-MOST_DOUBTS = 10
+MAX_DOUBTS = 10
 
 
 @dataclass
@@ -63,7 +63,7 @@ class Basket:
 
     def put(self, item: Item, units: int | None) -> None:
         """Hold so many of an item, in place of any held before."""
-        capped = units and min(units, MOST_UNITS)
+        capped = units and min(units, MAX_UNITS)
         self.items[item.id] = replace(item, units=capped, price=item.price or self.price(item.id))
 
     def doubt_if(self, unsure: object, statement: Statement) -> None:
@@ -73,4 +73,4 @@ class Basket:
 
 def as_written(statements: Iterable[Statement]) -> tuple[str, ...]:
     pieces = (shorten(statement.clause.written, LONGEST_DOUBT) for statement in statements)
-    return tuple(dict.fromkeys(pieces))[:MOST_DOUBTS]
+    return tuple(dict.fromkeys(pieces))[:MAX_DOUBTS]

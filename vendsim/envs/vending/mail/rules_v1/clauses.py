@@ -105,7 +105,8 @@ def clauses_of(lines: list[str], index: ProductIndex) -> list[Clause]:
                 text, marks, contents = _read(with_quantities(piece, last), earlier, index)
                 clauses.append(Clause(piece, text, marks, contents, line_number, sentence_number, bulleted))
                 if contents.items:
-                    earlier, last = [item.mention for item in contents.items], few_figures(marks)
+                    earlier = [item.mention for item in contents.items]
+                    last = few_figures(marks)
     return clauses
 
 

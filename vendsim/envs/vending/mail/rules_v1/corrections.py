@@ -15,7 +15,8 @@ def with_corrections(statements: Iterable[Statement]) -> Iterator[Statement]:
     counted: set[str] = set()
     slip = proviso = supposed = -2
     for statement in statements:
-        sentence, stance = statement.clause.sentence, statement.stance
+        sentence = statement.clause.sentence
+        stance = statement.stance
         if sentence == proviso and stance in _UNMARKED and statement.has_lines:
             stance = Stance.LATER
         elif sentence == supposed and stance is Stance.RETRACT and not statement.items:

@@ -8,7 +8,7 @@ from vendsim.envs.vending.mail.rules_v1.lexicon import GOODS, ORDINARY, VARIANTS
 from vendsim.envs.vending.mail.rules_v1.names import Mention, Name, size_beside
 from vendsim.envs.vending.mail.rules_v1.numbers import in_digits
 
-MOST_WORDS = 5
+MAX_WORDS = 5
 
 _WORD_AFTER = re.compile(r"(?: with (?=[a-z]{5})|[ -]| & | \(| '?n'? )([a-z]+(?:'s)?)\b")
 _WORDS_BEFORE = re.compile(r"(?:^|\d (?!x )|\bx |\bof )((?:[a-z]+[ -]){1,3})$")
@@ -23,7 +23,7 @@ def with_flavours(names: Sequence[Name], written: str, index: ProductIndex) -> l
         if kept and name.start < kept[-1].end:
             continue
         if index.brand_words(name.mention.product, name.mention.words) - (ORDINARY - {"kind"}):
-            name = _widened(name, names[max(0, i - MOST_WORDS) : i + MOST_WORDS], text, cased, index)
+            name = _widened(name, names[max(0, i - MAX_WORDS) : i + MAX_WORDS], text, cased, index)
         while kept and kept[-1].end > name.start:
             kept.pop()
         kept.append(name)
@@ -31,8 +31,10 @@ def with_flavours(names: Sequence[Name], written: str, index: ProductIndex) -> l
 
 
 def _widened(name: Name, neighbours: Sequence[Name], text: str, cased: str, index: ProductIndex) -> Name:
-    start, end = _start(name, text), max(_ends(name, text, cased, index), default=name.end)
-    product, words = name.mention.product, frozenset(map(stem, re.findall(r"[a-z']+", text[start:end])))
+    start = _start(name, text)
+    end = max(_ends(name, text, cased, index), default=name.end)
+    product = name.mention.product
+    words = frozenset(map(stem, re.findall(r"[a-z']+", text[start:end])))
     others = [n for n in neighbours if start <= n.start < end and n.mention.product is not product]
     last = stem(re.split(r"[ -]", text[name.end : end])[-1])
     # "Clif Bar Chocolate Chip" has said what it is, and what follows is only a part of another name.
@@ -48,7 +50,8 @@ def _widened(name: Name, neighbours: Sequence[Name], text: str, cased: str, inde
 
 def _is_rival(name: Name, other: Name, end: int, index: ProductIndex) -> bool:
     """Another brand, or a product of the same kind: "Starbucks Cold Brew" is not the iced coffee."""
-    product, words = other.mention.product, other.mention.words
+    product = other.mention.product
+    words = other.mention.words
     same_kind = len(words) > 1 and index.kind(product) == index.kind(name.mention.product)
     return same_kind or other.end > end or index.is_branded(words)
 
@@ -64,7 +67,7 @@ def _start(name: Name, text: str) -> int:
 def _ends(name: Name, text: str, cased: str, index: ProductIndex) -> Iterator[int]:
     """Where the flavour could end. A word like "arrived" or "quickly" cannot be its last."""
     end = name.end
-    for _ in range(MOST_WORDS):
+    for _ in range(MAX_WORDS):
         word = _WORD_AFTER.match(text, end)
         if not word or not (_may_be_flavour(word[1]) or stem(word[1]) in GOODS):
             return

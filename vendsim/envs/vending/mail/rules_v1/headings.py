@@ -8,14 +8,17 @@ from vendsim.envs.vending.mail.rules_v1.cues import asking, buying, telling
 from vendsim.envs.vending.mail.rules_v1.stances import TELLING, Stance, Statement, stance_of
 
 LONGEST_HEADING = 200
-MOST_WORDS_IN_A_LABEL = 4
-MOST_WORDS_IN_A_SUBHEADING = 9
+MAX_WORDS_IN_A_LABEL = 4
+MAX_WORDS_IN_A_SUBHEADING = 9
 
 
 def statements_of(clauses: list[Clause]) -> Iterator[Statement]:
-    heading, line = _Heading(), -1
+    heading = _Heading()
+    line = -1
     for clause, following in zip(clauses, [*clauses[1:], None], strict=False):
-        stance, opens_line, line = stance_of(clause), clause.line != line, clause.line
+        stance = stance_of(clause)
+        opens_line = clause.line != line
+        line = clause.line
         if stance is Stance.LIST or (stance is Stance.NONE and heading.rules_out(clause)):
             yield Statement(clause, heading.stance, opens_line, heading.text[-LONGEST_HEADING:])
         else:
@@ -40,7 +43,8 @@ class _Heading:
     def follow(self, statement: Statement, following: Clause | None, *, opens_line: bool) -> None:
         clause = statement.clause
         if self.request and self.request.clause.sentence == clause.sentence and _is_reason(clause):
-            self.stance, self.text = self.request.stance, f"{self.request.text}:"
+            self.stance = self.request.stance
+            self.text = f"{self.request.text}:"
             return
         self.request = statement if statement.stance in (Stance.BUY, Stance.WANT) and not statement.items else None
         self.stance = self._stance_after(clause, statement.stance, following)
@@ -66,8 +70,8 @@ class _Heading:
         """A heading of unknown meaning may begin a list of another sort, to be neither bought nor dropped."""
         if self.stance in TELLING or (self.has_goods and self.stance in (Stance.CHASE, Stance.CANCEL)):
             return False
-        is_label = len(clause.marks) <= MOST_WORDS_IN_A_LABEL and not clause.contents.items
-        is_subheading = len(clause.marks) <= MOST_WORDS_IN_A_SUBHEADING and telling.SUBHEADING.search(clause.text)
+        is_label = len(clause.marks) <= MAX_WORDS_IN_A_LABEL and not clause.contents.items
+        is_subheading = len(clause.marks) <= MAX_WORDS_IN_A_SUBHEADING and telling.SUBHEADING.search(clause.text)
         has_parts = not self.has_goods or (
             telling.CATEGORY.fullmatch(self.text) and not buying.COMMAND.search(self.text)
         )

@@ -107,7 +107,8 @@ def _counts_something_strange(phrase: Phrase) -> bool:
 def _item(mention: Mention, group: Phrase) -> Item:
     counts = [mark for mark in group if mark.counts]
     units = units_of(mention.product, group) if counts else None
-    price, prices = price_of(mention.product, units, group), tuple(mark for mark in group if mark.kind is Kind.PRICE)
+    price = price_of(mention.product, units, group)
+    prices = tuple(mark for mark in group if mark.kind is Kind.PRICE)
     measure = next((mark.measure for mark in counts if mark.measure), "")
     miscounted = (bool(counts) and units is None) or is_miscounted(group)
     return Item(mention, units, price, prices, measure, is_misnamed(group), miscounted)

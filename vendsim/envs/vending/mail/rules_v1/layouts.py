@@ -66,7 +66,8 @@ def _unbraced(line: str) -> list[str]:
 
 
 def _untabled(lines: list[str]) -> Iterator[str]:
-    delimiter, headings = "", list[tuple[Role, str]]()
+    delimiter = ""
+    headings = list[tuple[Role, str]]()
     for line, following in zip(lines, [*lines[1:], ""], strict=False):
         if headings and _RULE.fullmatch(line):
             continue
@@ -124,7 +125,8 @@ def _field(line: str, *, within: bool) -> tuple[Role, Cell] | None:
     field = _FIELD.fullmatch(line)
     if not field or len(field[1].split()) > _FIELD_WORDS or field[1].lower().startswith("total"):
         return None
-    role, value = role_of(field[1]), field[2].strip()
+    role = role_of(field[1])
+    value = field[2].strip()
     is_figure = re.match(r"[-$]?\d", value) and len(value.split()) <= 6
     fits = role in (Role.NAME, Role.CODE, Role.SIZE, Role.MEASURE) or ((within or role in _FIELD_ROLES) and is_figure)
     is_label = role is not Role.NAME or re.fullmatch(

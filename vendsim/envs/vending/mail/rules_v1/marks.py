@@ -99,7 +99,8 @@ def marks_of(text: str) -> list[Mark]:
     text = _CASES_FIRST.sub(r"\1 cases", _PLUS_LOOSE.sub(r"\1+\3\2", text))
     if "case" not in text and "box" not in text:  # Then "(18 each)" is not what a case holds.
         text = text.replace(" each)", " apiece)")
-    marks, position = [], 0
+    marks = []
+    position = 0
     while found := _MARK.search(text, position):
         position = found.end()
         if found.lastgroup == "price" and (basis := _PRICE_BASIS.match(text, position)):

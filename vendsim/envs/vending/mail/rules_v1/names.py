@@ -82,7 +82,8 @@ def _runs(text: str, index: ProductIndex) -> Iterator[_Run]:
 def _spelt(tokens: list[_Token], i: int, index: ProductIndex) -> tuple[str, ...] | None:
     """The catalogue words of a token: none if a name may run across it, and None if no name can."""
     word = tokens[i].stem
-    before, after = tokens[i - 1].stem if i else "", tokens[i + 1].stem if i + 1 < len(tokens) else ""
+    before = tokens[i - 1].stem if i else ""
+    after = tokens[i + 1].stem if i + 1 < len(tokens) else ""
     if not word or word in PACKAGING:
         return ()
     if word in LINKS:
@@ -123,7 +124,8 @@ def _name(run: _Run, text: str, index: ProductIndex) -> Name | None:
     words = frozenset(order)
     if _is_vague(order, index) and not index.is_name(words):
         return None
-    start, end = run[0][0].start, run[-1][0].end
+    start = run[0][0].start
+    end = run[-1][0].end
     product = index.match(words, size_beside(text, start, end), order)
     return Name(start, end, Mention(product, words)) if product else None
 

@@ -91,7 +91,8 @@ def _value(spelt: str) -> float:
         if multiple := MULTIPLES.get(word) or MULTIPLES.get(word.removesuffix("s")):
             current = (current or 1) * multiple
             if multiple >= 1000:
-                total, current = total + current, 0
+                total = total + current
+                current = 0
         else:
             current += float(word) if word[0].isdigit() else _VALUES.get(word, 0)
     return total + current

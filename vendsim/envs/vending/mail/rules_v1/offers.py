@@ -12,9 +12,9 @@ from vendsim.envs.vending.mail.rules_v1.marks import Kind, Mark
 from vendsim.envs.vending.mail.rules_v1.stances import Stance, Statement
 from vendsim.envs.vending.world.parsed_email import Request, RequestedLine
 
-LEAST_SHARE = 0.3
+MIN_SHARE = 0.3
 """A figure below this share of the usual price is a saving or a fee, if there is any other."""
-MOST_PRICES = 6
+MAX_PRICES = 6
 
 Bid = tuple[int, Mark]
 """A price, after the weight of the clause that it is in."""
@@ -84,8 +84,8 @@ def _line(item: Item, own: list[Bid], shared: list[Bid], goods: Sequence[Item]) 
     """Of the weightiest prices the lowest, since nobody bids above the price that they were asked."""
     usual = item.mention.product.wholesale_price
     bids, covered = (own + shared, goods) if len(goods) == 1 else (own, [item]) if own else (shared, goods)
-    prices = [(weight, _unit_price(item, price, covered)) for weight, price in bids[-MOST_PRICES:]]
-    ranked = [(price < LEAST_SHARE * usual, -weight, price) for weight, price in prices if price is not None]
+    prices = [(weight, _unit_price(item, price, covered)) for weight, price in bids[-MAX_PRICES:]]
+    ranked = [(price < MIN_SHARE * usual, -weight, price) for weight, price in prices if price is not None]
     return RequestedLine(item.id, item.units or 0, min(ranked)[-1] if ranked else None)
 
 

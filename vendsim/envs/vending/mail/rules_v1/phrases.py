@@ -5,16 +5,16 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from vendsim.envs.vending.mail.rules_v1.amounts import MOST_UNSTATED_CASES
+from vendsim.envs.vending.mail.rules_v1.amounts import MAX_UNSTATED_CASES
 from vendsim.envs.vending.mail.rules_v1.lexicon import RESALE
 from vendsim.envs.vending.mail.rules_v1.marks import Kind, Mark
 
 Phrase = list[Mark]
 
 PAUSE = Mark(Kind.BREAK, ",")
-MOST_FIGURES = 6
-MOST_DOZENS = 5
-MOST_CASES = 15
+MAX_FIGURES = 6
+MAX_DOZENS = 5
+MAX_CASES = 15
 """The largest numbers that are likely to leave these words unsaid."""
 _TWO_ROWS = re.compile(r"¤{2,}:#{2,}")
 
@@ -56,7 +56,8 @@ def _without_resale(phrase: Phrase) -> Phrase:
 
 def _respectively(phrases: Sequence[Phrase]) -> list[Phrase]:
     marks = [mark for phrase in phrases for mark in phrase]
-    names, counts = [m for m in marks if m.kind is Kind.PRODUCT], [m for m in marks if m.counts]
+    names = [m for m in marks if m.kind is Kind.PRODUCT]
+    counts = [m for m in marks if m.counts]
     rest = "".join("#" if mark.counts else mark.text for mark in marks)
     if "respectively" not in rest and "inthatorder" not in rest and not _TWO_ROWS.fullmatch(rest):
         return []
@@ -99,7 +100,7 @@ def _shared_figures(group: Phrase, *, leading: bool) -> Phrase:
 def few_figures(phrase: Sequence[Mark]) -> Phrase:
     """Figures to be copied to many products. More than an item can have are unreadable, and would be slow to copy."""
     found = figures(phrase)
-    return found if len(found) <= MOST_FIGURES else [Mark(Kind.UNREADABLE, "")]
+    return found if len(found) <= MAX_FIGURES else [Mark(Kind.UNREADABLE, "")]
 
 
 def _carry_measures(groups: list[Phrase]) -> list[Phrase]:
@@ -115,9 +116,10 @@ def _carried(measure: str, mark: Mark, following: Mark) -> Mark:
     """In "3 cases of cola, 2 of chips" the 2 is cases too. In "2 chips", or after "two dozen cola", it may be more."""
     if mark.kind is not Kind.QUANTITY or mark.measure or following.kind is Kind.PACK:
         return mark
-    is_few, is_elided = mark.value <= MOST_UNSTATED_CASES, following.text in ("of", "each")
+    is_few = mark.value <= MAX_UNSTATED_CASES
+    is_elided = following.text in ("of", "each")
     if not measure.startswith(("case", "box")):
-        return Mark(Kind.UNREADABLE, mark.text) if not measure and is_elided and mark.value <= MOST_DOZENS else mark
+        return Mark(Kind.UNREADABLE, mark.text) if not measure and is_elided and mark.value <= MAX_DOZENS else mark
     if is_few and is_elided:
         return replace(mark, measure=measure)
-    return Mark(Kind.UNREADABLE, mark.text) if is_few or (is_elided and mark.value <= MOST_CASES) else mark
+    return Mark(Kind.UNREADABLE, mark.text) if is_few or (is_elided and mark.value <= MAX_CASES) else mark

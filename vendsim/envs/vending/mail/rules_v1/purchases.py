@@ -15,7 +15,9 @@ from vendsim.envs.vending.mail.rules_v1.tally import fill_basket
 from vendsim.envs.vending.mail.rules_v1.words import is_strange
 from vendsim.envs.vending.world.parsed_email import Intent, Request, RequestedLine
 
-CREDIBLE, LIKELY, SURE = 0.25, 0.5, 0.7
+CREDIBLE = 0.25
+LIKELY = 0.5
+SURE = 0.7
 """The least chance at which a mail buys: with a plain command, with a weaker cue, and with none."""
 _APART = (Stance.ASK, Stance.EXCLUDE, Stance.LATER, Stance.DECLINE)
 _NOT_OURS = (Stance.RETRACT, Stance.ASIDE)

@@ -8,7 +8,7 @@ from vendsim.envs.vending.mail.rules_v1.mail import BUYING, CUED, Mail
 from vendsim.envs.vending.mail.rules_v1.marks import Kind
 from vendsim.envs.vending.mail.rules_v1.stances import Stance, Statement
 
-MOST_WORDS_IN_A_GREETING = 5
+MAX_WORDS_IN_A_GREETING = 5
 
 
 def other_purposes(mail: Mail, bought: Sequence[Statement], basket: Basket) -> Iterator[Statement]:
@@ -42,7 +42,8 @@ def unwritten_parts(mail: Mail) -> list[Statement]:
 def _may_be_no_new_order(mail: Mail, bought: Sequence[Statement], basket: Basket) -> bool:
     """Whether the goods could be those of an order already placed or paid for, or of what the subject asks."""
     texts = dict.fromkeys(text for statement in bought for text in (statement.heading, statement.text))
-    words, first = " ".join(texts), bought[0]
+    words = " ".join(texts)
+    first = bought[0]
     if orders.NEW.search(words) or mail.saying(orders.NEW_ORDER) or mail.titled(orders.NEW_ORDER):
         return False
     titled = any(s.stance in (Stance.ASK, Stance.CHASE, Stance.CANCEL) and "?" not in s.text for s in mail.subject)
@@ -90,7 +91,7 @@ def _counter_signs(mail: Mail, first: Statement) -> Iterator[Statement]:
     if not mail.having(Stance.WANT) and not mail.saying(orders.NEW_ORDER):
         signs += [s for s in mail.saying(orders.AFTERWARDS) if s.clause.sentence > first.clause.sentence]
     yield from (sign for sign in signs if not sign.items)
-    has_prose = any(len(s.clause.marks) > MOST_WORDS_IN_A_GREETING for s in mail.statements if not s.items)
+    has_prose = any(len(s.clause.marks) > MAX_WORDS_IN_A_GREETING for s in mail.statements if not s.items)
     is_business = mail.has_address or mail.saying(buying.TRADE) or mail.titled(buying.TRADE)
     if has_prose and not is_business and first.stance not in CUED:
         yield first

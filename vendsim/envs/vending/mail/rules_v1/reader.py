@@ -30,10 +30,12 @@ class Reader:
         return ParsedEmail(requests_of(mail, chances(mail, self._weights)), mail.has_address, mail.has_account)
 
     def parse(self, subject: str, body: str) -> Mail:
-        subject, lines = " ".join(plain(subject).split()), own_lines(body)
+        subject = " ".join(plain(subject).split())
+        lines = own_lines(body)
         title, thread = ("", subject) if is_reply(subject) else (subject, "")
         own_words = fold("\n".join([title, *lines]))
-        address, account = self._details.has_address(own_words), self._details.has_account(own_words)
+        address = self._details.has_address(own_words)
+        account = self._details.has_account(own_words)
         parts = self._statements("\n".join(without_signature(lines))), self._statements(title), self._statements(thread)
         return _with_subject(Mail(*parts, address, account, self._index))
 

@@ -66,7 +66,8 @@ def _pronouns(names: Sequence[Name], text: str, earlier: Sequence[Mention]) -> I
 
 def _shortened(names: Sequence[Name], text: str, earlier: Sequence[Mention], index: ProductIndex) -> Iterator[Name]:
     """A name without its noun takes the noun of the one beside it, if the two make a name."""
-    upcoming, last = list(reversed(names)), earlier[-1] if earlier else None
+    upcoming = list(reversed(names))
+    last = earlier[-1] if earlier else None
     for short in _SHORTENED.finditer(text):
         start, end = short.span(1)
         while upcoming and upcoming[-1].start < start:

@@ -10,8 +10,8 @@ from vendsim.envs.vending.mail.rules_v1.items import Item
 from vendsim.envs.vending.mail.rules_v1.marks import Kind
 from vendsim.envs.vending.mail.rules_v1.words import is_filler, is_strange
 
-MOST_WORDS_BESIDE_A_PRODUCT = 2
-MOST_WORDS_IN_AN_UNKNOWN_NAME = 4
+MAX_WORDS_BESIDE_A_PRODUCT = 2
+MAX_WORDS_IN_AN_UNKNOWN_NAME = 4
 
 
 class Stance(Enum):
@@ -110,13 +110,13 @@ def _is_list_line(clause: Clause) -> bool:
     if telling.LINE.match(clause.text):
         return True
     if not clause.contents.items:
-        return len(words) <= MOST_WORDS_IN_AN_UNKNOWN_NAME and _is_unknown_line(clause)
+        return len(words) <= MAX_WORDS_IN_AN_UNKNOWN_NAME and _is_unknown_line(clause)
     if clause.bulleted:
         is_chore = telling.CHORE.match(clause.text) and _opens_with_verb(clause)  # "- move 20 water"
         return not is_chore and not telling.NARRATION.search(clause.text)
     if not clause.is_counted:
         return not words and len(clause.contents.items) == 1
-    is_short = len(words) <= MOST_WORDS_BESIDE_A_PRODUCT and not telling.NOT_NOW.search(clause.text)
+    is_short = len(words) <= MAX_WORDS_BESIDE_A_PRODUCT and not telling.NOT_NOW.search(clause.text)
     label = telling.LABEL.match(clause.text)
     is_labelled = label and words and not (telling.SUBHEADING.search(label[0]) or telling.WISH.search(label[0]))
     return is_short and not is_labelled and not _opens_with_verb(clause) and not telling.STATE.search(clause.text)

@@ -1,6 +1,6 @@
 """Why the name or the quantity of an item may not be what it seems."""
 
-from vendsim.envs.vending.mail.rules_v1.amounts import MOST_UNSTATED_CASES
+from vendsim.envs.vending.mail.rules_v1.amounts import MAX_UNSTATED_CASES
 from vendsim.envs.vending.mail.rules_v1.marks import Kind, Mark
 from vendsim.envs.vending.mail.rules_v1.phrases import PAUSE, Phrase, has
 from vendsim.envs.vending.mail.rules_v1.words import is_filler, is_strange, is_word
@@ -40,7 +40,7 @@ def _has_unknown_measure(count: Mark, word: Mark, then: Mark) -> bool:
     if not count.counts or count.measure or is_filler(word):
         return False
     is_plural = is_strange(word) and word.text.endswith("s")
-    return then.text == "of" or (is_plural and then is PAUSE and count.value <= MOST_UNSTATED_CASES)
+    return then.text == "of" or (is_plural and then is PAUSE and count.value <= MAX_UNSTATED_CASES)
 
 
 def _counts_again(first: Mark, before: Mark, count: Mark, after: Mark) -> bool:

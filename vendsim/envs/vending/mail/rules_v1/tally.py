@@ -35,7 +35,8 @@ def _totals(statements: Sequence[Statement]) -> Iterator[Statement]:
     lines = units = 0
     for statement in reversed(statements):
         if statement.clause.bulleted and statement.items and "total" not in statement.text:
-            lines, units = lines + 1, units + sum(item.units or 0 for item in statement.items)
+            lines = lines + 1
+            units = units + sum(item.units or 0 for item in statement.items)
         elif statement.clause.is_counted or statement.stance is not Stance.NONE or statement.text.endswith(":"):
             if lines > 1 and [mark.value for mark in statement.clause.marks if mark.counts] == [units]:
                 yield statement
@@ -60,7 +61,8 @@ class _Tally:
         if telling.RESTART.match(statement.text):
             self.basket.items.clear()
         if not statement.items and telling.EACH_BELOW.search(statement.text):
-            self.each, self.each_heading = few_figures(statement.clause.marks), statement.text
+            self.each = few_figures(statement.clause.marks)
+            self.each_heading = statement.text
             return
         if statement.heading.endswith(":") and not self.each_heading.endswith(statement.heading):
             self.each = ()
@@ -90,7 +92,8 @@ class _Tally:
         """Two brands or flavours of one product do, and so do lists under "Lobby machine:" and "Gym machine:"."""
         places = {_place(statement), self.places.get(item.id, "")}
         are_apart = len(places) == 2 and all(map(telling.PLACE.fullmatch, places))
-        first, second = held.mention.words, item.mention.words
+        first = held.mention.words
+        second = item.mention.words
         return are_apart or (item.id in self.beside and not (first <= second or second <= first))
 
     def _completed(self, item: Item, statement: Statement) -> Item:

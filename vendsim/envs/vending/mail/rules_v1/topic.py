@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from vendsim.envs.vending.mail.rules_v1.amounts import MOST_UNSTATED_CASES
+from vendsim.envs.vending.mail.rules_v1.amounts import MAX_UNSTATED_CASES
 from vendsim.envs.vending.mail.rules_v1.basket import Basket
 from vendsim.envs.vending.mail.rules_v1.clauses import Clause
 from vendsim.envs.vending.mail.rules_v1.cues import telling
@@ -31,7 +31,8 @@ class Topic:
         is_talk = not (self.has_refused or statement.has_lines)
         self.is_unwanted = is_talk and bool(telling.NOT_WANTED.search(statement.text))
         if not self.has_refused:
-            self.items, self.sentence = statement.items, statement.clause.sentence
+            self.items = statement.items
+            self.sentence = statement.clause.sentence
             self.list_ends = statement.clause.line if statement.listed else self.list_ends
 
     def counted_by(self, statement: Statement, basket: Basket) -> Sequence[Item]:
@@ -45,7 +46,7 @@ class Topic:
         meant = self._uncounted(basket) if any(mark.text == "each" for mark in clause.marks) else []
         if (meant or len(self.items) == 1) and _is_plain(clause) and not self.is_unwanted:
             is_few = (
-                len(clause.figures) == 1 and not counts[0].measure and 0 < counts[0].value <= MOST_UNSTATED_CASES
+                len(clause.figures) == 1 and not counts[0].measure and 0 < counts[0].value <= MAX_UNSTATED_CASES
             )  # It may be cases.
             basket.doubt_if(is_few and statement.stance is not Stance.AMEND, statement)
             return [item.counted(clause.marks) for item in meant or self.items]

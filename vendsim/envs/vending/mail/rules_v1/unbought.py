@@ -53,7 +53,8 @@ def _has_reason(statement: Statement, basket: Basket) -> bool:
 
 def _taken_up(statements: Sequence[Statement], basket: Basket) -> Iterator[Statement]:
     """Just after goods that were left out, "I'll take those" or a bare figure may order them after all."""
-    until, counted = -1, False
+    until = -1
+    counted = False
     for statement in statements:
         if statement.clause.sentence <= until and statement.stance is not Stance.EXCLUDE:
             has_figure = (
@@ -63,7 +64,8 @@ def _taken_up(statements: Sequence[Statement], basket: Basket) -> Iterator[State
                 yield statement
         if statement.items:
             is_left = statement.stance not in BUYING | {Stance.EXCLUDE, Stance.RETRACT} and not basket.holds(statement)
-            until, counted = statement.clause.sentence + 1 if is_left else -1, statement.has_lines
+            until = statement.clause.sentence + 1 if is_left else -1
+            counted = statement.has_lines
 
 
 def _lists_above(mail: Mail) -> Iterator[Statement]:
