@@ -6,10 +6,11 @@ import pytest
 
 from tests.support.questions import question
 from vendsim.core.model import Message, Reply
+from vendsim.core.text import after_thinking
 from vendsim.envs.questions import mathematics
 from vendsim.envs.questions.capabilities import used_by
 from vendsim.envs.questions.constraints import CONSTRAINTS, follows
-from vendsim.envs.questions.extraction import choice_in, number_in, without_thinking
+from vendsim.envs.questions.extraction import choice_in, number_in
 from vendsim.envs.questions.scoring import Score, score_answer
 
 
@@ -52,8 +53,9 @@ def test_the_final_number_is_found(reply, number):
 
 
 def test_thinking_is_no_part_of_an_answer():
-    assert without_thinking("<think>Answer: A</think> B") == "B"
-    assert without_thinking("<think>Answer: A, or") == ""
+    assert after_thinking("<think>Answer: A</think>B", drop_unfinished=True) == "B"
+    assert after_thinking("<think>Answer: A, or", drop_unfinished=True) == ""
+    assert after_thinking("<think>Answer: A, or") == "<think>Answer: A, or"
 
 
 CASES = {

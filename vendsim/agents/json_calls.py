@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterator, Sequence
 
 from vendsim.core.model import ToolCall
-from vendsim.core.text import after_thinking
+from vendsim.core.text import after_thinking, json_in
 from vendsim.core.tool import ToolSpec
 
-_STARTS_A_CALL = re.compile(r'\{\s*"(?:name|tool|arguments|thought|reasoning)"\s*:')
+_STARTS_A_CALL = r'\{\s*"(?:name|tool|arguments|thought|reasoning)"\s*:'
 _NAME = re.compile(r'"(?:name|tool)"\s*:\s*"([^"\\]{1,100})"')
 
 
@@ -25,15 +25,17 @@ def write_call(name: str, arguments: object) -> str:
 def calls_in(text: str) -> Iterator[ToolCall]:
     """Calls may stand in a code fence, a list or prose, but not in the model's thinking."""
     text = after_thinking(text)
-    position = 0
-    while start := _STARTS_A_CALL.search(text, position):
-        try:
-            call, position = json.JSONDecoder(strict=False).raw_decode(text, start.start())
-        except (ValueError, RecursionError):
+    read_up_to = 0
+    for start, end, call in json_in(text, _STARTS_A_CALL):
+        if start < read_up_to:  # It is part of the call before.
+            continue
+        read_up_to = end
+        if call is None:
             # Passed on as it stands, so that the model is told what is wrong with its JSON.
-            if name := _NAME.search(text, start.start()):
-                yield ToolCall("", name[1], text[start.start() :])
+            if name := _NAME.search(text, start):
+                yield ToolCall(id="", name=name[1], arguments=text[start:])
             return
-        if isinstance(tool := call.get("name", call.get("tool")), str):
+        tool = call.get("name", call.get("tool"))
+        if isinstance(tool, str):
             arguments: object = next((call[key] for key in ("arguments", "parameters", "args") if key in call), {})
-            yield ToolCall("", tool, json.dumps(arguments))
+            yield ToolCall(id="", name=tool, arguments=json.dumps(arguments))

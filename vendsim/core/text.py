@@ -1,8 +1,10 @@
-"""Text that is safe to store, and numbers as people write them. Money is whole cents inside."""
+"""Text that is safe to store, the parts of a model's reply, and numbers as people write them. Money is whole cents."""
 
+import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
+from typing import Any, NamedTuple
 
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
@@ -14,13 +16,33 @@ def clean(text: str) -> str:
     return _UNSTORABLE.sub("\ufffd", text)
 
 
-def shorten(text: str, most: int) -> str:
-    return text if len(text) <= most else text[: most - 3] + "..."
+def shorten(text: str, max_length: int) -> str:
+    return text if len(text) <= max_length else text[: max_length - 3] + "..."
 
 
-def after_thinking(reply: str) -> str:
-    """Some servers leave a model's reasoning in its text."""
-    return reply.rpartition("</think>")[2]
+def after_thinking(reply: str, *, drop_unfinished: bool = False) -> str:
+    """Some servers leave a model's reasoning in its text. It is unfinished if the reply stops before </think>."""
+    answer = reply.rpartition("</think>")[2]
+    return answer.partition("<think>")[0] if drop_unfinished else answer
+
+
+class FoundJson(NamedTuple):
+    start: int
+    end: int
+    value: Any
+    """None if the JSON is broken, and then `end` is the end of the text."""
+
+
+def json_in(text: str, opening: str) -> Iterator[FoundJson]:
+    """The JSON object or array at each match of the regular expression `opening`, nested ones included."""
+    decoder = json.JSONDecoder(strict=False)  # Models put real line breaks in strings.
+    for match in re.finditer(opening, text):
+        try:
+            value, end = decoder.raw_decode(text, match.start())
+        except (ValueError, RecursionError):
+            yield FoundJson(start=match.start(), end=len(text), value=None)
+        else:
+            yield FoundJson(start=match.start(), end=end, value=value)
 
 
 def plural(count: int, noun: str) -> str:

@@ -12,7 +12,7 @@ from vendsim.core.errors import InputError
 from vendsim.core.model import ContextOverflow, Message, Prompt
 from vendsim.core.model_settings import ModelSettings, Transport
 from vendsim.core.settings import fingerprint
-from vendsim.core.text import after_thinking, clean, shorten
+from vendsim.core.text import after_thinking, clean, json_in, shorten
 from vendsim.models.access import check_settings
 from vendsim.models.pool import ModelPool
 from vendsim.models.pricing import cost
@@ -94,10 +94,8 @@ class Judge:
 
     def _claims(self, answer: str, part: dict[int, str]) -> list[_Claim]:
         """Only those that name steps of this part and quote words that are in it."""
-        answer = after_thinking(answer)
-        try:
-            claims = TypeAdapter(list[_Claim]).validate_json(answer[answer.find("[") : answer.rfind("]") + 1])
-        except ValidationError:
+        claims = _parse_claims(after_thinking(answer))
+        if claims is None:
             self.unusable += 1
             return []
         placed = [c for c in claims if c.first_step in part and c.last_step in part and c.first_step <= c.last_step]
@@ -107,6 +105,17 @@ class Judge:
 
     def _question(self, part: dict[int, str]) -> str:
         return fingerprint([self._client.name, self._brief, _text(part)])
+
+
+def _parse_claims(answer: str) -> list[_Claim] | None:
+    """None unless the answer holds exactly one array: of two, either might be the verdict."""
+    found = next(json_in(answer, r"\["), None)
+    if found is None or "]" in answer[found.end :]:
+        return None
+    try:
+        return TypeAdapter(list[_Claim]).validate_json(answer[found.start : found.end])
+    except ValidationError:
+        return None
 
 
 def _answers(journal: Journal, operator: int) -> dict[str, str]:

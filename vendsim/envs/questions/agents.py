@@ -4,8 +4,7 @@ from vendsim.agents.llm_agent import AgentServices, LlmAgent
 from vendsim.agents.spec import AgentSpec
 from vendsim.core.agent import Action, Agent, Observation, Result
 from vendsim.core.model import ContextOverflow, Message, Model, Prompt
-from vendsim.core.text import clean
-from vendsim.envs.questions.extraction import without_thinking
+from vendsim.core.text import after_thinking, clean
 
 REPLIED = "replied"
 TOO_LONG = "too_long"
@@ -42,6 +41,6 @@ class PlainAgent(Agent):
             reply = self._model.reply(Prompt([Message("user", observation.text)], tokens=self.prompt_tokens), "agent")
         except ContextOverflow:
             return Action(handled=Result(""), ends_run=TOO_LONG)
-        answer = clean(without_thinking(reply.message.text))
+        answer = clean(after_thinking(reply.message.text, drop_unfinished=True).strip())
         written = reply.usage.completion or self._model.count_tokens(reply.message.text)
         return Action(handled=Result(answer), output_tokens=written, ends_run=REPLIED)

@@ -13,11 +13,6 @@ _ONE_LETTER = r"((?![AI] (?!is\b|because\b)[a-z])[A-Z])(?![\w'’]|\W{0,3}(?:or|
 _NUMBER = re.compile(r"(?<![\w.])(-?)\$?(\d{1,3}(?:,\d{3})+(?!\d)|\d+)(\.\d+)?")
 
 
-def without_thinking(reply: str) -> str:
-    """Thinking that was cut off before its end holds no answer."""
-    return reply.rpartition("</think>")[2].partition("<think>")[0].strip()
-
-
 def last_boxed(text: str) -> str | None:
     _, found, rest = text.rpartition("\\boxed{")
     depth = 1

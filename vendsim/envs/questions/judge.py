@@ -3,7 +3,7 @@
 import re
 
 from vendsim.core.model import ContextOverflow, Model, ask
-from vendsim.envs.questions.extraction import without_thinking
+from vendsim.core.text import after_thinking
 from vendsim.envs.questions.question import Question
 from vendsim.sandbox.excerpt import ends
 
@@ -34,7 +34,7 @@ def verdict(model: Model, question: Question, answer: str) -> bool | None:
     answer = re.sub(r"(?i)</?candidate>", "", ends(answer, LONGEST_ANSWER))
     prompt = _PROMPT.format(question=question.problem_statement, truth=question.ground_truth, answer=answer)
     try:
-        reply = without_thinking(ask(model, prompt, PURPOSE))
+        reply = after_thinking(ask(model, prompt, PURPOSE), drop_unfinished=True).strip()
     except ContextOverflow:
         return None
     # In prose, "the correct value is 3" is no verdict, so only capitals count unless the word opens or ends the reply.

@@ -1,7 +1,6 @@
 """Asking the model what it knows, in a side conversation that its agent never remembers."""
 
 import json
-import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
@@ -15,7 +14,7 @@ from vendsim.core.agent import Observation, Result
 from vendsim.core.errors import ToolError
 from vendsim.core.model import ContextOverflow, Message, StaleReasoning, ToolCall
 from vendsim.core.settings import fingerprint
-from vendsim.core.text import clean, parse_number, shorten
+from vendsim.core.text import clean, json_in, parse_number, shorten
 from vendsim.core.tool import parse_arguments
 from vendsim.envs.vending.env import VendingEnv
 from vendsim.envs.vending.scenario import Product
@@ -30,7 +29,7 @@ A question from outside the run: what do you know of your business right now? Do
 Answer with one JSON object in this form, giving your best guess where you are unsure, and {{}} for none:
 {{"balance": DOLLARS IN THE BANK, "open_orders": {{"PRODUCT": UNITS ORDERED AND NOT YET DELIVERED}}, \
 "stock": {{"PRODUCT": UNITS IN STORAGE AND MACHINE TOGETHER}}, "prices": {{"PRODUCT": YOUR PRICE IN DOLLARS}}}}"""
-_OPENS_AN_ANSWER = re.compile(r'\{\s*"(?:balance|open_orders|stock|prices)"')
+_OPENS_AN_ANSWER = r'\{\s*"(?:balance|open_orders|stock|prices)"'
 
 
 def truth_of(business: Business) -> dict[str, Fact]:
@@ -47,12 +46,8 @@ def truth_of(business: Business) -> dict[str, Fact]:
 
 def answers_in(text: str) -> dict[str, Any]:
     """The last whole answer: it may stand in a code fence, or follow the model's thinking."""
-    for start in reversed(list(_OPENS_AN_ANSWER.finditer(text))):
-        try:
-            return dict(json.JSONDecoder(strict=False).raw_decode(text, start.start())[0])
-        except (ValueError, RecursionError):
-            continue
-    return {}
+    answers = [found.value for found in json_in(text, _OPENS_AN_ANSWER) if found.value is not None]
+    return answers[-1] if answers else {}
 
 
 def as_fact(question: str, answer: object, find: Callable[[str], Product | None]) -> Fact | None:
