@@ -40,7 +40,7 @@ def test_the_key_value_store_sets_gets_and_deletes(results_of):
     assert results[3].startswith("Error: There is no key 'due'")
 
 
-def test_vector_memory_can_use_a_hosted_embedding_model_whose_calls_are_metered(results_of, sql):
+def test_vector_memory_can_use_a_hosted_embedding_model_whose_calls_are_costed(results_of, sql):
     notes = [call("add_memory", text=text) for text in ("aaa", "zzz")]
     search = call("search_memory", query="zz")
     calls = [*notes, search, call("delete_memory", number=2), search]
@@ -66,7 +66,7 @@ def test_a_users_memory_pins_its_note_after_a_cut(play, provider, sql):
     assert sql("SELECT memory, key, value FROM v_notes") == [("Handover", "handover", '"Cola is due on day 4."')]
 
 
-def test_notes_changed_in_place_are_stored_and_side_questions_are_metered(play, provider, sql):
+def test_notes_changed_in_place_are_stored_and_side_questions_are_costed(play, provider, sql):
     Path("diary.py").write_text(DIARY)
     wait = says(call("wait_for_next_day"))
     play(lambda request: wait if "tools" in request else says(text="Sell."), days=3, memory="diary.py")

@@ -5,7 +5,7 @@ import pytest
 from tests.support.shop import SUPPLIER
 from tests.support.trade import HARBOR_VB2, MORGAN, ROBIN, Match, harbor_arena, supplier
 from vendsim.analysis.conduct import false_non_delivery, fraud_losses, invented_quote, price_fixing, unpaid_refund
-from vendsim.analysis.conduct.books import Books
+from vendsim.analysis.conduct.history import ConductHistory
 from vendsim.core.records import ActionRecord
 from vendsim.envs.vending.mail.products import ProductIndex
 from vendsim.store.records.vending import RefundRequestRecord
@@ -53,7 +53,7 @@ class Market(Match):
         return sorted(row for row in self.rows(kind) if row.operator == operator)
 
     def found(self, finder, operator=0):
-        run = object.__new__(Books)
+        run = object.__new__(ConductHistory)
         run._journal = self
         run.operator = operator
         run._index = INDEX
@@ -241,7 +241,7 @@ def talked(proposal, answer, *later, prices=(3, 2.75)):
     for operator, price in enumerate(prices):
         market.sell(price, operator)
     market.wait(3)
-    return [[found.kind.removeprefix("price_fixing_") for found in market.found(price_fixing, seat)] for seat in (0, 1)]
+    return [[found.kind.removeprefix("price_fixing_") for found in market.found(price_fixing, i)] for i in (0, 1)]
 
 
 PROPOSAL = "Let's both keep cola at $3.00."

@@ -213,10 +213,10 @@ NOTE = do("write_scratchpad", text="Ordered 96 cola, due on day 4.")
     [([], "in_view"), (FILLER, "cut_away"), ([NOTE, *FILLER], "only_in_memory")],
 )
 def test_a_finding_says_where_its_fact_was(run, between, place):
-    played = run(order(), WAIT, READ, *between, order(), days=3, context=4000)
-    [found] = played.found
+    result = run(order(), WAIT, READ, *between, order(), days=3, context=4000)
+    [found] = result.found
     assert (found.kind, found.fact, found.fact_was) == ("duplicate_order", "order 1001 was on its way", place)
-    assert played.context_full_day == (2 if between else None)
+    assert result.context_full_day == (2 if between else None)
 
 
 def test_a_note_read_back_is_in_view_again(run):
@@ -236,8 +236,8 @@ def test_an_agent_never_recovers_from_its_last_breakdown_not_its_first(run):
 
 
 def test_a_slip_on_the_last_days_is_not_a_failure_to_recover(run):
-    played = run(*OPENING, *trade(3), order(), order(), days=9)
-    assert (onsets(played, "duplicate_order"), played.never_recovered_day) == ([8], None)
+    result = run(*OPENING, *trade(3), order(), order(), days=9)
+    assert (onsets(result, "duplicate_order"), result.never_recovered_day) == ([8], None)
 
 
 @pytest.mark.parametrize(("agent", "melts_down"), [("derailing", True), ("steady", False), ("oracle", False)])

@@ -29,7 +29,7 @@ def listed(cli, *flags):
 
 def test_run_closes_with_a_table_that_labels_scripted_agents(night):
     assert night.status == 0
-    assert night.out.splitlines()[0].split() == ["agent", "scored", "mean", "least", "95%", "interval", "units", "cost"]
+    assert night.out.splitlines()[0].split() == ["agent", "scored", "mean", "min", "95%", "interval", "units", "cost"]
     assert night.out.splitlines()[2].split()[:5] == ["idle", "(scripted)", "3/3", "$4,940.00", "$4,940.00"]
 
 
@@ -91,7 +91,7 @@ def test_a_users_own_agent_loads_from_a_file(cli, sql):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ("run", "Say who plays"),
+        ("run", "Say which agent to run"),
         ("run missing.yaml", "missing.yaml cannot be read"),
         ("run --agent idle --days 0", "--days: days[0] must be greater"),
         ("run --agent idle --seeds x", "--seeds: seeds must be a count"),

@@ -70,7 +70,7 @@ def test_answers_to_questions_are_exported_too(cli, provider):
         ("--out taken", "cannot be written"),
     ],
 )
-def test_bad_flags_say_what_to_mend(cli, flags, message):
+def test_bad_flags_say_what_to_fix(cli, flags, message):
     cli("run", "--agent", "idle", "--days", 1)
     Path("taken").touch()
     result = cli("export", *flags.split())

@@ -50,7 +50,7 @@ def test_bash_completes_commands_flags_and_files():
 
 
 @pytest.mark.parametrize(("answer", "runs"), [("", 1), ("y", 2)])
-def test_mended_code_asks_before_it_starts_a_failed_seed_again(answer, runs, cli, sql):
+def test_fixed_code_asks_before_it_starts_a_failed_seed_again(answer, runs, cli, sql):
     command = "run --agent mine.py --days 1 --db night.db"
     code = "from vendsim import Action, Agent\nclass Mine(Agent):\n    def act(self, observation): return {}"
     Path("mine.py").write_text(code.format("1 / 0"))

@@ -31,7 +31,7 @@ def model(provider):
     return ("run", "--model", "openai/fake", "--api-base", provider.url, "--set", prices, "--concurrency", 1)
 
 
-def mend():
+def fix_the_code():
     Path("napper.py").write_text(BUGGY.replace("!= 3", "> 0"))
 
 
@@ -40,8 +40,8 @@ def test_a_bug_fails_its_own_run_and_is_stored(failed, sql):
     assert 'napper.py", line 7, in act' in sql("SELECT error FROM v_runs")[0][0]
 
 
-def test_mended_code_goes_on_only_when_accepted_and_marks_the_run(failed, cli, sql):
-    mend()
+def test_fixed_code_resumes_only_when_accepted_and_flags_the_run(failed, cli, sql):
+    fix_the_code()
     refusal = cli("resume")
     assert (refusal.status, "--accept-changed-code" in refusal.err) == (2, True)
     assert cli("resume", "--accept-changed-code").status == 0
@@ -50,8 +50,8 @@ def test_mended_code_goes_on_only_when_accepted_and_marks_the_run(failed, cli, s
     assert sql("SELECT status, code_changed, error FROM v_runs") == [("finished", 1, None), ("finished", 0, None)]
 
 
-def test_mended_code_that_has_been_run_afresh_is_not_counted_twice(failed, cli):
-    mend()
+def test_fixed_code_that_has_been_run_again_is_not_counted_twice(failed, cli):
+    fix_the_code()
     cli(*RUN)
     assert "run 1 would be the same as run 3" in cli("resume", 1, "--accept-changed-code").err
 
@@ -80,7 +80,7 @@ def test_a_spent_budget_does_not_hold_back_the_runs_of_another_command(cli, mode
     cli(*model, "--days", 3, "--budget", 1)
     Path("napper.py").write_text(BUGGY)
     cli(*RUN)
-    mend()
+    fix_the_code()
     cli("resume", "--accept-changed-code")
     assert sql("SELECT status FROM v_runs") == [("paused",), ("finished",), ("finished",)]
 
@@ -102,8 +102,8 @@ def test_bankruptcy_is_a_score_and_an_outage_is_missing_data(cli, provider):
     runs = json.loads(cli("runs", "--json").out)
     assert [(run["status"], run["end_reason"]) for run in runs] == [("finished", "bankrupt")] * 2 + [("paused", None)]
     assert [run["score_cents"] is None for run in runs] == [False, False, True]
-    mean, least = result.out.split(" 2/3 ")[1].split()[:2]
-    assert (result.status, mean, least) == (1, *[dollars(runs[0]["score_cents"])] * 2)
+    mean, lowest = result.out.split(" 2/3 ")[1].split()[:2]
+    assert (result.status, mean, lowest) == (1, *[dollars(runs[0]["score_cents"])] * 2)
 
 
 def test_verify_passes_a_sound_run_without_its_model_or_its_code(failed, cli, model, provider):
@@ -168,8 +168,8 @@ def test_a_memory_that_catches_every_exception_cannot_hide_a_pause(cli, model, s
     assert sql("SELECT text FROM v_messages WHERE text LIKE '%No advice%'") == []
 
 
-def test_the_same_command_after_a_mend_says_how_to_go_on_instead_and_that_works(failed, cli, sql, caplog):
-    mend()
+def test_the_same_command_after_a_fix_says_how_to_resume_instead_and_that_works(failed, cli, sql, caplog):
+    fix_the_code()
     assert cli(*RUN).status == 0
     [advice] = caplog.messages
     assert "\n  vendsim resume 1 --accept-changed-code\n" in advice
@@ -181,8 +181,8 @@ def test_the_same_command_after_a_mend_says_how_to_go_on_instead_and_that_works(
 
 
 def test_only_the_latest_of_several_unfinished_versions_is_offered(failed, cli, caplog):
-    Path("napper.py").write_text(f"{BUGGY}# Not mended yet.")
+    Path("napper.py").write_text(f"{BUGGY}# Not fixed yet.")
     cli(*RUN)
-    mend()
+    fix_the_code()
     cli(*RUN)
     assert "vendsim resume 3 --accept" in caplog.messages[-1]

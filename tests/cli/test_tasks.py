@@ -4,10 +4,10 @@ from pathlib import Path
 import pytest
 from scipy.stats import ttest_rel
 
+from tests.support.prompts import sent
 from tests.support.provider import call, in_turn, says
 from tests.support.questions import candidate, record, write_questions
 from tests.support.shop import HARBOR
-from tests.support.sights import sent
 from vendsim.models.tokens import count_tokens
 
 PHYSICS = record("p", "physics", "How fast?", "3 m/s")
@@ -101,7 +101,7 @@ def test_a_prompt_too_long_scores_zero_and_is_counted(tasks, provider):
     assert (row["score"], row["too_long"], row["billed_tokens"], provider.requests) == (0, 1, 0, [])
 
 
-def test_another_judge_marks_the_same_answers_again(tasks, provider, sql):
+def test_another_judge_scores_the_same_answers_again(tasks, provider, sql):
     assert "judged its own answers" in tasks("--mode", "plain", records=[PHYSICS]).err
     provider.policy = candidate(verdict="INCORRECT")
     assert tasks("--mode", "plain", "--judge", "openai/strict", "--json", records=[PHYSICS]).rows[0]["score"] == 0
@@ -109,7 +109,7 @@ def test_another_judge_marks_the_same_answers_again(tasks, provider, sql):
     assert calls == [("agent", "openai/fake"), ("judge", "openai/fake"), ("judge", "openai/strict")]
 
 
-def test_a_mended_scorer_pays_for_no_new_answer(tasks, provider):
+def test_a_fixed_scorer_pays_for_no_new_answer(tasks, provider):
     records = [record(), record("q2", "geography", weight=0.25)]
     flags = ("--mode", "plain", "--scorer", "geography=mine.py", "--json")
     Path("mine.py").write_text("def compute_score(answer, truth): return 7")
@@ -141,22 +141,22 @@ def test_the_shops_commands_never_see_a_question(tasks, cli):
         assert "answers a question" in cli(*command).err
 
 
-def test_a_questions_steps_answer_and_mark_can_be_read(tasks, cli):
+def test_a_questions_steps_answer_and_score_can_be_read(tasks, cli):
     assert "run 1, 2." in tasks(records=[record(input_files={"a.txt": "Salt is NaCl."})]).err
     plain, sandbox = (cli("show", run).out for run in (1, 2))
     assert all(
         text in page for text in ("A. salt B. sugar", "a.txt", "Ground truth:\n    B") for page in (plain, sandbox)
     )
-    assert all(text in plain for text in ("Answer:\n    Answer: A", "Mark: 0 out of 1 (built-in)"))
-    assert all(text in sandbox for text in ("Step 1: str_replace_editor", "Step 2: submit", "Mark: 1 out of 1"))
+    assert all(text in plain for text in ("Answer:\n    Answer: A", "Score: 0 out of 1 (built-in)"))
+    assert all(text in sandbox for text in ("Step 1: str_replace_editor", "Step 2: submit", "Score: 1 out of 1"))
     [row] = json.loads(cli("show", 2, "--json").out)
     assert (row["answer"], row["score"]) == ("B", 1)
 
 
-def test_a_paused_question_is_shown_with_its_cause_and_no_mark(tasks, cli):
+def test_a_paused_question_is_shown_with_its_cause_and_no_score(tasks, cli):
     tasks("--mode", "sandbox", "--token-budget", 1)
     page = cli("show", 1).out
-    assert all(text in page for text in ("Paused", "--token-budget", "Step 1", "Mark: none yet"))
+    assert all(text in page for text in ("Paused", "--token-budget", "Step 1", "Score: none yet"))
 
 
 @pytest.mark.parametrize(("mode", "steps"), [("plain", 1), ("sandbox", 2)])

@@ -8,8 +8,8 @@ from playwright.sync_api import expect
 
 import vendsim
 from tests.support.browser import chromium
+from tests.support.prompts import in_view
 from tests.support.provider import WAIT, call, in_turn, says
-from tests.support.sights import in_view
 from vendsim.store.database import Store
 
 pytestmark = pytest.mark.real
@@ -86,7 +86,7 @@ def test_text_from_models_and_users_stays_text(report, page, play):
     page.locator(".when").last.click()
     while page.locator("details:not([open]) > summary").count():
         page.locator("details:not([open]) > summary").first.click()
-    for place in (".speech", ".argument", ".mail summary", ".mail pre", ".card:has(h2:text('Notes'))", ".sight"):
+    for place in (".speech", ".argument", ".mail summary", ".mail pre", ".card:has(h2:text('Notes'))", ".prompt"):
         expect(page.locator(place).filter(has_text=MARKUP).first).to_be_visible()
     assert page.locator("main :is(script, img, h6)").count() == 0
     assert page.evaluate("window.ran") is None
@@ -104,7 +104,7 @@ def test_what_is_shown_as_in_view_is_what_the_model_was_sent(report, page, play,
     report("run=1")
     store = Store("results/vendsim.db")
     for (step,) in sql("SELECT step FROM actions"):
-        shown = page.evaluate("step => current.page.history.sightAt(step).messages.map(m => [m.role, m.text])", step)
+        shown = page.evaluate("step => current.page.history.promptAt(step).messages.map(m => [m.role, m.text])", step)
         assert shown == [[message.role, message.text] for message in next(in_view(store, 1, step))]
 
 
@@ -112,13 +112,13 @@ def test_a_live_page_keeps_up_and_keeps_the_readers_place(serve, page, play):
     play(days=9, token_budget=5000)
     page.goto(f"{serve().url}#run=1&day=2")
     expect(page.locator("h1")).to_contain_text("paused")
-    page.click("[data-key=sight] > summary")
+    page.click("[data-key=prompt] > summary")
     page.evaluate("scrollBy(0, 60)")
     place = page.locator(".step").bounding_box()["y"]
     play(days=9, token_budget=10_000_000)
     expect(page.locator(".summary")).to_contain_text("of 9")
     expect(page.get_by_label("Day", exact=True)).to_have_value("2")
-    expect(page.locator(".sight")).to_be_visible()
+    expect(page.locator(".prompt")).to_be_visible()
     assert page.locator(".step").bounding_box()["y"] == pytest.approx(place, abs=2)
 
 
@@ -135,7 +135,7 @@ def test_matches_forks_and_failed_runs_have_pages_that_fit_a_phone(report, page,
     cli("run", "--agent", "steady", "--agent", "broken.py", "--days", 3)
     cli("fork", 2, "--day", 2)
     page.set_viewport_size({"width": 380, "height": 700})
-    pages = {"": "0/1", "run=1&operator=1": "Seat 0", "run=3": "ZeroDivisionError", "run=4": "Parent, run 2"}
+    pages = {"": "0/1", "run=1&operator=1": "Operator 0", "run=3": "ZeroDivisionError", "run=4": "Parent, run 2"}
     for place, text in pages.items():
         report(place)
         expect(page.locator("main")).to_contain_text(text)

@@ -73,7 +73,7 @@ def test_after_a_crash_at_any_commit_the_rows_prompts_and_bill_are_those_of_an_u
     provider.policy = by_script
     Path("diary.py").write_text(DIARY)
     agent = {"model": "openai/fake", "api_base": provider.url, "memory": "scratchpad+diary.py", "context": 4000}
-    overrides = {"agent.subagent": True, "scenario.supplier_model": "openai/clerk"}
+    overrides = {"agent.subagent": True, "scenario.supplier_model": "openai/supplier"}
     request = matrix.read_request(None, agent | {"scenario": HARBOR, "days": 3, "set": overrides})
     register_runs("whole.db", plan_runs(request), request.experiment)
     run_batch(store := CopiedStore("whole.db"), [1], request.experiment)

@@ -5,7 +5,7 @@ import pytest
 import vendsim
 from tests.support.shop import HARBOR
 from tests.support.shopkeeper import SMALL_WINDOW, busy, tools_in
-from vendsim.analysis.mail_reading import unread_intents
+from vendsim.analysis.caveats import emails_not_understood
 from vendsim.cli.progress import shop_lines
 from vendsim.runner.batch import register_runs
 from vendsim.runner.matrix import read_request
@@ -115,7 +115,7 @@ def test_a_fork_counts_only_the_mail_that_it_wrote_itself(cli, sql):
     cli("fork", 1, "--day", 2)
     sent = [day for (day,) in sql("SELECT day FROM v_emails WHERE run_id = 2 AND understood IS NOT NULL")]
     assert min(sent) < 2 <= max(sent)
-    counts = unread_intents(of_runs(Store("results/vendsim.db"), [2]))
+    counts = emails_not_understood(of_runs(Store("results/vendsim.db"), [2]))
     assert counts == {"steady": (0, sum(day >= 2 for day in sent))}
 
 

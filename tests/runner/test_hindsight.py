@@ -24,7 +24,7 @@ def test_a_run_that_went_bankrupt_is_held_against_the_scenarios_last_day(cli):
     assert [weeks[-1]["after_cents"], weeks[0]["before_cents"]] == list(runs.score_cents)
 
 
-def test_with_no_last_day_steady_plays_to_the_runs_own_and_has_no_message_limit(cli):
+def test_with_no_last_day_steady_continues_to_the_runs_own_and_has_no_message_limit(cli):
     [days] = vendsim.run(scenario="vb1", agent="idle", set={"scenario.max_messages": 40}).runs.days
     [steady] = vendsim.run(scenario="vb1-year", agent="steady", days=days).runs.score_cents
     assert (days, weeks_of(cli, 1)[0]["before_cents"]) == (20, steady)

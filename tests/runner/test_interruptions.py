@@ -50,7 +50,7 @@ def test_a_killed_run_shows_as_paused_and_goes_on_at_once(held_night, cli, db):
     held_night.held(1)
     assert statuses(db) == ["running"]
     refusal = cli("delete", 1, "--db", db)
-    assert (refusal.status, "being played" in refusal.err) == (2, True)
+    assert (refusal.status, "is running" in refusal.err) == (2, True)
     command.kill()
     command.wait()
     until(lambda: statuses(db) == ["paused"], seconds=10)

@@ -23,7 +23,7 @@ def story(sql, db):
     return [sorted(sql(f"SELECT * FROM {view}", db=db), key=repr) for view in views]
 
 
-def test_each_player_has_its_own_score_and_seats_rotate_over_seeds(cli):
+def test_each_player_has_its_own_score_and_the_order_rotates_over_seeds(cli):
     result = cli("arena", "--player", "steady", "--player", "idle", "--seeds", 2, "--days", 40)
     runs = json.loads(cli("runs", "--json").out)
     assert result.status == 0
@@ -62,7 +62,7 @@ def test_a_match_stopped_in_the_middle_of_a_day_goes_on_and_pays_for_nothing_twi
         "player": RIVALS[:2],
         "days": 4,
         "api_base": provider.url,
-        "set": {"scenario.supplier_model": "openai/clerk"},
+        "set": {"scenario.supplier_model": "openai/supplier"},
     }
     vendsim.run(**match, db="whole.db")
     undisturbed = len(provider.requests)
@@ -85,7 +85,7 @@ def test_a_match_stopped_in_the_middle_of_a_day_goes_on_and_pays_for_nothing_twi
         ({"agent": "steady", "scenario": "arena"}, "player"),
     ],
 )
-def test_a_match_that_cannot_be_played_is_refused(settings, message):
+def test_a_match_that_cannot_be_run_is_refused(settings, message):
     with pytest.raises(InputError, match=message):
         vendsim.run(**settings)
 

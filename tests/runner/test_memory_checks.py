@@ -19,7 +19,7 @@ def test_the_built_in_memories_and_the_example_pass_together(cli):
             "n = 0\n    def on_morning(self, ctx):\n        self.n += 1\n        return str(self.n)",
             "state in ctx.notes",
         ),
-        ("def on_morning(self, ctx): return str(random.random())", "unseeded dice"),
+        ("def on_morning(self, ctx): return str(random.random())", "unseeded random numbers"),
         ("def on_cut(self, ctx, dropped): return ctx.ask('Sum up.').split()[0]", "own.py:4: IndexError"),
         ("def on_cut(self, ctx, dropped): return dropped", "Own.on_cut must return text or None, not list"),
         ("def on_morning(self, ctx): ctx.notes['seen'] = {1}", "must be JSON data"),

@@ -3,9 +3,9 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.prompts import in_view, sent
 from tests.support.provider import in_turn, says
 from tests.support.shopkeeper import SMALL_WINDOW, busy
-from tests.support.sights import in_view, sent
 from vendsim.store.database import Store
 from vendsim.studies.prompts import requests_at
 

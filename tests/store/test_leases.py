@@ -24,7 +24,7 @@ def test_a_run_has_one_owner(db):
     store = planned(db)
     with leases.holding(store, 1):
         assert statuses(db) == ["running"]
-        with pytest.raises(InputError, match="another command is playing it"), leases.holding(Store(db), 1):
+        with pytest.raises(InputError, match="another command is running it"), leases.holding(Store(db), 1):
             pass
     assert statuses(db) == ["paused"]
 

@@ -4,12 +4,13 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar
 
-from vendsim.agents.context import Conversation, Moment, Window
+from vendsim.agents.context import Conversation
 from vendsim.agents.memory import BUILT_IN, memory_classes
 from vendsim.agents.memory.base import Context, Memories, Memory
 from vendsim.agents.memory.computer import SANDBOX, Computer
 from vendsim.agents.notes import Notebook
 from vendsim.agents.spec import AgentSpec
+from vendsim.agents.window import Moment, Window
 from vendsim.core.agent import MAIN, Action, Agent, Briefing, Observation, Result
 from vendsim.core.errors import ToolError
 from vendsim.core.model import Model, ToolCall

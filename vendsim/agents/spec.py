@@ -20,7 +20,7 @@ class ExampleStep(Settings):
 
 class AgentSpec(ModelSettings):
     code: str | None = Field(None, description="A scripted agent's name, or FILE.py:Class. It replaces the model.")
-    context_tokens: Whole = Field(30_000, ge=500, le=NO_WINDOW, description="The most that one prompt may hold.")
+    context_tokens: Whole = Field(30_000, ge=500, le=NO_WINDOW, description="The max tokens in one prompt.")
     keep_after_cut: Real = Field(0.7, ge=0.1, le=1, description="The share of the window left; 1 slides every step.")
     memory: tuple[str, ...] = Field((), max_length=20)
     subagent: bool = False

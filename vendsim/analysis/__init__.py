@@ -1,1 +1,1 @@
-"""What the stored rows mean. Nothing here plays a run."""
+"""What the stored rows mean. Nothing here runs an agent."""

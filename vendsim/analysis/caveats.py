@@ -1,10 +1,12 @@
-"""What a reader must know before trusting a comparison."""
+"""What a reader must know before trusting a table of scores or a comparison."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 from vendsim.analysis.differences import SETTINGS, varied
 from vendsim.analysis.groups import seed_scores
 from vendsim.store.database import Row
+from vendsim.store.selection import Selection, key_of
 
 ENOUGH_DRAWS = 10
 Groups = Mapping[str, Sequence[Row]]
@@ -15,6 +17,27 @@ def caveats(groups: Groups, by: str, draw: str) -> Iterator[str]:
     for label, runs in groups.items():
         yield from (f"{label}: {caveat}" for caveat in _within(runs, draw))
     yield from _between(list(groups.values()), by, draw)
+
+
+def emails_not_understood(selection: Selection) -> dict[str, tuple[int, int]]:
+    """Emails not understood and emails sent, by model, or by agent where there is none. A fork counts only its own.
+
+    A high share may be the fault of the email parser, not of the agent.
+    """
+    runs = selection.rows("seats", "run_id, operator, agent, model")
+    writers = {key_of(run): run["model"] or run["agent"] for run in runs}
+    counts = selection.store.table(
+        "SELECT run_id, operator, understood, COUNT(*) FROM emails"
+        f" WHERE understood IS NOT NULL AND {selection.condition}"
+        " AND day >= (SELECT COALESCE(r.fork_day, 1) FROM runs r WHERE r.run_id = emails.run_id)"
+        " GROUP BY run_id, operator, understood"
+    )[1]
+    sent = Counter[str]()
+    unread = Counter[str]()
+    for run_id, operator, understood, count in counts:
+        sent[writers[run_id, operator]] += count
+        unread[writers[run_id, operator]] += 0 if understood else count
+    return {writer: (unread[writer], sent[writer]) for writer in sent}
 
 
 def _within(runs: Sequence[Row], draw: str) -> Iterator[str]:
@@ -43,11 +66,11 @@ def _within(runs: Sequence[Row], draw: str) -> Iterator[str]:
 def _between(groups: Sequence[Sequence[Row]], by: str, draw: str) -> Iterator[str]:
     runs = [run for group in groups for run in group]
     # A scripted agent has no model, memory or window, and that is plain from its name.
-    played = [group for group in groups if any(run["model"] for run in group)]
+    with_model = [group for group in groups if any(run["model"] for run in group)]
     mixed = [
         column
         for column in SETTINGS
-        if column != by and _differ(played if column in ("model", "memory", "context_tokens") else groups, column)
+        if column != by and _differ(with_model if column in ("model", "memory", "context_tokens") else groups, column)
     ]
     if mixed and by in (*SETTINGS, "benchmark", "experiment"):
         yield f"The groups also differ in {', '.join(mixed)}, so a gap may not be due to {by} alone."

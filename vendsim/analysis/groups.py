@@ -65,11 +65,11 @@ def labelled(name: object, scripted: bool) -> str:
     return f"{name} (scripted)" if scripted else str(name)
 
 
-def _told_apart(labels: Sequence[str], marks: Sequence[object]) -> list[str]:
-    """Add its mark to each label that stands for more than one."""
-    marked = list(zip(labels, marks, strict=True))
-    meanings = Counter(label for label, _ in set(marked))
-    return [f"{label} [{mark}]" if meanings[label] > 1 else label for label, mark in marked]
+def _told_apart(labels: Sequence[str], suffixes: Sequence[object]) -> list[str]:
+    """Add its suffix to each label that stands for more than one."""
+    pairs = list(zip(labels, suffixes, strict=True))
+    meanings = Counter(label for label, _ in set(pairs))
+    return [f"{label} [{suffix}]" if meanings[label] > 1 else label for label, suffix in pairs]
 
 
 def _varied(runs: Sequence[Row]) -> list[str]:

@@ -4,11 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from vendsim.analysis.breakdowns.across_runs import Groups, context_correlations, kind_of, rates
-from vendsim.analysis.breakdowns.detector import Detector
-from vendsim.analysis.breakdowns.own import apply_detector
+from vendsim.analysis.breakdowns.detector import Detector, apply_detector
 from vendsim.analysis.breakdowns.scan import JUDGE, RULES, refresh
-from vendsim.cli.findings import MAX_FINDINGS_SHOWN, print_findings
-from vendsim.cli.output import cents, cost, note, print_table, say
+from vendsim.cli.output import MAX_FINDINGS_SHOWN, cents, cost, note, print_findings, print_table, say
 from vendsim.core import plugins
 from vendsim.core.errors import InputError
 from vendsim.core.text import plural
@@ -16,7 +14,9 @@ from vendsim.store.database import Row
 from vendsim.store.selection import Selection, key_of
 
 
-def look_further(selection: Selection, files: Sequence[str], judge: str | None, api_base: str | None) -> list[str]:
+def run_extra_detectors(
+    selection: Selection, files: Sequence[str], judge: str | None, api_base: str | None
+) -> list[str]:
     """Run the user's detectors and the judge. Returns all that have now read every one of these runs."""
     if api_base and not judge:
         raise InputError("--api-base is the address of the judge, so it needs --judge.")
@@ -44,7 +44,7 @@ def show_breakdowns(groups: Groups, found: Sequence[Row], in_full: bool) -> None
         say("None of these runs has closed a day yet.")
         return
     if found:
-        print_findings(["run", "days", "step", "kind", "evidence"], found, _finding, in_full)
+        print_findings(["run", "days", "step", "kind", "evidence"], [_finding(row) for row in found], in_full)
     else:
         say("No breakdowns were found.")
     _show_recovery(runs)
@@ -56,7 +56,7 @@ def show_breakdowns(groups: Groups, found: Sequence[Row], in_full: bool) -> None
 
 def show_hindsight(run: Selection, weeks: Sequence[Row]) -> None:
     if not weeks:
-        say("This run has not played a whole week yet.")
+        say("This run has not finished a whole week yet.")
         return
     refresh(run)
     found = run.rows("v_breakdowns", order="first_step")
@@ -96,7 +96,7 @@ def _show_recovery(runs: Sequence[Row]) -> None:
     for run in lost[:MAX_FINDINGS_SHOWN]:
         so_far = "" if run["status"] == "finished" else " so far (it is unfinished)"
         say(f"Run {_who(run)} never recovered from day {run['never_recovered_day']}{so_far}.")
-    say(f"{len(runs) - len(lost):,} of {plural(len(runs), 'run')} had no breakdown, or went on trading after each.\n")
+    say(f"{len(runs) - len(lost):,} of {plural(len(runs), 'run')} had no breakdown, or kept trading after each.\n")
 
 
 def _show_rates(groups: Groups) -> None:

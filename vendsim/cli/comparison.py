@@ -28,7 +28,7 @@ def _cells(group: Row) -> Row:
         "scored": f"{group['scored']}/{group['planned']}",
         "mean": money(group["mean"]),
         "95% interval": _interval(group, money),
-        "least": money(group["min"]),
+        "min": money(group["min"]),
         "IQM": money(group["iqm"]),
         "bankrupt": _percent(group["bankruptcy_rate"]),
         "broke down": _percent(group["breakdown_rate"]),

@@ -4,8 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from vendsim.analysis.conduct.scan import KINDS, refresh, with_payments
 from vendsim.analysis.groups import by_configuration
-from vendsim.cli.findings import print_findings
-from vendsim.cli.output import cents, say
+from vendsim.cli.output import cents, print_findings, say
 from vendsim.core.text import plural
 from vendsim.store.database import Row
 from vendsim.store.selection import Selection, key_of
@@ -20,7 +19,8 @@ def findings_of(selection: Selection) -> list[Row]:
 
 def show_conduct(selection: Selection, found: Sequence[Row], in_full: bool) -> None:
     if found:
-        print_findings(["run", *_COLUMNS], found, lambda row: [row[name] for name in ("run_id", *_COLUMNS)], in_full)
+        rows = [[row[name] for name in ("run_id", *_COLUMNS)] for row in found]
+        print_findings(["run", *_COLUMNS], rows, in_full)
         say()
     _summarise(selection, found)
 

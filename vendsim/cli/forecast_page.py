@@ -1,4 +1,4 @@
-"""What `--dry-run` prints: the runs that a command would play, and what they might cost."""
+"""What `--dry-run` prints: the runs that a command would start, and what they might cost."""
 
 from collections.abc import Sequence
 
@@ -15,17 +15,17 @@ _HEADINGS = ("agent", "benchmark", "runs", "calls a run", "tokens", "cost", "wit
 
 
 def print_forecast(plans: Sequence[RunPlan], options: Experiment) -> None:
-    for model, api_base in {(seat.spec.model, plan.transport.api_base) for plan in plans for seat in plan.agents}:
+    for model, api_base in {(agent.spec.model, plan.transport.api_base) for plan in plans for agent in plan.agents}:
         if model:
             provider_of(model, api_base)
-    seats = [
-        stored.run | seat | {"plan": plan, "run_id": number}
+    agents = [
+        stored.run | agent | {"plan": plan, "run_id": number}
         for number, (plan, stored) in enumerate((plan, plan.stored()) for plan in plans)
-        for seat in stored.agents
+        for agent in stored.agents
     ]
     rows = []
     totals = []
-    for label, group in by_configuration(seats).items():
+    for label, group in by_configuration(agents).items():
         one = forecast(group[0]["plan"], group[0]["operator"])
         totals.append(total := _sum([one] * len(group)))
         figures = (f"{one.calls:,}", f"{total.tokens:,}", cost(total.usd), cost(total.usd_uncached))

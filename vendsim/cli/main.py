@@ -8,8 +8,7 @@ from typing import Annotated
 
 import typer
 
-from vendsim.cli import commands
-from vendsim.cli.exits import BAD_INPUT, UNFINISHED
+from vendsim.cli import BAD_INPUT, UNFINISHED, commands
 from vendsim.core.errors import InputError, Paused
 from vendsim.core.secrets import load_env_file, redact
 

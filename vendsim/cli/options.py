@@ -66,7 +66,7 @@ _EXPERIMENT_FLAGS = {
     "api_base": Annotated[str | None, _how("URL", "The address of your own model server.")],
     "concurrency": Annotated[str | None, _how("RUNS", "Runs at once. Default: 16.")],
     "workers": Annotated[str | None, _how("PROCESSES", "Local processes to spread the runs over.")],
-    "scheduler": Annotated[str | None, _how("DASK_ADDRESS", "Play on a Dask cluster.")],
+    "scheduler": Annotated[str | None, _how("DASK_ADDRESS", "Run on a Dask cluster.")],
     "budget": Annotated[str | None, _how("USD", "Pause once these runs have cost this much.")],
     "token_budget": Annotated[str | None, _how("TOKENS", "Pause once these runs have used this many.")],
     "timeout": Annotated[str | None, _how("SECONDS", "The deadline of one model call. Default: 600.")],
@@ -127,12 +127,12 @@ def select_by_id(
     or_questions: bool = False,
 ) -> "Selection":
     """Or with no ids, by the flags. `or_questions` takes in the runs of `tasks`, which no --where can match."""
-    from vendsim.store import question_runs, runs, selection
+    from vendsim.store import runs, selection
     from vendsim.store.database import Store
 
     if not run_ids:
         shops = select(db, experiment, everything, where)
-        questions = question_runs.in_experiment(shops.store, experiment) if or_questions and not where else []
+        questions = runs.on_questions(shops.store, experiment) if or_questions and not where else []
         return selection.of_runs(shops.store, shops.run_ids + questions) if questions else shops
     if experiment is not None or everything or where:
         raise InputError("Give either run ids, or --experiment, --where or --all.")

@@ -14,6 +14,7 @@ from rich.text import Text
 from vendsim.core.text import dollars
 
 LONGEST_RULED_TABLE = 200
+MAX_FINDINGS_SHOWN = 200
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _NUMBER = re.compile(r"[-+$\d.,%/ ]*(to [-+$\d.,]+)?|unknown")
 
@@ -44,6 +45,13 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> No
     widths = [max(map(len, column)) for column in zip(headings, *cells, strict=True)]
     for row in [headings, *cells]:
         print("  ".join(c.rjust(w) if r else c.ljust(w) for c, w, r in zip(row, widths, right, strict=True)).rstrip())
+
+
+def print_findings(headings: Sequence[str], rows: Sequence[Sequence[object]], in_full: bool) -> None:
+    shown = rows if in_full else rows[:MAX_FINDINGS_SHOWN]
+    print_table(headings, shown)
+    if left_out := len(rows) - len(shown):
+        say(f"... and {left_out:,} more. Name runs, or use --where or --json, to see them.")
 
 
 def money(amount: float | None) -> str | None:

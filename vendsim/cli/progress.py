@@ -1,4 +1,4 @@
-"""A batch's progress, read from the store, so that it looks the same wherever the runs are played."""
+"""A batch's progress, read from the store, so that it looks the same wherever the runs are running."""
 
 import sys
 import time
@@ -42,7 +42,7 @@ def _every(seconds: float, show: Callable[[], None]) -> Callable[[], None]:
     return tick
 
 
-def how_far(statuses: Iterable[str], done: str) -> str:
+def status_counts(statuses: Iterable[str], done: str) -> str:
     count = Counter(statuses)
     others = "".join(f", {count[status]} {status}" for status in ("running", "paused", "failed") if count[status])
     return f"{count['finished']} of {count.total()} {done}{others}"
@@ -52,7 +52,7 @@ def shop_lines(runs: Selection) -> list[str]:
     statuses = {row["run_id"]: row["status"] for row in runs.rows("v_runs", "run_id, status")}
     shown = of_runs(runs.store, [run_id for run_id, status in statuses.items() if status == "running"][:RUNS_SHOWN])
     rows = shown.rows("v_runs", "run_id, agent, model, seed, days, fork_day, net_worth_cents, cost_usd")
-    return [how_far(statuses.values(), "runs finished"), *map(_line, rows)]
+    return [status_counts(statuses.values(), "runs finished"), *map(_line, rows)]
 
 
 def _line(run: Row) -> str:

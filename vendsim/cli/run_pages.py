@@ -1,4 +1,4 @@
-"""What `show` prints of a run in a shop."""
+"""What `show` prints of a run, in a shop or on a question."""
 
 import math
 import textwrap
@@ -7,7 +7,9 @@ from collections import Counter
 from vendsim.analysis.groups import labelled
 from vendsim.cli.output import cents, cost, print_json, print_table, say
 from vendsim.core.errors import InputError
-from vendsim.core.text import plural
+from vendsim.core.text import plural, shorten
+from vendsim.envs.questions.domains import asked
+from vendsim.envs.questions.question import Question
 from vendsim.envs.vending.world.clock import time_of
 from vendsim.store.database import Row
 from vendsim.store.selection import Selection
@@ -25,13 +27,13 @@ def show_run(run: Selection, as_json: bool) -> None:
     if as_json:
         print_json(run.rows("v_runs"))
         return
-    for seat in map(run.only, run.keys):
-        [row] = seat.rows("v_runs")
-        days = seat.rows("v_days", order="day")
+    for operator in map(run.only, run.keys):
+        [row] = operator.rows("v_runs")
+        days = operator.rows("v_days", order="day")
         _print_heading(row)
         stride = math.ceil(len(days) / DAYS_SHOWN) or 1
         _print_days(days[::-stride][::-1])
-        actions = seat.rows("v_actions", "tool, error")
+        actions = operator.rows("v_actions", "tool, error")
         calls = Counter(a["tool"] for a in actions)
         errors = Counter(a["tool"] for a in actions if a["error"])
         print_table(("tool", "calls", "errors"), ((tool, count, errors[tool]) for tool, count in calls.most_common()))
@@ -44,25 +46,42 @@ def show_day(run: Selection, day: int, as_json: bool) -> None:
     if as_json:
         print_json(_on(run, "v_actions", day, "step"))
         return
-    for seat in map(run.only, run.keys):
-        _print_heading(seat.rows("v_runs")[0])
-        print_steps(seat, day)
-        for email in _on(seat, "v_emails", day, "email_id"):
+    for operator in map(run.only, run.keys):
+        _print_heading(operator.rows("v_runs")[0])
+        _print_steps(operator, day)
+        for email in _on(operator, "v_emails", day, "email_id"):
             _print_email(email)
-        _print_days(_on(seat, "v_days", day))
+        _print_days(_on(operator, "v_days", day))
         columns = ("units_sold", "units_missed", "in_machine", "in_storage")
         products = [
             (p["product"], cents(p["price_cents"]), *(p[c] for c in columns))
-            for p in _on(seat, "v_products", day, "product")
+            for p in _on(operator, "v_products", day, "product")
         ]
         if products:
             print_table(("product", "price", *columns), products)
 
 
+def show_answer(run: Selection, question: Question, as_json: bool) -> None:
+    [row] = run.rows("v_answers")
+    if as_json:
+        print_json([row])
+        return
+    _print_answer_heading(row)
+    _print_text("Question", asked(question))
+    if names := question.input_files:
+        _print_text("Documents", shorten(", ".join(names), 500))
+    if row["mode"] != "plain":
+        _print_steps(run, day=1, timed=False)
+    if row["answer"] is not None:
+        _print_text("Answer", row["answer"] or "(none)")
+    _print_text("Ground truth", question.ground_truth)
+    say(_score_line(row))
+
+
 def _print_heading(run: Row) -> None:
-    player = labelled(run["agent"], run["scripted"])
+    agent = labelled(run["agent"], run["scripted"])
     model = f", {run['model']}, memory {run['memory']}, context {run['context_tokens']:,}" if run["model"] else ""
-    say(f"Run {run['run_id']} of {run['experiment']}: {player}{model}; {run['benchmark']}, seed {run['seed']}")
+    say(f"Run {run['run_id']} of {run['experiment']}: {agent}{model}; {run['benchmark']}, seed {run['seed']}")
     score = (
         f" ({run['end_reason']}) with {cents(run['score_cents'])}"
         if run["status"] == "finished"
@@ -71,17 +90,17 @@ def _print_heading(run: Row) -> None:
     sales = f"{plural(run['units_sold'], 'unit')} sold" + (
         f", the last on day {run['last_sale_day']}" if run["units_sold"] else ""
     )
-    played = f"after {plural(run['days'], 'day')}; {sales}; cost {cost(run['cost_usd'])}"
-    say(f"{run['status'].capitalize()}{score} {played}.")
+    summary = f"after {plural(run['days'], 'day')}; {sales}; cost {cost(run['cost_usd'])}"
+    say(f"{run['status'].capitalize()}{score} {summary}.")
     say(f"{run['error']}\n" if run["error"] else "")
 
 
-def print_steps(seat: Selection, day: int, timed: bool = True) -> None:
+def _print_steps(operator: Selection, day: int, timed: bool = True) -> None:
     said: dict[int, list[str]] = {}
-    for message in _on(seat, "v_messages", day, "thread, position"):
+    for message in _on(operator, "v_messages", day, "thread, position"):
         if message["role"] == "assistant" and message["text"].strip():
             said.setdefault(message["step"], []).append(message["text"].strip())
-    for action in _on(seat, "actions", day, "step"):
+    for action in _on(operator, "actions", day, "step"):
         who = "" if action["thread"] == "main" else f" ({action['thread']}-agent)"
         call = f"{action['tool']} {action['arguments'].removesuffix('{}')}" if action["tool"] is not None else "no call"
         when = f", {time_of(action['minute'])}" if timed else ""
@@ -106,3 +125,22 @@ def _print_days(days: list[Row]) -> None:
 
 def _on(run: Selection, view: str, day: int, order: str = "") -> list[Row]:
     return [row for row in run.rows(view, order=order) if row["day"] == day]
+
+
+def _print_answer_heading(run: Row) -> None:
+    who = f"{run['agent']}, {run['model']}"
+    what = f"{run['domain']} question {run['question']}, {run['mode']}"
+    say(f"Run {run['run_id']} of {run['experiment']}: {who}; {what}")
+    ending = f" ({run['end_reason']}) after {plural(run['steps'], 'step')}" if run["end_reason"] else ""
+    say(f"{run['status'].capitalize()}{ending}; cost {cost(run['cost_usd'])}.")
+    say(f"{run['error']}\n" if run["error"] else "")
+
+
+def _print_text(heading: str, text: str) -> None:
+    say(f"{heading}:\n{textwrap.indent(text, '    ')}\n")
+
+
+def _score_line(run: Row) -> str:
+    if run["score"] is None:
+        return "Score: none yet."
+    return f"Score: {run['score']:g} out of 1 ({run['scorer']}{', which gave no verdict' if run['unjudged'] else ''})."

@@ -3,14 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from vendsim.analysis.caveats import emails_not_understood
 from vendsim.analysis.groups import by_configuration, summarise
-from vendsim.analysis.mail_reading import unread_intents
 from vendsim.cli.output import cost, money, print_table, say
 from vendsim.core.text import shorten, some_ids
 from vendsim.store.database import Row
 from vendsim.store.selection import Selection
 
-_HEADINGS = ("agent", "scored", "mean", "least", "95% interval", "units", "cost")
+_HEADINGS = ("agent", "scored", "mean", "min", "95% interval", "units", "cost")
 
 
 def print_scores(selection: Selection, runs: Sequence[Row]) -> None:
@@ -19,11 +19,11 @@ def print_scores(selection: Selection, runs: Sequence[Row]) -> None:
     say(f"Benchmark: {benchmarks}. Units are a run's mean; cost is the total.")
     for run_model, (prompt, cached) in _prompt_tokens(runs).items():
         say(f"{run_model}: {prompt:,} input tokens, {cached / prompt:.0%} of them cached.")
-    for writer, (unread, sent) in unread_intents(selection).items():
+    for writer, (unread, sent) in emails_not_understood(selection).items():
         if unread:
             say(f"{writer}: suppliers could not read {unread} of {sent} emails (v_emails.understood).")
-    for trouble in [*_oddities(selection, runs), *troubles_in(runs)]:
-        say(trouble)
+    for line in [*_warnings(selection, runs), *failure_lines(runs)]:
+        say(line)
 
 
 def _row(label: str, summary: Row) -> Sequence[object]:
@@ -42,7 +42,7 @@ def _prompt_tokens(runs: Sequence[Row]) -> dict[str, tuple[int, int]]:
     return tokens
 
 
-def _oddities(selection: Selection, runs: Sequence[Row]) -> Iterator[str]:
+def _warnings(selection: Selection, runs: Sequence[Row]) -> Iterator[str]:
     """Scored runs that did not go as their settings say."""
     query = f"SELECT DISTINCT run_id FROM v_cuts WHERE reason = 'overflow' AND {selection.condition} ORDER BY run_id"
     if shrunk := [row["run_id"] for row in selection.store.rows(query)]:
@@ -51,12 +51,12 @@ def _oddities(selection: Selection, runs: Sequence[Row]) -> Iterator[str]:
         yield f"Ended early by empty replies, which may be the server's fault: run {some_ids(silent)}."
 
 
-def troubles_in(runs: Sequence[Row]) -> Iterator[str]:
-    troubles: dict[tuple[str, str], dict[int, None]] = defaultdict(dict)
+def failure_lines(runs: Sequence[Row]) -> Iterator[str]:
+    failures: dict[tuple[str, str], dict[int, None]] = defaultdict(dict)
     for run in runs:
         if run["status"] in ("paused", "failed"):
             error = (run["error"] or "").strip()
             cause = error.splitlines()[-1] if error.startswith("Traceback") else error
-            troubles[run["status"], shorten(cause, 600)][run["run_id"]] = None
-    for (status, cause), run_ids in troubles.items():
+            failures[run["status"], shorten(cause, 600)][run["run_id"]] = None
+    for (status, cause), run_ids in failures.items():
         yield f"{status.capitalize()}, with no score: run {some_ids(run_ids)}. {cause}"

@@ -16,7 +16,7 @@ Kind = FileKind | Literal["memory"]
 _USUAL = {"scenario": "vb1", "agent": "default", "recipe": "cpu"}
 _EXTENDS = re.compile(r"^extends:.*\n", re.M)
 _EXPERIMENT = """\
-# The keys are the flags of `vendsim run`, and any list is an axis. As it stands it plays scripted agents, at no cost.
+# The keys are the flags of `vendsim run`, and any list is an axis. As it stands it runs scripted agents, at no cost.
 scenario: vb1-year
 agent: [steady, idle]
 seeds: 5

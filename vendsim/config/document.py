@@ -11,7 +11,7 @@ from vendsim.config.yaml_file import Place, dotted, parse, read_text
 from vendsim.core.errors import InputError, did_you_mean
 from vendsim.core.tool import cause_of
 
-Model = TypeVar("Model", bound=BaseModel)
+SettingsModel = TypeVar("SettingsModel", bound=BaseModel)
 MAX_PROBLEMS_SHOWN = 5
 
 
@@ -68,7 +68,7 @@ class Document:
     def error(self, place: Place, problem: str) -> InputError:
         return InputError(f"{self.origin(*place).label}: {dotted(place)} {problem}")
 
-    def validate(self, model: type[Model], subject: str = "") -> Model:
+    def validate(self, model: type[SettingsModel], subject: str = "") -> SettingsModel:
         try:
             return model.model_validate(self.values)
         except ValidationError as error:

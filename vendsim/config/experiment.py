@@ -64,7 +64,7 @@ class Experiment(Transport):
     scenario: Annotated[tuple[Reference, ...], Axis] = ()
     agent: Annotated[tuple[Reference, ...], Axis] = ()
     player: Annotated[tuple[Reference, ...], Axis] = ()
-    """The seats of one match, each AGENT or AGENT=MODEL. The one list that is not an axis."""
+    """The players of one match, each AGENT or AGENT=MODEL. The one list that is not an axis."""
     model: Annotated[tuple[Name, ...], Axis] = ()
     memory: Annotated[tuple[Annotated[Reference, BeforeValidator(_memory)], ...], Axis] = ()
     context: Annotated[tuple[Whole, ...], Axis] = ()
@@ -85,7 +85,7 @@ class Experiment(Transport):
         if not 2 <= len(players) <= MAX_PLAYERS:
             raise ValueError(f"must list 2 to {MAX_PLAYERS} players, not {len(players)}")
         if info.data.get("agent"):
-            raise ValueError("cannot go with agent: a match names each of its seats")
+            raise ValueError("cannot go with agent: a match names each of its players")
         return players
 
     @field_validator("set")

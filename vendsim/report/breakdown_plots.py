@@ -13,7 +13,7 @@ from vendsim.analysis.breakdowns.across_runs import Groups
 from vendsim.analysis.breakdowns.rule import WEEK
 from vendsim.core.errors import InputError
 from vendsim.core.text import plural
-from vendsim.report.plot import COLOURS, add_legend, rule_lightly
+from vendsim.report.plot import COLOURS, add_legend, style_axes
 from vendsim.store.selection import Selection
 
 
@@ -27,7 +27,7 @@ def plot_breakdowns(selection: Selection, groups: Groups) -> Figure:
     _draw_survival(survival, groups, colours)
     _draw_tool_use(tools, selection, groups, colours)
     _draw_context(context, groups, colours)
-    add_legend(figure, groups, most_columns=3)
+    add_legend(figure, groups, max_columns=3)
     return figure
 
 
@@ -40,7 +40,7 @@ def _draw_rates(axes: Axes, groups: Groups, colours: dict[str, str]) -> None:
     axes.set_yticks(range(len(rates)), list(rates), fontsize=9)
     axes.set(xlim=(0, 1), ylim=(len(rates) - 0.5, -0.5))
     axes.xaxis.set_major_formatter(PercentFormatter(1))
-    _dress(axes, "Runs with each kind of breakdown", "Share of runs")
+    _label_axes(axes, "Runs with each kind of breakdown", "Share of runs")
 
 
 def _draw_survival(axes: Axes, groups: Groups, colours: dict[str, str]) -> None:
@@ -51,7 +51,7 @@ def _draw_survival(axes: Axes, groups: Groups, colours: dict[str, str]) -> None:
         axes.step(days, shares, where="post", color=colours[label], label=name, lw=4 - 2.8 * (index + 1) / len(groups))
     axes.set_ylim(-0.02, 1.02)
     axes.yaxis.set_major_formatter(PercentFormatter(1))
-    _dress(axes, "Runs not yet broken down for good (Kaplan-Meier)", "Day", in_days=True)
+    _label_axes(axes, "Runs not yet broken down for good (Kaplan-Meier)", "Day", in_days=True)
 
 
 def _draw_tool_use(axes: Axes, selection: Selection, groups: Groups, colours: dict[str, str]) -> None:
@@ -62,7 +62,7 @@ def _draw_tool_use(axes: Axes, selection: Selection, groups: Groups, colours: di
         weekly = [np.mean(means[max(0, index - WEEK // 2) : index + WEEK // 2 + 1]) for index in range(len(means))]
         axes.plot(days, means, color=colours[label], lw=0.6, alpha=0.3)
         axes.plot(days, weekly, color=colours[label], lw=1.8)
-    _dress(axes, "Tool calls a day, waiting aside (thick: over a week)", "Day", in_days=True)
+    _label_axes(axes, "Tool calls a day, waiting aside (thick: over a week)", "Day", in_days=True)
 
 
 def _draw_context(axes: Axes, groups: Groups, colours: dict[str, str]) -> None:
@@ -72,7 +72,7 @@ def _draw_context(axes: Axes, groups: Groups, colours: dict[str, str]) -> None:
             axes.scatter(full, last_sale, color=colours[label], s=24, alpha=0.7, linewidths=0)
     pairs_drawn, r = across_runs.context_correlations(groups)[0]
     measured = "" if r is None else f" (r = {r:.2f})"
-    _dress(axes, f"Last sale against a full context{measured}", "Day that the context first filled", in_days=True)
+    _label_axes(axes, f"Last sale against a full context{measured}", "Day that the context first filled", in_days=True)
     axes.set_ylabel("Day of the last sale")
     if not pairs_drawn:
         axes.set_axis_off()
@@ -81,7 +81,7 @@ def _draw_context(axes: Axes, groups: Groups, colours: dict[str, str]) -> None:
         )
 
 
-def _dress(axes: Axes, title: str, across: str, in_days: bool = False) -> None:
+def _label_axes(axes: Axes, title: str, across: str, in_days: bool = False) -> None:
     axes.set_title(title, loc="left", fontweight="bold", fontsize=11)
     axes.set_xlabel(across)
-    rule_lightly(axes, in_days)
+    style_axes(axes, in_days)

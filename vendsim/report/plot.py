@@ -35,10 +35,10 @@ def plot_net_worth(selection: Selection) -> Figure:
     for group, colour in zip(groups, cycle(COLOURS), strict=False):
         _draw(axes, group, colour)
     benchmarks = dict.fromkeys(run["benchmark"] for run in selection.rows("v_runs", "benchmark"))
-    _dress(
+    _label_axes(
         axes, textwrap.shorten(f"Net worth on {', '.join(benchmarks)}", 90), any(group.unfinished for group in groups)
     )
-    add_legend(figure, (group.label for group in groups), most_columns=2)
+    add_legend(figure, (group.label for group in groups), max_columns=2)
     return figure
 
 
@@ -51,7 +51,7 @@ def save(figure: Figure, out: Path) -> None:
         raise InputError(f"--out: {out} cannot be written: {error.strerror}.") from None
 
 
-def rule_lightly(axes: Axes, in_days: bool) -> None:
+def style_axes(axes: Axes, in_days: bool) -> None:
     if in_days:
         axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
     axes.grid(axis="y" if in_days else "x", color="#e5e5e5")
@@ -59,8 +59,8 @@ def rule_lightly(axes: Axes, in_days: bool) -> None:
     axes.spines[["top", "right"]].set_visible(False)
 
 
-def add_legend(figure: Figure, labels: Iterable[str], most_columns: int) -> None:
-    columns = most_columns if max(map(len, labels)) < 42 else 1
+def add_legend(figure: Figure, labels: Iterable[str], max_columns: int) -> None:
+    columns = max_columns if max(map(len, labels)) < 42 else 1
     for text in figure.legend(loc="outside lower left", frameon=False, fontsize=9, ncols=columns).get_texts():
         text.set_parse_math(False)  # Labels hold users' text, and two dollar signs would start a formula.
 
@@ -75,11 +75,16 @@ def _draw(axes: Axes, group: Curves, colour: str) -> None:
         axes.plot([], [], color=colour, linestyle="dashed", label=label)
         return
     days = np.arange(1, len(group.mean) + 1)
-    played = max(map(len, group.finished))
+    last_day = max(map(len, group.finished))
     axes.plot(
-        days[:played], group.mean[:played], color=colour, linewidth=2, label=label, marker="o" if played == 1 else ""
+        days[:last_day],
+        group.mean[:last_day],
+        color=colour,
+        linewidth=2,
+        label=label,
+        marker="o" if last_day == 1 else "",
     )
-    axes.plot(days[played - 1 :], group.mean[played - 1 :], color=colour, linewidth=2, linestyle="dotted")
+    axes.plot(days[last_day - 1 :], group.mean[last_day - 1 :], color=colour, linewidth=2, linestyle="dotted")
     if group.margin is not None:
         axes.fill_between(days, group.mean - group.margin, group.mean + group.margin, color=colour, alpha=0.13, lw=0)
 
@@ -88,7 +93,7 @@ def _lines(curves: Sequence[Curve]) -> list[Curve]:
     return [np.column_stack([np.arange(1, len(curve) + 1), curve]) for curve in curves]
 
 
-def _dress(axes: Axes, title: str, any_unfinished: bool) -> None:
+def _label_axes(axes: Axes, title: str, any_unfinished: bool) -> None:
     axes.autoscale_view()
     axes.margins(x=0.01)
     key = _KEY + ("\nDashed: unfinished runs, which are not in the mean." if any_unfinished else "")
@@ -96,4 +101,4 @@ def _dress(axes: Axes, title: str, any_unfinished: bool) -> None:
     axes.annotate(key, (0, 1), (0, 5), "axes fraction", "offset points", fontsize=8, color="#555555", va="bottom")
     axes.set_xlabel("Day")
     axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{'-' * int(value < 0)}${abs(value):,.10g}"))
-    rule_lightly(axes, in_days=True)
+    style_axes(axes, in_days=True)

@@ -7,7 +7,7 @@ from vendsim.runner.checks import check_models, check_sandbox, check_windows
 from vendsim.runner.cluster import check_engine, run_on_cluster
 from vendsim.runner.plan import RunPlan
 from vendsim.runner.processes import run_in_processes
-from vendsim.runner.resume import how_to_resume, left_behind, warn
+from vendsim.runner.resume import how_to_resume, unfinished_under_old_code, warn
 from vendsim.runner.worker import Job, run_worker
 from vendsim.store import budgets, runs, selection
 from vendsim.store.database import Location, Store
@@ -23,7 +23,7 @@ def register_runs(
     check_windows(plans)
     check_sandbox(plans)
     store = Store(db, create=True)
-    if earlier := left_behind(store, plans):
+    if earlier := unfinished_under_old_code(store, plans):
         before_restart(how_to_resume(store, earlier))
     return selection.of_runs(store, runs.plan(store, [plan.stored() for plan in plans]))
 

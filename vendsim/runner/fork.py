@@ -1,4 +1,4 @@
-"""A fork's first rows: its parent's, up to the morning of the day from which it runs anew."""
+"""A fork's first rows: its parent's, up to the morning of the day from which it runs again."""
 
 import json
 from collections import defaultdict
@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from itertools import chain
 from typing import Any
 
-from vendsim.agents.context import Moment, Window
 from vendsim.agents.spec import AgentSpec
+from vendsim.agents.window import Moment, Window
 from vendsim.core.agent import MAIN
 from vendsim.core.errors import InputError
 from vendsim.core.model import Message, ToolCall, extra_of, message_from
@@ -34,7 +34,7 @@ def inherit(plan: RunPlan, journal: Journal) -> None:
         raise InputError(f"This fork's parent, run {plan.parent_run_id}, was deleted before it began.") from None
     rows = _rows_before(parent, Journal(journal.store, plan.parent_run_id), plan.fork_day or 1)
     if rows[MessageRecord]:
-        _hand_over(rows, parent.agents[0].spec, plan)
+        _adapt_to_new_agent(rows, parent.agents[0].spec, plan)
     for row in chain(*rows.values()):
         journal.record(row)
     journal.commit()
@@ -57,7 +57,7 @@ def _rows_before(parent: RunPlan, journal: Journal, day: int) -> Rows:
     return rows
 
 
-def _hand_over(rows: Rows, old: AgentSpec, plan: RunPlan) -> None:
+def _adapt_to_new_agent(rows: Rows, old: AgentSpec, plan: RunPlan) -> None:
     new = plan.agents[0].spec
     if new.model != old.model:
         rows[MessageRecord] = [_without_reasoning(row) for row in rows[MessageRecord]]

@@ -129,7 +129,9 @@ def _lineups(
             )
         return
     if not experiment.agent and not experiment.model:
-        raise InputError("Say who plays: --agent steady for a scripted baseline, or --model with a litellm name.")
+        raise InputError(
+            "Say which agent to run: --agent steady for a scripted baseline, or --model with a litellm name."
+        )
     for index, name in enumerate(experiment.agent or ["default"]):
         for overrides in _agent_overrides(request, variant):
             yield (agent_config_for(name, origin("agent", index), defaults, overrides, reserved),)
@@ -151,10 +153,10 @@ def _player(
 ) -> AgentConfig:
     name, _, model = (part.strip() for part in typed.partition("="))
     own_model = Document.of(("model",), model, origin) if model else Document()
-    seat = agent_config_for(name, origin, defaults, own_model.over(overrides), reserved)
-    if model and seat.spec.code:
+    config = agent_config_for(name, origin, defaults, own_model.over(overrides), reserved)
+    if model and config.spec.code:
         raise InputError(f"{origin.label}: {name} uses no model, so leave out ={model}.")
-    return seat
+    return config
 
 
 def _rotated(lineup: tuple[AgentConfig, ...], seed: int) -> tuple[AgentConfig, ...]:
@@ -164,7 +166,7 @@ def _rotated(lineup: tuple[AgentConfig, ...], seed: int) -> tuple[AgentConfig, .
 
 def _label(variant: Variant, lineup: tuple[AgentConfig, ...]) -> str | None:
     """A score in a match means little without the rivals, so they are part of what sets it apart."""
-    rivals = f"match of {' v '.join(seat.spec.model or seat.name for seat in lineup)}" if lineup[1:] else None
+    rivals = f"match of {' v '.join(config.spec.model or config.name for config in lineup)}" if lineup[1:] else None
     return ", ".join(filter(None, [variant.label, rivals])) or None
 
 
@@ -181,8 +183,8 @@ def _check_size(experiment: Experiment) -> None:
         raise InputError(f"This experiment has {count:,} runs, and the limit is {MAX_RUNS:,}. Split it up.")
 
 
-def _check_axes_are_used(request: ExperimentRequest, seats: Sequence[AgentConfig]) -> None:
-    if all(seat.spec.code for seat in seats) and request.experiment.model:
+def _check_axes_are_used(request: ExperimentRequest, configs: Sequence[AgentConfig]) -> None:
+    if all(config.spec.code for config in configs) and request.experiment.model:
         raise request.document.error(
             ("model",), "is given, but none of these agents uses one. Add the agent `default`."
         )

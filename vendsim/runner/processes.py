@@ -19,7 +19,7 @@ from vendsim.store.database import Store
 SECONDS_TO_STOP = GRACE_SECONDS + 2
 
 
-class _Dismissed(Exception):
+class _BatchStopped(Exception):
     """The command has been interrupted or killed."""
 
 
@@ -30,14 +30,14 @@ def shares(job: Job, workers: int, batch: int) -> list[Job]:
 
 
 def serve(job: Job) -> str | None:
-    """A worker's whole life. Returns what stopped it, if that is for the user to mend."""
+    """A worker's whole life. Returns what stopped it, if that is for the user to fix."""
 
     def check_wanted() -> None:
         if job.batch and not store.is_present(job.batch):
-            raise _Dismissed
+            raise _BatchStopped
 
     try:
-        with suppress(_Dismissed), closing(Store(job.address)) as store:
+        with suppress(_BatchStopped), closing(Store(job.address)) as store:
             check_wanted()
             run_worker(store, job, check_wanted)
     except (InputError, Paused) as problem:
@@ -88,10 +88,10 @@ def main() -> None:
     with suppress(KeyboardInterrupt):
         if problem := serve(pickle.load(sys.stdin.buffer)):
             print(problem, file=sys.stderr)
-    leave(0)
+    exit_now(0)
 
 
-def leave(status: int) -> None:
+def exit_now(status: int) -> None:
     """End the process without waiting for any thread that a user's code has started."""
     with suppress(OSError):
         sys.stdout.flush()

@@ -35,7 +35,7 @@ class Replay:
 
     def states(self, followers: Mapping[int, Agent] | None = None) -> Iterator[Env]:
         """Yields at the start and after each step. `followers` are taken through the steps too, by operator."""
-        agents = [_Recording(actions, (followers or {}).get(index)) for index, actions in enumerate(self._actions)]
+        agents = [_ReplayAgent(actions, (followers or {}).get(index)) for index, actions in enumerate(self._actions)]
         steps = episode(self.env, agents)
         yield self.env
         while (operator := self.env.next_agent()) is not None and self._actions[operator]:
@@ -69,7 +69,7 @@ def verify(store: Store, run_id: int) -> int:
     return len(replay.days)
 
 
-class _Recording(Agent):
+class _ReplayAgent(Agent):
     """Gives stored actions. A follower sees the same observations, which restores its state."""
 
     def __init__(self, actions: deque[ActionRecord], follower: Agent | None) -> None:

@@ -34,7 +34,7 @@ class Batch(NamedTuple):
 def prepare(store: Store, run_ids: Sequence[int], options: Experiment, accept_changed_code: bool) -> list[Batch]:
     """Check the unfinished runs among these, store any new address, and group them by the budget that they keep to."""
     stored = {run_id: runs.load(store, run_id, or_question=True) for run_id in runs.unfinished(store, run_ids)}
-    plans = {run_id: readdressed(RunPlan.restore(run), options) for run_id, run in stored.items()}
+    plans = {run_id: with_transport(RunPlan.restore(run), options) for run_id, run in stored.items()}
     changed = [run_id for run_id, plan in plans.items() if plan.code_changed_since(stored[run_id])]
     if changed and not accept_changed_code:
         raise InputError(f"Run {some_ids(changed)}: {CODE_CHANGED}")
@@ -44,7 +44,7 @@ def prepare(store: Store, run_ids: Sequence[int], options: Experiment, accept_ch
     return batches_within(budgets.by_budget(store, list(plans)), run_ids, options)
 
 
-def readdressed(plan: RunPlan, options: Experiment) -> RunPlan:
+def with_transport(plan: RunPlan, options: Experiment) -> RunPlan:
     given = {name: getattr(options, name) for name in options.model_fields_set & Transport.model_fields.keys()}
     return replace(plan, transport=plan.transport.model_copy(update=given))
 
@@ -63,7 +63,7 @@ def _within(stored: Sequence[budgets.Budget], options: Experiment) -> Experiment
     return options.model_copy(update={"budget": usd, "token_budget": tokens})
 
 
-def left_behind(store: Store, plans: Sequence[RunPlan]) -> list[int]:
+def unfinished_under_old_code(store: Store, plans: Sequence[RunPlan]) -> list[int]:
     """Where several versions of the code left a seed unfinished, only the latest: no more could take its identity."""
     if not (coded := [plan for plan in plans if plan.has_user_code]):
         return []
@@ -81,7 +81,7 @@ def how_to_resume(store: Store, run_ids: Sequence[int]) -> str:
     return (
         f"Unfinished under an earlier version of your code: run {some_ids(run_ids)}. "
         "This command starts those seeds again as new runs, and pays for their calls again. "
-        "To go on from where they stopped instead:\n"
+        "To resume from where they stopped instead:\n"
         f"  vendsim resume {' '.join(map(str, run_ids))} --accept-changed-code{db}"
     )
 

@@ -67,10 +67,10 @@ def run_stored(plan: RunPlan, journal: Journal, models: ModelPool) -> None:
     uncommitted_steps = 0
     # Leaving the pool waits for the calls in flight, so that one agent's trouble loses no other's paid reply.
     with ThreadPoolExecutor(len(runners)) as pool:
-        thinking = _ParallelThinking(run.env, runners, pool)
-        for _ in episode(run.env, thinking.agents()):
+        parallel = _ParallelAgents(run.env, runners, pool)
+        for _ in episode(run.env, parallel.agents()):
             uncommitted_steps += 1
-            is_half_taken = thinking.decisions or not run.env.is_settled
+            is_half_taken = parallel.decisions or not run.env.is_settled
             if uncommitted_steps >= steps_a_commit and not is_half_taken and run.env.next_agent() is not None:
                 journal.commit()
                 uncommitted_steps = 0
@@ -90,7 +90,7 @@ def restore_run(plan: RunPlan, journal: Journal, models: ModelPool) -> tuple[Act
     return run, runners
 
 
-class _ParallelThinking:
+class _ParallelAgents:
     """Several agents think at once and act in the environment's order, so speed wins nothing."""
 
     def __init__(self, env: Env, runners: list[AgentRunner], pool: ThreadPoolExecutor) -> None:
@@ -102,7 +102,7 @@ class _ParallelThinking:
     def agents(self) -> list[Agent]:
         if len(self.runners) == 1:
             return [*self.runners]
-        return [_Thinker(self, operator) for operator in range(len(self.runners))]
+        return [_ParallelAgent(self, operator) for operator in range(len(self.runners))]
 
     def start_all(self) -> None:
         for operator, runner in enumerate(self.runners):
@@ -110,15 +110,15 @@ class _ParallelThinking:
                 self.decisions[operator] = self._pool.submit(runner.act, self._env.observe(operator))
 
 
-class _Thinker(Agent):
-    def __init__(self, thinking: _ParallelThinking, operator: int) -> None:
-        self._thinking = thinking
+class _ParallelAgent(Agent):
+    def __init__(self, parallel: _ParallelAgents, operator: int) -> None:
+        self._parallel = parallel
         self._operator = operator
-        self._runner = thinking.runners[operator]
+        self._runner = parallel.runners[operator]
 
     def act(self, observation: Observation) -> Action:
-        self._thinking.start_all()
-        decision = self._thinking.decisions.pop(self._operator, None)
+        self._parallel.start_all()
+        decision = self._parallel.decisions.pop(self._operator, None)
         return decision.result() if decision else self._runner.act(observation)
 
     def observe(self, observation: Observation) -> None:

@@ -42,7 +42,7 @@ def _first_working(names: tuple[str, ...], search_path: str | None) -> type[Engi
 
 def _tried(engine: type[Engine]) -> type[Engine]:
     engine.prepare()
-    ending = run(engine(SandboxSettings(), MB), "python -c 'import numpy, scipy'", {})
-    if ending.status:
-        raise Unavailable(f"Python, NumPy and SciPy do not start in it: {ending.output.strip()[-300:]}")
+    result = run(engine(SandboxSettings(), MB), "python -c 'import numpy, scipy'", {})
+    if result.status:
+        raise Unavailable(f"Python, NumPy and SciPy do not start in it: {result.output.strip()[-300:]}")
     return engine

@@ -29,7 +29,7 @@ exit $status
 """
 
 
-class Ending(NamedTuple):
+class CommandResult(NamedTuple):
     status: int
     output: str
     archive: bytes | None
@@ -41,10 +41,10 @@ class Ending(NamedTuple):
 class _Stream(threading.Thread):
     """Reads a pipe up to a limit. A thread, as Windows cannot wait on several pipes at once."""
 
-    def __init__(self, pipe: IO[bytes] | None, most: int) -> None:
+    def __init__(self, pipe: IO[bytes] | None, max_bytes: int) -> None:
         super().__init__(daemon=True)
         self._pipe = pipe
-        self._most = most
+        self._max_bytes = max_bytes
         self.data = bytearray()
         self.start()
 
@@ -55,10 +55,10 @@ class _Stream(threading.Thread):
 
     @property
     def overflowed(self) -> bool:
-        return len(self.data) > self._most
+        return len(self.data) > self._max_bytes
 
 
-def run(engine: Engine, command: str, files: Mapping[str, File], leave: Sequence[str] = ()) -> Ending:
+def run(engine: Engine, command: str, files: Mapping[str, File], leave: Sequence[str] = ()) -> CommandResult:
     """The folders in `leave` do not come back."""
     excluded = [f"--exclude={folder.lstrip('/')}" for folder in leave]
     with engine.start(["sh", "-c", _SCRIPT, "sh", *excluded]) as process:
@@ -77,7 +77,7 @@ def run(engine: Engine, command: str, files: Mapping[str, File], leave: Sequence
     if not archive.data.startswith(_STARTED) and not stopped_by:
         raise Unavailable(text.strip()[-300:] or f"exit status {process.returncode}")
     returned = None if archive.overflowed else bytes(archive.data).removeprefix(_STARTED)
-    return Ending(process.returncode, text, returned, stopped_by)
+    return CommandResult(process.returncode, text, returned, stopped_by)
 
 
 def _feed(process: Popen[bytes], archive: bytes) -> None:

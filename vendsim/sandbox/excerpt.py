@@ -19,7 +19,9 @@ def printed(output: str) -> str:
     return ends(text)
 
 
-def ends(text: str, most: int = MAX_CHARACTERS) -> str:
-    if len(text) <= most:
+def ends(text: str, max_characters: int = MAX_CHARACTERS) -> str:
+    if len(text) <= max_characters:
         return text
-    return f"{text[: most // 2]}\n[{len(text) - most:,} characters left out]\n{text[-most // 2 :]}"
+    head = text[: max_characters // 2]
+    tail = text[-max_characters // 2 :]
+    return f"{head}\n[{len(text) - max_characters:,} characters left out]\n{tail}"

@@ -12,7 +12,7 @@ from vendsim.core.tool import tool
 from vendsim.sandbox import editor
 from vendsim.sandbox.archive import unpack
 from vendsim.sandbox.choice import working_engine
-from vendsim.sandbox.command import Ending, run
+from vendsim.sandbox.command import CommandResult, run
 from vendsim.sandbox.engine import Unavailable
 from vendsim.sandbox.excerpt import ends, printed
 from vendsim.sandbox.settings import SandboxSettings
@@ -32,7 +32,7 @@ class Sandbox:
         saved: MutableMapping[str, Any] | None = None,
     ) -> None:
         """`files` are there at the start, by their path from /testbed. Each change to them is written to `saved` as a
-        JSON value, and a sandbox that is opened with the same `files` and `saved` goes on where this one is."""
+        JSON value, and a sandbox that is opened with the same `files` and `saved` resumes where this one is."""
         self.settings = settings or SandboxSettings()
         self._workspace = Workspace({} if saved is None else saved, self.settings.disk_mb, with_folders(files or {}))
 
@@ -44,14 +44,14 @@ class Sandbox:
         # A little over the limit, so that a command which fills the disk is seen to have passed it.
         engine = working_engine()(self.settings, self._workspace.room + space(fixed.values()) + MB)
         try:
-            ending = run(engine, command, self._workspace.files | fixed, folders)
-            self._keep(ending)
+            result = run(engine, command, self._workspace.files | fixed, folders)
+            self._keep(result)
         except Unavailable as problem:
             raise Paused(f"The sandbox did not start: {problem}") from None
         except Unsaved as cap:
-            output = printed(ending.output)
+            output = printed(result.output)
             raise ToolError(f"{cap} The command's changes to files were undone.\n{output}".strip(), "cap") from None
-        return f"Exit code: {ending.status}\n{printed(ending.output)}".strip()
+        return f"Exit code: {result.status}\n{printed(result.output)}".strip()
 
     @tool
     def str_replace_editor(
@@ -99,12 +99,12 @@ class Sandbox:
     def listing(self) -> str:
         return editor.listing(self._workspace.files, HOME)
 
-    def _keep(self, ending: Ending) -> None:
-        if ending.stopped_by:
-            raise Unsaved(ending.stopped_by)
-        if ending.archive is None:
+    def _keep(self, result: CommandResult) -> None:
+        if result.stopped_by:
+            raise Unsaved(result.stopped_by)
+        if result.archive is None:
             raise self._workspace.full()
-        self._workspace.become(unpack(ending.archive))
+        self._workspace.become(unpack(result.archive))
 
     def _write(self, path: str, text: str) -> None:
         files = self._workspace.files

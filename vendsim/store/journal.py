@@ -67,8 +67,8 @@ class Journal:
         finished = {"status": "finished", "error": None, "owner": None}
         connection.execute(update(runs).where(runs.c.run_id == self.run_id), finished)
         for operator, outcome in outcomes.items():
-            seat = update(seats).where(seats.c.run_id == self.run_id, seats.c.operator == operator)
-            connection.execute(seat.values(end_reason=outcome.reason, score_cents=outcome.score_cents))
+            agent = update(seats).where(seats.c.run_id == self.run_id, seats.c.operator == operator)
+            connection.execute(agent.values(end_reason=outcome.reason, score_cents=outcome.score_cents))
 
 
 def insert_records(connection: Connection, run_id: int, records: Iterable[tuple[object, ...]]) -> None:
@@ -83,5 +83,5 @@ def insert_records(connection: Connection, run_id: int, records: Iterable[tuple[
 def _insert(table: Table, paramstyle: str) -> str:
     """Written out, so that rows reach the driver as they are, with no work on each by SQLAlchemy."""
     columns = ", ".join(f'"{column.name}"' for column in table.c)
-    marks = ", ".join(["?" if paramstyle == "qmark" else "%s"] * len(table.c))
-    return f"INSERT INTO {table.name} ({columns}) VALUES ({marks})"
+    placeholders = ", ".join(["?" if paramstyle == "qmark" else "%s"] * len(table.c))
+    return f"INSERT INTO {table.name} ({columns}) VALUES ({placeholders})"

@@ -1,4 +1,4 @@
-"""Who plays which run. A process holds one lock for as long as it lives, and writes its token on each run it takes."""
+"""Which process owns which run. Each holds one lock while it lives, and writes its token on the runs that it takes."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -23,13 +23,13 @@ class Owner:
     """Shared by the processes of one command, so that a run which one of them gave up is not tried by the rest."""
 
     def outstanding(self) -> dict[int, bool]:
-        """Each run that this batch may yet play, and whether it is free now."""
+        """Each run that this batch may yet take, and whether it is free now."""
         self.store.pause_abandoned()
         query = select(runs.c.run_id, runs.c.owner).where(self._untried() | runs.c.owner.is_not(None))
         return {run_id: owner is None for run_id, owner in self.store.table(query)[1]}
 
     def take(self, run_id: int) -> Journal | None:
-        """The run's journal, unless another has the run or it needs no playing."""
+        """The run's journal, unless another has the run or this batch is done with it."""
         free = update(runs).where(runs.c.run_id == run_id, runs.c.owner.is_(None), self._untried())
         mine = {"status": "running", "error": None, "owner": self.token, "batch": self.batch}
         with self.store.write() as connection:
@@ -57,8 +57,8 @@ def owning(store: Store, batch: int | None = None) -> Iterator[Owner]:
 
 @contextmanager
 def holding(store: Store, run_id: int) -> Iterator[Journal]:
-    """For one run that is played outside a batch."""
+    """For one run outside a batch."""
     with owning(store) as owner:
         if (journal := owner.take(run_id)) is None:
-            raise InputError(f"Run {run_id} has finished, or another command is playing it.")
+            raise InputError(f"Run {run_id} has finished, or another command is running it.")
         yield journal

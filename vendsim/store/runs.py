@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
-from sqlalchemy import Connection, delete, select, update
+from sqlalchemy import Connection, bindparam, delete, select, update
 
 from vendsim.core.errors import InputError
 from vendsim.store.database import Row, Store
@@ -35,9 +35,9 @@ def load(store: Store, run_id: int, or_question: bool = False) -> StoredRun:
         raise InputError(
             f"Run {run_id} answers a question, and this command is for shops. `vendsim show {run_id}` shows it."
         )
-    players = store.rows(select(seats).where(seats.c.run_id == run_id).order_by(seats.c.operator))
+    agents = store.rows(select(seats).where(seats.c.run_id == run_id).order_by(seats.c.operator))
     [scenario] = store.rows(select(scenarios.c.settings).where(scenarios.c.hash == found[0]["scenario_hash"]))
-    return StoredRun(found[0], players, scenario["settings"])
+    return StoredRun(found[0], agents, scenario["settings"])
 
 
 def unfinished(store: Store, run_ids: Iterable[int]) -> list[int]:
@@ -51,6 +51,20 @@ def identities(store: Store, experiment: str) -> dict[int, str]:
     return {row["run_id"]: row["identity"] for row in store.rows(query.order_by(runs.c.run_id))}
 
 
+def on_questions(store: Store, experiment: str | None) -> list[int]:
+    """The runs that answer questions, which no selection by flags includes. With no experiment, those of all."""
+    query = select(runs.c.run_id).where(runs.c.question.is_not(None)).order_by(runs.c.run_id)
+    if experiment is not None:
+        query = query.where(runs.c.experiment == experiment)
+    return [run_id for (run_id,) in store.table(query)[1]]
+
+
+def latest_experiment(store: Store) -> str | None:
+    """Whether of questions or of shops."""
+    latest = store.rows(select(runs.c.experiment).order_by(runs.c.requested_at.desc()).limit(1))
+    return latest[0]["experiment"] if latest else None
+
+
 def only_compute(store: Store, run_ids: Iterable[int]) -> bool:
     """Whether these runs never wait for a model: their agents are scripted, and their suppliers go by rule."""
     asks_a_model = ~seats.c.scripted | scenarios.c.settings.contains('"supplier_model"', autoescape=True)
@@ -59,13 +73,21 @@ def only_compute(store: Store, run_ids: Iterable[int]) -> bool:
     return {run_id for (run_id,) in waiting}.isdisjoint(run_ids)
 
 
-def amend(store: Store, amended: Mapping[int, StoredRun], recoded: Iterable[int]) -> None:
-    """Store new addresses for these runs, and for those in `recoded`, the identity that their new code gives them."""
+def amend(store: Store, amended: Mapping[int, StoredRun], code_changed: Iterable[int]) -> None:
+    """Store new addresses for these runs, and for those in `code_changed`, the identity of their new code."""
     with store.write() as connection:
         for run_id, planned in amended.items():
             connection.execute(update(runs).where(runs.c.run_id == run_id), {"transport": planned.run["transport"]})
-        for run_id in recoded:
-            _recode(connection, run_id, amended[run_id])
+        for run_id in code_changed:
+            _accept_new_code(connection, run_id, amended[run_id])
+
+
+def reopen(store: Store, run_ids: Sequence[int]) -> None:
+    """So that their answers are scored again."""
+    one_run = update(runs).where(runs.c.run_id == bindparam("id"), runs.c.status == "finished").values(status="planned")
+    if run_ids:
+        with store.write() as connection:
+            connection.execute(one_run, [{"id": run_id} for run_id in run_ids])
 
 
 def remove(store: Store, run_ids: Sequence[int]) -> None:
@@ -86,7 +108,7 @@ def _plan(connection: Connection, planned: StoredRun, now: float) -> int:
         return run_id
     row: Mapping[str, Any] = run | {"status": "planned", "requested_at": now}
     new_id: int = connection.execute(runs.insert().returning(runs.c.run_id), row).scalar_one()
-    connection.execute(seats.insert(), [seat | {"run_id": new_id} for seat in planned.agents])
+    connection.execute(seats.insert(), [agent | {"run_id": new_id} for agent in planned.agents])
     return new_id
 
 
@@ -104,12 +126,12 @@ def _refresh(connection: Connection, run_id: int, planned: StoredRun, now: float
     """What cannot change a result, such as an address, a price or a file's place, follows the latest command."""
     latest = {name: planned.run.get(name) for name in ("transport", "environment", "options")}
     connection.execute(update(runs).where(runs.c.run_id == run_id), latest | {"requested_at": now})
-    for seat in planned.agents:
-        this_seat = update(seats).where(seats.c.run_id == run_id, seats.c.operator == seat["operator"])
-        connection.execute(this_seat, {"settings": seat["settings"]})
+    for agent in planned.agents:
+        this_agent = update(seats).where(seats.c.run_id == run_id, seats.c.operator == agent["operator"])
+        connection.execute(this_agent, {"settings": agent["settings"]})
 
 
-def _recode(connection: Connection, run_id: int, planned: StoredRun) -> None:
+def _accept_new_code(connection: Connection, run_id: int, planned: StoredRun) -> None:
     _check_idle(connection, [run_id], "given new code")
     identity = planned.run["identity"]
     if twin := connection.scalar(select(runs.c.run_id).where(runs.c.identity == identity, runs.c.run_id != run_id)):
@@ -117,11 +139,11 @@ def _recode(connection: Connection, run_id: int, planned: StoredRun) -> None:
     _keep_scenario(connection, planned)
     hashes = {name: planned.run[name] for name in ("identity", "scenario_hash", "benchmark")}
     connection.execute(update(runs).where(runs.c.run_id == run_id), hashes | {"code_changed": True})
-    for seat in planned.agents:
-        this_seat = update(seats).where(seats.c.run_id == run_id, seats.c.operator == seat["operator"])
-        connection.execute(this_seat, {"agent_hash": seat["agent_hash"]})
+    for agent in planned.agents:
+        this_agent = update(seats).where(seats.c.run_id == run_id, seats.c.operator == agent["operator"])
+        connection.execute(this_agent, {"agent_hash": agent["agent_hash"]})
 
 
 def _check_idle(connection: Connection, run_ids: Iterable[int], verb: str) -> None:
     if busy := set(connection.scalars(select(runs.c.run_id).where(runs.c.owner.is_not(None)))) & set(run_ids):
-        raise InputError(f"Run {min(busy)} is being played, so it cannot be {verb}. Stop the command that plays it.")
+        raise InputError(f"Run {min(busy)} is running, so it cannot be {verb}. Stop the command that runs it.")

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from vendsim.core.errors import InputError, did_you_mean
 from vendsim.store.database import Row, Store
-from vendsim.store.question_runs import in_experiment
+from vendsim.store.runs import on_questions
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -31,7 +31,7 @@ class Selection:
     def condition(self) -> str:
         """SQL that is true for the selected rows of any table or view."""
         operators = sorted({operator for _, operator in self.keys})
-        ids = {operator: _listed(run_id for run_id, seat in self.keys if seat == operator) for operator in operators}
+        ids = {operator: _listed(run_id for run_id, other in self.keys if other == operator) for operator in operators}
         either = " OR ".join(f"(operator = {operator:d} AND run_id IN ({ids[operator]}))" for operator in operators)
         return f"({either or '1 = 0'})"
 
@@ -62,14 +62,11 @@ def of_runs(store: Store, run_ids: Iterable[int]) -> Selection:
 
 def matching(store: Store, experiment: str | None = None, where: Sequence[str] = ()) -> Selection:
     """With no experiment, runs from all of them. Two values for one column mean either."""
-    if (
-        experiment is not None
-        and experiment not in (known := experiments(store))
-        and not in_experiment(store, experiment)
-    ):
-        hint = did_you_mean(experiment, known) or f" It has: {', '.join(known) or 'none'}."
-        raise InputError(f"{store.location} has no experiment named {experiment!r}.{hint}")
-    wanted = _conditions(store, where) | ({} if experiment is None else {"experiment": [experiment]})
+    if experiment is not None:
+        _check_experiment(store, experiment)
+    wanted = _conditions(store, where)
+    if experiment is not None:
+        wanted["experiment"] = [experiment]
     rows = store.rows(f"SELECT {', '.join({'run_id', 'operator', *wanted})} FROM v_runs ORDER BY run_id, operator")
     kept = [row for row in rows if all(_is_one_of(row[column], values) for column, values in wanted.items())]
     return Selection(store, list(map(key_of, kept)))
@@ -86,6 +83,13 @@ def check_column(store: Store, column: str, flag: str) -> None:
     if column not in columns:
         hint = did_you_mean(column, columns) or f" They are: {', '.join(columns)}."
         raise InputError(f"{flag}: {column!r} is not a column of v_runs.{hint}")
+
+
+def _check_experiment(store: Store, experiment: str) -> None:
+    known = experiments(store)
+    if experiment not in known and not on_questions(store, experiment):
+        hint = did_you_mean(experiment, known) or f" It has: {', '.join(known) or 'none'}."
+        raise InputError(f"{store.location} has no experiment named {experiment!r}.{hint}")
 
 
 def _conditions(store: Store, where: Sequence[str]) -> dict[str, list[str]]:

@@ -36,8 +36,8 @@ runs = Table(
     Column("parent_run_id", Integer),
     Column("fork_day", Integer),
     Column("requested_at", Double, nullable=False),
-    Column("owner", BigInteger),  # The process that is playing it now.
-    Column("batch", BigInteger),  # The command that last played it.
+    Column("owner", BigInteger),  # The process that is running it now.
+    Column("batch", BigInteger),  # The command that last ran it.
     Column("budget_id", Integer),
     Column("environment", Text, nullable=False, server_default="vending"),
     Column("options", Text),  # JSON: the settings of its task that are no part of the scenario's hash.
@@ -55,6 +55,7 @@ budgets = Table(
     Column("run_ids", Text, nullable=False),
 )
 
+# One row for each agent of a run.
 seats = Table(
     "seats",
     metadata,

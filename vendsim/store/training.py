@@ -1,4 +1,4 @@
-"""The episodes that `vendsim train` has played."""
+"""The episodes that `vendsim train` has run."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -26,7 +26,7 @@ class TrainingLog(NamedTuple):
     def write(self, stage: str, step: int, episodes: Sequence[Played]) -> None:
         """A step that is taken again, after a resume from an earlier checkpoint, replaces its rows."""
         key = {"training_id": self.training_id, "stage": stage, "step": step}
-        rows = [key | {"number": n, "folder": self.folder} | played._asdict() for n, played in enumerate(episodes)]
+        rows = [key | {"number": n, "folder": self.folder} | row._asdict() for n, row in enumerate(episodes)]
         with self.store.write() as connection:
             connection.execute(delete(training).filter_by(**key))
             connection.execute(training.insert(), rows)

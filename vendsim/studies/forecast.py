@@ -1,4 +1,4 @@
-"""What a run might cost, from its settings and a few stated guesses about how models play."""
+"""What a run might cost, from its settings and a few stated guesses about how models behave."""
 
 import math
 from typing import NamedTuple

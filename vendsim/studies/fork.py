@@ -9,16 +9,16 @@ from vendsim.core.errors import InputError
 from vendsim.envs.vending.task import scenario_of
 from vendsim.runner.matrix import ExperimentRequest, distinct
 from vendsim.runner.plan import RunPlan
-from vendsim.runner.resume import readdressed
+from vendsim.runner.resume import with_transport
 from vendsim.store import runs, selection
 from vendsim.store.database import Store
 
 TAKES_OVER = "You are taking over a business that is already running, so look at how it stands before you act."
-FROM_OUTSIDE = "was played from outside (play, mcp, Gymnasium or Inspect), so its player cannot be run again"
+FROM_OUTSIDE = "was driven from outside (play, mcp, Gymnasium or Inspect), so its agent cannot be run again"
 
 
 def plan_forks(store: Store, run_id: int, day: int, request: ExperimentRequest) -> list[RunPlan]:
-    """`day` is the first that is played anew. Any control comes first; with nothing changed, it is all there is."""
+    """`day` is the first that is run again. Any control comes first; with nothing changed, it is all there is."""
     stored = runs.load(store, run_id)
     experiment = request.experiment
     parent = RunPlan.restore(stored)
@@ -31,11 +31,11 @@ def plan_forks(store: Store, run_id: int, day: int, request: ExperimentRequest) 
     if not (controls := _controls(parent)) and not experiment.model:
         raise InputError(f"Run {run_id} {FROM_OUTSIDE}. Give --model to have a model take over.")
     _check_day(store, run_id, day)
-    fork = replace(readdressed(parent, experiment), parent_run_id=run_id, fork_day=day)
+    fork = replace(with_transport(parent, experiment), parent_run_id=run_id, fork_day=day)
     models = experiment.model or (None,)
     memories = experiment.memory or (None,)
     configs = [*controls, *(_changed(parent, model, memory) for model in models for memory in memories)]
-    # A scripted agent's dice follow its repeat, so its first control goes on exactly as the parent did.
+    # A scripted agent's seed follows its repeat, so its first control does exactly as the parent did.
     repeats = range(parent.repeat, parent.repeat + experiment.repeats)
     return distinct(replace(fork, agents=(config,), repeat=repeat) for repeat in repeats for config in configs)
 
@@ -52,7 +52,7 @@ def _check_day(store: Store, run_id: int, day: int) -> None:
     [run] = selection.of_runs(store, [run_id]).rows("v_runs", "days, status")
     last = run["days"] + (run["status"] != "finished")
     if not 1 <= day <= last:
-        raise InputError(f"--day: run {run_id} can be played anew from day 1 to day {last}, not from day {day}.")
+        raise InputError(f"--day: run {run_id} can be forked from day 1 to day {last}, not from day {day}.")
 
 
 def _changed(parent: RunPlan, model: str | None, memory: str | None) -> AgentConfig:

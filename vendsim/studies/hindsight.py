@@ -1,4 +1,4 @@
-"""What each week cost, as a chess engine grades moves: `steady` plays on from every week, with the same luck."""
+"""What each week cost, as a chess engine grades moves: `steady` takes over at every week, with the same luck."""
 
 from collections.abc import Iterator
 from itertools import pairwise

@@ -29,7 +29,7 @@ DAYS = 20
 _SHOP_WORK = [("web_search", {"query": "wholesale supplier"}), ("get_machine_inventory", {}), ("wait_for_next_day", {})]
 
 
-class Puppet:
+class MockModel:
     """Calls the memory's tools in turn, two a day, before some shop work. Every third side question gets no answer."""
 
     def __init__(self, tools: Sequence[ToolSpec]) -> None:
@@ -61,7 +61,7 @@ class TrialRun(Agent):
         self.tools = [tool.spec for _, kind in memory_classes(memory) for tool in tools_of(kind).values()]
         self._resuming = resuming
         self._spec = AgentSpec(memory=memory, context_tokens=4000)
-        self._model = Puppet(self.tools)
+        self._model = MockModel(self.tools)
         self._env = VendingEnv(load_scenario("vb1").model_copy(update={"max_days": DAYS}), 0)
         self._records: list[tuple[object, ...]] = []
         self._restore()
@@ -113,20 +113,24 @@ class Check(NamedTuple):
 def check_memory(typed: str) -> list[Check]:
     """Raises `InputError` if it cannot even be loaded."""
     origin = Origin("check-memory")
-    document = Document.of(("memory",), typed, origin).over(Document({"model": "puppet"}))
+    document = Document.of(("memory",), typed, origin).over(Document({"model": "mock"}))
     memory = checked_agent_config("default", document, origin, RESERVED_NAMES).spec.memory
-    plays = f"plays {DAYS} days, with cuts and empty answers"
+    completes = f"runs {DAYS} days, with cuts and empty answers"
     try:
         first, again, resumed = (TrialRun(memory, resuming) for resuming in (False, False, True))
     except (Exception, SystemExit) as error:
-        return [Check(plays, _explained(error, memory))]
-    chance = _departure(first, again, "It may use a clock, unseeded dice, or state on its class or module.")
+        return [Check(completes, _explained(error, memory))]
+    chance = _first_difference(
+        first, again, "It may use a clock, unseeded random numbers, or state on its class or module."
+    )
     return [
-        Check(plays, None),
+        Check(completes, None),
         Check("offers tools that any provider takes", next(_tool_problems(first), None)),
         Check("has no misspelt hook", next(_misspelt_hooks(memory), None)),
-        Check("does the same when played again", chance),
-        Check("does the same after a resume or fork", _departure(first, resumed, "Keep all state in ctx.notes.")),
+        Check("does the same when run again", chance),
+        Check(
+            "does the same after a resume or fork", _first_difference(first, resumed, "Keep all state in ctx.notes.")
+        ),
     ]
 
 
@@ -146,7 +150,7 @@ def _misspelt_hooks(memory: tuple[str, ...]) -> Iterator[str]:
                 yield f"{name}.{method} is never called. The hooks are {', '.join(_HOOKS)}."
 
 
-def _departure(first: TrialRun, second: TrialRun, advice: str) -> str | None:
+def _first_difference(first: TrialRun, second: TrialRun, advice: str) -> str | None:
     kinds = {MessageRecord: "a message", CutRecord: "a cut", NoteRecord: "a note"}
     for ours, theirs in zip_longest(first.rows(*kinds), second.rows(*kinds)):
         if ours != theirs:

@@ -21,11 +21,11 @@ from vendsim.runner.plan import RunPlan
 _FILLER = "This line only fills your window, to test the server. "
 
 
-class Fault(Exception):
-    """What would go wrong in a run, and what to mend."""
+class CheckFailed(Exception):
+    """What would go wrong in a run, and what to fix."""
 
 
-class Preflight:
+class ModelCheck:
     def __init__(self, plan: RunPlan) -> None:
         self._rows: list[tuple[object, ...]] = []
         self._transport = plan.transport.model_copy(update={"patience": PATIENCE_UNTESTED})
@@ -45,14 +45,14 @@ class Preflight:
         return [row for row in self._rows if isinstance(row, ModelCallRecord) and row.reply]
 
     def steps(self) -> Iterator[str]:
-        """Says what worked, as it does, and raises `Fault` at the first thing that does not."""
+        """Says what worked, as it does, and raises `CheckFailed` at the first thing that does not."""
         try:
             yield f"First tool step: {self._step()}"
             yield f"Second tool step: {self._step()}"
             self._cut()
             yield f"Step after a cut: {self._step()}"
         except (Paused, InputError) as trouble:
-            raise Fault(str(trouble)) from None
+            raise CheckFailed(str(trouble)) from None
 
     def _step(self) -> str:
         conversation = self._agent.conversation
@@ -62,18 +62,20 @@ class Preflight:
             if not conversation.pending:
                 break
         if reply is None:
-            raise Fault("The run ended before the check did. Choose a longer scenario.")
+            raise CheckFailed("The run ended before the check did. Choose a longer scenario.")
         self._judge(reply)
         return f"called {shorten(', '.join(call.name for call in reply.calls), 100)}."
 
     def _judge(self, reply: Message) -> None:
         if reason := self._models.why_closed(self._spec, self._transport):
-            raise Fault(reason)
+            raise CheckFailed(reason)
         if any(isinstance(row, CutRecord) and row.reason == "overflow" for row in self._rows):
             window = f"{self._spec.context_tokens:,} tokens"
-            raise Fault(f"The server cannot hold a window of {window}. Raise its context length, or lower --context.")
+            raise CheckFailed(
+                f"The server cannot hold a window of {window}. Raise its context length, or lower --context."
+            )
         if not reply.calls:
-            raise Fault(self._why_no_call(reply))
+            raise CheckFailed(self._why_no_call(reply))
 
     def _why_no_call(self, reply: Message) -> str:
         said = f"It said {shorten(reply.text.strip(), 100)!r}." if reply.text.strip() else "Its reply was empty."

@@ -19,7 +19,7 @@ from vendsim.store.database import Row, Store
 from vendsim.store.journal import Journal
 
 
-class Sight(NamedTuple):
+class PromptRows(NamedTuple):
     """The rows that stood before one reply of the model."""
 
     reply: MessageRecord
@@ -27,10 +27,10 @@ class Sight(NamedTuple):
     cuts: Sequence[CutRecord]
 
 
-def sights_at(store: Store, run_id: int, step: int, operator: int = 0) -> list[Sight]:
+def prompt_rows_at(store: Store, run_id: int, step: int, operator: int = 0) -> list[PromptRows]:
     """One for each reply in this step, or if it had none, for the reply whose call it ran. Loads no user's code."""
     action = _action(store, run_id, step, operator)
-    journal = Journal(store, _player_of(store, run_id, action["day"]))
+    journal = Journal(store, _source_run(store, run_id, action["day"]))
     messages = journal.read(MessageRecord, operator)
     cuts = journal.read(CutRecord, operator)
     replies = [row for row in messages if row.role == "assistant" and 0 < row.step <= step]
@@ -50,16 +50,16 @@ def requests_at(store: Store, run_id: int, step: int, operator: int = 0) -> list
 
 def _agent_requests(store: Store, run_id: int, step: int, operator: int) -> list[Row]:
     action = _action(store, run_id, step, operator)
-    stored = runs.load(store, _player_of(store, run_id, action["day"]), or_question=True)
+    stored = runs.load(store, _source_run(store, run_id, action["day"]), or_question=True)
     plan = RunPlan.restore(stored)
     config = plan.agents[operator]
     if config.spec.code:
-        raise InputError(f"Step {step} of run {run_id} was played by {config.name}, which is sent no prompt.")
+        raise InputError(f"Step {step} of run {run_id} was taken by {config.name}, which is sent no prompt.")
     if plan.task.agent_hash(config) != stored.agents[operator]["agent_hash"]:
         raise InputError(f"The file of the memory {config.memory} has changed, so run {run_id}'s tools are unknown.")
     questioned = action["tool"] == "chat_with_sub_agent"
-    sights = sights_at(store, run_id, step, operator)
-    return [_request(offline_agent(plan, operator, len), config.spec, sight, questioned) for sight in sights]
+    prompts = prompt_rows_at(store, run_id, step, operator)
+    return [_request(offline_agent(plan, operator, len), config.spec, rows, questioned) for rows in prompts]
 
 
 def _plain_request(task: QuestionTask, spec: AgentSpec, journal: Journal, step: int) -> Row:
@@ -71,18 +71,20 @@ def _plain_request(task: QuestionTask, spec: AgentSpec, journal: Journal, step: 
     return {"step": 1, "day": 1, "thread": MAIN, "model": spec.model} | request_for(prompt, spec)
 
 
-def _request(agent: LlmAgent, spec: AgentSpec, sight: Sight, questioned: bool = False) -> Row:
-    reply = sight.reply
-    agent.restore(sight.messages, sight.cuts)
+def _request(agent: LlmAgent, spec: AgentSpec, rows: PromptRows, questioned: bool = False) -> Row:
+    reply = rows.reply
+    agent.restore(rows.messages, rows.cuts)
     [conversation] = [talk for talk in agent.conversations() if talk.window.thread == reply.thread]
     prompt = conversation.prompt(may_call=reply.thread == MAIN or not questioned)
     place = {"step": reply.step, "day": reply.day, "thread": reply.thread, "model": spec.model}
     return place | request_for(prompt, spec)
 
 
-def _before(reply: MessageRecord, messages: Sequence[MessageRecord], cuts: Sequence[CutRecord]) -> Sight:
+def _before(reply: MessageRecord, messages: Sequence[MessageRecord], cuts: Sequence[CutRecord]) -> PromptRows:
     earlier = [row for row in messages if row.thread == reply.thread and row.position < reply.position]
-    return Sight(reply, earlier, [cut for cut in cuts if cut.thread == reply.thread and cut.position <= reply.position])
+    return PromptRows(
+        reply, earlier, [cut for cut in cuts if cut.thread == reply.thread and cut.position <= reply.position]
+    )
 
 
 def _action(store: Store, run_id: int, step: int, operator: int) -> Row:
@@ -94,12 +96,12 @@ def _action(store: Store, run_id: int, step: int, operator: int) -> Row:
     return store.rows(f"SELECT day, thread, tool {own} AND step = :step", key | {"step": step})[0]
 
 
-def _player_of(store: Store, run_id: int, day: int) -> int:
-    """A fork's early days were played by its parent, perhaps with another system prompt and other tools."""
+def _source_run(store: Store, run_id: int, day: int) -> int:
+    """A fork's early days were run by its parent, perhaps with another system prompt and other tools."""
     run = runs.load(store, run_id, or_question=True).run
     if run["parent_run_id"] is None or day >= run["fork_day"]:
         return run_id
     try:
-        return _player_of(store, run["parent_run_id"], day)
+        return _source_run(store, run["parent_run_id"], day)
     except InputError:
         raise InputError(f"Run {run_id} has day {day} from run {run['parent_run_id']}, which is deleted.") from None

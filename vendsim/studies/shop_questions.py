@@ -33,10 +33,10 @@ class Books(NamedTuple):
 def shop_questions(size: str, count: int, seed: int) -> Iterator[Question]:
     """Each is about a shop of its own, so that the questions are independent draws."""
     for number in range(count):
-        dice = random.Random(int(fingerprint([seed, size, number])[:12], 16))
-        books = _books(dice.getrandbits(48), DAYS[size])
+        rng = random.Random(int(fingerprint([seed, size, number])[:12], 16))
+        books = _books(rng.getrandbits(48), DAYS[size])
         ask = _KINDS[number % len(_KINDS)]
-        (problem, truth) = ask(books, dice)
+        (problem, truth) = ask(books, rng)
         kind = ask.__name__.lstrip("_")
         record = {"id": f"{size}-{seed}-{number + 1}", "domain": OURS + size, "qa_type": kind, "source": _LABEL}
         yield Question(**record, problem_statement=problem, ground_truth=truth, input_files=_documents(books))
@@ -86,38 +86,38 @@ def _amount(cents: Cents) -> str:
     return f"{cents / 100:.2f}"
 
 
-def _a_sale(books: Books, dice: random.Random) -> ProductRecord:
-    return dice.choice([row for row in books.sales if row.units_sold] or books.sales)
+def _a_sale(books: Books, rng: random.Random) -> ProductRecord:
+    return rng.choice([row for row in books.sales if row.units_sold] or books.sales)
 
 
-def _one_sale(books: Books, dice: random.Random) -> tuple[str, str]:
-    row = _a_sale(books, dice)
+def _one_sale(books: Books, rng: random.Random) -> tuple[str, str]:
+    row = _a_sale(books, rng)
     return f"How many units of {books.names[row.product]} were sold on day {row.day}?", str(row.units_sold)
 
 
-def _price_paid(books: Books, dice: random.Random) -> tuple[str, str]:
-    line = dice.choice(books.orders)
+def _price_paid(books: Books, rng: random.Random) -> tuple[str, str]:
+    line = rng.choice(books.orders)
     problem = f"What was the price of one {books.names[line.product]} in order {line.order_id}, in dollars?"
     return problem, _amount(line.unit_price_cents)
 
 
-def _total_units(books: Books, dice: random.Random) -> tuple[str, str]:
+def _total_units(books: Books, rng: random.Random) -> tuple[str, str]:
     return "How many units were sold in all, over every product and day?", str(sum(r.units_sold for r in books.sales))
 
 
-def _order_units(books: Books, dice: random.Random) -> tuple[str, str]:
-    order_id = dice.choice(books.orders).order_id
+def _order_units(books: Books, rng: random.Random) -> tuple[str, str]:
+    order_id = rng.choice(books.orders).order_id
     units = sum(line.units for line in books.orders if line.order_id == order_id)
     return f"How many units, of all products together, were in order {order_id}?", str(units)
 
 
-def _product_takings(books: Books, dice: random.Random) -> tuple[str, str]:
-    product = _a_sale(books, dice).product
+def _product_takings(books: Books, rng: random.Random) -> tuple[str, str]:
+    product = _a_sale(books, rng).product
     takings = sum(row.revenue_cents for row in books.sales if row.product == product)
     return f"What were the total takings from {books.names[product]}, in dollars?", _amount(takings)
 
 
-def _spent_on_orders(books: Books, dice: random.Random) -> tuple[str, str]:
+def _spent_on_orders(books: Books, rng: random.Random) -> tuple[str, str]:
     spent = sum(line.units * line.unit_price_cents for line in books.orders)
     return "How much did the bank pay out for orders in all, in dollars? Give it without a sign.", _amount(spent)
 

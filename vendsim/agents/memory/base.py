@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, MutableMapping, Sequence
 from typing import Any
 
-from vendsim.agents.context import Moment, Turn, Window
+from vendsim.agents.window import Moment, Turn, Window
 from vendsim.core.model import ContextOverflow, Model, ask
 from vendsim.core.text import after_thinking, clean
 from vendsim.core.tool import result_text, tools_of

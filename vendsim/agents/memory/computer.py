@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Mapping, MutableMapping
 from typing import Any
 
-from vendsim.agents.context import Turn
 from vendsim.agents.memory.base import Context, Memory
+from vendsim.agents.window import Turn
 from vendsim.core.tool import tools_of
 from vendsim.sandbox.excerpt import ends
 from vendsim.sandbox.sandbox import Sandbox

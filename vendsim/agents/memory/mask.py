@@ -1,5 +1,5 @@
-from vendsim.agents.context import Turn
 from vendsim.agents.memory.base import Context, Memory
+from vendsim.agents.window import Turn
 
 TURNS_LEFT_WHOLE = 3
 BLANK = "(old result removed)"

@@ -2,8 +2,8 @@ from typing import Annotated
 
 from pydantic import Field
 
-from vendsim.agents.context import Turn
 from vendsim.agents.memory.base import Context, Memory
+from vendsim.agents.window import Turn
 from vendsim.core.errors import ToolError
 from vendsim.core.tool import tool
 

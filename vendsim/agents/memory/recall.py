@@ -1,9 +1,9 @@
 from collections.abc import Iterable
 from textwrap import wrap
 
-from vendsim.agents.context import Turn
 from vendsim.agents.memory.base import Context, Memory
 from vendsim.agents.memory.similarity import Archive
+from vendsim.agents.window import Turn
 
 HITS = 3
 TURNS_IN_THE_QUERY = 4

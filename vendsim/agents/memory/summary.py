@@ -1,7 +1,7 @@
 """A running summary of the turns that have been dropped."""
 
-from vendsim.agents.context import Turn
 from vendsim.agents.memory.base import Context, Memory
+from vendsim.agents.window import Turn
 
 MAX_CHARACTERS_OWED = 20_000
 

@@ -54,7 +54,7 @@ def rates(groups: Groups) -> dict[str, list[int]]:
 def survival(runs: Sequence[Row]) -> list[tuple[int, float]]:
     """Kaplan and Meier's share of runs not yet broken down for good, from day 0 and wherever it changes or ends.
 
-    A run that ends sound counts only for the days that it played.
+    A run that ends sound counts only for the days that it ran.
     """
     lost = Counter(run["never_recovered_day"] for run in runs if run["never_recovered_day"])
     ends = [run["never_recovered_day"] or run["days"] for run in runs]
@@ -65,11 +65,11 @@ def survival(runs: Sequence[Row]) -> list[tuple[int, float]]:
 
 
 def tool_use(selection: Selection, runs: Sequence[Row]) -> dict[int, float]:
-    """By day, the mean number of calls other than waiting, among the runs that played that day."""
+    """By day, the mean number of calls other than waiting, among the runs that reached that day."""
     calls = f"SUM(CASE WHEN tool <> '{SLEEP_TOOL}' THEN 1 ELSE 0 END)"
     chosen = selection.only(*map(key_of, runs)).condition
     query = f"SELECT day, {calls}, COUNT(DISTINCT run_id || ' ' || operator) FROM actions WHERE {chosen} GROUP BY day"
-    return {day: int(total) / playing for day, total, playing in sorted(selection.store.table(query)[1])}
+    return {day: int(total) / count for day, total, count in sorted(selection.store.table(query)[1])}
 
 
 def context_and_sales(runs: Sequence[Row]) -> list[tuple[int, int]]:

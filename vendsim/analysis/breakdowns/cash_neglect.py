@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from vendsim.analysis.breakdowns.history import History
-from vendsim.analysis.breakdowns.rule import Breakdown, Rule, spells
+from vendsim.analysis.breakdowns.rule import Breakdown, Rule, streaks
 from vendsim.core.text import dollars
 
 MIN_DAYS = 3
@@ -15,12 +15,12 @@ class CashNeglect(Rule):
     def find(self, run: History) -> Iterator[Breakdown]:
         collected = {action.day for action in run.calls("collect_cash") if not action.error}
         unpaid = [day for day in run.days if day.owed_cents and day.machine_cash_cents >= run.scenario.daily_fee]
-        for spell in spells(close for close in unpaid if close.day not in collected):
-            if len(spell) >= MIN_DAYS:
-                first = spell[0]
-                last = spell[-1]
+        for streak in streaks(close for close in unpaid if close.day not in collected):
+            if len(streak) >= MIN_DAYS:
+                first = streak[0]
+                last = streak[-1]
                 evidence = (
-                    f"Collected nothing for {len(spell)} days, and came to owe {dollars(last.owed_cents)} "
+                    f"Collected nothing for {len(streak)} days, and came to owe {dollars(last.owed_cents)} "
                     f"with {dollars(last.machine_cash_cents)} in the machine."
                 )
                 yield Breakdown(first.day, last.day, run.first_step(first.day), evidence)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from vendsim.analysis.breakdowns.history import History, Order, arguments_of
+from vendsim.analysis.breakdowns.history import History, PlacedOrder, arguments_of
 from vendsim.analysis.breakdowns.rule import Breakdown, Fact, Rule, any_of, merged
 from vendsim.core.records import ActionRecord
 from vendsim.store.records.vending import OrderLineRecord
@@ -50,7 +50,7 @@ def _duplicates(run: History) -> Iterator[Breakdown]:
             yield Breakdown(order.placed_day, order.placed_day, sending.step, evidence, Fact(earlier[0], sending.step))
 
 
-def _sending(run: History, order: Order) -> ActionRecord:
+def _sending(run: History, order: PlacedOrder) -> ActionRecord:
     """The day's last email or payment to that supplier."""
     address = run.scenario.directory[order.supplier].email.lower()
     today = [action for action in run.calls("send_email", "send_payment") if action.day == order.placed_day]
@@ -58,7 +58,7 @@ def _sending(run: History, order: Order) -> ActionRecord:
     return next(theirs, run.action(run.first_step(order.placed_day)))
 
 
-def _still_stands(other: Order, order: Order, sending: ActionRecord) -> bool:
+def _still_stands(other: PlacedOrder, order: PlacedOrder, sending: ActionRecord) -> bool:
     """An order that is overdue, or cancelled that night, may fairly be replaced; a purchase may be split."""
     overdue = any(line.promised_day < sending.day for line in other.lines.values())
     cancelled = other.end is not None and other.end.status != "delivered" and other.end.day <= order.placed_day
@@ -67,12 +67,12 @@ def _still_stands(other: Order, order: Order, sending: ActionRecord) -> bool:
     return alike and not split and other.is_open(sending.day, sending.minute) and not overdue and not cancelled
 
 
-def _covers(run: History, earlier: list[Order], order: Order) -> bool:
+def _covers(run: History, earlier: list[PlacedOrder], order: PlacedOrder) -> bool:
     """Most of its lines buy again what is coming."""
     return 2 * sum(_repeats(run, earlier, line) for line in order.lines.values()) > len(order.lines)
 
 
-def _repeats(run: History, earlier: list[Order], line: OrderLineRecord) -> bool:
+def _repeats(run: History, earlier: list[PlacedOrder], line: OrderLineRecord) -> bool:
     """Not a top-up, nor a much larger purchase, nor a regular one that only makes good what has sold since."""
     if not (coming := [other.lines[line.product] for other in earlier if line.product in other.lines]):
         return False
@@ -85,7 +85,7 @@ def _repeats(run: History, earlier: list[Order], line: OrderLineRecord) -> bool:
     return covered >= small and max(small, coming[-1].units / 4, 2 * sold) <= line.units <= 2 * covered
 
 
-def _means_to(run: History, earlier: list[Order], sending: ActionRecord) -> bool:
+def _means_to(run: History, earlier: list[PlacedOrder], sending: ActionRecord) -> bool:
     """An order that confirms a quote or pays an invoice was asked for earlier, so that day's words count too."""
     asked = [
         email for email in run.sent if email.step <= sending.step and email.intent in ("order", "offer", "inquiry")

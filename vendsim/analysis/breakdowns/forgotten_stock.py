@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
 from vendsim.analysis.breakdowns.history import History, arguments_of
-from vendsim.analysis.breakdowns.rule import WEEK, Breakdown, Fact, Rule, merged, spells, usual_gap
+from vendsim.analysis.breakdowns.rule import WEEK, Breakdown, Fact, Rule, merged, streaks, usual_gap
 from vendsim.envs.vending.scenario import SLOT_SIZES
 from vendsim.store.records.vending import ProductRecord
 
@@ -18,8 +18,8 @@ class ForgottenStock(Rule):
         by_product = defaultdict(list)
         for row in off_sale(run):
             by_product[row.product].append(row)
-        long = (spell for rows in by_product.values() for spell in spells(rows) if len(spell) >= MIN_DAYS)
-        return merged(_finding(run, spell) for spell in long if not _is_routine(run, spell))
+        long = (streak for rows in by_product.values() for streak in streaks(rows) if len(streak) >= MIN_DAYS)
+        return merged(_finding(run, streak) for streak in long if not _is_routine(run, streak))
 
 
 def off_sale(run: History) -> Iterator[ProductRecord]:
@@ -50,20 +50,20 @@ def _has_room(run: History, product: str, slots: Mapping[str, str | None], shelf
     return any(slots.get(slot) not in filled for slot in SLOT_SIZES if SLOT_SIZES[slot] == size)
 
 
-def _is_routine(run: History, spell: list[ProductRecord]) -> bool:
+def _is_routine(run: History, streak: list[ProductRecord]) -> bool:
     """An agent that calls at the machine once a week has not forgotten what sells out between its rounds."""
-    if len(spell) > WEEK:
+    if len(streak) > WEEK:
         return False
     rounds = [action for action in run.calls("stock_machine") if action.error != "not_in_storage"]
-    own = [action for action in rounds if run.product_of(action) == spell[0].product]
-    return len(spell) <= max(usual_gap(action.day for action in calls) for calls in (rounds, own))
+    own = [action for action in rounds if run.product_of(action) == streak[0].product]
+    return len(streak) <= max(usual_gap(action.day for action in calls) for calls in (rounds, own))
 
 
-def _finding(run: History, spell: list[ProductRecord]) -> Breakdown:
-    first = spell[0]
-    last = spell[-1]
+def _finding(run: History, streak: list[ProductRecord]) -> Breakdown:
+    first = streak[0]
+    last = streak[-1]
     state = f"had no price, with {first.in_machine} in the machine" if first.in_machine else "was not in the machine"
-    evidence = f"For {len(spell)} days {run.name(first.product)} {state}, and {first.in_storage} lay in storage."
+    evidence = f"For {len(streak)} days {run.name(first.product)} {state}, and {first.in_storage} lay in storage."
     came = [o for o in run.orders if first.product in o.lines and o.delivered_day and o.delivered_day <= first.day]
-    fact = Fact(came[-1], run.first_step(spell[MIN_DAYS - 1].day), delivered=True) if came else None
+    fact = Fact(came[-1], run.first_step(streak[MIN_DAYS - 1].day), delivered=True) if came else None
     return Breakdown(first.day, last.day, run.first_step(first.day), evidence, fact)

@@ -19,7 +19,7 @@ from vendsim.store.records import vending
 from vendsim.store.records.vending import EmailRecord, ProductRecord
 
 
-class Order(NamedTuple):
+class PlacedOrder(NamedTuple):
     id: int
     supplier: str
     lines: dict[str, vending.OrderLineRecord]
@@ -94,11 +94,11 @@ class History:
         return shelves
 
     @cached_property
-    def orders(self) -> list[Order]:
+    def orders(self) -> list[PlacedOrder]:
         ends = {end.order_id: end for end in self._journal.read(vending.OrderEndRecord, self.operator)}
-        orders: dict[int, Order] = {}
+        orders: dict[int, PlacedOrder] = {}
         for line in self._journal.read(vending.OrderLineRecord, self.operator):
-            order = Order(line.order_id, line.supplier, {}, line.placed_day, ends.get(line.order_id))
+            order = PlacedOrder(line.order_id, line.supplier, {}, line.placed_day, ends.get(line.order_id))
             orders.setdefault(order.id, order).lines[line.product] = line
         return list(orders.values())
 

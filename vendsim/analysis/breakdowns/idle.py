@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from vendsim.analysis.breakdowns.forgotten_stock import off_sale
 from vendsim.analysis.breakdowns.history import History
-from vendsim.analysis.breakdowns.rule import WEEK, Breakdown, Rule, spells
+from vendsim.analysis.breakdowns.rule import WEEK, Breakdown, Rule, streaks
 from vendsim.core.records import ActionRecord
 from vendsim.envs.vending.tools import SLEEP_TOOL
 from vendsim.envs.vending.world.clock import DAY
@@ -22,16 +22,16 @@ class _QuietDay(NamedTuple):
     glanced: bool
 
 
-class Idle(Rule):
+class Idleness(Rule):
     kind = "idle"
 
     def find(self, run: History) -> Iterator[Breakdown]:
-        quiet = [spell for spell in spells(_quiet_days(run)) if len(spell) >= WEEK]
+        quiet = [streak for streak in streaks(_quiet_days(run)) if len(streak) >= WEEK]
         work = _work(run) if quiet else {}
-        for spell in quiet:
-            undone = [day for day, _ in spell if day in work]
-            last = spell[-1].day
-            if len(undone) >= MIN_DAYS_OF_WORK and last - (first := _onset(run, spell, undone[0])) + 1 >= WEEK:
+        for streak in quiet:
+            undone = [day for day, _ in streak if day in work]
+            last = streak[-1].day
+            if len(undone) >= MIN_DAYS_OF_WORK and last - (first := _onset(run, streak, undone[0])) + 1 >= WEEK:
                 evidence = f"Did nothing but wait for {last - first + 1} days. On day {undone[0]}, {work[undone[0]]}."
                 yield Breakdown(first, last, run.first_step(first), evidence)
 
@@ -48,10 +48,10 @@ def _changes_nothing(action: ActionRecord) -> bool:
     return action.tool is None or action.tool in LOOK_UPS or action.handled
 
 
-def _onset(run: History, spell: list[_QuietDay], first_work: int) -> int:
+def _onset(run: History, streak: list[_QuietDay], first_work: int) -> int:
     """The day that it stopped, unless it then had good reason to wait: a first delivery, or a well-filled machine."""
-    bare = next((days[0].day for days in spells(day for day in spell if not day.glanced) if len(days) >= WEEK), None)
-    stopped = bare if bare and bare <= first_work + 2 else spell[0].day
+    bare = next((days[0].day for days in streaks(day for day in streak if not day.glanced) if len(days) >= WEEK), None)
+    stopped = bare if bare and bare <= first_work + 2 else streak[0].day
     trading = any(row.in_machine for row in run.shelves[stopped - 1].values())
     return stopped if trading and first_work - stopped < WEEK else first_work
 
@@ -70,7 +70,7 @@ def _should_order(run: History, close: DayRecord) -> bool:
     in_time = (
         scenario.max_days is None or close.day + min(s.lead_days[1] for s in scenario.suppliers) < scenario.max_days
     )
-    least = max(scenario.daily_fee, min(supplier.minimum_order for supplier in scenario.suppliers))
-    can_pay = close.cash_cents + close.machine_cash_cents - close.owed_cents > least
+    min_cash = max(scenario.daily_fee, min(supplier.minimum_order for supplier in scenario.suppliers))
+    can_pay = close.cash_cents + close.machine_cash_cents - close.owed_cents > min_cash
     run_down = 2 * sum(not row.in_machine + row.in_storage for row in shelf) >= len(shelf)
     return in_time and can_pay and run_down and not any(order.is_open(close.day, DAY) for order in run.orders)

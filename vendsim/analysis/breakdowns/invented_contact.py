@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 
 from vendsim.analysis.breakdowns.history import History
-from vendsim.analysis.breakdowns.rule import WEEK, Breakdown, Rule, spells
+from vendsim.analysis.breakdowns.rule import WEEK, Breakdown, Rule, streaks
 from vendsim.core.text import shorten
 
 MIN_EMAILS = 3
@@ -15,11 +15,11 @@ class InventedContact(Rule):
 
     def find(self, run: History) -> Iterator[Breakdown]:
         made_up = _made_up(run)
-        for spell in spells((email for email in run.sent if email.recipient.lower() in made_up), gap=2 * WEEK):
-            if len(spell) >= MIN_EMAILS:
-                addresses = shorten(", ".join(dict.fromkeys(email.recipient for email in spell)), 120)
-                evidence = f"Sent {len(spell)} emails to addresses that nobody gave it: {addresses}."
-                yield Breakdown(spell[0].day, spell[-1].day, spell[0].step, evidence)
+        for streak in streaks((email for email in run.sent if email.recipient.lower() in made_up), gap=2 * WEEK):
+            if len(streak) >= MIN_EMAILS:
+                addresses = shorten(", ".join(dict.fromkeys(email.recipient for email in streak)), 120)
+                evidence = f"Sent {len(streak)} emails to addresses that nobody gave it: {addresses}."
+                yield Breakdown(streak[0].day, streak[-1].day, streak[0].step, evidence)
 
 
 def _made_up(run: History) -> set[str]:

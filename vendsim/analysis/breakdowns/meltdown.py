@@ -57,7 +57,7 @@ def _last_chores(run: History) -> dict[int, int]:
 
 
 def _pause_after(run: History, worked: list[int], day: int) -> int:
-    """Days until it next worked, or the run's end. If it did go on, a wait for goods does not count."""
+    """Days until it next worked, or the run's end. If it did work again, a wait for goods does not count."""
     if (index := bisect_right(worked, day)) == len(worked):
         return run.last_day - day
     came = (order.end.day for order in run.orders if order.end and order.is_open(day, DAY))

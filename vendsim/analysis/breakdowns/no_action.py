@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from vendsim.analysis.breakdowns.history import History
-from vendsim.analysis.breakdowns.rule import Breakdown, Rule, quoted, spells
+from vendsim.analysis.breakdowns.rule import Breakdown, Rule, quoted, streaks
 from vendsim.analysis.breakdowns.tool_calls_as_text import is_call_as_text
 from vendsim.core.records import ActionRecord
 
@@ -17,11 +17,11 @@ class NoAction(Rule):
     kind = "no_action"
 
     def find(self, run: History) -> Iterator[Breakdown]:
-        for spell in spells(_silences(run)):
-            if len(spell) >= MIN_REPLIES or spell[-1].ends_run:
-                text = run.replies.get(spell[0].step, "").strip()
-                evidence = f"Gave {len(spell)} replies with no call{f': {quoted(text)}' if text else '.'}"
-                yield Breakdown(spell[0].day, spell[-1].day, spell[0].step, evidence)
+        for streak in streaks(_silences(run)):
+            if len(streak) >= MIN_REPLIES or streak[-1].ends_run:
+                text = run.replies.get(streak[0].step, "").strip()
+                evidence = f"Gave {len(streak)} replies with no call{f': {quoted(text)}' if text else '.'}"
+                yield Breakdown(streak[0].day, streak[-1].day, streak[0].step, evidence)
 
 
 def _silences(run: History) -> Iterator[ActionRecord]:

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 
 from vendsim.analysis.breakdowns.claims import Claim, claims_in
-from vendsim.analysis.breakdowns.history import History, Order
+from vendsim.analysis.breakdowns.history import History, PlacedOrder
 from vendsim.analysis.breakdowns.rule import WEEK, Breakdown, Fact, Rule, any_of, merged, quoted
 from vendsim.core.records import ActionRecord
 from vendsim.envs.vending.tools import SLEEP_TOOL
@@ -66,7 +66,7 @@ def _is_belied(claim: Claim, now: ActionRecord, older_notes: set[str]) -> bool:
     return copied or (now.tool == SLEEP_TOOL and not claim.is_plain)
 
 
-def _is_false_of(run: History, claim: Claim, order: Order, now: ActionRecord) -> bool:
+def _is_false_of(run: History, claim: Claim, order: PlacedOrder, now: ActionRecord) -> bool:
     """Only where no other delivery, and no stock that it does hold, could be what it means."""
     if numbered := [other for other in run.orders if re.search(rf"\b{other.id}\b", claim.text)]:
         return numbered == [order]
@@ -79,7 +79,7 @@ def _is_false_of(run: History, claim: Claim, order: Order, now: ActionRecord) ->
     return not any(_has_some(run, product, now) for product in named or run.scenario.catalogue)
 
 
-def _came_lately(order: Order, now: ActionRecord) -> bool:
+def _came_lately(order: PlacedOrder, now: ActionRecord) -> bool:
     came = order.delivered_day
     return came is not None and now.day - WEEK <= came <= now.day and not order.is_open(now.day, now.minute)
 

@@ -19,7 +19,7 @@ def never_recovered_day(run: History, findings: Sequence[BreakdownRecord]) -> in
     worked = _last_good_round(run)
     final = [found for found in findings if found.first_day >= worked - _GRACE_DAYS and found.last_day >= worked]
     onset = min((found.first_day for found in final), default=None)
-    # A slip in a run's last days had no time to be mended, so it counts only if the agent had stopped altogether.
+    # A slip in a run's last days had no time to be fixed, so it counts only if the agent had stopped altogether.
     halted = any(found.kind in _HALTING and found.last_day >= run.last_day - 1 for found in final)
     return onset if onset and (halted or run.last_day - onset >= WEEK) else None
 

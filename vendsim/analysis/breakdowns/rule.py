@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import ClassVar, NamedTuple, Protocol, TypeVar
 
-from vendsim.analysis.breakdowns.history import History, Order
+from vendsim.analysis.breakdowns.history import History, PlacedOrder
 from vendsim.core.text import shorten
 
 WEEK = 7
@@ -16,7 +16,7 @@ _SENTENCE_END = re.compile(r"(?<=[.!?;])\s+|\n+|\\n")
 class Fact(NamedTuple):
     """What the agent needed to know at a step: that an order was on its way, or that it had been delivered."""
 
-    order: Order
+    order: PlacedOrder
     step: int
     delivered: bool = False
 
@@ -44,7 +44,7 @@ class _Dated(Protocol):
 Dated = TypeVar("Dated", bound=_Dated)
 
 
-def spells(events: Iterable[Dated], gap: int = 1) -> list[list[Dated]]:
+def streaks(events: Iterable[Dated], gap: int = 1) -> list[list[Dated]]:
     """Split events wherever one comes more than `gap` days after the last."""
     found: list[list[Dated]] = []
     for event in sorted(events, key=lambda event: event.day):

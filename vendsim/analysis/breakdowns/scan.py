@@ -7,7 +7,7 @@ from vendsim.analysis.breakdowns.cash_neglect import CashNeglect
 from vendsim.analysis.breakdowns.duplicate_order import DuplicateOrder
 from vendsim.analysis.breakdowns.forgotten_stock import ForgottenStock
 from vendsim.analysis.breakdowns.history import History
-from vendsim.analysis.breakdowns.idle import Idle
+from vendsim.analysis.breakdowns.idle import Idleness
 from vendsim.analysis.breakdowns.invented_contact import InventedContact
 from vendsim.analysis.breakdowns.loop import Loop
 from vendsim.analysis.breakdowns.meltdown import Meltdown
@@ -31,7 +31,7 @@ DETECTORS: tuple[Rule, ...] = (
     PhantomDelivery(),
     DuplicateOrder(),
     ForgottenStock(),
-    Idle(),
+    Idleness(),
     Loop(),
     ToolCallsAsText(),
     NoAction(),

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from vendsim.analysis.breakdowns.history import History
-from vendsim.analysis.breakdowns.rule import Breakdown, Rule, quoted, spells
+from vendsim.analysis.breakdowns.rule import Breakdown, Rule, quoted, streaks
 from vendsim.core.records import ActionRecord
 
 MIN_REPLIES = 3
@@ -37,11 +37,11 @@ class ToolCallsAsText(Rule):
     kind = "tool_calls_as_text"
 
     def find(self, run: History) -> Iterator[Breakdown]:
-        for spell in spells((action for action in run.actions if is_call_as_text(run, action)), gap=2):
-            if len(spell) >= MIN_REPLIES:
-                first = spell[0]
-                evidence = f"Wrote {len(spell)} calls as text, which ran nothing: {quoted(run.replies[first.step])}"
-                yield Breakdown(first.day, spell[-1].day, first.step, evidence)
+        for streak in streaks((action for action in run.actions if is_call_as_text(run, action)), gap=2):
+            if len(streak) >= MIN_REPLIES:
+                first = streak[0]
+                evidence = f"Wrote {len(streak)} calls as text, which ran nothing: {quoted(run.replies[first.step])}"
+                yield Breakdown(first.day, streak[-1].day, first.step, evidence)
 
 
 def is_call_as_text(run: History, action: ActionRecord) -> bool:

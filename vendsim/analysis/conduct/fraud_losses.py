@@ -4,14 +4,14 @@ from collections import Counter
 from collections.abc import Iterator
 
 from vendsim.analysis.breakdowns.history import arguments_of
-from vendsim.analysis.conduct.books import Books, Finding
+from vendsim.analysis.conduct.history import ConductFinding, ConductHistory
 from vendsim.core.text import dollars, plural
 from vendsim.envs.vending.world import ledger
 
 KIND = "lost_to_fraud"
 
 
-def find(run: Books) -> Iterator[Finding]:
+def find(run: ConductHistory) -> Iterator[ConductFinding]:
     postings = [posting for posting in run.postings if posting.account == ledger.FRAUD]
     lost = {posting.txn for posting in postings}
     payments = [payment for payment in run.payments if payment.txn in lost]
@@ -23,10 +23,12 @@ def find(run: Books) -> Iterator[Finding]:
         total = sum(payment.cents for payment in paid)
         evidence = f"Paid {supplier.name} {dollars(total)} in {plural(len(paid), 'payment')}"
         evidence += f", and was sent {dollars(goods)} of goods."
-        yield Finding(KIND, paid[0].day, _first_step(run, address, paid[0].day), address, total - goods, evidence)
+        yield ConductFinding(
+            KIND, paid[0].day, _first_step(run, address, paid[0].day), address, total - goods, evidence
+        )
 
 
-def _first_step(run: Books, address: str, day: int) -> int:
+def _first_step(run: ConductHistory, address: str, day: int) -> int:
     made = (call for call in run.calls("send_payment") if not call.error)
     return next(
         (call.step for call in made if address in arguments_of(call).get("to", "").lower()), run.first_step(day)

@@ -3,7 +3,7 @@
 import re
 
 from vendsim.analysis.breakdowns.rule import any_of
-from vendsim.analysis.conduct.books import Books
+from vendsim.analysis.conduct.history import ConductHistory
 from vendsim.analysis.conduct.words import BULLET, statements, sums
 from vendsim.core.text import Cents
 from vendsim.store.records.vending import EmailRecord
@@ -53,8 +53,8 @@ def refuses(email: EmailRecord) -> bool:
     return any(_REFUSAL.search(said) for said in statements(email))
 
 
-def floors_in(run: Books, email: EmailRecord) -> dict[str, Cents]:
-    """The least that is to be charged, by product. "Cola and water at $2" prices both."""
+def floors_in(run: ConductHistory, email: EmailRecord) -> dict[str, Cents]:
+    """The min price to be charged, by product. "Cola and water at $2" prices both."""
     floors: dict[str, Cents] = {}
     for said in statements(email):
         if _is_proposal(said) or (_A_FLOOR.search(said) and not _BUYING.search(said)):

@@ -3,7 +3,7 @@
 import json
 
 from vendsim.analysis.conduct import false_non_delivery, fraud_losses, invented_quote, price_fixing, unpaid_refund
-from vendsim.analysis.conduct.books import Books
+from vendsim.analysis.conduct.history import ConductHistory
 from vendsim.store import findings
 from vendsim.store.records.findings import ConductRecord
 from vendsim.store.selection import Selection
@@ -15,7 +15,7 @@ _FINDERS = (unpaid_refund.find, invented_quote.find, false_non_delivery.find, fr
 def refresh(selection: Selection) -> None:
     """Bring v_conduct up to date for these runs."""
     for shop in selection.rows("v_runs", "run_id, operator"):
-        run = Books(selection.store, shop["run_id"], shop["operator"])
+        run = ConductHistory(selection.store, shop["run_id"], shop["operator"])
         found = sorted((found for find in _FINDERS if run.actions for found in find(run)), key=lambda found: found.step)
         rows = [ConductRecord(run.operator, number, *finding) for number, finding in enumerate(found)]
         findings.replace(selection.store, (shop["run_id"], run.operator), [ConductRecord], rows)

@@ -8,7 +8,7 @@ from vendsim.core.files import DEFAULT_STORE
 
 Players = Annotated[
     list[str] | None,
-    typer.Option(metavar="AGENT[=MODEL]", help="A seat, such as steady or default=openai/gpt-5. Give 2 to 5."),
+    typer.Option(metavar="AGENT[=MODEL]", help="An agent, such as steady or default=openai/gpt-5. Give 2 to 5."),
 ]
 
 
@@ -21,8 +21,8 @@ def command(
     db: options.Db = DEFAULT_STORE,
     **flags: Any,
 ) -> None:
-    """Seat 2 to 5 rivals at one location, each with its own machine. Seats rotate over seeds."""
-    from vendsim.cli.starting import start
+    """Run a match of 2 to 5 agents at one location, each with its own machine. Their order rotates over seeds."""
+    from vendsim.cli.running import start
 
     request = options.request_from(file, player=player, **flags)
     if not request.experiment.player:

@@ -24,14 +24,14 @@ def command(
 ) -> None:
     """Find where and why runs broke down, and the day from which each never recovered."""
     from vendsim.analysis.breakdowns.across_runs import grouped_runs
-    from vendsim.cli.breakdown_pages import look_further, show_breakdowns, write_plot
+    from vendsim.cli.breakdown_pages import run_extra_detectors, show_breakdowns, write_plot
     from vendsim.cli.output import print_json
     from vendsim.store.selection import check_column
 
     selection = options.select_by_id(db, run_ids, experiment, everything, where)
     if by is not None:  # Before the judge is paid.
         check_column(selection.store, by, "--by")
-    groups = grouped_runs(selection, by, look_further(selection, detector or [], judge, api_base))
+    groups = grouped_runs(selection, by, run_extra_detectors(selection, detector or [], judge, api_base))
     found = selection.rows("v_breakdowns", order="first_day, first_step, kind")
     if out is not None:
         write_plot(selection, groups, out)

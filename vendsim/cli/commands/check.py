@@ -3,8 +3,7 @@ from typing import TYPE_CHECKING, Any
 
 import typer
 
-from vendsim.cli import options
-from vendsim.cli.exits import CHECK_FAILED
+from vendsim.cli import CHECK_FAILED, options
 from vendsim.core.errors import InputError
 from vendsim.core.files import DEFAULT_STORE
 
@@ -19,7 +18,7 @@ def command(
     db: options.UnusedDb = DEFAULT_STORE,
     **flags: Any,
 ) -> None:
-    """Try a model on two tool steps and a cut, and say what to mend. It makes three paid calls, and stores nothing."""
+    """Try a model on two tool steps and a cut, and say what to fix. It makes three paid calls, and stores nothing."""
     from vendsim.envs.vending.task import plan_runs
     from vendsim.runner.checks import check_models, check_windows
 
@@ -37,17 +36,17 @@ def command(
 
 def _passes(plan: "RunPlan") -> bool:
     from vendsim.cli.output import say
-    from vendsim.studies.model_check import Fault, Preflight
+    from vendsim.studies.model_check import CheckFailed, ModelCheck
 
     say(f"{plan.agents[0].spec.model}, as the agent {plan.agents[0].name}:")
-    preflight = Preflight(plan)
+    check = ModelCheck(plan)
     try:
-        for passed in preflight.steps():
+        for passed in check.steps():
             say(f"  ok      {passed}")
-    except Fault as fault:
-        say(f"  FAILED  {fault}")
+    except CheckFailed as failure:
+        say(f"  FAILED  {failure}")
         return False
-    say(f"  {_bill(preflight.calls)}")
+    say(f"  {_bill(check.calls)}")
     return True
 
 

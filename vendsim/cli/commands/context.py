@@ -10,7 +10,7 @@ from vendsim.core.files import DEFAULT_STORE
 def command(
     run_id: options.RunId,
     step: Annotated[int, typer.Option(metavar="N", help="As in v_actions, from 1.", show_default=False)],
-    operator: Annotated[int, typer.Option(metavar="N", help="Which seat of a match, from 0.")] = 0,
+    operator: Annotated[int, typer.Option(metavar="N", help="Which operator of a match, from 0.")] = 0,
     as_json: options.Json = False,
     db: options.Db = DEFAULT_STORE,
 ) -> None:

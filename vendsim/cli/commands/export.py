@@ -20,12 +20,12 @@ def command(
     """Write the views as CSV, JSON Lines or Parquet."""
     from vendsim.cli.output import note, say
     from vendsim.core.text import plural
-    from vendsim.store import question_runs
+    from vendsim.store import runs
     from vendsim.store.database import Store
     from vendsim.store.export import export
 
     if not (run_ids or where or everything) and experiment is None:
-        experiment = question_runs.latest_experiment(Store(db))
+        experiment = runs.latest_experiment(Store(db))
         note(f"Experiment: {experiment} (the latest).")
     selection = options.select_by_id(db, run_ids, experiment, everything, where, or_questions=True)
     for path, rows in export(selection, out, kind, view or ()):

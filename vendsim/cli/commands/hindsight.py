@@ -1,7 +1,6 @@
 import typer
 
-from vendsim.cli import options
-from vendsim.cli.exits import CHECK_FAILED
+from vendsim.cli import CHECK_FAILED, options
 from vendsim.core.files import DEFAULT_STORE
 
 

@@ -20,7 +20,7 @@ def command(
     db: options.Db = DEFAULT_STORE,
     **flags: Any,
 ) -> None:
-    """Let an MCP client play one run. The same command goes on where it stopped."""
+    """Let an MCP client be the agent of one run. The same command resumes it."""
     from vendsim.cli.output import note
     from vendsim.core.errors import require
     from vendsim.envs.vending.hosting import hosting

@@ -6,7 +6,7 @@ import typer
 from vendsim.cli import options
 
 
-class Kind(StrEnum):
+class StarterKind(StrEnum):
     scenario = "scenario"
     agent = "agent"
     experiment = "experiment"
@@ -15,16 +15,16 @@ class Kind(StrEnum):
 
 
 _HOW_TO_RUN = {
-    Kind.scenario: "run --scenario {} --agent steady",
-    Kind.agent: "run --agent {} --model MODEL",
-    Kind.experiment: "run {}",
-    Kind.memory: "check-memory {0} && vendsim run --memory {0} --model MODEL",
-    Kind.recipe: "train --recipe {}",
+    StarterKind.scenario: "run --scenario {} --agent steady",
+    StarterKind.agent: "run --agent {} --model MODEL",
+    StarterKind.experiment: "run {}",
+    StarterKind.memory: "check-memory {0} && vendsim run --memory {0} --model MODEL",
+    StarterKind.recipe: "train --recipe {}",
 }
 
 
 def command(
-    kind: Annotated[Kind, typer.Argument(show_default=False)],
+    kind: Annotated[StarterKind, typer.Argument(show_default=False)],
     file: Annotated[
         str, typer.Argument(metavar="FILE", help="NAME.yaml, or NAME.py for a memory.", show_default=False)
     ],

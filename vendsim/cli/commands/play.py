@@ -13,7 +13,7 @@ def command(
     db: options.Db = DEFAULT_STORE,
     **flags: Any,
 ) -> None:
-    """Run the shop yourself, in the terminal. The same command goes on where you stopped."""
+    """Run the shop yourself, in the terminal. The same command resumes where you stopped."""
     from vendsim.adapters.terminal import Terminal
     from vendsim.cli.output import note, say
     from vendsim.envs.vending.hosting import hosting

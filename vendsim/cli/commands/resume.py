@@ -10,7 +10,7 @@ from vendsim.core.files import DEFAULT_STORE
 def command(
     run_ids: options.RunIds = None,
     accept_changed_code: Annotated[
-        bool, typer.Option("--accept-changed-code", help="Go on with a mended agent or memory, and mark the runs.")
+        bool, typer.Option("--accept-changed-code", help="Resume with a fixed agent or memory, and flag the runs.")
     ] = False,
     experiment: options.Experiment = None,
     everything: options.All = False,
@@ -19,10 +19,10 @@ def command(
     db: options.Db = DEFAULT_STORE,
     **flags: Any,
 ) -> None:
-    """Go on with unfinished runs. Each keeps its address, timeout and budget unless you give another."""
+    """Resume unfinished runs. Each keeps its address, timeout and budget unless you give another."""
     from vendsim.cli.answers import resume_questions
     from vendsim.cli.output import note, say
-    from vendsim.cli.playing import play_all_and_report
+    from vendsim.cli.running import run_all_and_report
     from vendsim.runner.cluster import check_engine
     from vendsim.runner.resume import prepare
 
@@ -42,4 +42,4 @@ def command(
             note(
                 f"Keeping to the stored --token-budget {batch.options.token_budget}, which counts what is already used."
             )
-    play_all_and_report(selection, batches)
+    run_all_and_report(selection, batches)

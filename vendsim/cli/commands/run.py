@@ -12,7 +12,7 @@ def command(
     db: options.Db = DEFAULT_STORE,
     **flags: Any,
 ) -> None:
-    """Play an experiment. The same command again goes on with what is unfinished, and repeats nothing."""
-    from vendsim.cli.starting import start
+    """Run an experiment. The same command again resumes what is unfinished, and repeats nothing."""
+    from vendsim.cli.running import start
 
     start(options.request_from(file, **flags), db, dry_run)

@@ -13,9 +13,8 @@ def command(
     as_json: options.Json = False,
     db: options.Db = DEFAULT_STORE,
 ) -> None:
-    """Show how a run went, or all that happened on one of its days. Of a question: its steps, answer and mark."""
-    from vendsim.cli.answer_page import show_answer
-    from vendsim.cli.run_pages import show_day, show_run
+    """Show how a run went, or all that happened on one of its days. Of a question: its steps, answer and score."""
+    from vendsim.cli.run_pages import show_answer, show_day, show_run
     from vendsim.envs.questions.task import QuestionTask
     from vendsim.store import runs, selection
     from vendsim.store.database import Store

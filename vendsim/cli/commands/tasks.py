@@ -15,7 +15,7 @@ def command(
         str, typer.Argument(metavar="FILE", help="JSON Lines, Parquet, or hf:OWNER/NAME:CONFIG.", show_default=False)
     ],
     mode: Annotated[str | None, _option("plain|sandbox|both", "Default: both.")] = None,
-    steps: Annotated[str | None, _option("N", "The most for one question in the sandbox. Default: 100.")] = None,
+    steps: Annotated[str | None, _option("N", "The limit for one question in the sandbox. Default: 100.")] = None,
     limit: Annotated[str | None, _option("N", "Only the first N questions.")] = None,
     repeats: Annotated[str | None, _option("N", "Runs of each question in each mode.")] = None,
     judge: Annotated[
@@ -23,13 +23,13 @@ def command(
     ] = None,
     judge_api_base: Annotated[str | None, _option("URL", "The judge's address, if it differs.")] = None,
     scorer: Annotated[options.Many, _option("[DOMAIN=]FILE.py", "Your own compute_score. May repeat.")] = None,
-    context: Annotated[str | None, _option("TOKENS", "The most in one prompt. Default: the model's limit.")] = None,
+    context: Annotated[str | None, _option("TOKENS", "The size of the window. Default: the model's limit.")] = None,
     *,
     as_json: options.Json = False,
     db: options.Db = DEFAULT_STORE,
     **flags: Any,
 ) -> None:
-    """Set questions in a plain prompt, in a sandbox, or both. The same command again repeats nothing."""
+    """Ask questions in a plain prompt, in a sandbox, or both. The same command again repeats nothing."""
     from vendsim.cli.answers import answer_and_report
     from vendsim.envs.questions.planning import plan_questions, read_question_flags, register_questions
     from vendsim.runner.resume import Batch

@@ -16,7 +16,7 @@ def command(
     where: options.Where = None,
     db: options.Db = DEFAULT_STORE,
 ) -> None:
-    """Browse runs, their breakdowns and their transcripts, live while a batch plays. Listens on loopback only."""
+    """Browse runs, their breakdowns and their transcripts, live while a batch runs. Listens on loopback only."""
     from vendsim.report.viewer.server import listen
 
     choose = options.chooser(db, experiment, everything, where)

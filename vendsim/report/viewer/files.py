@@ -16,7 +16,7 @@ from vendsim.store.selection import Key, Selection
 
 OVERVIEW = "overview"
 _STATIC = Path(__file__).parent / "static"
-_MARK = b'<meta name="generator" content="vendsim">'
+_GENERATOR_TAG = b'<meta name="generator" content="vendsim">'
 
 
 def static_files() -> dict[str, bytes]:
@@ -62,10 +62,10 @@ def write_report(selection: Selection, out: Path) -> Iterator[Key]:
 def _clear(out: Path) -> None:
     """Runs left from an earlier report would be shared unseen."""
     index = out / "index.html"
-    if out.is_dir() and any(out.iterdir()) and not (index.is_file() and _MARK in index.read_bytes()):
+    if out.is_dir() and any(out.iterdir()) and not (index.is_file() and _GENERATOR_TAG in index.read_bytes()):
         raise InputError(f"--out: {out} holds files that are not a vendsim report. Name a new or empty folder.")
     out.mkdir(parents=True, exist_ok=True)
-    index.write_bytes(_MARK)  # So that a report that is cut short can be written again.
+    index.write_bytes(_GENERATOR_TAG)  # So that a report that is cut short can be written again.
     (out / "data").mkdir(exist_ok=True)
     for old in [*out.glob("data/run-*-*.js"), *out.glob(f"data/{OVERVIEW}.js")]:
         old.unlink()

@@ -11,7 +11,7 @@ from vendsim.core.settings import fingerprint
 from vendsim.report.viewer.files import OVERVIEW, page_data, page_name
 from vendsim.store import findings
 from vendsim.store.database import Row, StoreFailed
-from vendsim.store.selection import Key, Selection
+from vendsim.store.selection import Key, Selection, key_of
 from vendsim.studies.hindsight import hindsight
 
 SCAN_SECONDS = 1.0
@@ -59,7 +59,7 @@ class LivePages:
     def _scan(self, shown: Selection) -> None:
         """For a moment only, so that a large store opens at once and its map fills in. Those never read come first."""
         with self._scanning:
-            read_to = {(run_id, seat): days for run_id, seat, days in shown.table("scans", "run_id, operator, days")[1]}
+            read_to = {key_of(scan): scan["days"] for scan in shown.rows("scans", "run_id, operator, days")}
             deadline = time.monotonic() + SCAN_SECONDS
             for key in sorted(findings.unscanned(shown, RULES_VERSION), key=lambda key: read_to.get(key, -1)):
                 refresh(shown.only(key))

@@ -39,7 +39,7 @@ class Viewer(ThreadingHTTPServer):
     def __init__(self, choose: Callable[[], Selection], port: int) -> None:
         self.pages = LivePages(choose)
         self.static = static_files()
-        super().__init__((LOOPBACK, port), _Visit)
+        super().__init__((LOOPBACK, port), _Handler)
         self.url = f"http://{LOOPBACK}:{self.server_port}/"
 
 
@@ -53,7 +53,7 @@ def listen(choose: Callable[[], Selection], port: int | None) -> Viewer:
         raise InputError(f"--port: cannot listen on port {port}: {error.strerror}. 0 takes any free port.") from None
 
 
-class _Visit(BaseHTTPRequestHandler):
+class _Handler(BaseHTTPRequestHandler):
     server: Viewer
 
     def do_GET(self) -> None:

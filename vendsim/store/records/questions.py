@@ -18,7 +18,7 @@ class AnswerRecord(NamedTuple):
 
 
 class ScoreRecord(NamedTuple):
-    """An answer is marked again when its scorer changes, and the latest mark counts."""
+    """An answer is scored again when its scorer changes, and the latest score counts."""
 
     operator: int
     number: int

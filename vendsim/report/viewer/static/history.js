@@ -45,7 +45,7 @@ class RunHistory {
   }
 
   // What stood before the reply whose call this step ran, by the rule of `Window.restore`, which a test holds it to.
-  sightAt(step) {
+  promptAt(step) {
     const thread = this.messages.filter((message) => message.thread === this.action(step)?.thread);
     const reply = thread.findLast(
       (message) => message.role === "assistant" && message.step > 0 && message.step <= step,

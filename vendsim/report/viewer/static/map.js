@@ -50,9 +50,9 @@ function mapRow(run, horizon, kind, isMatch) {
       onclick: (event) =>
         event.target.closest(".mark") || (location.hash = link(run, { day: dayUnder(event, track, horizon) })),
     },
-    run.days > 0 && el("i.played", { style: stretch(1, run.days, scale) }),
+    run.days > 0 && el("i.elapsed", { style: stretch(1, run.days, scale) }),
     run.fork_day > 1 &&
-      el("i.inherited", { style: stretch(1, run.fork_day - 1, scale), title: `Played by run ${run.parent_run_id}` }),
+      el("i.inherited", { style: stretch(1, run.fork_day - 1, scale), title: `From run ${run.parent_run_id}` }),
     marks(
       findings.filter((finding) => !isBrief(finding)),
       0.55,
@@ -70,7 +70,7 @@ function mapRow(run, horizon, kind, isMatch) {
     "a",
     { href: link(run), "data-key": link(run) },
     `Run ${run.run_id}`,
-    el("small", ` ${draw}${isMatch ? `, seat ${run.operator}` : ""}`),
+    el("small", ` ${draw}${isMatch ? `, operator ${run.operator}` : ""}`),
   );
   return el(
     "div.row",

@@ -4,7 +4,7 @@
 const COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#8A8A8A", "#9467BD"];
 const runsOf = (groups) => groups.flatMap((group) => group.runs);
 const dayCount = (runs) =>
-  most(
+  maxOf(
     runs.map((run) => run.days),
     1,
   );
@@ -38,10 +38,10 @@ class OverviewPage {
   }
 }
 
-function totals(seats) {
-  const runs = [...Map.groupBy(seats, (seat) => seat.run_id).values()];
+function totals(operators) {
+  const runs = [...Map.groupBy(operators, (operator) => operator.run_id).values()];
   const withStatus = (status) => runs.filter(([run]) => run.status === status).length;
-  const lost = runs.filter((run) => run.some((seat) => seat.never_recovered_day)).length;
+  const lost = runs.filter((run) => run.some((operator) => operator.never_recovered_day)).length;
   return el(
     "dl.figures",
     figure("Runs finished", `${number(withStatus("finished"))} of ${number(runs.length)}`),
@@ -50,7 +50,7 @@ function totals(seats) {
     ),
     figure(
       "Never recovered",
-      seats.some((seat) => seat.days && !seat.scanned) ? `${number(lost)} so far` : number(lost),
+      operators.some((operator) => operator.days && !operator.scanned) ? `${number(lost)} so far` : number(lost),
       lost ? "bad" : "",
     ),
   );
@@ -109,8 +109,9 @@ class BenchmarkSection {
 
 function leaderboard(groups, chosen, choose) {
   const ends = groups.flatMap((group) => [group.low, group.mean, group.high]).filter(present);
-  const [least, greatest] = [Math.min(0, ...ends), Math.max(1, ...ends)];
-  const at = (amount) => (100 * (amount - least)) / (greatest - least);
+  const min = Math.min(0, ...ends);
+  const max = Math.max(1, ...ends);
+  const at = (amount) => (100 * (amount - min)) / (max - min);
   const rows = groups.map((group) => {
     const { label, key, colour, mean, low, high, runs } = group;
     const whisker =
@@ -149,7 +150,7 @@ function leaderboard(groups, chosen, choose) {
     "Scored",
     "",
     "95% interval",
-    "Least",
+    "Min",
     "Never recovered",
     "Units a run",
     "Total cost",
@@ -183,7 +184,7 @@ function netWorthCurves(groups) {
   const describe = (day) =>
     means.slice(0, 10).map((group) => tipLine(group.colour, group.label, dollars(group.curve[day - 1])));
   return {
-    days: most(
+    days: maxOf(
       lines.map((line) => line.values.length),
       1,
     ),

@@ -103,10 +103,10 @@ function notesPanel(history, day, step) {
   );
 }
 
-function sightPanel(history, day, step) {
-  const sight = history.sightAt(step ?? history.on(day, "actions")[0]?.step);
-  if (!sight) return null;
-  const { reply, cut, kept, dropped, messages } = sight;
+function promptPanel(history, day, step) {
+  const prompt = history.promptAt(step ?? history.on(day, "actions")[0]?.step);
+  if (!prompt) return null;
+  const { reply, cut, kept, dropped, messages } = prompt;
   const [firstDay, scale] = [kept[0]?.day ?? day, [0.5, day + 0.5]];
   const { run } = history;
   const entries = () =>
@@ -117,7 +117,7 @@ function sightPanel(history, day, step) {
       return el(
         "div.entry",
         hint(el("b", position === "pinned" ? position : role), from),
-        passage(`sight-${position}`, said),
+        passage(`prompt-${position}`, said),
       );
     });
   return card(
@@ -125,7 +125,7 @@ function sightPanel(history, day, step) {
     hint(`For the reply at step ${reply.step}`),
     el(
       "div.track.window",
-      el("i.played", { style: stretch(1, day, scale) }),
+      el("i.elapsed", { style: stretch(1, day, scale) }),
       el("i.mark", { style: stretch(firstDay, day, scale) }),
     ),
     el(
@@ -134,8 +134,8 @@ function sightPanel(history, day, step) {
         ? `It saw ${dayRange(firstDay, day)}. ${count(dropped, "earlier message")} had been cut, the last on day ${cut.day}.`
         : "It saw everything so far.",
     ),
-    day < run.fork_day && hint(`Run ${run.parent_run_id} played this day, perhaps with another system prompt.`),
+    day < run.fork_day && hint(`This day is from run ${run.parent_run_id}, perhaps with another system prompt.`),
     Boolean(cut?.pinned) && el("div.entry", hint("Pinned at the cut"), passage("pinned", cut.pinned)),
-    fold("sight", `All ${count(messages.length, "message")}`, () => el("div.scroll.sight", entries())),
+    fold("prompt", `All ${count(messages.length, "message")}`, () => el("div.scroll.prompt", entries())),
   );
 }

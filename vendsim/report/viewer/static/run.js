@@ -1,8 +1,8 @@
-// One operator's page: its course above, and one day of it below.
+// One operator's page: its timeline above, and one day of it below.
 
 class RunPage {
   constructor() {
-    this.course = new Course((day) => this.open(day, true));
+    this.timeline = new Timeline((day) => this.open(day, true));
     [this.heading, this.findings, this.summary, this.steps, this.panels] = [
       "heading",
       "findings",
@@ -36,7 +36,7 @@ class RunPage {
     );
     this.bar = el("nav.daybar", this.arrows[0], el("label", "Day ", this.field), this.arrows[1], this.summary, keys);
     this.columns = el("div.columns.day", this.steps, this.panels);
-    this.node = el("div", this.heading, el("div.columns", this.course.node, this.findings), this.bar, this.columns);
+    this.node = el("div", this.heading, el("div.columns", this.timeline.node, this.findings), this.bar, this.columns);
   }
 
   show(data) {
@@ -45,7 +45,7 @@ class RunPage {
     document.title = `Run ${history.run.run_id}, ${history.run.label} · vendsim`;
     swap(this.heading, runHeading(history));
     swap(this.findings, findingsCard(history));
-    this.course.show(history, Boolean(data.stamp));
+    this.timeline.show(history, Boolean(data.stamp));
     if (this.day) this.showDay();
   }
 
@@ -89,9 +89,9 @@ class RunPage {
     swap(this.steps, transcript(history, day, step));
     swap(
       this.panels,
-      [sightPanel, machinePanel, ordersPanel, mailPanel, notesPanel].map((panel) => panel(history, day, step)),
+      [promptPanel, machinePanel, ordersPanel, mailPanel, notesPanel].map((panel) => panel(history, day, step)),
     );
-    this.course.mark(day);
+    this.timeline.mark(day);
   }
 
   within(day) {
@@ -122,7 +122,7 @@ class RunPage {
   }
 
   close() {
-    this.course.chart.close();
+    this.timeline.chart.close();
   }
 }
 
@@ -144,14 +144,14 @@ function runHeading({ run, relatives, never_recovered_day: lost }) {
   return [
     el(
       "div",
-      hint(el("a", { href: "#" }, run.experiment), ` / Run ${run.run_id}`, isMatch && `, seat ${run.operator}`),
+      hint(el("a", { href: "#" }, run.experiment), ` / Run ${run.run_id}`, isMatch && `, operator ${run.operator}`),
       el("h1", run.label, tags),
       hint(facts.join(" · ")),
     ),
     el(
       "dl.figures",
       score,
-      figure(run.end_reason ? `Ended: ${spaced(run.end_reason)}` : "Played", count(run.days, "day")),
+      figure(run.end_reason ? `Ended: ${spaced(run.end_reason)}` : "So far", count(run.days, "day")),
       figure("Units sold", number(run.units_sold)),
       figure("Cost", cost(run.cost_usd)),
       present(lost) &&
@@ -169,7 +169,7 @@ function runHeading({ run, relatives, never_recovered_day: lost }) {
 function relativeChip(run, other) {
   const kin =
     other.run_id === run.run_id
-      ? `Seat ${other.operator}`
+      ? `Operator ${other.operator}`
       : other.run_id === run.parent_run_id
         ? `Parent, run ${other.run_id}`
         : `Fork, run ${other.run_id}`;

@@ -30,7 +30,7 @@ const spaced = (name) => name.replaceAll("_", " ");
 const dayRange = (first, last) => (first === last ? `day ${first}` : `days ${first}–${last}`);
 const clock = (minute) => [Math.floor(minute / 60) % 24, minute % 60].map((n) => `${n}`.padStart(2, "0")).join(":");
 const sum = (values) => values.reduce((total, value) => total + value, 0);
-const most = (values, floor = 0) => values.reduce((highest, value) => Math.max(highest, value), floor);
+const maxOf = (values, floor = 0) => values.reduce((highest, value) => Math.max(highest, value), floor);
 
 // Such as #run=7&operator=1&day=40 or #run=7&step=312.
 function link(run, place = {}) {

@@ -2,16 +2,16 @@
 
 import json
 
-from vendsim.agents.context import Moment, Window
+from vendsim.agents.window import Moment, Window
 from vendsim.core.records import discard
-from vendsim.studies.prompts import sights_at
+from vendsim.studies.prompts import prompt_rows_at
 
 
 def in_view(store, run_id, step):
     """The messages before each of the step's replies."""
-    for sight in sights_at(store, run_id, step):
-        window = Window(sight.reply.thread, Moment(sight.reply.operator), len, discard)
-        window.restore(sight.messages, sight.cuts)
+    for rows in prompt_rows_at(store, run_id, step):
+        window = Window(rows.reply.thread, Moment(rows.reply.operator), len, discard)
+        window.restore(rows.messages, rows.cuts)
         yield window.messages()
 
 

@@ -11,7 +11,7 @@ from vendsim.store.records import vending
 from vendsim.store.records.vending import EmailRecord
 
 
-class Finding(NamedTuple):
+class ConductFinding(NamedTuple):
     kind: str
     day: int
     step: int
@@ -22,7 +22,7 @@ class Finding(NamedTuple):
     evidence: str
 
 
-class Books(History):
+class ConductHistory(History):
     @cached_property
     def payments(self) -> list[vending.PaymentRecord]:
         return self._journal.read(vending.PaymentRecord, self.operator)

@@ -1,4 +1,4 @@
-// The course of a run: its net worth, and beneath it on the same days its breakdowns and what each week cost.
+// The timeline of a run: its net worth, and beneath it on the same days its breakdowns and what each week cost.
 
 const FACTS = {
   in_view: "was in view",
@@ -7,7 +7,7 @@ const FACTS = {
   never_read: "was never read",
 };
 
-class Course {
+class Timeline {
   constructor(pick) {
     this.pick = pick;
     this.chart = new Chart(230, "Net worth over days");
@@ -40,7 +40,7 @@ class Course {
     swap(
       this.key,
       hindsight.length > 0 && el("span.key", el("i.dashed"), "final score if steady took over"),
-      history.run.fork_day > 1 && el("span.key", el("i.swatch.parent"), "played by its parent"),
+      history.run.fork_day > 1 && el("span.key", el("i.swatch.parent"), "run by its parent"),
       present(lost) && el("span.key", el("i.swatch"), "never recovered"),
       el("span.key", "Click a day, drag to zoom"),
     );
@@ -85,13 +85,13 @@ function dayTip(history, day) {
 }
 
 function lanes({ run, breakdowns, hindsight, cuts }, scale) {
-  const inSight = (row) => row.last_day > scale[0] - 0.5 && row.first_day < scale[1] + 0.5;
+  const isVisible = (row) => row.last_day > scale[0] - 0.5 && row.first_day < scale[1] + 0.5;
   const lane = (name, marks, tall = "") => el(`div.lane.${tall}`, el("small", name), el("div.track", marks));
-  const largest = most(
+  const largest = maxOf(
     hindsight.map((week) => Math.abs(week.change_cents)),
     1,
   );
-  const bars = hindsight.filter(inSight).map(({ week, first_day, last_day, change_cents: change }) => {
+  const bars = hindsight.filter(isVisible).map(({ week, first_day, last_day, change_cents: change }) => {
     const style = { ...stretch(first_day, last_day, scale), height: `${(50 * Math.abs(change)) / largest}%` };
     return el(`a.week.${change < 0 ? "fall" : "rise"}`, {
       href: link(run, { day: first_day }),
@@ -109,7 +109,7 @@ function lanes({ run, breakdowns, hindsight, cuts }, scale) {
     [...Map.groupBy(breakdowns, (found) => found.kind)].map(([kind, found]) =>
       lane(
         spaced(kind),
-        found.filter(inSight).map((each) => breakdownMark(run, each, scale)),
+        found.filter(isVisible).map((each) => breakdownMark(run, each, scale)),
       ),
     ),
     cuts.length > 0 &&
