@@ -25,9 +25,9 @@ def environment_is_put_back():
         os.environ.pop(name, None)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_the_file_fills_in_what_the_environment_lacks(encoding, cli, monkeypatch):
-    Path(".env").write_text(f'SHOP_API_KEY="{KEY}"\r\n# A comment\r\nexport SHOP_SIGN=closed\r\n', encoding)
+    Path(".env").write_text(f'SHOP_API_KEY="{KEY}"\r\n# Clés\r\nexport SHOP_SIGN=closed\r\n', encoding)
     monkeypatch.setenv("SHOP_SIGN", "open")
     assert cli("--help").status == 0
     assert (os.environ["SHOP_API_KEY"], os.environ["SHOP_SIGN"]) == (KEY, "open")

@@ -62,6 +62,9 @@ def test_a_bad_record_is_named_by_its_line(bad, problem):
         ("q.jsonl", f"```json\n{json.dumps(SALT)}\n```"),
         ("q.csv", 'id,domain,problem_statement,ground_truth\n1,chem,"Salt, or;\n""sugar""?",A\n'),
         ("Q.CSV", 'ID;Domain; problem_statement;ground_truth;\n1;chem;"Salt, or;\n""sugar""?";A;\n;;;;\n'),
+        ("q.csv", 'id, domain, problem_statement, ground_truth\n1, chem, "Salt, or;\n""sugar""?", A\n'),
+        ("q.csv", 'sep=;\nSalts, 2024\n\nId;Domain;Problem Statement;Ground-truth\n1;chem;"Salt, or;\n""sugar""?";A'),
+        ("q.csv", '```csv\nid,domain,problem_statement,ground_truth\n1,chem,"Salt, or;\n""sugar""?",A\n```'),
         ("q.tsv", 'id\tdomain\tproblem_statement\tground_truth\n1\tchem\t"Salt, or;\n""sugar""?"\tA'),
     ],
 )
@@ -79,13 +82,21 @@ def test_arrays_and_tables_give_the_same_questions(name, text):
         ("q.csv", b"id,ground_truth\n1,Salt, or sugar", "q.csv, row 2: this row has 3 cells, but the header has 2"),
         ("q.csv", b'id,domain\n1,"chem\n2,chem', "quotation marks"),
         ("q.csv", b"id,ID\n1,2", "two columns named 'id'"),
-        ("q.csv", "id\ncafé".encode("cp1252"), "q.csv:2: this is not UTF-8"),
+        ("q.csv", b"Title\n\nid,domain\n1,chem,x", "q.csv, row 4: this row has 3 cells"),
+        ("q.csv", b"", "holds no questions"),
+        ("q.csv", "id\n“salt”".encode() + b"\xe9", "q.csv is not text in UTF-8, UTF-16 or Windows-1252"),
     ],
 )
 def test_an_array_or_table_that_cannot_be_read_says_where(name, content, problem):
     Path(name).write_bytes(content)
     with pytest.raises(InputError, match=problem):
         read_questions(name)
+
+
+def test_a_table_that_excel_saved_in_windows_1252_loads_and_says_so(caplog):
+    Path("q.csv").write_text("id,domain,problem_statement,ground_truth\n1,chem,“Café” at €2?,A", "cp1252")
+    assert read_questions("q.csv")[0].problem_statement == "“Café” at €2?"
+    assert "q.csv is not valid UTF-8" in caplog.text
 
 
 def test_a_file_with_no_questions_is_refused():

@@ -4,6 +4,7 @@ import pytest
 
 from tests.support.shop import HARBOR
 from vendsim import InputError
+from vendsim.config.yaml_file import parse
 from vendsim.envs.vending.presets import benchmark_of, load_scenario
 from vendsim.envs.vending.task import plan_runs
 from vendsim.runner.matrix import read_request
@@ -43,6 +44,48 @@ def test_files_saved_on_windows_and_numbers_as_people_write_them_just_work(encod
     assert (scenario.address, scenario.account_number) == ("1 Café St", "0123")
 
 
+NOT_UTF_8 = "mine.yaml is not valid UTF-8, so it was read as Windows-1252. If that is wrong, save it as UTF-8."
+
+
+@pytest.mark.parametrize("address", ["é", "€5", "£2", "“Bob’s”"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_a_few_special_characters_are_never_taken_for_another_code_page(encoding, address, caplog):
+    assert scenario_from(f"extends: vb1\naddress: {address}", encoding).address == address
+    assert caplog.messages == ([NOT_UTF_8] if encoding == "cp1252" else [])
+
+
+def test_a_stray_byte_in_utf_8_is_reported_once(caplog):
+    Path("mine.yaml").write_bytes("extends: vb1\naddress: Café\n".encode() + b"# \xa3")
+    plans(agent="idle", scenario="mine.yaml", set={"scenario.daily_fee": [1, 2]})
+    assert caplog.messages == [NOT_UTF_8]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b"", "is empty"),
+        (b"\xef\xbb\xbf", "is empty"),
+        (b"address: \x81\xe9", "is not text in UTF-8"),
+        (b"\x89PNG\r\n\x1a\n\x00\x00\xff\x81", "is not text in UTF-8"),
+    ],
+)
+def test_a_file_that_is_empty_or_in_no_known_encoding_is_refused_in_one_message(content, message, caplog):
+    Path("mine.yaml").write_bytes(content)
+    with pytest.raises(InputError, match=f"mine.yaml {message}"):
+        load_scenario("mine.yaml")
+    assert caplog.messages == []
+
+
+def test_only_plain_numbers_and_truth_values_are_typed_and_keys_stay_text():
+    values, _ = parse("{1: [12, 1.5, True, ~], true: [0123, no, 1:30, 2024-01-02, '5', !!binary x]}", "f")
+    assert values == {"1": [12, 1.5, True, None], "true": ["0123", "no", "1:30", "2024-01-02", "5", "x"]}
+
+
+def test_a_mappings_own_keys_win_over_those_merged_into_it():
+    values, lines = parse("a: &a {x: 1, y: 1}\nb:\n  y: 2\n  <<: [*a, {x: 3, z: 3}]", "f")
+    assert (values["b"], lines["b", "y"]) == ({"x": 1, "y": 2, "z": 3}, 3)
+
+
 def test_a_file_pasted_with_its_code_fence_loads():
     assert scenario_from("```yaml\r\nextends: vb1\r\ndaily_fee: 3\r\n```\r\n").daily_fee == 300
 
@@ -71,6 +114,7 @@ def test_a_file_pasted_with_its_code_fence_loads():
         ("minutes:\n\ttrip: 5", "mine.yaml:3: .*spaces, not tabs"),
         ("pages: " + "[" * 30 + "]" * 30, "deeper than the limit"),
         ("pages: " + "[" * 500_000, "depth|deeper"),
+        ("minutes: {<<: 5}", "mine.yaml:2: << takes a mapping"),
         ("pages: &a [*a]", "anchors included"),
         ("#" + " " * 1_000_000, "larger than the limit"),
     ],

@@ -10,7 +10,7 @@ INTERRUPTED = "Interrupted."
 
 
 class InputError(ValueError):
-    """A user's file, flag or store cannot be used. The message says where, what and how to mend it."""
+    """A user's file, flag or store cannot be used. The message says where, what and how to fix it."""
 
 
 class ToolError(Exception):
@@ -22,7 +22,7 @@ class ToolError(Exception):
 
 
 class Paused(Exception):
-    """A run cannot go on for now, through no fault of its agent. It keeps its place and has no score."""
+    """A run cannot continue for now, through no fault of its agent. It keeps its place and has no score."""
 
 
 def did_you_mean(typed: str, choices: Iterable[str]) -> str:

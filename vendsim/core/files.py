@@ -1,15 +1,18 @@
 """The paths that users type, and the text of their files."""
 
+import logging
+from functools import cache
 from pathlib import Path
 
 from vendsim.core.errors import InputError
 from vendsim.core.text import shorten
 
 DEFAULT_STORE = "results/vendsim.db"
+_ENCODINGS = ("utf-8", "utf-16le", "utf-16be", "windows-1252")
 
 
 def user_path(typed: str | Path, folder: Path = Path()) -> Path:
-    """One that the system can at least look for."""
+    """The path from `folder`, with ~ expanded. A name that the system cannot look up is refused."""
     try:
         path = folder / Path(typed).expanduser()
         path.resolve().exists()
@@ -17,3 +20,25 @@ def user_path(typed: str | Path, folder: Path = Path()) -> Path:
         cause = getattr(error, "strerror", None) or str(error).rstrip(".")
         raise InputError(f"{shorten(str(typed), 80)} cannot be used as a path: {cause}.") from None
     return path
+
+
+def decode(data: bytes, path: Path) -> str:
+    """The text of a user's file, which is in UTF-8, UTF-16 or Windows-1252."""
+    from bs4 import UnicodeDammit
+
+    logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # Its warning names no file, and ours do.
+    # A byte-order mark decides, or else the first of these that fits. A statistical guess misreads short files.
+    decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
+    text = decoded.unicode_markup or ""
+    if text and (decoded.contains_replacement_characters or decoded.original_encoding not in _ENCODINGS):
+        raise InputError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
+    if decoded.original_encoding == "windows-1252":
+        _warn_once(path, path.absolute())
+    return text
+
+
+@cache
+def _warn_once(path: Path, absolute: Path) -> None:
+    """A file is read again for each variant of an experiment. `absolute` tells apart files of one name."""
+    message = "%s is not valid UTF-8, so it was read as Windows-1252. If that is wrong, save it as UTF-8."
+    logging.getLogger("vendsim").warning(message, path)

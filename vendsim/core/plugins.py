@@ -37,10 +37,10 @@ def load_class(reference: str, base: type[Base]) -> type[Base]:
     path, class_name = _split(reference)
     module = _module(path)
     classes = {name: item for name, item in vars(module).items() if inspect.isclass(item) and issubclass(item, base)}
-    own = [name for name, item in classes.items() if item.__module__ == module.__name__]
-    chosen = class_name or (own[0] if len(own) == 1 else "")
+    defined = [name for name, item in classes.items() if item.__module__ == module.__name__]
+    chosen = class_name or (defined[0] if len(defined) == 1 else "")
     if chosen not in classes:
-        hint = did_you_mean(chosen, own) or f" It defines: {', '.join(own) or 'none'}. Write FILE.py:Class."
+        hint = did_you_mean(chosen, defined) or f" It defines: {', '.join(defined) or 'none'}. Write FILE.py:Class."
         raise InputError(f"{path}: {chosen or 'the file'} does not name one subclass of vendsim.{base.__name__}.{hint}")
     try:
         inspect.signature(classes[chosen]).bind()
@@ -66,7 +66,9 @@ def load_function(file: str, name: str) -> Callable[..., Any]:
 
 
 def _split(reference: str) -> tuple[Path, str]:
-    file, _, class_name = reference.rpartition(".py:") if ".py:" in reference else (reference[:-3], "", "")
+    if ".py:" not in reference:
+        return Path(f"{reference[:-3]}.py"), ""
+    file, _, class_name = reference.rpartition(".py:")
     return Path(f"{file}.py"), class_name
 
 
@@ -78,7 +80,7 @@ def _source(path: Path) -> bytes:
 
 
 def _module(path: Path) -> ModuleType:
-    """Named after its text, so that a file mended in a notebook's lifetime is loaded afresh."""
+    """Named after its text, so that a file that is edited while a notebook runs is loaded again."""
     source = _source(path)
     name = f"vendsim_plugin_{hashlib.sha256(bytes(path) + source).hexdigest()[:16]}"
     with _loading:
@@ -88,8 +90,9 @@ def _module(path: Path) -> ModuleType:
 
 
 def _execute(name: str, path: Path, source: bytes) -> None:
-    module = sys.modules[name] = ModuleType(name)
+    module = ModuleType(name)
     module.__file__ = str(path)
+    sys.modules[name] = module
     if str(path.parent) not in sys.path:
         sys.path.append(str(path.parent))  # So that it can import the files beside it.
     try:

@@ -3,12 +3,12 @@
 import logging
 import os
 import re
-from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterator
 from io import StringIO
 from pathlib import Path
 
 from vendsim.core.errors import InputError
+from vendsim.core.files import decode
 
 SECRET_NAME = re.compile(
     r"api.?key|access.?key|^key$|[-_]key$|[-_]auth$|cookie|secret|password|credential|authorization|token$", re.I
@@ -17,25 +17,25 @@ SECRET_NAME = re.compile(
 
 def load_env_file() -> None:
     """The working folder's .env joins the environment, where workers inherit its keys and `redact` finds them."""
-    if not (file := Path(".env")).is_file():  # A virtual environment can have that name too.
+    file = Path(".env")
+    if not file.is_file():  # A virtual environment can have that name too.
         return
     from dotenv import load_dotenv
 
     try:
-        wide = file.read_bytes().startswith((BOM_UTF16_LE, BOM_UTF16_BE))  # As PowerShell's > writes it.
-        text = file.read_text("utf-16" if wide else "utf-8-sig")
-        load_dotenv(stream=StringIO("".join(_assignments(text))), override=False)
+        text = decode(file.read_bytes(), file)
     except OSError as error:
         raise InputError(f".env cannot be read: {error.strerror}.") from None
-    except ValueError:
-        raise InputError(".env is not a text file. Save it as UTF-8.") from None
+    if "\x00" in text:  # The environment cannot hold one.
+        raise InputError(".env is not a text file. Save it as UTF-8.")
+    load_dotenv(stream=StringIO("".join(_assignments(text))), override=False)
 
 
 def _assignments(text: str) -> Iterator[str]:
     """Another program may share the file, so any other line is passed over. It is not quoted: it may hold a key."""
     from dotenv.parser import parse_stream
 
-    for found in parse_stream(StringIO(text)):
+    for found in parse_stream(StringIO(text, newline=None)):
         written, line = found.original
         if found.error or (found.key and (found.value is None or not re.fullmatch(r"[\w.-]+", found.key))):
             line += written.removesuffix(written.lstrip()).count("\n")

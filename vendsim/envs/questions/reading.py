@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -10,10 +10,11 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from vendsim.core.errors import InputError, require
+from vendsim.core.files import decode
 from vendsim.core.text import shorten
 from vendsim.core.tool import cause_of
 from vendsim.envs.questions.question import Question
-from vendsim.envs.questions.text_formats import records_in_text
+from vendsim.envs.questions.text_formats import PlacedRecords, records_in_text
 
 Record = TypeVar("Record", bound=BaseModel)
 MAX_PROBLEMS_SHOWN = 10
@@ -27,7 +28,8 @@ def read_questions(source: str, check: Callable[[Question], None] = lambda quest
 
     def check_at(question: Question, place: str) -> None:
         check(question)
-        if (first := places.setdefault((question.domain, question.id), place)) != place:
+        first = places.setdefault((question.domain, question.id), place)
+        if first != place:
             raise ValueError(f"id {question.id!r} is already used at {first}")
 
     return read_records(source, Question, "test", check_at)
@@ -39,9 +41,10 @@ def read_records(
     """`split` is that of a data set on the hub, unless its name gives one."""
     records = []
     problems = []
-    for place, found in _records_in(source, split):
+    for place, found in _records_in(source, split, kind.model_fields):
         try:
-            check(record := _validated(found, kind), place)
+            record = _validated(found, kind)
+            check(record, place)
             records.append(record)
         except InputError:
             raise
@@ -54,7 +57,7 @@ def read_records(
     return records
 
 
-def _records_in(source: str, split: str) -> Iterator[tuple[str, Any]]:
+def _records_in(source: str, split: str, fields: Collection[str]) -> PlacedRecords:
     """Each with its place. A line that cannot be read is given as the ValueError that says why."""
     if source.startswith("hf:"):
         return _rows(source, _from_hub(source, split))
@@ -64,10 +67,12 @@ def _records_in(source: str, split: str) -> Iterator[tuple[str, Any]]:
     except OSError as error:
         hint = " For a data set on the hub, write hf:OWNER/NAME:CONFIG." if not path.suffix else ""
         raise InputError(f"{source} cannot be read: {error.strerror}.{hint}") from None
-    return _rows(source, _from_parquet(source, data)) if data.startswith(b"PAR1") else records_in_text(source, data)
+    if data.startswith(b"PAR1"):
+        return _rows(source, _from_parquet(source, data))
+    return records_in_text(source, decode(data, path), fields)
 
 
-def _rows(source: str, rows: list[Any]) -> Iterator[tuple[str, Any]]:
+def _rows(source: str, rows: list[Any]) -> PlacedRecords:
     return ((f"{source}, row {number}", row) for number, row in enumerate(rows, 1))
 
 
@@ -81,7 +86,8 @@ def _from_parquet(source: str, data: bytes) -> list[Any]:
 
 
 def _from_hub(source: str, split: str) -> list[Any]:
-    if not (parts := _HUB_NAME.fullmatch(source)):
+    parts = _HUB_NAME.fullmatch(source)
+    if not parts:
         raise InputError(f"{source} must be hf:OWNER/NAME, hf:OWNER/NAME:CONFIG or hf:OWNER/NAME:CONFIG:SPLIT.")
     datasets = require("datasets", "tasks")
     try:
@@ -91,8 +97,10 @@ def _from_hub(source: str, split: str) -> list[Any]:
 
 
 def _validated(record: Any, kind: type[Record]) -> Record:
+    if isinstance(record, ValueError):
+        raise record
     if not isinstance(record, dict):
-        raise record if isinstance(record, ValueError) else ValueError("a record must be one JSON object")
+        raise ValueError("a record must be one JSON object")
     if record and record.keys().isdisjoint(kind.model_fields):
         needed = ", ".join(name for name, field in kind.model_fields.items() if field.is_required())
         raise ValueError(f"a record needs {needed} at its top level, but this has {shorten(', '.join(record), 80)}")

@@ -1,79 +1,93 @@
 """Records in JSON Lines, a JSON array or CSV, each with its place. One that cannot be read is a ValueError."""
 
-import codecs
 import csv
 import json
-from collections.abc import Iterator
+import re
+from collections.abc import Collection, Iterator
 from io import StringIO
 from typing import Any
 
 from vendsim.core.errors import InputError
 
-Placed = Iterator[tuple[str, Any]]
+PlacedRecords = Iterator[tuple[str, Any]]
+MAX_LINES_ABOVE_HEADER = 20
+_CODE_FENCE = "```"  # Left in by a copy from a chat or a README.
 
 
-def records_in_text(source: str, data: bytes) -> Placed:
-    text = _text(source, data)
+def records_in_text(source: str, text: str, fields: Collection[str]) -> PlacedRecords:
+    """`fields` are the names that a record is expected to have, by which a table's header is found."""
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
     if source.lower().endswith((".csv", ".tsv")):
-        return _table(source, text)
-    # Over several lines, as an indented file has it, or an array on one.
-    is_one_value = text.lstrip().startswith(("[", "{\n"))
-    return _whole(source, text) if is_one_value else _lines(source, text)
+        return _table(source, text, fields)
+    if text.lstrip().startswith(("[", "{\n")):  # An array, or one indented record.
+        return _json_value(source, text)
+    return _json_lines(source, text)
 
 
-def _text(source: str, data: bytes) -> str:
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))  # As PowerShell writes it.
-    try:
-        return StringIO(data.decode("utf-16" if wide else "utf-8-sig"), newline=None).read()
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise InputError(f"{source}:{line}: this is not UTF-8 text. Save it as JSON Lines or CSV, in UTF-8.") from None
-
-
-def _lines(source: str, text: str) -> Placed:
+def _json_lines(source: str, text: str) -> PlacedRecords:
     for number, line in enumerate(text.split("\n"), 1):
-        if line.strip() and not line.startswith("```"):  # A fence is left in by a copy from a chat or a README.
-            yield f"{source}:{number}", _decoded(line)
+        if line.strip() and not line.startswith(_CODE_FENCE):
+            yield f"{source}:{number}", _json_line(line)
 
 
-def _decoded(line: str) -> Any:
+def _json_line(line: str) -> Any:
     try:
         return json.loads(line)
     except (ValueError, RecursionError) as error:
-        return ValueError(f"this line is not JSON ({_fault(error)}). Write each record on one line")
+        return ValueError(f"this line is not JSON ({_cause(error)}). Write each record on one line")
 
 
-def _whole(source: str, text: str) -> Placed:
+def _json_value(source: str, text: str) -> PlacedRecords:
     try:
         value = json.loads(text)
     except (ValueError, RecursionError) as error:
-        mend = "Write one array of records, or each record on one line"
-        raise InputError(f"{source}:{getattr(error, 'lineno', 1)}: not JSON ({_fault(error)}). {mend}.") from None
+        fix = "Write one array of records, or each record on one line"
+        raise InputError(f"{source}:{getattr(error, 'lineno', 1)}: not JSON ({_cause(error)}). {fix}.") from None
     for number, record in enumerate(value if isinstance(value, list) else [value], 1):
         yield f"{source}, record {number}", record
 
 
-def _fault(error: Exception) -> str:
+def _cause(error: Exception) -> str:
     return f"{error.msg} at column {error.colno}" if isinstance(error, json.JSONDecodeError) else "too large"
 
 
-def _table(source: str, text: str) -> Placed:
+def _table(source: str, text: str, fields: Collection[str]) -> PlacedRecords:
     csv.field_size_limit(max(csv.field_size_limit(), len(text)))  # A context can be a whole book.
-    delimiter = max(",;\t", key=text.lstrip().partition("\n")[0].count)
-    reader = csv.reader(StringIO(text), delimiter=delimiter, strict=True)
-    rows = ((number, cells) for number, cells in enumerate(reader, 1) if any(map(str.strip, cells)))
+    lines = StringIO(text).readlines() or [""]
+    above = _lines_above_header(lines, fields)
+    header = lines[above]
+    delimiter = max(",;\t", key=header.count)
+    reader = csv.reader(lines[above:], delimiter=delimiter, skipinitialspace=f"{delimiter} " in header, strict=True)
     try:
-        names = [name.strip().lower() for name in next(rows, (0, []))[1]]
+        names = [_column_name(cell, fields) for cell in next(reader)]
         if repeated := [name for name in names if name and names.count(name) > 1]:
             raise InputError(f"{source} has two columns named {repeated[0]!r}.")
-        for number, cells in rows:
-            yield f"{source}, row {number}", _named(names, cells)
+        for number, cells in enumerate(reader, above + 2):
+            if "".join(cells).strip() not in ("", _CODE_FENCE):
+                yield f"{source}, row {number}", _record(names, cells)
     except csv.Error as error:
-        raise InputError(f"{source}:{reader.line_num}: not CSV ({error}). Check its quotation marks.") from None
+        line = above + reader.line_num
+        raise InputError(f"{source}:{line}: not CSV ({error}). Check its quotation marks.") from None
 
 
-def _named(names: list[str], cells: list[str]) -> dict[str, str] | ValueError:
+def _lines_above_header(lines: list[str], fields: Collection[str]) -> int:
+    """Such as a title, or Excel's sep=. The header is the first line that names two fields, or else the first."""
+    for index, line in enumerate(lines[: MAX_LINES_ABOVE_HEADER + 1]):
+        names = {_column_name(cell.strip().strip('"'), fields) for cell in re.split("[,;\t]", line)}
+        if len(names.intersection(fields)) >= 2:
+            return index
+    return next((index for index, line in enumerate(lines) if line.strip(",; \t\n")), 0)
+
+
+def _column_name(cell: str, fields: Collection[str]) -> str:
+    """A field may be written in words, as in "Ground Truth"."""
+    name = cell.strip().lower()
+    joined = re.sub(r"[\s-]+", "_", name)
+    return joined if joined in fields else name
+
+
+def _record(names: list[str], cells: list[str]) -> dict[str, str] | ValueError:
     if len(cells) != len(names):
-        mend = "Start with the header, and put text with commas in quotation marks"
-        return ValueError(f"this row has {len(cells)} cells, but the header has {len(names)}. {mend}")
+        fix = "Start with the header, and put text with commas in quotation marks"
+        return ValueError(f"this row has {len(cells)} cells, but the header has {len(names)}. {fix}")
     return {name: cell for name, cell in zip(names, cells, strict=True) if name and cell}
