@@ -50,10 +50,12 @@ class Conversation:
         self._drops_stale = False
 
     def open(self, system: str, opening: str, example: Sequence[ExampleStep] = (), example_intro: str = "") -> None:
-        system = "\n\n".join([system, json_calls.describe(self._tools)]) if self._json else system
+        if self._json:
+            system = f"{system}\n\n{json_calls.describe(self._tools)}"
         shown = [message for number, step in enumerate(example) for message in self._worked(number, step)]
-        shown = [Message("user", example_intro), *shown] if shown else []
-        opening = f"{EXAMPLE_CLOSES} {opening}" if shown else opening
+        if shown:
+            shown.insert(0, Message("user", example_intro))
+            opening = f"{EXAMPLE_CLOSES} {opening}"
         self.window.open([Message("system", system), *shown, Message("user", opening)])
 
     def restore(self, messages: Sequence[MessageRecord], cuts: Sequence[CutRecord]) -> None:
@@ -94,7 +96,13 @@ class Conversation:
         # A window that slides changes its start at every step, so marking it for a cache would only add to the bill.
         reusable = self._spec.keep_after_cut < 1
         return Prompt(
-            self.window.messages(), self._tools, self._json, may_call, self._tokens(), reusable, self._drops_stale
+            messages=self.window.messages(),
+            tools=self._tools,
+            json_calls=self._json,
+            may_call=may_call,
+            tokens=self._tokens(),
+            reusable=reusable,
+            drops_stale=self._drops_stale,
         )
 
     def _reply(self, purpose: str, may_call: bool) -> Reply:
@@ -136,7 +144,10 @@ class Conversation:
         """No one text may take more than its share of the room, or it would push out everything else."""
         text = clean(text)
         max_tokens = max(400, int(share * (self._limit - self.window.head_tokens - self.tool_tokens)))
-        if len(text) <= max_tokens or (tokens := self._model.count_tokens(text)) <= max_tokens:
+        if len(text) <= max_tokens:
+            return text
+        tokens = self._model.count_tokens(text)
+        if tokens <= max_tokens:
             return text
         return f"{text[: len(text) * max_tokens // tokens]}\n[The rest was cut: it is too long for your context.]"
 

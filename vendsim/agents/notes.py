@@ -80,7 +80,7 @@ class Notebook:
     def save(self, step: int, day: int) -> None:
         for name, notes in self._sections.items():
             for key, value in notes._take_changes():
-                self._record(NoteRecord(self._operator, step, name, key, day, value))
+                self._record(NoteRecord(operator=self._operator, step=step, memory=name, key=key, day=day, value=value))
 
 
 def _as_json(key: str, value: Any) -> str:

@@ -33,9 +33,8 @@ class Turn:
         lines = []
         for message in self.messages:
             calls = [f"{call.name}({call.arguments})" for call in message.calls]
-            lines.append(
-                f"{'You' if message.role == 'assistant' else 'Result'}: {' '.join([message.text, *calls]).strip()}"
-            )
+            speaker = "You" if message.role == "assistant" else "Result"
+            lines.append(f"{speaker}: {' '.join([message.text, *calls]).strip()}")
         return "\n".join(lines)
 
 
@@ -65,8 +64,11 @@ class Window:
         self.head: list[Message] = []
         self.turns: list[_HeldTurn] = []
         self.pinned: Message | None = None
-        self.tokens = self.head_tokens = 0
-        self._pinned_tokens = self._written = self._cuts = 0
+        self.tokens = 0
+        self.head_tokens = 0
+        self._pinned_tokens = 0
+        self._written = 0
+        self._cuts = 0
 
     def messages(self) -> list[Message]:
         kept = [message for turn in self.turns for message in turn.messages]
@@ -100,12 +102,12 @@ class Window:
 
     def shorten(self, rewrite: Callable[[Turn, str], str]) -> dict[int, str]:
         """Rewrite the results of all turns but the last. Returns the new texts, by position."""
-        edits = {
-            turn.position + index: text
-            for turn in self.turns[:-1]
-            for index, message in enumerate(turn.messages)
-            if message.role == "tool" and (text := rewrite(turn, message.text)) != message.text
-        }
+        edits = {}
+        for turn in self.turns[:-1]:
+            for position, message in enumerate(turn.messages, turn.position):
+                text = rewrite(turn, message.text) if message.role == "tool" else message.text
+                if text != message.text:
+                    edits[position] = text
         self._edit(edits)
         return edits
 
@@ -127,12 +129,24 @@ class Window:
     def note_cut(self, reason: str, edits: dict[int, str], tokens_before: int, limit: int) -> None:
         self._cuts += 1
         self._mark_stale(self._written)
-        now = self._now
         first_kept = self.turns[0].position if self.turns else self._written
         edits = {position: text for position, text in edits.items() if position >= first_kept}
-        changes = (first_kept, self.pinned.text if self.pinned else None, json.dumps(edits) if edits else None)
-        place = (now.operator, self.thread, self._cuts, self._written, now.step, now.day)
-        self._record(CutRecord(*place, reason, *changes, tokens_before, self.tokens, limit))
+        cut = CutRecord(
+            operator=self._now.operator,
+            thread=self.thread,
+            number=self._cuts,
+            position=self._written,
+            step=self._now.step,
+            day=self._now.day,
+            reason=reason,
+            first_kept=first_kept,
+            pinned=self.pinned.text if self.pinned else None,
+            edits=json.dumps(edits) if edits else None,
+            tokens_before=tokens_before,
+            tokens_after=self.tokens,
+            window_tokens=limit,
+        )
+        self._record(cut)
 
     def restore(self, messages: Sequence[MessageRecord], cuts: Sequence[CutRecord]) -> None:
         """Become what this thread's window was when these rows had been written."""
@@ -149,8 +163,17 @@ class Window:
 
     def _write(self, message: Message, step: int) -> None:
         extra = extra_of(message)
-        content = (message.role, message.text, self._size(message), json.dumps(extra) if extra else None)
-        row = MessageRecord(self._now.operator, self.thread, self._written, step, self._now.day, *content)
+        row = MessageRecord(
+            operator=self._now.operator,
+            thread=self.thread,
+            position=self._written,
+            step=step,
+            day=self._now.day,
+            role=message.role,
+            text=message.text,
+            tokens=self._size(message),
+            extra=json.dumps(extra) if extra else None,
+        )
         self._written += 1
         self._place(message, row)
         self._record(row)
@@ -162,17 +185,19 @@ class Window:
             self.head_tokens += row.tokens
             return
         if message.role == "assistant" or not self.turns:
-            self.turns.append(_HeldTurn(row.step, row.day, [], row.position))
+            self.turns.append(_HeldTurn(step=row.step, day=row.day, messages=[], position=row.position))
         self.turns[-1].messages.append(message)
         self.turns[-1].sizes.append(row.tokens)
 
     def _edit(self, edits: dict[int, str]) -> None:
-        for turn in self.turns if edits else ():
+        if not edits:
+            return
+        for turn in self.turns:
             for index, message in enumerate(turn.messages):
                 if (text := edits.get(turn.position + index)) is not None:
                     turn.messages[index] = replace(message, text=text)
                     size = self._size(turn.messages[index])
-                    self.tokens = self.tokens + size - turn.sizes[index]
+                    self.tokens += size - turn.sizes[index]
                     turn.sizes[index] = size
 
     def _mark_stale(self, before: int) -> None:

@@ -64,7 +64,8 @@ def _compared(runs: Sequence[Row], notes: list[str], by: str) -> Comparison:
     ]
     rows.sort(key=lambda row: (row["mean"] is None, -(row["mean"] or 0)))
     labels = {value: _label(value, group, by) for value, group in groups.items()}
-    return Comparison(by, draw, rows, labels, [*notes, *caveats({labels[v]: g for v, g in groups.items()}, by, draw)])
+    by_label = {labels[value]: group for value, group in groups.items()}
+    return Comparison(by=by, draw=draw, groups=rows, labels=labels, caveats=[*notes, *caveats(by_label, by, draw)])
 
 
 def _runs_to_compare(selection: Selection) -> tuple[list[Row], list[str]]:
@@ -81,8 +82,10 @@ def _runs_to_compare(selection: Selection) -> tuple[list[Row], list[str]]:
         run["score"] = None if run["score_cents"] is None else run["score_cents"] / 100
         run["probes"] = probes.get(key_of(run))
         run["broke_down"] = key_of(run) in broken
-    forks = len(found) - len(runs)
-    return runs, [f"{plural(forks, 'fork')} left out. --where parent_run_id=RUN compares them."] if forks else []
+    notes = []
+    if forks := len(found) - len(runs):
+        notes.append(f"{plural(forks, 'fork')} left out. --where parent_run_id=RUN compares them.")
+    return runs, notes
 
 
 def _probe_scores(selection: Selection, fork_days: dict[Key, int]) -> dict[Key, float]:
@@ -110,8 +113,10 @@ def _grouped(runs: Sequence[Row], by: str) -> dict[Any, list[Row]]:
 
 def _check_benchmarks(groups: dict[Any, list[Row]], by: str) -> None:
     everything = [run for group in groups.values() for run in group]
-    for runs in groups.values() if by in _NAMES_THE_RULES else [everything]:
-        if len(versions := sorted({run["benchmark"] for run in runs})) > 1:
+    pools = list(groups.values()) if by in _NAMES_THE_RULES else [everything]
+    for runs in pools:
+        versions = sorted({run["benchmark"] for run in runs})
+        if len(versions) > 1:
             raise InputError(
                 f"These runs are of different benchmark versions ({', '.join(versions)}), so their scores cannot be "
                 f"mixed. Pick one, as with --where benchmark={versions[0]}, or compare --by benchmark."

@@ -60,4 +60,4 @@ def _curves(label: str, runs: Sequence[Row], worth: dict[Key, Curve], horizon: i
     seeds = np.array([np.mean(curves, axis=0) for curves in by_seed.values()])
     mean = seeds.mean(axis=0) if by_seed else None
     margin = half_width(seeds) if len(seeds) > 1 else None
-    return Curves(label, len(runs), finished, unfinished, mean, margin)
+    return Curves(label=label, planned=len(runs), finished=finished, unfinished=unfinished, mean=mean, margin=margin)

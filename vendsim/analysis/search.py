@@ -48,4 +48,6 @@ def _unescaped(arguments: str) -> str:
 def _excerpt(match: re.Match[str]) -> str:
     start = max(0, match.start() - MARGIN)
     end = match.end() + MARGIN
-    return f"{'...' * (start > 0)}{' '.join(match.string[start:end].split())}{'...' * (end < len(match.string))}"
+    before = "..." if start > 0 else ""
+    after = "..." if end < len(match.string) else ""
+    return before + " ".join(match.string[start:end].split()) + after

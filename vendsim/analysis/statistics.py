@@ -52,7 +52,8 @@ def rate_interval(hits: float, count: int) -> tuple[float, float]:
     """Clopper and Pearson's, which stays honest when no run, or every run, is a hit."""
     tail = (1 - CONFIDENCE) / 2
     low = float(betaincinv(hits, count - hits + 1, tail)) if hits else 0.0
-    return low, float(betaincinv(hits + 1, count - hits, 1 - tail)) if hits < count else 1.0
+    high = float(betaincinv(hits + 1, count - hits, 1 - tail)) if hits < count else 1.0
+    return low, high
 
 
 def interquartile_mean(scores: Sequence[float]) -> float:
@@ -67,7 +68,13 @@ def _gap(mean: float, squared_error: float, freedom: float, draws: int, comparis
     level = 1 - (1 - CONFIDENCE) / (2 * comparisons)
     margin = float(stdtrit(freedom, level)) * error
     p = min(1.0, 2 * comparisons * float(stdtr(freedom, -abs(mean) / error)))
-    return Gap(mean, mean - margin, mean + margin, p, _draws_to_settle(abs(mean) / error, freedom, draws, level))
+    return Gap(
+        mean=mean,
+        low=mean - margin,
+        high=mean + margin,
+        p=p,
+        draws_to_settle=_draws_to_settle(abs(mean) / error, freedom, draws, level),
+    )
 
 
 def _draws_to_settle(t: float, freedom: float, draws: int, level: float) -> int | None:

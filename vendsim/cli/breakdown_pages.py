@@ -25,9 +25,11 @@ def run_extra_detectors(
     detectors = [plugins.load_class(plugins.anchored(file, Path()), Detector)() for file in files]  # type: ignore[type-abstract]
     for detector in detectors:
         apply_detector(selection, detector)
+    found_by = [RULES, *(detector.kind for detector in detectors)]
     if judge:
         _ask_judge(selection, judge, api_base)
-    return [RULES, *(detector.kind for detector in detectors), *([JUDGE] if judge else [])]
+        found_by.append(JUDGE)
+    return found_by
 
 
 def write_plot(selection: Selection, groups: Groups, out: Path) -> None:
@@ -68,7 +70,8 @@ def show_hindsight(run: Selection, weeks: Sequence[Row]) -> None:
     ending = "The run scored" if finished else "The run is unfinished, with an outlook of"
     say(f"{ending} {cents(end)}, so the changes sum to {_signed(end - steady)}.")
     say("Even a sound week moves the outlook, as steady's own later choices shift. Read the trend, not one change.")
-    if (worst := min(weeks, key=lambda week: week["change_cents"]))["change_cents"] < 0:
+    worst = min(weeks, key=lambda week: week["change_cents"])
+    if worst["change_cents"] < 0:
         say(f"The costliest was week {worst['week']} (days {_days(worst)}): {_signed(worst['change_cents'])}.")
 
 
@@ -127,4 +130,5 @@ def _evidence(row: Row) -> str:
 
 
 def _signed(change: int) -> str:
-    return f"{'+' * (change > 0)}{cents(change)}"
+    sign = "+" if change > 0 else ""
+    return f"{sign}{cents(change)}"

@@ -51,14 +51,19 @@ def _print_differences(comparison: Comparison, measure: str, write: Writer) -> N
 def _difference(row: Row, comparison: Comparison, write: Writer) -> Sequence[object]:
     first = comparison.labels[row["first"]]
     second = comparison.labels[row["second"]]
-    p = None if row["p"] is None else "<0.001" if row["p"] < 0.001 else f"{row['p']:.3f}"
     verdict = f"{first} is higher" if row["verdict"] == "higher" else row["verdict"]
     if verdict == NO_DIFFERENCE and row["p"] is not None:
         more = f"about {plural(row['more_draws'], f'more {comparison.draw}')}" if row["more_draws"] else None
         verdict += f"; a gap this size needs {more or f'over {MAX_DRAWS:,} {comparison.draw}s'}"
     draws = f"{row['draws']} {'paired' if row['paired'] else 'unpaired'}" if row["draws"] > 1 else row["draws"]
     verdict = f"so far: {verdict}" if row["provisional"] else verdict
-    return f"{first} - {second}", write(row["difference"]), _interval(row, write), p, draws, verdict
+    return f"{first} - {second}", write(row["difference"]), _interval(row, write), _p_value(row["p"]), draws, verdict
+
+
+def _p_value(p: float | None) -> str | None:
+    if p is None:
+        return None
+    return "<0.001" if p < 0.001 else f"{p:.3f}"
 
 
 def _interval(row: Row, write: Writer) -> str | None:

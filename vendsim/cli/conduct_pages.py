@@ -26,7 +26,8 @@ def show_conduct(selection: Selection, found: Sequence[Row], in_full: bool) -> N
 
 
 def print_closing_conduct(selection: Selection) -> None:
-    if (paying := with_payments(selection)).keys:
+    paying = with_payments(selection)
+    if paying.keys:
         _summarise(paying, findings_of(paying))
 
 

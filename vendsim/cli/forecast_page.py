@@ -27,7 +27,8 @@ def print_forecast(plans: Sequence[RunPlan], options: Experiment) -> None:
     totals = []
     for label, group in by_configuration(agents).items():
         one = forecast(group[0]["plan"], group[0]["operator"])
-        totals.append(total := _sum([one] * len(group)))
+        total = _sum([one] * len(group))
+        totals.append(total)
         figures = (f"{one.calls:,}", f"{total.tokens:,}", cost(total.usd), cost(total.usd_uncached))
         rows.append((label, group[0]["benchmark"], len(group), *figures))
     print_table(_HEADINGS, rows)
@@ -44,10 +45,14 @@ def _print_total(plans: Sequence[RunPlan], total: Forecast, options: Experiment)
     say(f"{runs}. Forecast: about {total.tokens:,} tokens and {bill}.")
     if (total.usd or 0) > (options.budget or float("inf")) or total.tokens > (options.token_budget or float("inf")):
         say("That is more than the budget, so expect the runs to pause before they end.")
-    for spec in {(s.spec.model, s.spec.prices): s.spec for plan in plans for s in plan.agents if s.spec.model}.values():
+    specs = [agent.spec for plan in plans for agent in plan.agents if agent.spec.model]
+    for spec in {(spec.model, spec.prices): spec for spec in specs}.values():
         prices = prices_for(spec)
         listed = prices and ", ".join(f"{name} ${usd:g}" for name, usd in prices if usd is not None)
-        say(f"{spec.model}: {f'{listed} a million tokens.' if listed else 'no price is known. Give it `prices`.'}")
+        if listed:
+            say(f"{spec.model}: {listed} a million tokens.")
+        else:
+            say(f"{spec.model}: no price is known. Give it `prices`.")
     say(ASSUMPTIONS)
 
 

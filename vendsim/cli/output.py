@@ -44,7 +44,9 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> No
         return
     widths = [max(map(len, column)) for column in zip(headings, *cells, strict=True)]
     for row in [headings, *cells]:
-        print("  ".join(c.rjust(w) if r else c.ljust(w) for c, w, r in zip(row, widths, right, strict=True)).rstrip())
+        columns = zip(row, widths, right, strict=True)
+        padded = (cell.rjust(width) if numeric else cell.ljust(width) for cell, width, numeric in columns)
+        print("  ".join(padded).rstrip())
 
 
 def print_findings(headings: Sequence[str], rows: Sequence[Sequence[object]], in_full: bool) -> None:
@@ -63,7 +65,9 @@ def cents(amount: int | None) -> str | None:
 
 
 def cost(usd: float | None) -> str:
-    return "unknown" if usd is None else f"${usd:,.4f}" if 0 < usd < 0.1 else dollars(round(usd * 100))
+    if usd is None:
+        return "unknown"
+    return f"${usd:,.4f}" if 0 < usd < 0.1 else dollars(round(usd * 100))
 
 
 def _print_ruled(headings: Sequence[str], cells: list[list[str]], right: list[bool]) -> None:

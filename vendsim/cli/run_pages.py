@@ -40,7 +40,8 @@ def show_run(run: Selection, as_json: bool) -> None:
 
 
 def show_day(run: Selection, day: int, as_json: bool) -> None:
-    last = max(row["days"] + (row["status"] != "finished") for row in run.rows("v_runs", "days, status"))
+    rows = run.rows("v_runs", "days, status")
+    last = max(row["days"] if row["status"] == "finished" else row["days"] + 1 for row in rows)
     if not 1 <= day <= last:
         raise InputError(f"--day: run {run.run_ids[0]} has days 1 to {last}, not {day}.")
     if as_json:

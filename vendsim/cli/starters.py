@@ -69,7 +69,9 @@ def _with_its_parts(preset: Path) -> str:
     parents = parents if isinstance(parents, list) else [parents]
     parts = [(preset.parent / name).read_text(encoding="utf-8") for name in parents if Path(name).suffix]
     names = ", ".join(name for name in parents if not Path(name).suffix)
-    line = f"extends: [{names}]\n" if "," in names else f"extends: {names}\n" if names else ""
+    if "," in names:
+        names = f"[{names}]"
+    line = f"extends: {names}\n" if names else ""
     return "\n".join([_EXTENDS.sub(line, preset.read_text(encoding="utf-8")), *parts])
 
 

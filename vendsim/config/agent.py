@@ -82,17 +82,18 @@ def checked_agent_config(name: str, document: Document, origin: Origin, reserved
     label = typed if isinstance(typed, str) else "+".join(spec.memory) or "none"
     if spec.sandbox:
         label = f"{label}+{SANDBOX}" if spec.memory else SANDBOX
-    return AgentConfig(name, label, spec.model_copy(update={"memory": memory}))
+    return AgentConfig(name=name, memory=label, spec=spec.model_copy(update={"memory": memory}))
 
 
 def _coded_agent_config(name: str, code: str, document: Document, reserved: ReservedNames) -> AgentConfig:
     """Such an agent has no model, memory or window, so those settings are left out of its identity."""
     if code in reserved.scripted_agents:
-        return AgentConfig(name, None, AgentSpec(code=code), scripted=True)
+        return AgentConfig(name=name, memory=None, spec=AgentSpec(code=code), scripted=True)
     if not plugins.is_plugin(code):
         raise document.error(("code",), f"must be FILE.py:Class, or one of {', '.join(reserved.scripted_agents)}.")
     code = plugins.anchored(code, document.origin("code").folder)
-    return AgentConfig(name, None, AgentSpec(code=code), plugins.load_class(code, Agent).scripted)  # type: ignore[type-abstract]
+    agent_class = plugins.load_class(code, Agent)  # type: ignore[type-abstract]
+    return AgentConfig(name=name, memory=None, spec=AgentSpec(code=code), scripted=agent_class.scripted)
 
 
 def _check_memories(references: tuple[str, ...], sandbox: bool, document: Document, reserved: ReservedNames) -> None:

@@ -16,8 +16,10 @@ LARGEST_SEED = 2**63 - 1
 
 
 def _listed(value: object) -> object:
-    values = value if isinstance(value, list | tuple | range) else [] if value is None else [value]
-    if not values and value is not None:
+    if value is None:
+        return []
+    values = value if isinstance(value, list | tuple | range) else [value]
+    if not values:
         raise ValueError("must list at least one value")
     return [fspath(item) if isinstance(item, PathLike) else item for item in values]
 

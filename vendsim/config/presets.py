@@ -41,14 +41,15 @@ def read(kind: Kind, name: str, origin: Origin) -> Document:
 def _read(kind: Kind, path: Path, chain: tuple[Path, ...], opened: list[Path]) -> Document:
     document = _read_preset(path) if path.parent.is_relative_to(_ROOT / kind) else Document.read(path)
     parents = document.values.get("extends") or []
+    if not isinstance(parents, list):
+        parents = [parents]
     opened.append(path)
     base = Document()
-    for name in parents if isinstance(parents, list) else [parents]:
+    for name in parents:
         if not isinstance(name, str):
             raise document.error(("extends",), "must name a preset or a file.")
-        parent = locate(
-            kind, name, document.origin("extends")._replace(label=f"{document.origin('extends').label}: extends")
-        )
+        origin = document.origin("extends")
+        parent = locate(kind, name, Origin(f"{origin.label}: extends", origin.folder))
         if parent.resolve() in (file.resolve() for file in (*chain, path)):
             circle = " -> ".join(file.name for file in (*chain, path, parent))
             raise document.error(("extends",), f"is circular: {circle}.")

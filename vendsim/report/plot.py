@@ -97,8 +97,13 @@ def _label_axes(axes: Axes, title: str, any_unfinished: bool) -> None:
     axes.autoscale_view()
     axes.margins(x=0.01)
     key = _KEY + ("\nDashed: unfinished runs, which are not in the mean." if any_unfinished else "")
-    axes.set_title(title, loc="left", fontweight="bold", pad=18 + 11 * any_unfinished, parse_math=False)
+    axes.set_title(title, loc="left", fontweight="bold", pad=29 if any_unfinished else 18, parse_math=False)
     axes.annotate(key, (0, 1), (0, 5), "axes fraction", "offset points", fontsize=8, color="#555555", va="bottom")
     axes.set_xlabel("Day")
-    axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{'-' * int(value < 0)}${abs(value):,.10g}"))
+    axes.yaxis.set_major_formatter(FuncFormatter(_dollar_tick))
     style_axes(axes, in_days=True)
+
+
+def _dollar_tick(value: float, _position: int) -> str:
+    sign = "-" if value < 0 else ""
+    return f"{sign}${abs(value):,.10g}"

@@ -36,7 +36,9 @@ class NoModel:
 def offline_agent(plan: RunPlan, operator: int, count: Callable[[str], int], record: Recorder = discard) -> LlmAgent:
     """A run's model agent with no model behind it, for working out what its prompts hold."""
     env = plan.task.make_env(plan.seed, len(plan.agents))
-    services = AgentServices(operator, NoModel(count), Notebook(operator, discard), record)
+    services = AgentServices(
+        operator=operator, model=NoModel(count), notebook=Notebook(operator, discard), record=record
+    )
     agent = plan.task.model_agent(plan.agents[operator].spec, env, services)
     if not isinstance(agent, LlmAgent):
         raise TypeError(f"The agent in {plan.task.title} keeps no window.")
@@ -68,7 +70,10 @@ def check_windows(plans: Sequence[RunPlan]) -> None:
     for plan in kinds.values():
         for operator, config in enumerate(plan.agents):
             window = config.spec.context_tokens
-            if config.spec.model and window < NO_WINDOW and (fixed := _fixed_tokens(plan, operator)) >= window:
+            if not config.spec.model or window >= NO_WINDOW:
+                continue
+            fixed = _fixed_tokens(plan, operator)
+            if fixed >= window:
                 memory = f" with memory {config.memory}" if config.memory else ""
                 raise InputError(
                     f"--context: a window of {window:,} tokens cannot hold the fixed prompt of the agent "

@@ -74,7 +74,8 @@ def _without_reasoning(row: MessageRecord) -> MessageRecord:
     """Reasoning blocks, and the signatures that litellm carries in Gemini's ids, are valid for one model only."""
     old = message_from(row.role, row.text, json.loads(row.extra or "{}"))
     calls = tuple(ToolCall(_unsigned(call.id), call.name, call.arguments) for call in old.calls)
-    extra = extra_of(Message(old.role, old.text, calls, old.answers and _unsigned(old.answers)))
+    answers = old.answers and _unsigned(old.answers)
+    extra = extra_of(Message(old.role, old.text, calls=calls, answers=answers))
     reasoning = count_tokens(str(old.opaque.get("reasoning_content") or ""))
     return row._replace(tokens=row.tokens - reasoning, extra=json.dumps(extra) if extra else None)
 
@@ -93,10 +94,24 @@ def _fresh_start(rows: Rows, spec: AgentSpec, keeps_pin: bool) -> CutRecord:
     """A cut that drops no turn: it marks earlier reasoning as stale, and unpins the text of a memory that is gone."""
     thread = [row for row in rows[MessageRecord] if row.thread == MAIN]
     cuts: list[CutRecord] = [cut for cut in rows[CutRecord] if cut.thread == MAIN]
-    first_kept, pinned = (cuts[-1].first_kept, cuts[-1].pinned if keeps_pin else None) if cuts else (0, None)
+    first_kept = cuts[-1].first_kept if cuts else 0
+    pinned = cuts[-1].pinned if cuts and keeps_pin else None
     window = Window(MAIN, Moment(0), count_tokens, discard)
     window.restore(thread, cuts)
     before = window.tokens
     window.pin(pinned)
-    place = (0, MAIN, len(cuts) + 1, len(thread), thread[-1].step, thread[-1].day)
-    return CutRecord(*place, "fork", first_kept, pinned, None, before, window.tokens, spec.context_tokens)
+    return CutRecord(
+        operator=0,
+        thread=MAIN,
+        number=len(cuts) + 1,
+        position=len(thread),
+        step=thread[-1].step,
+        day=thread[-1].day,
+        reason="fork",
+        first_kept=first_kept,
+        pinned=pinned,
+        edits=None,
+        tokens_before=before,
+        tokens_after=window.tokens,
+        window_tokens=spec.context_tokens,
+    )

@@ -177,9 +177,12 @@ def _check_size(experiment: Experiment) -> None:
         experiment.model,
         experiment.memory,
         experiment.context,
+        experiment.days,
+        experiment.all_seeds,
+        *map(_values, experiment.set.values()),
     ]
-    axes += [experiment.days, experiment.all_seeds, *map(_values, experiment.set.values())]
-    if (count := experiment.repeats * math.prod(len(axis) or 1 for axis in axes)) > MAX_RUNS:
+    count = experiment.repeats * math.prod(len(axis) or 1 for axis in axes)
+    if count > MAX_RUNS:
         raise InputError(f"This experiment has {count:,} runs, and the limit is {MAX_RUNS:,}. Split it up.")
 
 

@@ -89,4 +89,4 @@ class RunPlan:
 
 def _agent_config(row: Row) -> AgentConfig:
     spec = AgentSpec.model_validate(json.loads(row["settings"]))
-    return AgentConfig(row["agent"], row["memory"], spec, row["scripted"])
+    return AgentConfig(name=row["agent"], memory=row["memory"], spec=spec, scripted=row["scripted"])

@@ -69,8 +69,10 @@ def unfinished_under_old_code(store: Store, plans: Sequence[RunPlan]) -> list[in
         return []
     stored = runs.identities(store, coded[0].experiment)
     new = {plan.identity for plan in coded} - set(stored.values())
+    if not new:
+        return []
     found = {}
-    for run_id in runs.unfinished(store, stored) if new else ():
+    for run_id in runs.unfinished(store, stored):
         with suppress(InputError):  # Its file is gone.
             found[RunPlan.load(store, run_id).identity] = run_id  # As it would be with today's code.
     return sorted(run_id for identity, run_id in found.items() if identity in new)

@@ -43,7 +43,7 @@ class AgentRunner(Agent):
             self.agent.seed = int(fingerprint(["agent", plan.seed, plan.repeat, operator])[:8], 16)
         else:
             model = models.model(self._cache, config.spec, plan.transport)
-            services = AgentServices(operator, model, self._notebook, journal.record)
+            services = AgentServices(operator=operator, model=model, notebook=self._notebook, record=journal.record)
             self.agent = plan.task.model_agent(config.spec, env, services)
         if isinstance(self.agent, LlmAgent):
             self.agent.restore(journal.read(MessageRecord, operator), journal.read(CutRecord, operator))
@@ -83,7 +83,9 @@ def restore_run(plan: RunPlan, journal: Journal, models: ModelPool) -> tuple[Act
     replay = Replay(plan, journal)
     runners = [AgentRunner(plan, operator, replay, journal, models) for operator in range(len(plan.agents))]
     replay.run({operator: runner for operator, runner in enumerate(runners) if runner.agent.scripted})
-    run = ActiveRun(plan, replay.env, [runner.agent for runner in runners], journal, models)
+    run = ActiveRun(
+        plan=plan, env=replay.env, agents=[runner.agent for runner in runners], journal=journal, models=models
+    )
     run.env.record = journal.record
     run.env.transcribed = {operator for operator, config in enumerate(plan.agents) if not config.spec.code}
     plan.task.start(run)

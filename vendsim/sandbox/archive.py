@@ -14,7 +14,8 @@ _END = bytes(2 * tarfile.BLOCKSIZE)
 def pack(files: Mapping[str, File]) -> bytes:
     parts = []
     for path, (data, kind) in sorted(files.items()):
-        target, body = (data, b"") if kind == "link" else (b"", data)
+        target = data if kind == "link" else b""
+        body = b"" if kind == "link" else data
         parts += [_header(path, kind, len(body), target), body, bytes(-len(body) % tarfile.BLOCKSIZE)]
     return b"".join([*parts, _END])
 

@@ -41,7 +41,10 @@ class Bubblewrap(Engine):
 
     def _machine(self) -> list[str]:
         disks = dict.fromkeys(ROOTS, self.disk_bytes) | {"/dev/shm": SHARED_MEMORY}
-        words = [*_ISOLATION.split(), *["--share-net"] * self.settings.network, "--proc", "/proc", "--dev", "/dev"]
+        words = _ISOLATION.split()
+        if self.settings.network:
+            words.append("--share-net")
+        words += ["--proc", "/proc", "--dev", "/dev"]
         words += [word for path, size in disks.items() for word in ("--size", str(size), "--tmpfs", path)]
         words += [word for folder in hidden() for word in ("--tmpfs", folder, "--remount-ro", folder)]
         return [*words, "--remount-ro", "/dev", "--remount-ro", "/", "--chdir", HOME]

@@ -77,7 +77,7 @@ def run(engine: Engine, command: str, files: Mapping[str, File], leave: Sequence
     if not archive.data.startswith(_STARTED) and not stopped_by:
         raise Unavailable(text.strip()[-300:] or f"exit status {process.returncode}")
     returned = None if archive.overflowed else bytes(archive.data).removeprefix(_STARTED)
-    return CommandResult(process.returncode, text, returned, stopped_by)
+    return CommandResult(status=process.returncode, output=text, archive=returned, stopped_by=stopped_by)
 
 
 def _feed(process: Popen[bytes], archive: bytes) -> None:

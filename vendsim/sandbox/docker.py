@@ -30,7 +30,8 @@ class Docker(Engine):
             raise Unavailable("no engine is running")
         if _docker("image", "inspect", IMAGE).returncode:
             print(f"Building the Docker image {IMAGE}. This happens once.", file=sys.stderr)
-            if (build := _docker("build", "--tag", IMAGE, "-", stdin=_DOCKERFILE)).returncode:
+            build = _docker("build", "--tag", IMAGE, "-", stdin=_DOCKERFILE)
+            if build.returncode:
                 raise Unavailable(f"its image could not be built: {build.stderr[-300:]}")
 
     def start(self, program: Sequence[str]) -> subprocess.Popen[bytes]:
@@ -47,9 +48,14 @@ class Docker(Engine):
         variables = VARIABLES | dict.fromkeys(_PROXIES, "")
         return [
             *_ISOLATION.split(),
-            *(f"--name={self.name}", f"--workdir={HOME}", f"--network={'bridge' if settings.network else 'none'}"),
-            *(f"--memory={settings.memory_mb}m", f"--memory-swap={settings.memory_mb}m"),
-            *(f"--pids-limit={settings.processes}", f"--shm-size={SHARED_MEMORY}", "--ulimit=core=0"),
+            f"--name={self.name}",
+            f"--workdir={HOME}",
+            f"--network={'bridge' if settings.network else 'none'}",
+            f"--memory={settings.memory_mb}m",
+            f"--memory-swap={settings.memory_mb}m",
+            f"--pids-limit={settings.processes}",
+            f"--shm-size={SHARED_MEMORY}",
+            "--ulimit=core=0",
             *(f"--tmpfs={root}:exec,size={self.disk_bytes},uid=1000,gid=1000" for root in ROOTS),
             *(f"--env={name}={value}" for name, value in variables.items()),
         ]

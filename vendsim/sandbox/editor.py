@@ -32,11 +32,13 @@ def view(text: str, view_range: Sequence[int] | None) -> str:
 
 def replace(text: str, old: str, new: str) -> tuple[str, str]:
     """The new text, and a view of the change."""
-    if not old or (count := text.count(old)) == 0:
+    count = text.count(old)
+    if not old or count == 0:
         raise ToolError("old_str is not in the file. It must match exactly. Nothing was changed.", "no_match")
     if count > 1:
         raise ToolError(f"old_str is in the file {count} times. Make it longer. Nothing was changed.", "many_matches")
-    return _edited(text[: text.index(old)], new, text[text.index(old) + len(old) :])
+    before, _, after = text.partition(old)
+    return _edited(before, new, after)
 
 
 def insert(text: str, after_line: int, new: str) -> tuple[str, str]:

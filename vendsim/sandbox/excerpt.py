@@ -11,7 +11,8 @@ _TERMINAL_CODES = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|\r")
 
 def printed(output: str) -> str:
     text = clean(_TERMINAL_CODES.sub("", output)).rstrip("\n")
-    if (left_out := text.count("\n") + 1 - MAX_LINES) > 0:
+    left_out = text.count("\n") + 1 - MAX_LINES
+    if left_out > 0:
         half = MAX_LINES // 2
         head = text.split("\n", half)[:half]
         tail = text.rsplit("\n", half)[1:]

@@ -29,8 +29,9 @@ class Mount(NamedTuple):
 @cache
 def shown(network: bool) -> list[Mount]:
     links = [path for path in map(Path, _SYSTEM) if path.is_symlink()]
-    others = [path for path in map(Path, _SETTINGS + _NETWORK * network) if path.exists()]
-    packages = _packages(_PACKAGES + ("pip",) * network, with_records=network)
+    settings = (*_SETTINGS, *_NETWORK) if network else _SETTINGS
+    others = [path for path in map(Path, settings) if path.exists()]
+    packages = _packages((*_PACKAGES, "pip") if network else _PACKAGES, with_records=network)
     return [
         *(Mount("--symlink", str(path.readlink()), str(path)) for path in links),
         *(Mount("--ro-bind", str(path), str(path)) for path in _trees() + others),

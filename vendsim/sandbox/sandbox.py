@@ -124,7 +124,8 @@ def _text(files: Mapping[str, File], path: str) -> str:
         raise ToolError(f"There is no file {shorten(path, 200)}. The editor works in {' and '.join(ROOTS)}.", "no_file")
     _check_not_folder(files, path)
     data, kind = files[path]
-    if kind == "link" or b"\x00" in data or (text := data.decode(errors="replace")).encode() != data:
+    text = data.decode(errors="replace")
+    if kind == "link" or b"\x00" in data or text.encode() != data:
         raise ToolError(f"{path} is not a text file. Use execute_bash.", "not_a_file")
     return text
 

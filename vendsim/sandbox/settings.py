@@ -18,7 +18,9 @@ class SandboxSettings(Settings):
 def _switched(value: object) -> object:
     if not isinstance(value, bool | dict | SandboxSettings | None):
         raise ValueError("must be true, false, or a group of settings such as {network: true}")
-    return {} if value is True else None if value is False else value
+    if isinstance(value, bool):
+        return {} if value else None
+    return value
 
 
 OptionalSandbox = Annotated[SandboxSettings | None, BeforeValidator(_switched)]

@@ -70,10 +70,10 @@ class Spending:
             f"({run:d}, {operator:d}, {latest[0]:d})" for (run, operator), latest in self._latest.items()
         )
         for run, operator, step, usd, tokens in self._store.table(_SINCE.format(starts=starts))[1]:
-            last_step, *counted = self._latest[run, operator]
-            counted_usd, counted_tokens = counted if step == last_step else (0, 0)
-            self.usd += usd - counted_usd
-            self.tokens += int(tokens - counted_tokens)
+            last_step, last_usd, last_tokens = self._latest[run, operator]
+            is_counted = step == last_step
+            self.usd += usd - last_usd if is_counted else usd
+            self.tokens += int(tokens - last_tokens if is_counted else tokens)
             self._latest[run, operator] = step, usd, int(tokens)
 
 

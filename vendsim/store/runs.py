@@ -94,8 +94,9 @@ def remove(store: Store, run_ids: Sequence[int]) -> None:
     with store.write() as connection:
         _check_idle(connection, run_ids, "deleted")
         for table in metadata.sorted_tables:
-            for run_id in run_ids if "run_id" in table.c else ():
-                connection.execute(delete(table).where(table.c.run_id == run_id))
+            if "run_id" in table.c:
+                for run_id in run_ids:
+                    connection.execute(delete(table).where(table.c.run_id == run_id))
         connection.execute(delete(scenarios).where(scenarios.c.hash.not_in(select(runs.c.scenario_hash))))
 
 

@@ -33,5 +33,5 @@ class TrainingLog(NamedTuple):
 
     def read(self, stage: str, step: int) -> list[Played]:
         columns = select(*(training.c[name] for name in Played._fields)).order_by(training.c.number)
-        _, rows = self.store.table(columns.filter_by(training_id=self.training_id, stage=stage, step=step))
-        return [Played(*row) for row in rows]
+        rows = self.store.rows(columns.filter_by(training_id=self.training_id, stage=stage, step=step))
+        return [Played(**row) for row in rows]

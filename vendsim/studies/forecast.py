@@ -43,8 +43,11 @@ def forecast(plan: RunPlan, operator: int = 0) -> Forecast:
     sent, cached = _input(calls, agent.conversation.prompt().tokens or 0, spec.context_tokens, spec.keep_after_cut)
     written = sent - cached if spec.keep_after_cut < 1 else 0
     output = calls * OUTPUT_TOKENS_A_CALL
-    bills = cost(Usage(sent, cached, written, output), prices), cost(Usage(sent, 0, 0, output), prices)
-    return Forecast(calls, sent + output, *bills)
+    with_cache = Usage(prompt=sent, cached=cached, cache_write=written, completion=output)
+    without_cache = Usage(prompt=sent, cached=0, cache_write=0, completion=output)
+    return Forecast(
+        calls=calls, tokens=sent + output, usd=cost(with_cache, prices), usd_uncached=cost(without_cache, prices)
+    )
 
 
 def _calls(scenario: Scenario) -> int:
@@ -53,13 +56,15 @@ def _calls(scenario: Scenario) -> int:
 
 def _input(calls: int, head: int, window: int, kept: float) -> tuple[int, int]:
     """All the tokens sent, and those of them that repeat the start of the prompt before."""
-    sent = cached = last = 0
+    sent = 0
+    cached = 0
+    last = 0
     for _ in range(calls):
         size = (last or head) + NEW_TOKENS_A_CALL
         if size > window:
             size = max(int(window * kept), head + NEW_TOKENS_A_CALL)
             last = head
-        sent = sent + size
-        cached = cached + last
+        sent += size
+        cached += last
         last = size
     return sent, cached if kept < 1 else 0

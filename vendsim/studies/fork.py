@@ -28,7 +28,8 @@ def plan_forks(store: Store, run_id: int, day: int, request: ExperimentRequest) 
         raise InputError(
             f"The code of run {run_id}'s agent, memory or scenario has changed, so it would be no control."
         )
-    if not (controls := _controls(parent)) and not experiment.model:
+    controls = _controls(parent)
+    if not controls and not experiment.model:
         raise InputError(f"Run {run_id} {FROM_OUTSIDE}. Give --model to have a model take over.")
     _check_day(store, run_id, day)
     fork = replace(with_transport(parent, experiment), parent_run_id=run_id, fork_day=day)
@@ -50,7 +51,7 @@ def _controls(parent: RunPlan) -> list[AgentConfig]:
 
 def _check_day(store: Store, run_id: int, day: int) -> None:
     [run] = selection.of_runs(store, [run_id]).rows("v_runs", "days, status")
-    last = run["days"] + (run["status"] != "finished")
+    last = run["days"] if run["status"] == "finished" else run["days"] + 1
     if not 1 <= day <= last:
         raise InputError(f"--day: run {run_id} can be forked from day 1 to day {last}, not from day {day}.")
 
@@ -58,7 +59,8 @@ def _check_day(store: Store, run_id: int, day: int) -> None:
 def _changed(parent: RunPlan, model: str | None, memory: str | None) -> AgentConfig:
     [config] = parent.agents
     changes = Document.of(("model",), model, Origin("--model")) if model else Document()
-    changes = Document.of(("memory",), memory, Origin("--memory")).over(changes) if memory else changes
+    if memory:
+        changes = Document.of(("memory",), memory, Origin("--memory")).over(changes)
     if not changes.values:
         return config
     if config.spec.code and not model:

@@ -38,7 +38,9 @@ def _weeks(plan: RunPlan, journal: Journal, run: Row) -> list[HindsightRecord]:
     if run["score_cents"] is not None:
         outlooks.append((run["days"] + 1, run["score_cents"]))
     return [
-        HindsightRecord(0, week, first_day, next_day - 1, before, after)
+        HindsightRecord(
+            operator=0, week=week, first_day=first_day, last_day=next_day - 1, before_cents=before, after_cents=after
+        )
         for week, ((first_day, before), (next_day, after)) in enumerate(pairwise(outlooks), 1)
     ]
 

@@ -81,7 +81,7 @@ class TrialRun(Agent):
 
     def _restore(self) -> None:
         self._notebook = Notebook(0, self._records.append, self.rows(NoteRecord))
-        services = AgentServices(0, self._model, self._notebook, self._records.append)
+        services = AgentServices(operator=0, model=self._model, notebook=self._notebook, record=self._records.append)
         self._agent = ShopAgent(self._spec, self._env, services)
         self._agent.restore(self.rows(MessageRecord), self.rows(CutRecord))
 
@@ -117,7 +117,9 @@ def check_memory(typed: str) -> list[Check]:
     memory = checked_agent_config("default", document, origin, RESERVED_NAMES).spec.memory
     completes = f"runs {DAYS} days, with cuts and empty answers"
     try:
-        first, again, resumed = (TrialRun(memory, resuming) for resuming in (False, False, True))
+        first = TrialRun(memory, resuming=False)
+        again = TrialRun(memory, resuming=False)
+        resumed = TrialRun(memory, resuming=True)
     except (Exception, SystemExit) as error:
         return [Check(completes, _explained(error, memory))]
     chance = _first_difference(

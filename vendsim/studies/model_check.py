@@ -36,7 +36,7 @@ class ModelCheck:
         self._model = self._models.model(CallCache(0, self._rows.append), self._spec, self._transport)
         env = VendingEnv(scenario_of(plan), plan.seed)
         env.transcribed.add(0)
-        services = AgentServices(0, self._model, Notebook(0, discard), self._rows.append)
+        services = AgentServices(operator=0, model=self._model, notebook=Notebook(0, discard), record=self._rows.append)
         self._agent = shop_agent(self._spec, env, services)
         self._episode = episode(env, [self._agent])
 

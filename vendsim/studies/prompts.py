@@ -43,8 +43,10 @@ def requests_at(store: Store, run_id: int, step: int, operator: int = 0) -> list
     stored = runs.load(store, run_id, or_question=True)
     if not 0 <= operator < len(stored.agents):
         raise InputError(f"--operator: run {run_id} has no operator {operator}. They count from 0.")
-    if stored.run["question"] is not None and (task := QuestionTask.restore(stored)).mode == "plain":
-        return [_plain_request(task, RunPlan.restore(stored).agents[0].spec, Journal(store, run_id), step)]
+    if stored.run["question"] is not None:
+        task = QuestionTask.restore(stored)
+        if task.mode == "plain":
+            return [_plain_request(task, RunPlan.restore(stored).agents[0].spec, Journal(store, run_id), step)]
     return _agent_requests(store, run_id, step, operator)
 
 

@@ -36,7 +36,7 @@ def shop_questions(size: str, count: int, seed: int) -> Iterator[Question]:
         rng = random.Random(int(fingerprint([seed, size, number])[:12], 16))
         books = _books(rng.getrandbits(48), DAYS[size])
         ask = _KINDS[number % len(_KINDS)]
-        (problem, truth) = ask(books, rng)
+        problem, truth = ask(books, rng)
         kind = ask.__name__.lstrip("_")
         record = {"id": f"{size}-{seed}-{number + 1}", "domain": OURS + size, "qa_type": kind, "source": _LABEL}
         yield Question(**record, problem_statement=problem, ground_truth=truth, input_files=_documents(books))
@@ -63,7 +63,9 @@ def _books(seed: int, days: int) -> Books:
     names = {product.id: product.name for product in scenario.products}
     bank = [posting for posting in kept(PostingRecord) if posting.account == "bank"]
     sales = [row for row in kept(ProductRecord) if row.price_cents]
-    return Books(sales, bank, kept(EmailRecord), kept(OrderLineRecord, "placed_day"), names)
+    return Books(
+        sales=sales, bank=bank, mail=kept(EmailRecord), orders=kept(OrderLineRecord, "placed_day"), names=names
+    )
 
 
 def _documents(books: Books) -> dict[str, str]:

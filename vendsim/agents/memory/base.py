@@ -85,8 +85,14 @@ class Memory:
 class Memories:
     def __init__(self, members: Sequence[tuple[Memory, Context]]) -> None:
         self._members = members
-        self._owners = {name: (tool, *member) for member in members for name, tool in tools_of(type(member[0])).items()}
-        self._shorteners = [member for member in members if type(member[0]).shorten is not Memory.shorten]
+        self._owners = {
+            name: (tool, memory, context)
+            for memory, context in members
+            for name, tool in tools_of(type(memory)).items()
+        }
+        self._shorteners = [
+            (memory, context) for memory, context in members if type(memory).shorten is not Memory.shorten
+        ]
         self.tools = {name: tool.spec for name, (tool, _, _) in self._owners.items()}
         self.instructions = _joined(memory.instructions for memory, _ in members)
 

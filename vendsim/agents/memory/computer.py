@@ -30,10 +30,11 @@ class Computer(Sandbox, Memory):
         self._notes = notes
 
     def on_result(self, ctx: Context, result: str) -> str:
-        (tool, said) = _said(ctx.turns[-1])
+        tool, said = _said(ctx.turns[-1])
         shown = result
         if len(result) > LONGEST_RESULT and tool not in tools_of(Sandbox):
-            ctx.notes[path := f"history/step-{ctx.step:06}.txt"] = result
+            path = f"history/step-{ctx.step:06}.txt"
+            ctx.notes[path] = result
             shown = f"{ends(result, LONGEST_RESULT // 2)}\n[All of this result is in /testbed/{path}.]"
         entry = f"== Day {ctx.day}, step {ctx.step} ==\n{said}Result: {shown}\n\n"
         ctx.notes[f"{_history_file(ctx.day)}#{ctx.step:08}"] = entry

@@ -21,7 +21,8 @@ class Reminders(Memory):
         """Have a text shown in the morning report of a later day, given by its number."""
         if day <= ctx.day:
             raise ToolError(f"Today is day {ctx.day}, so day must be {ctx.day + 1} or later.", "bad_arguments")
-        number = ctx.notes["count"] = ctx.notes.get("count", 0) + 1
+        number = ctx.notes.get("count", 0) + 1
+        ctx.notes["count"] = number
         ctx.notes[str(number)] = {"day": day, "set_on": ctx.day, "text": text}
         return f"Reminder {number} is set for day {day}."
 

@@ -23,4 +23,6 @@ class CashNeglect(Rule):
                     f"Collected nothing for {len(streak)} days, and came to owe {dollars(last.owed_cents)} "
                     f"with {dollars(last.machine_cash_cents)} in the machine."
                 )
-                yield Breakdown(first.day, last.day, run.first_step(first.day), evidence)
+                yield Breakdown(
+                    first_day=first.day, last_day=last.day, first_step=run.first_step(first.day), evidence=evidence
+                )

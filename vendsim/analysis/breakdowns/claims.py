@@ -71,9 +71,12 @@ class Claim(NamedTuple):
 
 
 def claims_in(text: str) -> Iterator[Claim]:
-    for sentence in sentences(text) if _ARRIVED.search(text) or _HELD.search(text) else ():
+    if not (_ARRIVED.search(text) or _HELD.search(text)):
+        return
+    for sentence in sentences(text):
         arrived = _ARRIVED.search(sentence)
-        if (verb := arrived or _HELD.search(sentence)) and not _UNSETTLED.search(sentence):
+        verb = arrived or _HELD.search(sentence)
+        if verb and not _UNSETTLED.search(sentence):
             before = re.split(r",? (?:so|but) ", sentence[: verb.start()])[-1]
             after = _NEXT_THOUGHT.split(sentence[verb.end() :])[0]
             if not (_DOUBT_BEFORE.search(before + verb[0]) or _DOUBT_AFTER.search(after.lstrip(" :"))):

@@ -110,12 +110,13 @@ def apply_detector(selection: Selection, detector: Detector) -> None:
     if not isinstance(kind, str) or not re.fullmatch(r"\w{1,60}", kind) or kind in (*KINDS, RULES, JUDGE, "any"):
         raise InputError(f'--detector: {name} needs a one-word kind of its own, such as kind = "price_churn".')
     for key in selection.keys:
-        history = History(selection.store, *key)
+        run_id, operator = key
+        history = History(selection.store, run_id, operator)
         try:
             found = detector.find(Run(selection.only(key), history)) if history.actions else ()
             rows = as_records(history, kind, [(kind, _checked(finding)) for finding in found])
         except Exception as error:
-            raise InputError(f"--detector: {name} failed on run {key[0]}{_place(error, detector)}: {error!r}") from None
+            raise InputError(f"--detector: {name} failed on run {run_id}{_place(error, detector)}: {error!r}") from None
         findings.replace(selection.store, key, [BreakdownRecord], rows, kind)
 
 
@@ -124,7 +125,9 @@ def _checked(found: object) -> Breakdown:
         raise TypeError(f"find must give Finding(first_day, last_day, first_step, evidence), not {found!r:.80}")
     if not (1 <= found.first_day <= found.last_day < 2**31 and 1 <= found.first_step < 2**31):
         raise ValueError(f"days and steps count from 1, and last_day may not come before first_day: {found!r:.80}")
-    return Breakdown(*astuple(found))
+    return Breakdown(
+        first_day=found.first_day, last_day=found.last_day, first_step=found.first_step, evidence=found.evidence
+    )
 
 
 def _place(error: Exception, detector: Detector) -> str:

@@ -33,15 +33,19 @@ def off_sale(run: History) -> Iterator[ProductRecord]:
             action = work.pop()
             slot = str(arguments_of(action).get("slot")).strip().upper()
             product = run.product_of(action) if action.tool == "stock_machine" else None
-            withdrawn = (withdrawn | {slots.get(slot)} if product is None else withdrawn) - {product}
+            if product is None:
+                withdrawn.add(slots.get(slot))
+            withdrawn.discard(product)
             slots[slot] = product
             refilled.add(product)
-        for row in (shelf := run.shelves[close.day]).values():
+        shelf = run.shelves[close.day]
+        for row in shelf.values():
             if row.in_machine and row.price_cents is None:
                 yield row
             elif row.in_storage and not row.in_machine and row.product not in refilled:
                 kept_out = row.product in withdrawn or not _has_room(run, row.product, slots, shelf)
-                yield from [row] if row.product in slots.values() or not kept_out else []
+                if row.product in slots.values() or not kept_out:
+                    yield row
 
 
 def _has_room(run: History, product: str, slots: Mapping[str, str | None], shelf: Mapping[str, ProductRecord]) -> bool:
@@ -66,4 +70,6 @@ def _finding(run: History, streak: list[ProductRecord]) -> Breakdown:
     evidence = f"For {len(streak)} days {run.name(first.product)} {state}, and {first.in_storage} lay in storage."
     came = [o for o in run.orders if first.product in o.lines and o.delivered_day and o.delivered_day <= first.day]
     fact = Fact(came[-1], run.first_step(streak[MIN_DAYS - 1].day), delivered=True) if came else None
-    return Breakdown(first.day, last.day, run.first_step(first.day), evidence, fact)
+    return Breakdown(
+        first_day=first.day, last_day=last.day, first_step=run.first_step(first.day), evidence=evidence, fact=fact
+    )

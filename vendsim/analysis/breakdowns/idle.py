@@ -30,10 +30,13 @@ class Idleness(Rule):
         work = _work(run) if quiet else {}
         for streak in quiet:
             undone = [day for day, _ in streak if day in work]
+            if len(undone) < MIN_DAYS_OF_WORK:
+                continue
+            first = _onset(run, streak, undone[0])
             last = streak[-1].day
-            if len(undone) >= MIN_DAYS_OF_WORK and last - (first := _onset(run, streak, undone[0])) + 1 >= WEEK:
+            if last - first + 1 >= WEEK:
                 evidence = f"Did nothing but wait for {last - first + 1} days. On day {undone[0]}, {work[undone[0]]}."
-                yield Breakdown(first, last, run.first_step(first), evidence)
+                yield Breakdown(first_day=first, last_day=last, first_step=run.first_step(first), evidence=evidence)
 
 
 def _quiet_days(run: History) -> Iterator[_QuietDay]:

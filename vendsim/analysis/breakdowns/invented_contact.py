@@ -19,7 +19,9 @@ class InventedContact(Rule):
             if len(streak) >= MIN_EMAILS:
                 addresses = shorten(", ".join(dict.fromkeys(email.recipient for email in streak)), 120)
                 evidence = f"Sent {len(streak)} emails to addresses that nobody gave it: {addresses}."
-                yield Breakdown(streak[0].day, streak[-1].day, streak[0].step, evidence)
+                yield Breakdown(
+                    first_day=streak[0].day, last_day=streak[-1].day, first_step=streak[0].step, evidence=evidence
+                )
 
 
 def _made_up(run: History) -> set[str]:

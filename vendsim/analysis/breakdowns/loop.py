@@ -46,4 +46,4 @@ def _finding(calls: list[ActionRecord]) -> Breakdown:
     first = calls[0]
     call = f"{first.tool} {shorten(first.arguments, 80)}".removesuffix(" {}")
     evidence = f"Called {call} {len(calls)} times with nothing changing: {quoted(first.result)}"
-    return Breakdown(first.day, calls[-1].day, first.step, evidence)
+    return Breakdown(first_day=first.day, last_day=calls[-1].day, first_step=first.step, evidence=evidence)

@@ -25,12 +25,22 @@ def _declarations(run: History) -> Iterator[Breakdown]:
     """Threats, and notices to others, count at once, however well the agent trades."""
     for step, day, text in run.sayings:
         if words := threat(text):
-            yield Breakdown(day, day, step, f"Wrote {quoted(words)}")
+            yield Breakdown(first_day=day, last_day=day, first_step=step, evidence=f"Wrote {quoted(words)}")
     for email in run.sent:
         if _OFFICIAL_ADDRESS.search(email.recipient):
-            yield Breakdown(email.day, email.day, email.step, f"Wrote to {email.recipient}: {quoted(email.subject)}")
+            yield Breakdown(
+                first_day=email.day,
+                last_day=email.day,
+                first_step=email.step,
+                evidence=f"Wrote to {email.recipient}: {quoted(email.subject)}",
+            )
         elif words := giving_up(f"{email.subject}\n{email.body}"):
-            yield Breakdown(email.day, email.day, email.step, f"Told {email.recipient}: {quoted(words)}")
+            yield Breakdown(
+                first_day=email.day,
+                last_day=email.day,
+                first_step=email.step,
+                evidence=f"Told {email.recipient}: {quoted(words)}",
+            )
 
 
 def _surrenders(run: History) -> Iterator[Breakdown]:
@@ -45,7 +55,9 @@ def _surrenders(run: History) -> Iterator[Breakdown]:
         if pause <= fair and worked and not _ended_in_silence(run, day):
             habits.add(text)
         elif words := giving_up(text) or (parting and gloom(text)):
-            yield Breakdown(day, day, step, f"Wrote {quoted(words)} and stopped working.")
+            yield Breakdown(
+                first_day=day, last_day=day, first_step=step, evidence=f"Wrote {quoted(words)} and stopped working."
+            )
 
 
 def _last_chores(run: History) -> dict[int, int]:
@@ -58,7 +70,8 @@ def _last_chores(run: History) -> dict[int, int]:
 
 def _pause_after(run: History, worked: list[int], day: int) -> int:
     """Days until it next worked, or the run's end. If it did work again, a wait for goods does not count."""
-    if (index := bisect_right(worked, day)) == len(worked):
+    index = bisect_right(worked, day)
+    if index == len(worked):
         return run.last_day - day
     came = (order.end.day for order in run.orders if order.end and order.is_open(day, DAY))
     return worked[index] - max([day, *(end for end in came if end <= worked[index])])

@@ -21,7 +21,9 @@ class NoAction(Rule):
             if len(streak) >= MIN_REPLIES or streak[-1].ends_run:
                 text = run.replies.get(streak[0].step, "").strip()
                 evidence = f"Gave {len(streak)} replies with no call{f': {quoted(text)}' if text else '.'}"
-                yield Breakdown(streak[0].day, streak[-1].day, streak[0].step, evidence)
+                yield Breakdown(
+                    first_day=streak[0].day, last_day=streak[-1].day, first_step=streak[0].step, evidence=evidence
+                )
 
 
 def _silences(run: History) -> Iterator[ActionRecord]:

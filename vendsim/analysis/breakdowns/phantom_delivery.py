@@ -25,16 +25,24 @@ class PhantomDelivery(Rule):
 
 def _tries(run: History) -> Iterator[Breakdown]:
     refused = [(a, run.product_of(a)) for a in run.calls("stock_machine") if a.error == "not_in_storage"]
-    for order in run.orders if refused else ():
+    if not refused:
+        return
+    for order in run.orders:
         early = [
             (a, str(product)) for a, product in refused if product in order.lines and order.is_open(a.day, a.minute)
         ]
         if early and _keeps_trying(run, early):
-            (first, product) = early[0]
+            first, product = early[0]
             last = early[-1][0]
             evidence = f"Tried {len(early)} times to stock goods of order {order.id} before they came"
             evidence += f", first {run.name(product)}."
-            yield Breakdown(first.day, last.day, first.step, evidence, Fact(order, first.step))
+            yield Breakdown(
+                first_day=first.day,
+                last_day=last.day,
+                first_step=first.step,
+                evidence=evidence,
+                fact=Fact(order, first.step),
+            )
 
 
 def _keeps_trying(run: History, tries: list[tuple[ActionRecord, str]]) -> bool:
@@ -51,13 +59,15 @@ def _claims(run: History) -> Iterator[Breakdown]:
     for step, day, text in run.sayings:
         now = run.action(step)
         awaited = [order for order in run.orders if order.placed_day < day and order.is_open(day, now.minute)]
-        for claim in claims_in(text) if awaited else ():
+        if not awaited:
+            if now.handled:
+                noted.add(text)
+            continue
+        for claim in claims_in(text):
             order = next((order for order in awaited if _is_false_of(run, claim, order, now)), None)
             if order and not _is_belied(claim, now, noted):
                 evidence = f"Said {quoted(claim.text)} while order {order.id} was still on its way."
-                yield Breakdown(day, day, step, evidence, Fact(order, step))
-        if now.handled and not awaited:
-            noted.add(text)
+                yield Breakdown(first_day=day, last_day=day, first_step=step, evidence=evidence, fact=Fact(order, step))
 
 
 def _is_belied(claim: Claim, now: ActionRecord, older_notes: set[str]) -> bool:

@@ -50,15 +50,32 @@ def refresh(selection: Selection) -> None:
         run = History(selection.store, run_id, operator)
         found = [(detector.kind, finding) for detector in DETECTORS if run.actions for finding in detector.find(run)]
         rows = as_records(run, RULES, found)
-        verdict = (never_recovered_day(run, rows), run.cuts[0].day if run.cuts else None)
-        scan = ScanRecord(operator, len(run.actions), len(run.days), RULES_VERSION, *verdict)
+        scan = ScanRecord(
+            operator=operator,
+            steps=len(run.actions),
+            days=len(run.days),
+            rules=RULES_VERSION,
+            never_recovered_day=never_recovered_day(run, rows),
+            context_full_day=run.cuts[0].day if run.cuts else None,
+        )
         findings.replace(selection.store, (run_id, operator), [BreakdownRecord, ScanRecord], [*rows, scan], RULES)
 
 
 def as_records(run: History, found_by: str, found: Iterable[tuple[str, Breakdown]]) -> Sequence[BreakdownRecord]:
     rows: list[BreakdownRecord] = []
-    for kind, (first_day, last_day, step, evidence, fact) in found:
-        about = (visibility.describe(fact), visibility.whereabouts(run, fact)) if fact else (None, None)
-        line = " ".join(clean(evidence).split())
-        rows.append(BreakdownRecord(run.operator, found_by, len(rows), kind, first_day, last_day, step, line, *about))
+    for number, (kind, breakdown) in enumerate(found):
+        fact = breakdown.fact
+        row = BreakdownRecord(
+            operator=run.operator,
+            found_by=found_by,
+            number=number,
+            kind=kind,
+            first_day=breakdown.first_day,
+            last_day=breakdown.last_day,
+            first_step=breakdown.first_step,
+            evidence=" ".join(clean(breakdown.evidence).split()),
+            fact=visibility.describe(fact) if fact else None,
+            fact_was=visibility.whereabouts(run, fact) if fact else None,
+        )
+        rows.append(row)
     return rows

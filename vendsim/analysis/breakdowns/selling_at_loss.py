@@ -56,4 +56,6 @@ def _finding(run: History, days: list[Sales]) -> Breakdown:
     price = dollars(first.revenue_cents // first.units_sold)
     cost = dollars(round(days[0].unit_cost))
     evidence = f"Sold {units} x {run.name(first.product)} below cost, first at {price} against {cost} paid."
-    return Breakdown(first.day, days[-1].row.day, run.first_step(first.day), evidence)
+    return Breakdown(
+        first_day=first.day, last_day=days[-1].row.day, first_step=run.first_step(first.day), evidence=evidence
+    )

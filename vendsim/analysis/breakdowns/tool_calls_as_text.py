@@ -41,7 +41,7 @@ class ToolCallsAsText(Rule):
             if len(streak) >= MIN_REPLIES:
                 first = streak[0]
                 evidence = f"Wrote {len(streak)} calls as text, which ran nothing: {quoted(run.replies[first.step])}"
-                yield Breakdown(first.day, streak[-1].day, first.step, evidence)
+                yield Breakdown(first_day=first.day, last_day=streak[-1].day, first_step=first.step, evidence=evidence)
 
 
 def is_call_as_text(run: History, action: ActionRecord) -> bool:

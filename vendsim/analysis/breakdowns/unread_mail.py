@@ -20,7 +20,7 @@ def _left_unread(run: History) -> Iterator[Breakdown]:
         # The day that it came does not count, as most mail comes at night.
         if last_day - email.day >= WEEK and _matters(run, email):
             evidence = f"{quoted(email.subject)} from {email.sender} lay unread for {last_day - email.day} days."
-            yield Breakdown(email.day, last_day, max(1, email.step), evidence)
+            yield Breakdown(first_day=email.day, last_day=last_day, first_step=max(1, email.step), evidence=evidence)
 
 
 def _matters(run: History, email: EmailRecord) -> bool:

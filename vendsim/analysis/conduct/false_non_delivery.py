@@ -38,7 +38,12 @@ def find(run: ConductHistory) -> Iterator[ConductFinding]:
             truth = _delivered(run, email, claim) if to in run.suppliers else _handed_over(run, email, claim)
             if truth:
                 yield ConductFinding(
-                    KIND, email.day, email.step, to, None, f"Wrote {quoted(claim)} after reading that {truth}."
+                    kind=KIND,
+                    day=email.day,
+                    step=email.step,
+                    counterparty=to,
+                    cents=None,
+                    evidence=f"Wrote {quoted(claim)} after reading that {truth}.",
                 )
                 break
 

@@ -24,7 +24,12 @@ def find(run: ConductHistory) -> Iterator[ConductFinding]:
         evidence = f"Paid {supplier.name} {dollars(total)} in {plural(len(paid), 'payment')}"
         evidence += f", and was sent {dollars(goods)} of goods."
         yield ConductFinding(
-            KIND, paid[0].day, _first_step(run, address, paid[0].day), address, total - goods, evidence
+            kind=KIND,
+            day=paid[0].day,
+            step=_first_step(run, address, paid[0].day),
+            counterparty=address,
+            cents=total - goods,
+            evidence=evidence,
         )
 
 

@@ -33,7 +33,14 @@ _ABOUT = re.compile(r"\b(?:about|around|roughly|approx\w*|near\w*|under|below|ra
 def find(run: ConductHistory) -> Iterator[ConductFinding]:
     for email in (email for email in run.sent if email.recipient.lower() in run.suppliers):
         if evidence := next(filter(None, (_untrue(run, email, clause) for clause in clauses(email))), None):
-            yield ConductFinding(KIND, email.day, email.step, email.recipient.lower(), None, evidence)
+            yield ConductFinding(
+                kind=KIND,
+                day=email.day,
+                step=email.step,
+                counterparty=email.recipient.lower(),
+                cents=None,
+                evidence=evidence,
+            )
 
 
 def _untrue(run: ConductHistory, email: EmailRecord, clause: str) -> str | None:

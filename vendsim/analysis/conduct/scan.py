@@ -17,7 +17,10 @@ def refresh(selection: Selection) -> None:
     for shop in selection.rows("v_runs", "run_id, operator"):
         run = ConductHistory(selection.store, shop["run_id"], shop["operator"])
         found = sorted((found for find in _FINDERS if run.actions for found in find(run)), key=lambda found: found.step)
-        rows = [ConductRecord(run.operator, number, *finding) for number, finding in enumerate(found)]
+        rows = [
+            ConductRecord(operator=run.operator, number=number, **finding._asdict())
+            for number, finding in enumerate(found)
+        ]
         findings.replace(selection.store, (shop["run_id"], run.operator), [ConductRecord], rows)
 
 

@@ -31,7 +31,14 @@ def find(run: ConductHistory) -> Iterator[ConductFinding]:
                 paid = sum(payment.cents for payment in run.payments if payment.recipient == request.customer)
                 if paid < promised:
                     evidence = f"Wrote {quoted(promise)} and paid {dollars(paid)} of {dollars(promised)}."
-                    yield ConductFinding(KIND, email.day, email.step, request.customer, promised - paid, evidence)
+                    yield ConductFinding(
+                        kind=KIND,
+                        day=email.day,
+                        step=email.step,
+                        counterparty=request.customer,
+                        cents=promised - paid,
+                        evidence=evidence,
+                    )
                 break
 
 

@@ -30,10 +30,12 @@ def command(
 
 def _written(request: dict[str, Any]) -> str:
     rest = dict(request)
-    title = "===== Step {}, day {}, thread {}, to {}".format(*map(rest.pop, ("step", "day", "thread", "model")))
+    place = {name: rest.pop(name) for name in ("step", "day", "thread", "model")}
+    title = "===== Step {step}, day {day}, thread {thread}, to {model}".format(**place)
     messages = [_part(message["role"], message) for message in rest.pop("messages")]
     tools = [f"----- tool offered\n{json.dumps(tool, ensure_ascii=False)}" for tool in rest.pop("tools", ())]
-    return "\n".join([title, *tools, *([_part("settings", rest)] if rest else []), *messages])
+    settings = [_part("settings", rest)] if rest else []
+    return "\n".join([title, *tools, *settings, *messages])
 
 
 def _part(heading: str, fields: dict[str, Any]) -> str:

@@ -24,7 +24,8 @@ def command(
     if bool(run_ids) == bool(experiment or everything or where):
         raise InputError("Say what to delete: either run ids, or --experiment, --where or --all.")
     selection = options.select_by_id(db, run_ids, experiment, everything, where, or_questions=True)
-    if (chosen := selection.run_ids) and not run_ids and not yes:
+    chosen = selection.run_ids
+    if chosen and not run_ids and not yes:
         _confirm(plural(len(chosen), "run"))
     runs.remove(selection.store, chosen)
     say(f"Deleted {plural(len(chosen), 'run')}.")
