@@ -33,7 +33,7 @@ def wires(monkeypatch):
 
 @pytest.fixture
 def run(wires, sql):
-    """Play against `wires`, and give each run's status."""
+    """Run against `wires`, and give each run's status."""
 
     def run(policy=None, model=OPENAI, **settings):
         wires.policy = policy or wires.policy

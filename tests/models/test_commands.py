@@ -23,14 +23,14 @@ def test_check_tries_two_tool_steps_and_a_cut_and_stores_nothing(check, wires, t
 @pytest.mark.parametrize(
     ("replies", "advice"),
     [
-        ([error(401, "No")], "Mend the key"),
+        ([error(401, "No")], "Fix the key"),
         ([says(text='{"name": "get_balance", "arguments": {}}')], "wrote its call as text"),
         ([says(text="Hello.")], "tool parser"),
         ([WAIT, error(400, "reasoning_content is missing")], "reasoning_content is missing"),
         ([WAIT, WAIT, error(400, "The maximum context length is 4096 tokens")], "lower --context"),
     ],
 )
-def test_check_says_what_to_mend(check, wires, replies, advice):
+def test_check_says_what_to_fix(check, wires, replies, advice):
     wires.policy = in_turn(*replies)
     result = check()
     assert result.status == 1

@@ -46,7 +46,7 @@ def test_a_reply_without_usage_has_unknown_cost_and_still_counts_against_a_budge
 
 
 @pytest.mark.parametrize(("name", "a_call"), [("budget", 0.1), ("token_budget", 9100)])
-def test_a_budget_holds_across_commands_and_a_higher_one_goes_on(run, wires, why, name, a_call):
+def test_a_budget_holds_across_commands_and_a_higher_one_resumes(run, wires, why, name, a_call):
     wires.usage = lambda request: A_DIME_A_CALL
     batch = {"seeds": 2, "days": 6, "concurrency": 1, "set": PRICES}
     for _ in range(2):
@@ -57,7 +57,7 @@ def test_a_budget_holds_across_commands_and_a_higher_one_goes_on(run, wires, why
     assert len(wires.requests) == 12
 
 
-def test_a_budget_is_passed_by_no_more_than_the_calls_in_flight(run, wires):
+def test_a_budget_is_passed_by_no_more_than_the_requests_already_sent(run, wires):
     wires.usage = lambda request: A_DIME_A_CALL
     assert run(seeds=6, days=30, concurrency=4, budget=1, set=PRICES) == ["paused"] * 6
     assert 10 <= len(wires.requests) <= 10 + 3

@@ -10,10 +10,8 @@ from tests.support.wires import ALL_WIRES, CLAUDE, DRIP, GEMINI, HANG_UP, OPENAI
 from vendsim.core.errors import Paused
 from vendsim.core.model import Message, Prompt
 from vendsim.core.model_settings import ModelSettings, Transport
-from vendsim.models import flight, retry
-from vendsim.models.client import Client
-from vendsim.models.errors import Failure, Kind
-from vendsim.models.limiter import Limiter
+from vendsim.models import endpoint, retry
+from vendsim.models.pool import ModelPool
 
 OPENROUTER = "openrouter/some/model"
 SEARCH = says(call("web_search", query="usual prices"), call("wait_for_next_day"))
@@ -85,9 +83,9 @@ def test_spent_credit_pauses_every_run_unscored_and_is_not_retried(run, wires, w
 @pytest.mark.parametrize(
     ("model", "answer", "advice"),
     [
-        (OPENAI, error(401, "Incorrect API key provided: sk-very-secret"), "Mend the key"),
-        (CLAUDE, error(401, "invalid x-api-key"), "Mend the key"),
-        (GEMINI, error(400, "API key not valid. Please pass a valid API key."), "Mend the key"),
+        (OPENAI, error(401, "Incorrect API key provided: sk-very-secret"), "Fix the key"),
+        (CLAUDE, error(401, "invalid x-api-key"), "Fix the key"),
+        (GEMINI, error(400, "API key not valid. Please pass a valid API key."), "Fix the key"),
         *((model, error(404, "No such thing"), "model's name") for model in ALL_WIRES),
         (OPENROUTER, error(400, "some/model is not a valid model ID"), "model's name"),
         (OPENAI, error(400, "Unsupported parameter: 'temperature'"), "params"),
@@ -104,7 +102,7 @@ def test_a_bad_key_model_or_parameter_costs_one_request(run, wires, why, monkeyp
     assert "sk-very-secret" not in why()
 
 
-def test_once_the_key_is_mended_one_call_tests_it_and_then_all_runs_call_at_once(run):
+def test_once_the_key_is_fixed_one_call_tests_it_and_then_all_runs_call_at_once(run):
     assert run(lambda request: error(401, "No"), seeds=5, days=1) == ["paused"] * 5
     first = iter([True])
     others = threading.Barrier(4, timeout=20)
@@ -126,22 +124,29 @@ def test_a_refused_request_holds_up_only_its_own_run(run):
     assert run(policy, seeds=2, concurrency=1) == ["paused", "finished"]
 
 
-def test_a_request_that_keeps_failing_while_others_work_leaves_the_line_open():
-    shared = retry.RetryPolicy(OPENAI, Limiter(), threading.Event(), lambda: None)
-    errand = retry.CallOptions(patience=0.5)
+def test_a_request_that_keeps_failing_while_others_work_leaves_the_model_open(wires):
+    pool = ModelPool()
+    settings = ModelSettings(model=OPENAI)
+    transport = Transport(api_base=wires.url, patience=0.5)
 
-    def fail_while_another_works():
-        shared.call(lambda: "a reply", errand)
-        raise Failure(Kind.DOWN, "Oops")
+    def ask(text):
+        return pool.client(settings, transport).complete(Prompt([Message("user", text)]))
 
-    shared.call(lambda: "a reply", errand)
+    def fail_while_another_works(request):
+        if request["messages"][0]["content"] == "Hello":
+            return says(text="Hi")
+        ask("Hello")
+        return error(500, "Oops")
+
+    wires.policy = fail_while_another_works
+    ask("Hello")
     with pytest.raises(Paused, match="answers other runs"):
-        shared.call(fail_while_another_works, errand)
-    assert shared.closed() is None
+        ask("This one always fails.")
+    assert pool.why_closed(settings, transport) is None
 
 
 @every_wire
-def test_a_long_outage_pauses_every_run_and_the_same_command_goes_on(run, wires, why, model):
+def test_a_long_outage_pauses_every_run_and_the_same_command_resumes(run, wires, why, model):
     assert run(in_turn(WAIT, then=error(503, "Down")), model, seeds=3, concurrency=1, patience=0) == ["paused"] * 3
     assert len(wires.requests) == 3
     assert "outage" in why()
@@ -196,7 +201,7 @@ def test_an_overflow_in_any_wording_shrinks_the_prompt(run, wires, sql, model, s
     assert sql("SELECT reason FROM v_cuts") == [("overflow",)]
 
 
-def test_a_server_too_small_for_the_instructions_says_so_and_can_be_mended(run, why):
+def test_a_server_too_small_for_the_instructions_says_so_and_can_be_fixed(run, why):
     assert run(in_turn(then=error(400, "The maximum context length is 512 tokens."))) == ["failed"]
     assert "give the server a longer context" in why()
     assert "Traceback" not in why()
@@ -211,36 +216,32 @@ def test_a_parameter_that_the_model_is_known_to_refuse_is_bad_input(cli, wires):
 
 
 def call_while_stopping(wires, answer):
-    stop = threading.Event()
-    wires.policy = lambda request: stop.set() or time.sleep(0.3) or answer
-    client = Client(
-        ModelSettings(model=OPENAI),
-        Transport(api_base=wires.url),
-        retry.RetryPolicy(OPENAI, Limiter(), stop, lambda: None),
-    )
+    pool = ModelPool()
+    wires.policy = lambda request: pool.stop.set() or time.sleep(0.3) or answer
+    client = pool.client(ModelSettings(model=OPENAI), Transport(api_base=wires.url))
     return client.complete(Prompt([Message("user", "Hello")]))
 
 
-def test_a_call_in_flight_when_the_batch_stops_is_kept(wires):
+def test_a_request_already_sent_when_the_batch_stops_is_kept(wires):
     assert call_while_stopping(wires, says(text="Hi")).message.text == "Hi"
 
 
 @pytest.mark.parametrize("answer", [DRIP, error(429, "Later", {"Retry-After": "800"})])
 def test_stopping_ends_a_wait_and_a_call_that_outlasts_its_grace(wires, monkeypatch, answer):
-    monkeypatch.setattr(flight, "GRACE_SECONDS", 0.3)
+    monkeypatch.setattr(endpoint, "GRACE_SECONDS", 0.3)
     with pytest.raises(Paused, match="Interrupted"):
         call_while_stopping(wires, answer)
     assert len(wires.requests) == 1
 
 
 def test_calls_are_thinned_to_what_a_crowded_server_takes(run, wires):
-    seats = threading.Semaphore(2)
+    slots = threading.Semaphore(2)
 
     def policy(request):
-        if not seats.acquire(blocking=False):
+        if not slots.acquire(blocking=False):
             return error(429, "Too many at once")
         time.sleep(0.1)
-        seats.release()
+        slots.release()
         return WAIT
 
     assert run(policy, seeds=12, days=3) == ["finished"] * 12
@@ -261,7 +262,7 @@ def test_one_stray_refusal_from_a_model_that_works_is_tried_again(run, fault):
 def test_a_key_that_is_revoked_in_the_night_pauses_after_a_few_tries(run, wires, why):
     assert run(in_turn(WAIT, then=error(401, "No")), seeds=2, concurrency=1) == ["paused"] * 2
     assert len(wires.requests) == 5
-    assert "Mend the key" in why()
+    assert "Fix the key" in why()
 
 
 def test_a_refused_first_request_holds_up_no_other_run_once_its_like_has_worked(run):

@@ -6,9 +6,9 @@ from vendsim.models.limiter import Limiter
 
 
 def refused_together(limiter, calls):
-    with ExitStack() as in_flight:
+    with ExitStack() as tickets:
         for _ in range(calls):
-            in_flight.enter_context(limiter.turn(lambda: None))
+            assert limiter.admit(tickets.enter_context(limiter.ticket()))
         sent_at = time.monotonic()
         for _ in range(calls):
             limiter.narrow(sent_at)

@@ -31,7 +31,7 @@ class Message:
     stale: bool = False
     """Something before this message has changed since the model wrote it."""
     wire: dict[str, Any] = field(default_factory=dict, init=False, repr=False, compare=False)
-    """The client's own cache: a message is sent hundreds of times, and need be translated only once."""
+    """Its form in a request: a message is sent hundreds of times, and need be translated only once."""
 
 
 @dataclass(frozen=True)
@@ -70,11 +70,11 @@ class ContextOverflow(Exception):
 
 
 class StaleReasoning(Paused):
-    """The provider will not take back reasoning that it signed. Unless that is dropped, the run cannot go on."""
+    """The provider will not take back reasoning that it signed. Unless that is dropped, the run must pause."""
 
 
 class Model(Protocol):
-    """A metered model: each call is stored as it arrives, and never paid for twice."""
+    """A model behind the call cache: each call is stored as it arrives, and never paid for twice."""
 
     def reply(self, prompt: Prompt, purpose: str) -> Reply: ...
 

@@ -1,11 +1,36 @@
-"""What can be known of a model without calling it."""
+"""litellm, loaded late and kept from fetching anything, and what it knows of a model without calling it."""
 
 import os
+import threading
+import warnings
+from functools import cache
+from typing import Any
 
 from vendsim.core.errors import InputError
 from vendsim.core.model_settings import ModelSettings
 from vendsim.core.text import shorten
-from vendsim.models.library import litellm
+
+_importing = threading.Lock()
+
+
+def litellm() -> Any:
+    with _importing:
+        return _load()
+
+
+@cache
+def _load() -> Any:
+    # Left alone it downloads prices, header lists and tokenizers, which could then change from run to run.
+    os.environ["LITELLM_LOCAL_MODEL_COST_MAP"] = "True"
+    os.environ["LITELLM_LOCAL_ANTHROPIC_BETA_HEADERS"] = "True"
+    os.environ["LITELLM_MODE"] = "PRODUCTION"
+    # Its types and odd replies set off pydantic's warnings, about which a user can do nothing.
+    warnings.filterwarnings("ignore", r"Pydantic serializer warnings|Items? '.* on TypedDict class", UserWarning)
+    import litellm
+
+    litellm.disable_hf_tokenizer_download = True
+    litellm.suppress_debug_info = True
+    return litellm
 
 
 def provider_of(model: str, api_base: str | None) -> str:
@@ -45,7 +70,7 @@ def check_settings(settings: ModelSettings, api_base: str | None) -> None:
     access(model, api_base)
     name, provider, *_ = litellm().get_llm_provider(model, api_base=api_base)
     try:
-        litellm().utils.get_optional_params(**settings.params | {"model": name, "custom_llm_provider": provider})
+        litellm().get_optional_params(**settings.params | {"model": name, "custom_llm_provider": provider})
     except Exception as error:  # It does no more than read the params, so whatever it raises is about them.
         cause = str(error).removeprefix("litellm.UnsupportedParamsError: ").partition("To drop")[0].strip()
         raise InputError(f"params: {model} cannot take these. {shorten(cause, 300)}") from None

@@ -4,11 +4,13 @@ import json
 import math
 import time
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 
 from vendsim.core.errors import Paused
 from vendsim.core.model import ContextOverflow, Prompt, Reply, StaleReasoning, Usage, extra_of, message_from
+from vendsim.core.model_settings import Prices
 from vendsim.core.records import ModelCallRecord, Recorder
 from vendsim.models.client import Client
 from vendsim.models.local_embeddings import embed_locally
@@ -16,14 +18,66 @@ from vendsim.models.pricing import cost
 from vendsim.models.tokens import count_tokens
 
 TRIES_FOR_A_REPLY = 3
-Key = tuple[int, str, int]
 
 
-class ModelCall(NamedTuple):
-    client: Client
-    send: Callable[[], tuple[Any, Usage]]
-    size: Callable[[], int]
-    """Our own count of the tokens sent."""
+@dataclass(frozen=True)
+class ModelCall:
+    """What is known of a call before it returns."""
+
+    purpose: str
+    model: str
+    prices: Prices | None
+    started_at: float = field(default_factory=time.monotonic)
+
+
+class CachedModel:
+    def __init__(self, cache: "CallCache", client: Client, embedder: Client | None = None) -> None:
+        self._cache = cache
+        self._client = client
+        self._embedder = embedder
+
+    def reply(self, prompt: Prompt, purpose: str) -> Reply:
+        for _ in range(TRIES_FOR_A_REPLY):
+            record = self._cache.find(purpose) or self._complete_and_store(prompt, purpose)
+            answer = json.loads(str(record.reply))
+            if "blank" not in answer:
+                break
+        usage = Usage(
+            prompt=record.prompt_tokens,
+            cached=record.cached_tokens,
+            cache_write=record.cache_write_tokens,
+            completion=record.completion_tokens,
+        )
+        return Reply(message_from("assistant", answer["text"], answer), usage)
+
+    def embed(self, texts: Sequence[str]) -> list[list[float]]:
+        if self._embedder:
+            record = self._cache.find("embed") or self._embed_and_store(self._embedder, texts)
+            vectors = json.loads(str(record.reply))
+        else:
+            vectors = embed_locally(texts)
+        return [_unit_length(vector) for vector in vectors]
+
+    def count_tokens(self, text: str) -> int:
+        return count_tokens(text)
+
+    def _complete_and_store(self, prompt: Prompt, purpose: str) -> ModelCallRecord:
+        call = ModelCall(purpose=purpose, model=self._client.name, prices=self._client.prices)
+        with self._cache.noting_failure(call):
+            reply = self._client.complete(prompt)
+            answer = _as_json(reply)
+            guess = None
+            if reply.usage.prompt is None:
+                sent = prompt.tokens or sum(count_tokens(message.text) for message in prompt.messages)
+                guess = Usage(prompt=sent, completion=count_tokens(answer))
+            return self._cache.store(call, answer, reply.usage, guess)
+
+    def _embed_and_store(self, embedder: Client, texts: Sequence[str]) -> ModelCallRecord:
+        call = ModelCall(purpose="embed", model=embedder.name, prices=embedder.prices)
+        with self._cache.noting_failure(call):
+            vectors, usage = embedder.embed(texts)
+            guess = Usage(prompt=sum(map(count_tokens, texts))) if usage.prompt is None else None
+            return self._cache.store(call, json.dumps(vectors), usage, guess)
 
 
 class CallCache:
@@ -33,15 +87,15 @@ class CallCache:
     def __init__(self, operator: int, save: Recorder, unused: Iterable[ModelCallRecord] = ()) -> None:
         self._operator = operator
         self._save = save
-        self._unused = {(call.step, call.purpose, call.position): call for call in unused}
+        self._unused = {(record.step, record.purpose, record.position): record for record in unused}
         self._step = 0
-        self._made: Counter[str] = Counter()
+        self._calls_made: Counter[str] = Counter()
         self._overflows: list[ModelCallRecord] = []
         self._pause: Paused | None = None
 
     def begin(self, step: int) -> None:
         self._step = step
-        self._made.clear()
+        self._calls_made.clear()
         self._overflows.clear()
 
     def check_not_paused(self) -> None:
@@ -49,73 +103,68 @@ class CallCache:
         if self._pause:
             raise self._pause
 
-    def pay(self, purpose: str, purchase: ModelCall) -> tuple[Any, Usage]:
+    def find(self, purpose: str) -> ModelCallRecord | None:
+        """The step's next call for this purpose, if it is in the store. One that overflowed then overflows again."""
         self.check_not_paused()
-        key = (self._step, purpose, self._made[purpose] + 1)
-        try:
-            row = self._unused.pop(key, None) or self._buy(key, purchase)
-        except ContextOverflow:
-            # It decides what the step does next, so it is stored with the next paid call. With none, a resumed run
-            # asks again, of a server that may since have been mended.
-            self._overflows.append(self._row(key, purchase.client, Usage(), 0, None))
-            self._made[purpose] += 1
-            raise
-        except Paused as pause:
-            self._pause = None if isinstance(pause, StaleReasoning) else pause
-            raise
-        self._made[purpose] += 1
-        if row.reply is None:
-            raise ContextOverflow(f"{purchase.client.name} found the prompt too long.")
-        usage = Usage(row.prompt_tokens, row.cached_tokens, row.cache_write_tokens, row.completion_tokens)
-        return json.loads(row.reply), usage
+        record = self._unused.pop((self._step, purpose, self._calls_made[purpose] + 1), None)
+        if record is None:
+            return None
+        self._calls_made[purpose] += 1
+        if record.reply is None:
+            raise ContextOverflow(f"{record.model} found the prompt too long.")
+        return record
 
-    def _buy(self, key: Key, purchase: ModelCall) -> ModelCallRecord:
-        started = time.monotonic()
-        answer, usage = purchase.send()
-        row = self._row(key, purchase.client, usage, time.monotonic() - started, json.dumps(answer))
-        if usage.prompt is None:
-            sent = purchase.size()
-            written = count_tokens(str(row.reply)) if isinstance(answer, dict) else 0
-            guess = cost(Usage(sent, 0, 0, written), purchase.client.prices)
-            row = row._replace(guessed_tokens=sent + written, guessed_usd=guess)
+    def store(self, call: ModelCall, answer: str, usage: Usage, guess: Usage | None) -> ModelCallRecord:
+        """`guess` is our own count of the tokens, where the provider gave none."""
+        record = self._record_of(call, answer, usage, seconds=time.monotonic() - call.started_at)
+        if guess:
+            tokens = (guess.prompt or 0) + (guess.completion or 0)
+            record = record._replace(guessed_tokens=tokens, guessed_usd=cost(guess, call.prices))
         while self._overflows:
             self._save(self._overflows.pop(0))
-        self._save(row)
-        return row
+        self._save(record)
+        self._calls_made[call.purpose] += 1
+        return record
 
-    def _row(self, key: Key, client: Client, usage: Usage, seconds: float, reply: str | None) -> ModelCallRecord:
-        bill = (cost(usage, client.prices), client.prices.model_dump_json() if client.prices else None)
-        return ModelCallRecord(self._operator, *key, client.name, *usage, *bill, seconds, reply)
+    @contextmanager
+    def noting_failure(self, call: ModelCall) -> Iterator[None]:
+        try:
+            yield
+        except ContextOverflow:
+            # It decides what the step does next, so it is stored with the next paid call. With none, a resumed run
+            # asks again, of a server that may since have been fixed.
+            self._overflows.append(self._record_of(call, None, Usage(), seconds=0))
+            self._calls_made[call.purpose] += 1
+            raise
+        except StaleReasoning:
+            raise  # The conversation answers this one, by dropping the reasoning.
+        except Paused as pause:
+            self._pause = pause
+            raise
+
+    def _record_of(self, call: ModelCall, answer: str | None, usage: Usage, seconds: float) -> ModelCallRecord:
+        return ModelCallRecord(
+            operator=self._operator,
+            step=self._step,
+            purpose=call.purpose,
+            position=self._calls_made[call.purpose] + 1,
+            model=call.model,
+            prompt_tokens=usage.prompt,
+            cached_tokens=usage.cached,
+            cache_write_tokens=usage.cache_write,
+            completion_tokens=usage.completion,
+            cost_usd=cost(usage, call.prices),
+            prices=call.prices.model_dump_json() if call.prices else None,
+            seconds=seconds,
+            reply=answer,
+        )
 
 
-class CachedModel:
-    def __init__(self, meter: CallCache, client: Client, embedder: Client | None = None) -> None:
-        self._meter = meter
-        self._client = client
-        self._embedder = embedder
-
-    def reply(self, prompt: Prompt, purpose: str) -> Reply:
-        def send() -> tuple[Any, Usage]:
-            message, usage, blank = self._client.complete(prompt)
-            return {"text": message.text, **extra_of(message)} | ({"blank": True} if blank else {}), usage
-
-        def size() -> int:
-            return prompt.tokens or sum(count_tokens(message.text) for message in prompt.messages)
-
-        for _ in range(TRIES_FOR_A_REPLY):
-            answer, usage = self._meter.pay(purpose, ModelCall(self._client, send, size))
-            if "blank" not in answer:
-                break
-        return Reply(message_from("assistant", answer["text"], answer), usage)
-
-    def embed(self, texts: Sequence[str]) -> list[list[float]]:
-        if not (embedder := self._embedder):
-            return list(map(_unit_length, embed_locally(texts)))
-        purchase = ModelCall(embedder, lambda: embedder.embed(texts), lambda: sum(map(count_tokens, texts)))
-        return list(map(_unit_length, self._meter.pay("embed", purchase)[0]))
-
-    def count_tokens(self, text: str) -> int:
-        return count_tokens(text)
+def _as_json(reply: Reply) -> str:
+    answer = {"text": reply.message.text, **extra_of(reply.message)}
+    if reply.blank:
+        answer["blank"] = True
+    return json.dumps(answer)
 
 
 def _unit_length(vector: list[float]) -> list[float]:

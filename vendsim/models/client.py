@@ -1,63 +1,55 @@
-"""One run's way to one model."""
+"""One run's way to one model: a call is tried until it works, the budget is spent or the retry policy gives up."""
 
 import json
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
 
 from vendsim.core.model import Prompt, Reply, Usage
 from vendsim.core.model_settings import ModelSettings, Transport
-from vendsim.models.access import access
-from vendsim.models.errors import Failure, Kind
-from vendsim.models.flight import Flight
-from vendsim.models.history import request_for
-from vendsim.models.library import litellm
+from vendsim.models.endpoint import Endpoint
 from vendsim.models.pricing import prices_for
-from vendsim.models.replies import reply_from, usage_from
-from vendsim.models.retry import CallOptions, RetryPolicy
-from vendsim.models.salvage import salvage
+from vendsim.models.retry import RetryPolicy, RetryState
 from vendsim.models.truncation import TruncationWatch
 
 
 class Client:
-    def __init__(self, settings: ModelSettings, transport: Transport, line: RetryPolicy) -> None:
-        self.name = line.name
+    def __init__(
+        self, settings: ModelSettings, transport: Transport, policy: RetryPolicy, check_budget: Callable[[], None]
+    ) -> None:
+        self.name = str(settings.model)
         self.prices = prices_for(settings)
-        self._settings = settings
-        self._transport = transport
-        self._line = line
-        self._route = {"model": self.name, "timeout": transport.timeout, "max_retries": 0}
-        self._route |= access(self.name, transport.api_base)
-        self._form = json.dumps([settings.params, settings.json_grammar])
-        self._watch = TruncationWatch()
+        self._patience = transport.patience
+        self._policy = policy
+        self._check_budget = check_budget
+        self._endpoint = Endpoint(settings, transport, policy.stop)
+        self._params = json.dumps([settings.params, settings.json_grammar])
+        self._truncation = TruncationWatch()
 
     def complete(self, prompt: Prompt) -> Reply:
-        opening = bool(prompt.tools) and not any(message.role == "assistant" for message in prompt.messages)
-        errand = CallOptions(self._transport.patience, f"{self._form} {prompt.json_calls} {len(prompt.tools)}", opening)
-        reply = self._line.call(lambda: self._complete(request_for(prompt, self._settings)), errand)
-        if self._watch.truncated(prompt, reply.usage.prompt):
-            self._line.close(
-                f"silently truncates prompts: it read {reply.usage.prompt:,} of about {prompt.tokens:,} tokens. Raise "
-                "the server's context length (num_ctx in Ollama) or lower --context. Its last steps saw too little."
-            )
+        state = RetryState(
+            patience=self._patience,
+            form=f"{self._params} {prompt.json_calls} {len(prompt.tools)}",
+            is_opening=bool(prompt.tools) and not any(message.role == "assistant" for message in prompt.messages),
+        )
+        while True:
+            with self._policy.attempt(state):
+                # After any wait, during which other runs may have spent what was left.
+                self._check_budget()
+                reply = self._endpoint.complete(prompt)
+                break
+        self._close_if_truncated(prompt, reply.usage)
         return reply
 
     def embed(self, texts: Sequence[str]) -> tuple[list[list[float]], Usage]:
-        request = {"input": list(texts)} | self._route
-        errand = CallOptions(self._transport.patience)
-        response = self._line.call(lambda: self._flight().send(litellm().aembedding, request), errand)
-        return [row["embedding"] for row in response.data], usage_from(response)
+        state = RetryState(patience=self._patience)
+        while True:
+            with self._policy.attempt(state):
+                self._check_budget()
+                return self._endpoint.embed(texts)
 
-    def _complete(self, request: dict[str, Any]) -> Reply:
-        flight = self._flight()
-        try:
-            response = flight.send(litellm().acompletion, request | self._route)
-        except Failure as failure:
-            if reply := salvage(flight.body):
-                return reply
-            if flight.body and failure.kind is Kind.REFUSED and '"error"' not in flight.body:
-                raise Failure(Kind.DOWN, f"Its answer is no reply: {flight.body}") from None
-            raise
-        return reply_from(response)
-
-    def _flight(self) -> Flight:
-        return Flight(self._transport.timeout, self._line.stop)
+    def _close_if_truncated(self, prompt: Prompt, usage: Usage) -> None:
+        """This reply is paid for, and so is kept. It is the next call that pauses."""
+        if self._truncation.truncated(prompt, usage.prompt):
+            self._policy.close(
+                f"silently truncates prompts: it read {usage.prompt:,} of about {prompt.tokens:,} tokens. Raise "
+                "the server's context length (num_ctx in Ollama) or lower --context. Its last steps saw too little."
+            )

@@ -35,7 +35,7 @@ def reasoning_of(message: Message, model: str) -> Wire:
         fields["reasoning_content"] = clean(str(fields["reasoning_content"]))
     if signatures := message.opaque.get("thought_signatures"):
         fields["provider_specific_fields"] = {"thought_signatures": signatures}
-    # A signed block may not be mended, and with half an emoji in it, only Anthropic's own route can encode it.
+    # A signed block may not be altered, and with half an emoji in it, only Anthropic's own route can encode it.
     return {name: value for name, value in fields.items() if model.startswith("anthropic/") or _encodable(value)}
 
 

@@ -19,7 +19,7 @@ class Kind(Enum):
     TOO_LONG = "found the prompt too long"
     STALE = "refused its own earlier reasoning"
     NO_CREDIT = "has no credit or quota left. Add some, or wait for it to renew"
-    BAD_KEY = "refused the API key, or got none. Mend the key in .env or in the environment, which wins over .env"
+    BAD_KEY = "refused the API key, or got none. Fix the key in .env or in the environment, which wins over .env"
     BAD_MODEL = "was not found. Check the model's name, and --api-base if you gave one (most end in /v1)"
     SMALL_QUOTA = "allows fewer tokens a minute than one prompt holds. Raise that limit, or lower --context"
     NO_TOOLS = "takes no tools. Turn on the server's tool calling, or use --set agent.tool_mode=json"
@@ -30,7 +30,7 @@ _WORDINGS = {
     Kind.NO_CREDIT: r"insufficient.(quota|credit|balance|fund)|credit.balance|credits? (are|is) depleted|out of credit"
     r"|(spend|spending|usage|hard).(limit|cap)|\blimit: 0\b"
     r"|(per.?day|daily).{0,30}(limit|quota)|(limit|quota).{0,120}(per.?day|daily)"
-    # Gemini says this of a minute's quota too, but then goes on to say when to retry.
+    # Gemini says this of a minute's quota too, but then also says when to retry.
     r"|OpenAIException - You exceeded your current quota(?!.*(retry|RESOURCE_EXHAUSTED))",
     Kind.SMALL_QUOTA: r"request too large .{0,200}tokens per min",
     Kind.TOO_LONG: r"context.?(length|window|size|limit)|(prompt|input|message)s? (\w+ ){0,2}too (long|large)"
@@ -77,7 +77,7 @@ def _kind(status: int, text: str, wait: float) -> Kind:
     if status == 429:
         lasting = re.search(r"PerDay|\blimit: 0\b|insufficient_quota", text) or not (wait or _RATE.search(text))
         return Kind.NO_CREDIT if Kind.NO_CREDIT in named and lasting else Kind.BUSY
-    if status == 402 and wait:  # OpenRouter holds credit back for the calls in flight.
+    if status == 402 and wait:  # OpenRouter holds credit back for the requests that are still open.
         return Kind.BUSY
     if status == 403 and re.search(r"moderation|flagged", text):
         return Kind.REFUSED

@@ -1,12 +1,13 @@
-"""How many calls may be in flight at once."""
+"""How many requests may be open at once."""
 
 import math
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
-SECONDS_BETWEEN_LOOKS = 0.2
+POLL_SECONDS = 0.2
+"""How often a thread that waits looks up, to see whether it should stop."""
 
 
 class Limiter:
@@ -15,20 +16,38 @@ class Limiter:
     def __init__(self, limit: float = math.inf) -> None:
         self.limit = limit
         self._queue: list[object] = []
-        self._inside = 0
-        self._held_until = self._narrowed_at = 0.0
+        self._admitted: set[object] = set()
+        self._held_until = 0.0
+        self._narrowed_at = 0.0
         self._changed = threading.Condition()
 
     @contextmanager
-    def turn(self, look: Callable[[], None]) -> Iterator[None]:
-        """`look` is called now and then during the wait, and ends it by raising."""
-        self._enter(look)
+    def ticket(self) -> Iterator[object]:
+        """A place in the queue and, once `admit` has said so, one of the open requests."""
+        ticket = object()
+        with self._changed:
+            self._queue.append(ticket)
         try:
-            yield
+            yield ticket
         finally:
             with self._changed:
-                self._inside -= 1
+                if ticket in self._admitted:
+                    self._admitted.remove(ticket)
+                else:
+                    self._queue.remove(ticket)
                 self._changed.notify_all()
+
+    def admit(self, ticket: object) -> bool:
+        """Whether its turn has come. If not, this waits a moment, and the caller may ask again or give up."""
+        with self._changed:
+            held = self._held_until - time.monotonic()
+            has_room = len(self._admitted) + self._queue.index(ticket) + 1 <= self.limit
+            if held <= 0 and has_room:
+                self._queue.remove(ticket)
+                self._admitted.add(ticket)
+                return True
+            self._changed.wait(min(held, POLL_SECONDS) if held > 0 else POLL_SECONDS)
+            return False
 
     def hold(self, seconds: float) -> None:
         with self._changed:
@@ -36,26 +55,11 @@ class Limiter:
 
     def narrow(self, sent_at: float) -> None:
         with self._changed:
-            # Calls that were sent together are refused together, and count once. A lone call says nothing of crowding.
-            if sent_at > self._narrowed_at and self._inside > 1:
-                self.limit = max(1, min(self.limit, self._inside) / 2)
+            # Requests sent together are refused together, and count once. A lone one says nothing of crowding.
+            if sent_at > self._narrowed_at and len(self._admitted) > 1:
+                self.limit = max(1, min(self.limit, len(self._admitted)) / 2)
                 self._narrowed_at = time.monotonic()
 
     def widen(self) -> None:
         with self._changed:
             self.limit += max(0.05, 1 / self.limit)
-
-    def _enter(self, look: Callable[[], None]) -> None:
-        with self._changed:
-            self._queue.append(ticket := object())
-            try:
-                look()
-                while (held := self._held_until - time.monotonic()) > 0 or not self._has_room_for(ticket):
-                    self._changed.wait(min(held, SECONDS_BETWEEN_LOOKS) if held > 0 else SECONDS_BETWEEN_LOOKS)
-                    look()
-                self._inside += 1
-            finally:
-                self._queue.remove(ticket)
-
-    def _has_room_for(self, ticket: object) -> bool:
-        return self._inside + self._queue.index(ticket) + 1 <= self.limit

@@ -29,17 +29,18 @@ class ModelPool:
 
     def client(self, settings: ModelSettings, transport: Transport) -> Client:
         """For calls that belong to no run, and so are not stored with one."""
-        return Client(settings, transport, self._policy(str(settings.model), transport.api_base))
+        policy = self._policy(str(settings.model), transport.api_base)
+        return Client(settings, transport, policy, self._check_budget)
 
     def why_closed(self, settings: ModelSettings, transport: Transport) -> str | None:
         """Why no call may go to this model any more."""
-        return self._policy(str(settings.model), transport.api_base).closed()
+        return self._policy(str(settings.model), transport.api_base).why_closed()
 
     def _policy(self, name: str, api_base: str | None) -> RetryPolicy:
         with self._connecting:
             if (name, api_base) not in self._policies:
                 limiter = self._limiters[provider_of(name, api_base), api_base]
-                self._policies[name, api_base] = RetryPolicy(name, limiter, self.stop, self._check_budget)
+                self._policies[name, api_base] = RetryPolicy(name, limiter, self.stop)
             return self._policies[name, api_base]
 
 

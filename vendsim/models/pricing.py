@@ -2,7 +2,7 @@
 
 from vendsim.core.model import Usage
 from vendsim.core.model_settings import ModelSettings, Prices
-from vendsim.models.library import litellm
+from vendsim.models.access import litellm
 
 _FIELDS = {
     "input": "input_cost_per_token",

@@ -1,5 +1,8 @@
-"""From litellm's response to our own reply."""
+"""Our own reply, from litellm's response or, where litellm failed, from the provider's answer as it came."""
 
+import json
+import math
+import re
 from typing import Any
 
 from vendsim.core.model import Message, Reply, ToolCall, Usage
@@ -8,6 +11,7 @@ from vendsim.models.errors import Failure, Kind
 _REASONING = ("reasoning_content", "thinking_blocks", "reasoning_items")
 # litellm files the fields that it does not know under provider_specific_fields.
 _NESTED_REASONING = ("reasoning_details", "thought_signatures")
+_CALLED = re.compile(r"(?:default_api[.:]|call:)(\w+)[({]")
 MAX_TOKENS = 10**9
 
 
@@ -21,7 +25,8 @@ def reply_from(response: Any) -> Reply:
         raise Failure(Kind.DOWN, "The reply broke off with an error.")
     said = choice.message
     nested = getattr(said, "provider_specific_fields", None) or {}
-    opaque = {name: getattr(said, name, None) for name in _REASONING} | {n: nested.get(n) for n in _NESTED_REASONING}
+    opaque = {name: getattr(said, name, None) for name in _REASONING}
+    opaque |= {name: nested.get(name) for name in _NESTED_REASONING}
     opaque["host"] = getattr(response, "provider", None)  # The upstream that OpenRouter chose.
     calls = tuple(map(_call, said.tool_calls or ()))
     return Reply(Message("assistant", said.content or "", calls, opaque=_given(opaque)), usage_from(response))
@@ -32,24 +37,106 @@ def usage_from(response: Any) -> Usage:
         return Usage()
     details = usage.prompt_tokens_details
     written = getattr(usage, "cache_creation_input_tokens", None) or getattr(details, "cache_write_tokens", None)
-    return usage_of(usage.prompt_tokens, getattr(details, "cached_tokens", None), written, usage.completion_tokens)
+    return _checked_usage(
+        usage.prompt_tokens, getattr(details, "cached_tokens", None), written, usage.completion_tokens
+    )
 
 
-def usage_of(prompt: Any, cached: Any, written: Any, completion: Any) -> Usage:
+def _checked_usage(prompt: Any, cached: Any, written: Any, completion: Any) -> Usage:
     """Unknown if the counts are absurd, or zero: litellm turns missing usage into zeros, which would read as free."""
-    counts = [prompt, cached or 0, written or 0, completion or 0]
+    cached = cached or 0
+    written = written or 0
+    completion = completion or 0
+    counts = (prompt, cached, written, completion)
     if not prompt or not all(isinstance(count, int) and 0 <= count < MAX_TOKENS for count in counts):
         return Usage()
-    # Some proxies leave the cached tokens out of the prompt's count.
-    return Usage(prompt if prompt >= counts[1] + counts[2] else sum(counts[:3]), *counts[1:])
+    if prompt < cached + written:  # Some proxies leave the cached tokens out of the prompt's count.
+        prompt += cached + written
+    return Usage(prompt=prompt, cached=cached, cache_write=written, completion=completion)
 
 
 def _call(call: Any) -> ToolCall:
     # Gemini's signature is in the first on its own route, and in the second on its OpenAI-style one.
     opaque = {name: getattr(call, name, None) for name in ("provider_specific_fields", "extra_content")}
     function = getattr(call, "function", None)
-    name, arguments = (getattr(function, field, None) or "" for field in ("name", "arguments"))
-    return ToolCall(str(call.id or ""), str(name), str(arguments), _given(opaque))
+    return ToolCall(
+        id=str(call.id or ""),
+        name=str(getattr(function, "name", None) or ""),
+        arguments=str(getattr(function, "arguments", None) or ""),
+        opaque=_given(opaque),
+    )
+
+
+def salvage(body: str | None) -> Reply | None:
+    """Read a reply that litellm could not. It was billed, and what is odd in it is the model's doing, not an outage.
+
+    None if this is no reply at all, such as an error or a proxy's web page.
+    """
+    try:
+        answer = json.loads(body or "", parse_int=lambda digits: int(digits) if len(digits) < 100 else math.inf)
+        if answer.get("error"):
+            return None
+        if "choices" in answer:
+            return _salvage_openai(answer)
+        if "content" in answer:
+            return _salvage_anthropic(answer)
+        return _salvage_gemini(answer)
+    except RecursionError:
+        return Reply(Message("assistant", ""))
+    except (ValueError, LookupError, TypeError, AttributeError):
+        return None
+
+
+def _salvage_openai(answer: Any) -> Reply | None:
+    counts = answer.get("usage") or {}
+    cached = (counts.get("prompt_tokens_details") or {}).get("cached_tokens")
+    usage = _checked_usage(counts.get("prompt_tokens"), cached, 0, counts.get("completion_tokens"))
+    if not answer["choices"]:
+        return Reply(Message("assistant", ""), usage, blank=True) if usage.prompt else None
+    if answer["choices"][0].get("finish_reason") == "error":
+        return None
+    said = answer["choices"][0]["message"]
+    made = [(call.get("id"), call.get("function") or {}) for call in said.get("tool_calls") or ()]
+    calls = [_salvaged_call(call_id, function.get("name"), function.get("arguments")) for call_id, function in made]
+    opaque = {name: said.get(name) for name in ("reasoning_content", "reasoning_details")}
+    return _salvaged_reply([said.get("content")], calls, opaque, usage)
+
+
+def _salvage_anthropic(answer: Any) -> Reply:
+    blocks = answer["content"] or []
+    counts = answer.get("usage") or {}
+    cached = counts.get("cache_read_input_tokens") or 0
+    written = counts.get("cache_creation_input_tokens") or 0
+    prompt = (counts.get("input_tokens") or 0) + cached + written
+    calls = [_salvaged_call(b.get("id"), b.get("name"), b.get("input")) for b in blocks if b["type"] == "tool_use"]
+    opaque = {"thinking_blocks": [block for block in blocks if block["type"].endswith("thinking")]}
+    usage = _checked_usage(prompt, cached, written, counts.get("output_tokens"))
+    return _salvaged_reply([block.get("text") for block in blocks], calls, opaque, usage)
+
+
+def _salvage_gemini(answer: Any) -> Reply:
+    candidate = answer["candidates"][0]
+    counts = answer.get("usageMetadata") or {}
+    parts = (candidate.get("content") or {}).get("parts") or []
+    made = [(part["functionCall"], part.get("thoughtSignature")) for part in parts if "functionCall" in part]
+    calls = [_salvaged_call(call.get("id"), call.get("name"), call.get("args"), signature) for call, signature in made]
+    # Of a malformed call, Gemini gives only its text. As arguments, that earns the model a tool error.
+    if not calls and (called := _CALLED.search(malformed := candidate.get("finishMessage") or "")):
+        calls = [ToolCall("", called[1], malformed)]
+    written = counts.get("candidatesTokenCount", 0) + counts.get("thoughtsTokenCount", 0)
+    usage = _checked_usage(counts.get("promptTokenCount"), counts.get("cachedContentTokenCount"), 0, written)
+    return _salvaged_reply([part.get("text") for part in parts if not part.get("thought")], calls, {}, usage)
+
+
+def _salvaged_call(call_id: object, name: object, arguments: object, signature: str | None = None) -> ToolCall:
+    opaque = {"provider_specific_fields": {"thought_signature": signature}} if signature else {}
+    written = arguments if isinstance(arguments, str) else json.dumps(arguments)
+    return ToolCall(str(call_id or ""), str(name or ""), written, opaque)
+
+
+def _salvaged_reply(texts: list[Any], calls: list[ToolCall], opaque: dict[str, Any], usage: Usage) -> Reply:
+    text = "".join(text for text in texts if isinstance(text, str))
+    return Reply(Message("assistant", text, tuple(calls), opaque=_given(opaque)), usage)
 
 
 def _given(fields: dict[str, Any]) -> dict[str, Any]:

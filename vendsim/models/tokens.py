@@ -3,7 +3,7 @@
 from functools import cache
 from typing import Any
 
-from vendsim.models import library
+from vendsim.models.access import litellm
 
 # The tokenizer is quadratic in the length of an unbroken word, and a looping model can write a very long one.
 _PIECE = 4000
@@ -16,9 +16,9 @@ def count_tokens(text: str) -> int:
 
 @cache
 def _encoding() -> Any:
-    library.litellm()
-    # This import points tiktoken at the vocabularies that litellm ships, so that nothing is downloaded.
-    import litellm.litellm_core_utils.default_encoding as _  # noqa: F401
     import tiktoken
 
+    # This makes litellm load its bundled copy of the vocabulary into tiktoken, which would otherwise download it.
+    # litellm's own counts will not do: it splits a long text in places that may change from one release to the next.
+    litellm().token_counter(model="gpt-4o", text="Load the vocabulary.")
     return tiktoken.get_encoding("o200k_base")
