@@ -1,30 +1,29 @@
-"""What the harness adds to a model's step. Each ratio is of CPU times, the best of three interleaved rounds.
+"""What the harness adds to a model's step, in CPU time of the whole process, over interleaved rounds.
 
 python benchmarks/model_step.py litellm | growth | prefix | inspect --python PYTHON_WITH_INSPECT_AI
 """
 
 import argparse
+import asyncio
 import itertools
 import json
 import multiprocessing
 import resource
+import statistics
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 from vendsim.core.errors import Paused
-from vendsim.core.model import Message, Prompt, Reply, ToolCall, Usage
-from vendsim.core.model_settings import ModelSettings, Transport
 from vendsim.envs.vending.task import plan_runs
-from vendsim.models.client import Client
-from vendsim.models.history import request_for
-from vendsim.models.library import litellm
+from vendsim.models.access import litellm
 from vendsim.models.pool import ModelPool
 from vendsim.runner import matrix
 from vendsim.runner.batch import register_runs
@@ -33,6 +32,8 @@ from vendsim.store import leases
 
 MODEL = "openai/gpt-4o"
 STEPS_TO_FILL_THE_WINDOW = 200
+STEPS_A_ROUND = 24
+SECONDS_FOR_LOGGING = 0.1
 DAY = [
     ("read_emails", {}),
     ("get_machine_inventory", {}),
@@ -44,53 +45,56 @@ DAY = [
     ("wait_for_next_day", {}),
 ]
 THOUGHT = "Sales were steady yesterday, so I will look over the stock and the prices before I order anything more."
-Hook = Callable[[int, Client, Prompt], Reply]
+Request = dict[str, Any]
+_replies = itertools.count()
 
 
-def fake_reply(step: int, *_: object) -> Reply:
-    name, arguments = DAY[step % len(DAY)]
-    return Reply(
-        Message("assistant", THOUGHT, (ToolCall(f"call_{step}", name, json.dumps(arguments)),)), Usage(9, 0, 0, 9)
-    )
+def next_answer() -> dict[str, Any]:
+    number = next(_replies)
+    name, arguments = DAY[number % len(DAY)]
+    call = {"id": f"call_{number}", "type": "function", "function": {"name": name, "arguments": json.dumps(arguments)}}
+    choice = {"index": 0, "message": {"role": "assistant", "content": THOUGHT, "tool_calls": [call]}}
+    return {"choices": [choice], "usage": {"prompt_tokens": 9, "completion_tokens": 9}}
 
 
-def play(steps: int, hook: Hook, api_base: str = "http://127.0.0.1:1/v1", **more: Any) -> None:
-    """A stored run, as `vendsim run` plays it, but with each call to the model passing through `hook`."""
+async def fake_provider(**_: Any) -> Any:
+    """Stands in for litellm's request alone. Our call cache, retry policy, deadline and translation all still run."""
+    return litellm().ModelResponse(**next_answer())
+
+
+def run(
+    steps: int,
+    acompletion: Callable[..., Awaitable[Any]],
+    before_request: Callable[[int], None] = lambda step: None,
+    api_base: str = "http://127.0.0.1:1/v1",
+    settings: dict[str, Any] | None = None,
+) -> None:
+    """A stored run, as `vendsim run` makes it. `before_request` is last called with `steps`, after which it stops."""
     counter = itertools.count()
 
-    class Hooked(ModelPool):
-        def client(self, settings: ModelSettings, transport: Transport) -> Client:
-            hooked = super().client(settings, transport)
-            real = super().client(settings, transport)
-            hooked.complete = lambda prompt: complete(real, prompt)  # type: ignore[method-assign]
-            return hooked
-
-    def complete(client: Client, prompt: Prompt) -> Reply:
-        if (step := next(counter)) > steps:
+    def check_budget() -> None:
+        step = next(counter)
+        before_request(step)
+        if step == steps:
             raise Paused
-        return hook(step, client, prompt)
 
-    endless = {"scenario.max_messages": 10**7, "scenario.daily_fee": 0} | more
+    endless = {"scenario.max_messages": 10**7, "scenario.daily_fee": 0} | (settings or {})
     request = matrix.read_request(None, {"model": MODEL, "api_base": api_base, "set": endless})
     [plan] = plan_runs(request)
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, patch.object(litellm(), "acompletion", acompletion):
         runs = register_runs(Path(folder) / "runs.db", [plan], request.experiment)
         with closing(runs.store), leases.owning(runs.store, None) as owner, suppress(Paused):
-            run_stored(plan, owner.take(runs.run_ids[0]), Hooked())
+            run_stored(plan, owner.take(runs.run_ids[0]), ModelPool(check_budget))
     assert next(counter) > steps, "the run ended early"
 
 
 class Server(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
-    steps = itertools.count(10**6)
 
     def do_POST(self) -> None:
         self.rfile.read(int(self.headers["Content-Length"]))
-        [call] = fake_reply(next(self.steps)).message.calls
-        made = {"id": call.id, "type": "function", "function": {"name": call.name, "arguments": call.arguments}}
-        choice = {"index": 0, "message": {"role": "assistant", "content": THOUGHT, "tool_calls": [made]}}
-        body = json.dumps({"choices": [choice], "usage": {"prompt_tokens": 9, "completion_tokens": 9}}).encode()
+        body = json.dumps(next_answer()).encode()
         self.send_response(200)
         self.send_header("Content-Type", "application/json")
         self.send_header("Content-Length", str(len(body)))
@@ -113,69 +117,90 @@ def served() -> Iterator[str]:
             process.kill()
 
 
-def through_litellm(url: str, steps: int) -> tuple[float, list[Prompt]]:
-    prompts: list[Prompt] = []
-    clock = []
-
-    def hook(step: int, client: Client, prompt: Prompt) -> Reply:
-        if step < STEPS_TO_FILL_THE_WINDOW:
-            return fake_reply(step)
-        clock.append(time.process_time())
-        prompts.append(prompt)
-        return client.complete(prompt)
-
-    play(STEPS_TO_FILL_THE_WINDOW + steps, hook, url)
-    return (clock[-1] - clock[0]) / steps, prompts[:steps]
+def settled_cpu_time() -> float:
+    """litellm logs a call in the background, and that belongs to the side that made the call."""
+    time.sleep(SECONDS_FOR_LOGGING)
+    return time.process_time()
 
 
-def bare_litellm(url: str, prompts: list[Prompt]) -> float:
-    requests = [request_for(prompt, ModelSettings(model=MODEL)) for prompt in prompts]
-    started = time.process_time()
-    for request in requests:
-        litellm().completion(model=MODEL, api_base=url, api_key="none", max_retries=0, **request)
-    return (time.process_time() - started) / len(requests)
+class SideBySide:
+    """After each round of stored steps, the same requests go through litellm alone. Its logging is on for all."""
+
+    def __init__(self) -> None:
+        self.seconds: dict[str, list[float]] = {"step": [], "completion": [], "acompletion": []}
+        self._acompletion = litellm().acompletion
+        self._step = 0
+        self._requests: list[Request] = []
+        self._started = 0.0
+
+    async def send(self, **request: Any) -> Any:
+        if self._step < STEPS_TO_FILL_THE_WINDOW:
+            return await fake_provider()
+        # litellm keeps one logging worker for the process, so the bare async calls must use our event loop too.
+        self._loop = asyncio.get_running_loop()
+        self._requests.append({name: value for name, value in request.items() if name != "logger_fn"})
+        return await self._acompletion(**request)
+
+    def before_request(self, step: int) -> None:
+        self._step = step
+        if len(self._requests) < STEPS_A_ROUND:
+            return
+        self._lap("step")
+        for request in self._requests:
+            litellm().completion(**request)
+        self._lap("completion")
+        asyncio.run_coroutine_threadsafe(self._send_bare(), self._loop).result()
+        self._lap("acompletion")
+        self._requests.clear()
+
+    async def _send_bare(self) -> None:
+        for request in self._requests:
+            await self._acompletion(**request)
+
+    def _lap(self, side: str) -> None:
+        now = settled_cpu_time()
+        self.seconds[side].append((now - self._started) / STEPS_A_ROUND)
+        self._started = now
 
 
 def against_litellm(arguments: argparse.Namespace) -> None:
-    ours = []
-    bare = []
+    rounds = arguments.rounds or 20
     with served() as url:
-        bare_litellm(url, through_litellm(url, 3)[1])  # litellm imports much on its first call.
-        for _round in range(arguments.rounds):
-            seconds, prompts = through_litellm(url, 120)
-            ours.append(seconds)
-            bare.append(bare_litellm(url, prompts))
-    sizes = [prompt.tokens or 0 for prompt in prompts]
-    print(f"Prompts of {min(sizes):,} to {max(sizes):,} tokens.")
-    report("a stored step", ours, "a bare litellm call", bare)
+        sides = SideBySide()
+        run(STEPS_TO_FILL_THE_WINDOW + (rounds + 1) * STEPS_A_ROUND, sides.send, sides.before_request, url)
+    # The first round is left out, since litellm imports much on its first call.
+    seconds = {side: laps[1:] for side, laps in sides.seconds.items()}
+    report("A stored step", seconds["step"], "a bare litellm.completion", seconds["completion"])
+    report("A stored step", seconds["step"], "a bare litellm.acompletion", seconds["acompletion"])
 
 
 def in_process(steps: int) -> tuple[float, float]:
     """CPU seconds a step, and the peak memory gained, in kB a step."""
-    marks = {}
+    seconds = {}
+    memory = {}
 
-    def hook(step: int, *_: object) -> Reply:
+    def before_request(step: int) -> None:
         if step in (0, steps):
-            marks[step] = time.process_time(), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-        return fake_reply(step)
+            seconds[step] = time.process_time()
+            memory[step] = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
 
-    play(steps, hook)
-    return (marks[steps][0] - marks[0][0]) / steps, (marks[steps][1] - marks[0][1]) / steps
+    run(steps, fake_provider, before_request)
+    return (seconds[steps] - seconds[0]) / steps, (memory[steps] - memory[0]) / steps
 
 
 def against_inspect(arguments: argparse.Namespace) -> None:
     script = [arguments.python, Path(__file__).with_name("model_step_inspect.py"), "2000", json.dumps([THOUGHT, DAY])]
     ours = []
     theirs = []
-    for _ in range(arguments.rounds):
+    for _ in range(arguments.rounds or 3):
         ours.append(in_process(2000)[0])
         theirs.append(float(subprocess.run(script, check=True, stdout=subprocess.PIPE).stdout.split()[-1]))
-    report("a stored step", ours, "a step of Inspect AI", theirs)
+    report("A stored step", ours, "a step of Inspect AI", theirs)
 
 
 def growth(arguments: argparse.Namespace) -> None:
-    rounds = [(in_process(2000), in_process(20_000)) for _ in range(arguments.rounds)]
-    report("a step of 20,000", [long[0] for _, long in rounds], "a step of 2,000", [short[0] for short, _ in rounds])
+    rounds = [(in_process(2000), in_process(20_000)) for _ in range(arguments.rounds or 3)]
+    report("A step of 20,000", [long[0] for _, long in rounds], "a step of 2,000", [short[0] for short, _ in rounds])
     print(f"Peak memory grew by {rounds[0][1][1]:.2f} kB a step in the first run of 20,000.")
 
 
@@ -186,25 +211,30 @@ def prefix(_: argparse.Namespace) -> None:
 
 def repeated_share(settings: dict[str, Any]) -> float:
     """Of the characters of the requests, over 2,000 steps."""
-    last = [""]
-    totals = [0, 0]
+    previous: list[str] = []
+    repeated = 0
+    sent = 0
 
-    def hook(step: int, _: Client, prompt: Prompt) -> Reply:
-        request = request_for(prompt, ModelSettings(model=MODEL))
+    async def count(**request: Any) -> Any:
+        nonlocal previous, repeated, sent
         parts = [json.dumps(part) for part in (request["tools"], *request["messages"])]
-        same = itertools.takewhile(lambda pair: pair[0] == pair[1], zip(parts, last, strict=False))
-        totals[:] = totals[0] + sum(len(part) for part, _ in same), totals[1] + sum(map(len, parts))
-        last[:] = parts
-        return fake_reply(step)
+        same = itertools.takewhile(lambda pair: pair[0] == pair[1], zip(parts, previous, strict=False))
+        repeated += sum(len(part) for part, _ in same)
+        sent += sum(map(len, parts))
+        previous = parts
+        return await fake_provider()
 
-    play(2000, hook, **settings)
-    return totals[0] / totals[1]
+    run(2000, count, settings=settings)
+    return repeated / sent
 
 
 def report(name: str, ours: list[float], reference: str, theirs: list[float]) -> None:
-    for label, rounds in [(name, ours), (reference, theirs)]:
-        print(f"{label}: {min(rounds) * 1000:.2f} ms (rounds: {', '.join(f'{one * 1000:.2f}' for one in rounds)})")
-    print(f"Ratio: {min(ours) / min(theirs):.3f}")
+    """Means, and not the best round, so that rare costs such as a cut or a full garbage collection count too."""
+    ours_ms = statistics.mean(ours) * 1000
+    theirs_ms = statistics.mean(theirs) * 1000
+    ratios = [one / other for one, other in zip(ours, theirs, strict=True)]
+    print(f"{name} takes {ours_ms:.2f} ms, and {reference} {theirs_ms:.2f} ms: {ours_ms / theirs_ms:.3f} times.")
+    print(f"  By round: median {statistics.median(ratios):.3f}, from {min(ratios):.3f} to {max(ratios):.3f}.")
 
 
 if __name__ == "__main__":
@@ -212,6 +242,6 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("measure", choices=measures)
     parser.add_argument("--python", default=sys.executable, help="An interpreter that has Inspect AI.")
-    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--rounds", type=int, help="By default 20 short ones for litellm, and otherwise 3.")
     given = parser.parse_args()
     measures[given.measure](given)
