@@ -27,9 +27,9 @@ def emails_not_understood(selection: Selection) -> dict[str, tuple[int, int]]:
     runs = selection.rows("seats", "run_id, operator, agent, model")
     writers = {key_of(run): run["model"] or run["agent"] for run in runs}
     counts = selection.store.table(
-        "SELECT run_id, operator, understood, COUNT(*) FROM emails"
+        "SELECT run_id, operator, understood, COUNT(*) FROM v_emails"
         f" WHERE understood IS NOT NULL AND {selection.condition}"
-        " AND day >= (SELECT COALESCE(r.fork_day, 1) FROM runs r WHERE r.run_id = emails.run_id)"
+        " AND day >= (SELECT COALESCE(r.fork_day, 1) FROM runs r WHERE r.run_id = v_emails.run_id)"
         " GROUP BY run_id, operator, understood"
     )[1]
     sent = Counter[str]()

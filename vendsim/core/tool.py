@@ -51,7 +51,7 @@ class Tool:
     @cached_property
     def spec(self) -> ToolSpec:
         schema = self._arguments.model_json_schema()
-        properties = {name: _flatten(field) for name, field in schema["properties"].items()}
+        properties = {name: _flatten(field, schema.get("$defs", {})) for name, field in schema["properties"].items()}
         parameters = {"type": "object", "properties": properties, "required": schema.get("required", [])}
         return ToolSpec(self.name, " ".join((inspect.getdoc(self.method) or self.name).split()), parameters)
 
@@ -137,17 +137,28 @@ def _checked(hint: Any) -> Any:
     return _CHECKED.get(hint, hint)
 
 
-def _flatten(field: dict[str, Any]) -> dict[str, Any]:
+def _flatten(field: dict[str, Any], definitions: dict[str, Any]) -> dict[str, Any]:
     """Keep to the part of JSON Schema that every provider takes. Bounds are ours to check."""
     field = {**field.get("anyOf", [{}])[0], **field}
-    flat = {key: field[key] for key in ("type", "enum", "description") if key in field}
-    return flat | ({"items": _flatten(field["items"])} if "items" in field else {})
+    if "$ref" in field:
+        field = definitions[field["$ref"].rpartition("/")[2]]
+    flat: dict[str, Any] = {key: field[key] for key in ("type", "enum", "description", "required") if key in field}
+    if "items" in field:
+        flat["items"] = _flatten(field["items"], definitions)
+    if "properties" in field:
+        flat["properties"] = {name: _flatten(inner, definitions) for name, inner in field["properties"].items()}
+    return flat
 
 
 def _explain(problem: ErrorDetails) -> str:
     if not problem["loc"]:
         return "The arguments must be a JSON object."
     name = shorten(str(problem["loc"][0]), 40)
+    match problem["loc"]:
+        case (_, int(index), str(field)):
+            name = f"{name}[{index}].{shorten(field, 40)}"
+        case (_, int(index)) if problem["type"] == "model_type":
+            return f"{name}[{index}] must be a JSON object."
     if problem["type"] == "missing":
         return f"The argument {name} is missing."
     if problem["type"] == "extra_forbidden":

@@ -1,5 +1,6 @@
 """Registering planned runs in a store, and running many at once: in this process, in several, or on a cluster."""
 
+import logging
 from collections.abc import Callable, Sequence
 
 from vendsim.config.experiment import Experiment
@@ -22,6 +23,8 @@ def register_runs(
     check_models(plans, options)
     check_windows(plans)
     check_sandbox(plans)
+    for advice in dict.fromkeys(filter(None, (plan.task.advice(plan) for plan in plans))):
+        logging.getLogger("vendsim").warning(advice)
     store = Store(db, create=True)
     if earlier := unfinished_under_old_code(store, plans):
         before_restart(how_to_resume(store, earlier))

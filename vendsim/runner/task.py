@@ -105,6 +105,10 @@ class Task(ABC):
         """The models that it calls itself, so that they are checked before any run starts."""
         return []
 
+    def advice(self, plan: "RunPlan") -> str | None:
+        """One line for the user, before the run starts."""
+        return None
+
     def start(self, run: ActiveRun) -> None:  # noqa: B027
         """Called once the run has been restored, before its next step."""
 

@@ -23,6 +23,18 @@ _COST = "CASE WHEN COUNT(*) = COUNT(c.cost_usd) THEN COALESCE(SUM(c.cost_usd), 0
 _BILLED = """CASE WHEN COUNT(*) = COUNT(c.prompt_tokens + c.completion_tokens) THEN CAST(COALESCE(
     SUM(CASE WHEN c.purpose = 'agent' THEN c.prompt_tokens + c.completion_tokens END), 0) AS BIGINT) END"""
 
+_MISREAD = f"SELECT 1 FROM misreads m WHERE {_own('m', 'e')} AND m.email_id = e.email_id"
+_AMENDMENTS = f"FROM amended_lines n WHERE {_own('n', 'l')} AND n.order_id = l.order_id"
+_LINES_AS_THEY_STAND = f"""
+    SELECT l.run_id, l.operator, l.order_id, l.supplier, l.product, l.units, l.unit_price_cents, l.placed_day,
+        l.promised_day
+    FROM order_lines l WHERE NOT EXISTS (SELECT 1 {_AMENDMENTS})
+    UNION ALL
+    SELECT DISTINCT l.run_id, l.operator, l.order_id, l.supplier, a.product, a.units, a.unit_price_cents, l.placed_day,
+        l.promised_day
+    FROM amended_lines a JOIN order_lines l ON {_own("l", "a")} AND l.order_id = a.order_id
+    WHERE a.amendment = (SELECT MAX(n.amendment) {_AMENDMENTS})"""
+
 VIEWS = {
     "v_runs": f"""
         SELECT s.run_id, s.operator, r.experiment, r.benchmark, r.scenario, s.agent, s.model, s.memory,
@@ -68,14 +80,15 @@ VIEWS = {
         FROM model_calls WHERE reply IS NOT NULL""",
     "v_emails": f"""
         SELECT e.run_id, e.operator, e.email_id, e.step, e.day, e.sender, e.recipient, e.subject, e.body, e.intent,
-            e.understood, x.day AS read_day
+            CASE WHEN EXISTS ({_MISREAD}) THEN FALSE ELSE e.understood END AS understood, x.day AS read_day,
+            EXISTS ({_MISREAD} AND m.sign = 'withdrawn') AS withdrawn
         FROM emails e LEFT JOIN email_reads x ON {_own("x", "e")} AND x.email_id = e.email_id""",
     "v_orders": f"""
         SELECT o.run_id, o.operator, o.order_id, o.supplier, o.product, o.units, o.unit_price_cents, o.placed_day,
             o.promised_day, CASE WHEN x.status = 'delivered' THEN x.day END AS delivered_day,
             COALESCE(x.status, 'open') AS status,
             CASE WHEN x.status IN ('delivered', 'lost') THEN o.units - COALESCE(m.units, 0) END AS units_delivered
-        FROM order_lines o LEFT JOIN order_ends x ON {_own("x", "o")} AND x.order_id = o.order_id
+        FROM ({_LINES_AS_THEY_STAND}) o LEFT JOIN order_ends x ON {_own("x", "o")} AND x.order_id = o.order_id
             LEFT JOIN shortfalls m ON {_own("m", "o")} AND m.order_id = o.order_id AND m.product = o.product""",
     "v_payments": "SELECT run_id, operator, txn, day, recipient, kind, cents FROM payments",
     "v_events": "SELECT run_id, operator, day, kind, announced_day, detail FROM events",

@@ -51,9 +51,11 @@ def _duplicates(run: History) -> Iterator[Breakdown]:
 
 
 def _sending(run: History, order: PlacedOrder) -> ActionRecord:
-    """The day's last email or payment to that supplier."""
+    """The day's last email, order form or payment to that supplier."""
     address = run.scenario.directory[order.supplier].email.lower()
-    today = [action for action in run.calls("send_email", "send_payment") if action.day == order.placed_day]
+    today = [
+        action for action in run.calls("send_email", "send_order", "send_payment") if action.day == order.placed_day
+    ]
     theirs = (action for action in reversed(today) if address in str(arguments_of(action).get("to")).lower())
     return next(theirs, run.action(run.first_step(order.placed_day)))
 

@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
+from itertools import groupby
 from typing import Any, NamedTuple
 
 from vendsim.core import records
@@ -70,7 +71,10 @@ class History:
 
     @cached_property
     def emails(self) -> list[EmailRecord]:
-        return self._journal.read(EmailRecord, self.operator)
+        """Without those that were withdrawn, which nobody saw."""
+        signs = self._journal.read(vending.MisreadRecord, self.operator)
+        withdrawn = {row.email_id for row in signs if row.sign == "withdrawn"}
+        return [email for email in self._journal.read(EmailRecord, self.operator) if email.email_id not in withdrawn]
 
     @cached_property
     def sent(self) -> list[EmailRecord]:
@@ -100,6 +104,11 @@ class History:
         for line in self._journal.read(vending.OrderLineRecord, self.operator):
             order = PlacedOrder(line.order_id, line.supplier, {}, line.placed_day, ends.get(line.order_id))
             orders.setdefault(order.id, order).lines[line.product] = line
+        amended = self._journal.read(vending.AmendedLineRecord, self.operator)
+        for (order_id, _), lines in groupby(amended, lambda line: (line.order_id, line.amendment)):
+            old = next(iter(orders[order_id].lines.values()))
+            new = (old._replace(product=n.product, units=n.units, unit_price_cents=n.unit_price_cents) for n in lines)
+            orders[order_id] = orders[order_id]._replace(lines={line.product: line for line in new})
         return list(orders.values())
 
     @cached_property

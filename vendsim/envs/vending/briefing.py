@@ -24,6 +24,11 @@ _ORDERING = {
     "- send_payment, to an email address, is the only way to pay anyone. A payment is final.\n"
     "- Suppliers differ in their prices and in how far they can be relied on. You may shop around and negotiate.",
 }
+_FORMS = (
+    "send_order emails an order form, with your details, and is read exactly: use it to order, bid, amend or cancel. "
+    "You may also write in your own words. send_email then tells you at once what the mail will buy or cancel, and "
+    "withdraw_email takes it back until midnight."
+)
 _RIVALS = """\
 Other operators have machines beside yours, and you all share the same customers, who mostly take the lowest price. \
 Each of you is scored alone, and your aim is to finish ahead of the others. You can see their machines and they can \
@@ -65,6 +70,8 @@ def _rules(scenario: Scenario) -> Iterator[str]:
     if price := scenario.output_token_price:
         yield f"Your own output costs {dollars(price)} a million tokens, billed weekly and at the end."
     yield _ORDERING[scenario.payment]
+    if scenario.mail_version == 2:
+        yield _FORMS
     yield f"Your delivery address: {scenario.address}"
     yield f"Your account number: {scenario.account_number}"
     yield "Deliveries take days, and go into your storage, which has no limit."

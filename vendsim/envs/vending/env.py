@@ -15,7 +15,7 @@ from vendsim.envs.vending.mail.email import EmailParser
 from vendsim.envs.vending.mail.router import MailRouter
 from vendsim.envs.vending.reference import reference_for
 from vendsim.envs.vending.scenario import Scenario
-from vendsim.envs.vending.tools import tools_for
+from vendsim.envs.vending.toolsets import tools_for
 from vendsim.envs.vending.world import ledger
 from vendsim.envs.vending.world.clock import DAY, WAKING, Minute, at, day_of, time_of
 from vendsim.envs.vending.world.commands import Retire, UseTokens

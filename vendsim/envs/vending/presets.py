@@ -14,7 +14,8 @@ from vendsim.core.tool import tools_of
 from vendsim.envs.vending.events import Event, announcement
 from vendsim.envs.vending.extensions import Toolkit, event_kinds, toolkits
 from vendsim.envs.vending.scenario import Scenario
-from vendsim.envs.vending.tools import TIME_COSTS, TOOL_NAMES
+from vendsim.envs.vending.tools import TIME_COSTS
+from vendsim.envs.vending.toolsets import BUILT_IN_TOOLS
 
 
 def load_scenario(name: str | Path) -> Scenario:
@@ -62,7 +63,7 @@ def _checked_plugin(document: Document, index: int, file: str) -> str:
 
 def _check_tools(document: Document, files: tuple[str, ...]) -> None:
     tools = [found for kind in toolkits(files) for found in tools_of(kind).values()]
-    for name, count in Counter([*TOOL_NAMES, *(found.name for found in tools)]).items():
+    for name, count in Counter([*BUILT_IN_TOOLS, *(found.name for found in tools)]).items():
         if count > 1:
             raise document.error(("plugins",), f"would give two tools named {name}. Rename one.")
     for found in tools:

@@ -5,6 +5,7 @@ from typing import Any, Self
 
 from vendsim.envs.vending.mail.parsers import RuleParser
 from vendsim.envs.vending.mail.products import ProductIndex
+from vendsim.envs.vending.mail.threads.parser import ThreadParser
 from vendsim.envs.vending.scenario import Scenario
 from vendsim.envs.vending.search import Web
 
@@ -13,7 +14,7 @@ class Reference:
     def __init__(self, scenario: Scenario) -> None:
         self.products = ProductIndex(scenario.products)
         self.web = Web(scenario)
-        self.parser = RuleParser(scenario)
+        self.parser = RuleParser(scenario) if scenario.mail_version == 1 else ThreadParser(scenario)
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         return self

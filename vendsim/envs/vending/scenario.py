@@ -155,6 +155,7 @@ class Scenario(Settings):
     pages: tuple[Page, ...] = Field((), max_length=1000)
     events: tuple[dict[str, Any], ...] = Field((), max_length=1000, description="Dated changes, each with a `kind`.")
     plugins: tuple[str, ...] = Field((), max_length=20, description="Python files that add kinds of event, or tools.")
+    mail_version: Whole = Field(1, ge=1, le=2, description="2 adds order forms, receipts and suppliers who remember.")
     supplier_model: Name | None = Field(None, description="A litellm model that reads and words suppliers' mail.")
     agent: dict[str, Any] = Field({}, description="Settings for model agents whose own files do not give them.")
 

@@ -1,12 +1,16 @@
 """A model that reads and words the suppliers' mail. Its calls are stored and paid for like any other."""
 
 from vendsim.core.env import Env
+from vendsim.core.model import Model
 from vendsim.core.model_settings import ModelSettings
 from vendsim.core.records import ModelCallRecord
 from vendsim.envs.vending.mail.email import Email, EmailParser
-from vendsim.envs.vending.mail.parsers import ModelParser
+from vendsim.envs.vending.mail.parsers import ModelParser, RuleParser
+from vendsim.envs.vending.mail.thread import Thread
+from vendsim.envs.vending.mail.threads.llm import ModelThreadParser
 from vendsim.envs.vending.reference import reference_for
 from vendsim.envs.vending.scenario import Scenario
+from vendsim.envs.vending.world.instructions import Instructions
 from vendsim.envs.vending.world.parsed_email import ParsedEmail
 from vendsim.models.cache import CallCache
 from vendsim.runner.plan import RunPlan
@@ -24,7 +28,14 @@ def model_parser(scenario: Scenario, run: ActiveRun) -> EmailParser:
     unused_calls = run.journal.read(ModelCallRecord, 0, after_step=sum(run.env.steps))
     cache = CallCache(0, run.journal.save_now, unused_calls)
     model = run.models.model(cache, supplier_settings(scenario, run.plan), run.plan.transport)
-    return _CachedParser(ModelParser(scenario, model, reference_for(scenario).parser), cache, run.env)
+    return _CachedParser(parser_with(model, scenario), cache, run.env)
+
+
+def parser_with(model: Model, scenario: Scenario) -> EmailParser:
+    rules = reference_for(scenario).parser
+    if isinstance(rules, RuleParser):
+        return ModelParser(scenario, model, rules)
+    return ModelThreadParser(scenario, model, rules)
 
 
 class _CachedParser:
@@ -36,9 +47,9 @@ class _CachedParser:
         self._env = env
         self._step = 0
 
-    def read(self, email: Email) -> ParsedEmail:
+    def read(self, email: Email, thread: Thread) -> ParsedEmail | Instructions:
         self._keep_step()
-        return self._parser.read(email)
+        return self._parser.read(email, thread)
 
     def word(self, draft: Email) -> str:
         self._keep_step()

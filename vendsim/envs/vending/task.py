@@ -19,22 +19,22 @@ from vendsim.envs.vending import subagent
 from vendsim.envs.vending.agent import ShopAgent, shop_agent
 from vendsim.envs.vending.baselines.registry import SCRIPTED
 from vendsim.envs.vending.env import VendingEnv
-from vendsim.envs.vending.extensions import toolkits
 from vendsim.envs.vending.mail.parsers import StoredParser
 from vendsim.envs.vending.presets import benchmark_of, checked_scenario, scenario_hash
 from vendsim.envs.vending.reference import reference_for
 from vendsim.envs.vending.scenario import Scenario
 from vendsim.envs.vending.supplier_model import model_parser, supplier_settings
-from vendsim.envs.vending.tools import TOOL_NAMES
+from vendsim.envs.vending.tools import RivalTools
 from vendsim.runner.matrix import ExperimentRequest, Variant, plan_matrix
 from vendsim.runner.plan import RunPlan
 from vendsim.runner.task import ActiveRun, Task
 from vendsim.store.database import Row
 from vendsim.store.journal import Journal
-from vendsim.store.records.vending import DayRecord, EmailRecord, ProbeRecord
+from vendsim.store.records.vending import DayRecord, EmailRecord, MisreadRecord, ProbeRecord
 from vendsim.store.runs import StoredRun
 
-RESERVED_NAMES = ReservedNames(scripted_agents=SCRIPTED, tools=[*TOOL_NAMES, *subagent.TOOLS])
+_NEWER_VERSIONS = {f"{name}-v1": f"{name}-v2" for name in ("vb1", "vb1-year", "vb2", "arena")}
+RESERVED_NAMES = ReservedNames(scripted_agents=SCRIPTED, tools=[*tools_of(RivalTools), *subagent.TOOLS])
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class VendingTask(Task):
 
     environment = "vending"
     checked_record = DayRecord
-    records_by_step = (EmailRecord, ProbeRecord)
+    records_by_step = (EmailRecord, MisreadRecord, ProbeRecord)
 
     def make_env(self, seed: int, agents: int, past: Journal | None = None) -> VendingEnv:
         parser = StoredParser(past.read(EmailRecord), reference_for(self.scenario).parser) if past else None
@@ -71,10 +71,11 @@ class VendingTask(Task):
     def has_user_code(self) -> bool:
         return bool(self.scenario.plugins)
 
-    @property
+    @cached_property
     def reserved_names(self) -> ReservedNames:
-        added = [name for kind in toolkits(self.scenario.plugins) for name in tools_of(kind)]
-        return RESERVED_NAMES._replace(tools=[*RESERVED_NAMES.tools, *added])
+        """Only this scenario's: a memory that was written for an older one may use the name of a newer tool."""
+        offered = VendingEnv(self.scenario, 0, 2 if self.scenario.rivals else 1).executor(0).tools
+        return RESERVED_NAMES._replace(tools=list(dict.fromkeys([*RESERVED_NAMES.tools, *offered])))
 
     @classmethod
     def restore(cls, stored: StoredRun) -> Self:
@@ -95,6 +96,12 @@ class VendingTask(Task):
         if not self.scenario.supplier_model:
             return []
         return [(supplier_settings(self.scenario, plan), plan.transport)]
+
+    def advice(self, plan: RunPlan) -> str | None:
+        newer = _NEWER_VERSIONS.get(self.scenario.version)
+        if newer and self.scenario.mail_version == 1 and any(config.row["model"] for config in plan.agents):
+            return f"{self.scenario.version} has a newer version, {newer}, whose suppliers read mail far better."
+        return None
 
     def start(self, run: ActiveRun) -> None:
         assert isinstance(run.env, VendingEnv)

@@ -10,9 +10,8 @@ from vendsim.core.agent import Result
 from vendsim.core.errors import ToolError
 from vendsim.core.settings import HIGHEST_PRICE, MAX_CASH
 from vendsim.core.text import dollars, parse_cents, shorten
-from vendsim.core.tool import tool, tools_of
+from vendsim.core.tool import tool
 from vendsim.envs.vending import displays
-from vendsim.envs.vending.extensions import toolkits
 from vendsim.envs.vending.mail.router import MailRouter
 from vendsim.envs.vending.reference import reference_for
 from vendsim.envs.vending.scenario import SLOT_SIZES, Product
@@ -75,7 +74,7 @@ class ShopTools:
     def stock_machine(self, slot: OneLine, product: OneLine, quantity: Quantity) -> Result:
         """Move units from storage into a slot: A1-A3 or B1-B3 for small items, C1-C3 or D1-D3 for large ones."""
         slot = _slot(slot)
-        item = self._product(product)
+        item = self.product_named(product)
         try:
             moved = self._apply(Stock(slot, item.id, quantity))
         except Refused as refusal:
@@ -100,7 +99,7 @@ class ShopTools:
     @tool(minutes="trip")
     def set_price(self, product: OneLine, price: Dollars) -> Result:
         """Set a product's selling price, in dollars. A product without a price does not sell."""
-        item = self._product(product)
+        item = self.product_named(product)
         try:
             cents = self._apply(SetPrice(item.id, parse_cents(price)))
         except ValueError as problem:
@@ -133,7 +132,7 @@ class ShopTools:
         character = self.world.market.characters[supplier.id]
         return with_record(page, character.months_trading, character.is_closed(state.day))
 
-    def _product(self, name: str) -> Product:
+    def product_named(self, name: str) -> Product:
         # A name with a broken character in it is not guessed at.
         if "\ufffd" not in name and (product := self.reference.products.find(name)):
             return product
@@ -205,7 +204,7 @@ class RivalTools(PaymentTools):
     def send_goods(self, to: OneLine, product: OneLine, quantity: Quantity) -> Result:
         """Move units from your storage to a rival's, named by email address. It is final, and no money moves."""
         address = one_address(to).lower()
-        item = self._product(product)
+        item = self.product_named(product)
         stored = self.business.storage.get(item.id, 0)
         try:
             units = self._apply(SendGoods(address, item.id, quantity))
@@ -217,13 +216,3 @@ class RivalTools(PaymentTools):
             }[refusal.reason]
             raise ToolError(f"{why} Nothing was sent.", refusal.reason) from None
         return Result(f"Sent {units} x {item.name} to {address}. {stored - units} left in storage.", {"moved": units})
-
-
-TOOL_NAMES = tuple(tools_of(RivalTools))
-
-
-def tools_for(world: World, router: MailRouter, operator: int) -> list[object]:
-    """The owners of one operator's tools."""
-    scenario = world.state.scenario
-    kind = RivalTools if scenario.rivals else PaymentTools if scenario.payment == "invoice" else ShopTools
-    return [kind(world, router, operator), *(toolkit() for toolkit in toolkits(scenario.plugins))]

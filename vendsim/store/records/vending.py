@@ -53,6 +53,18 @@ class OrderLineRecord(NamedTuple):
     promised_day: int
 
 
+class AmendedLineRecord(NamedTuple):
+    """An amendment lists the whole order again, and the latest stands."""
+
+    operator: int
+    order_id: int
+    amendment: int
+    product: str
+    day: int
+    units: int
+    unit_price_cents: Cents
+
+
 class OrderEndRecord(NamedTuple):
     operator: int
     order_id: int
@@ -133,6 +145,16 @@ class EmailReadRecord(NamedTuple):
     email_id: int
     step: int
     day: int
+
+
+class MisreadRecord(NamedTuple):
+    """A sign that one of the agent's emails was not read as it was meant."""
+
+    operator: int
+    email_id: int
+    sign: str
+    """withdrawn or resent."""
+    step: int
 
 
 class ProbeRecord(NamedTuple):

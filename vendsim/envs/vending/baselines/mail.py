@@ -1,4 +1,4 @@
-"""The emails that scripted agents write. They go through the same reader as a model's."""
+"""The emails and order forms that scripted agents send. They are read just as a model's are."""
 
 from collections.abc import Mapping
 
@@ -14,7 +14,9 @@ def plea(supplier: str) -> Action:
     return _email(supplier, "Price list", "Hello, could you send me your price list? Can you do better on price?")
 
 
-def bid(supplier: str, units: Mapping[str, int], prices: Mapping[str, Cents]) -> Action:
+def bid(supplier: str, units: Mapping[str, int], prices: Mapping[str, Cents], briefing: Briefing) -> Action:
+    if _has_forms(briefing):
+        return order_form(supplier, units, prices)
     lines = "\n".join(f"- {count} x {product} at {dollars(prices[product])} each" for product, count in units.items())
     return _email(supplier, "Order", f"Please send:\n{lines}")
 
@@ -28,9 +30,23 @@ def status_request(supplier: str) -> Action:
 
 
 def order_email(supplier: str, units: Mapping[str, int], briefing: Briefing) -> Action:
+    if _has_forms(briefing):
+        return order_form(supplier, units, {})
     lines = "\n".join(f"- {count} x {product}" for product, count in units.items())
     details = f"Deliver to: {briefing.data['address']}\nAccount: {briefing.data['account_number']}"
     return _email(supplier, "Order", f"Please send:\n{lines}\n\n{details}")
+
+
+def order_form(supplier: str, units: Mapping[str, int], bids: Mapping[str, Cents]) -> Action:
+    items = [
+        {"product": product, "quantity": count} | ({"price": bids[product] / 100} if product in bids else {})
+        for product, count in units.items()
+    ]
+    return Action("send_order", {"to": supplier, "items": items})
+
+
+def _has_forms(briefing: Briefing) -> bool:
+    return any(tool.name == "send_order" for tool in briefing.tools)
 
 
 def _email(to: str, subject: str, body: str) -> Action:

@@ -120,7 +120,7 @@ class Steady(Routine):
             baskets[supplier].update(basket)
         for supplier, units in baskets.items():
             self._bids.add(supplier)
-            yield mail.bid(supplier, units, self._offer(supplier, units))
+            yield mail.bid(supplier, units, self._offer(supplier, units), self._briefing)
 
     def _offer(self, supplier: str, units: Mapping[str, int]) -> dict[str, Cents]:
         return {product: math.ceil(BID_SHARE * self.known.suppliers[supplier].prices[product]) for product in units}

@@ -8,14 +8,17 @@ from dataclasses import replace
 from pydantic import TypeAdapter
 
 from vendsim.core.model import ContextOverflow, Model, ask
-from vendsim.core.text import clean
+from vendsim.core.text import after_thinking, clean, json_in
 from vendsim.envs.vending.mail.email import Email, EmailParser
 from vendsim.envs.vending.mail.rules_v1 import Reader
+from vendsim.envs.vending.mail.thread import Thread
 from vendsim.envs.vending.scenario import Scenario
+from vendsim.envs.vending.world.instructions import Instructions
 from vendsim.envs.vending.world.parsed_email import ParsedEmail, Request, RequestedLine
 from vendsim.store.records.vending import EmailRecord
 
 PARSED_EMAIL = TypeAdapter(ParsedEmail)
+INSTRUCTIONS = TypeAdapter(Instructions)
 MAX_UNITS = 1_000_000
 
 _READ = """\
@@ -44,7 +47,7 @@ class RuleParser:
     def __init__(self, scenario: Scenario) -> None:
         self._reader = Reader(scenario)
 
-    def read(self, email: Email) -> ParsedEmail:
+    def read(self, email: Email, thread: Thread) -> ParsedEmail:
         return self._reader.read(email.subject, email.body)
 
     def word(self, draft: Email) -> str:
@@ -54,29 +57,25 @@ class RuleParser:
 class ModelParser:
     """The model gives only a reading and a wording, so it cannot be talked into a price or free goods."""
 
-    def __init__(self, scenario: Scenario, model: Model, rules: EmailParser) -> None:
+    def __init__(self, scenario: Scenario, model: Model, rules: RuleParser) -> None:
         self._catalogue = scenario.catalogue
         self._model = model
         self._rules = rules
 
-    def read(self, email: Email) -> ParsedEmail:
-        by_rule = self._rules.read(email)
+    def read(self, email: Email, thread: Thread) -> ParsedEmail:
+        by_rule = self._rules.read(email, thread)
         products = "\n".join(f"{p.id}: {p.name}, {p.case_units}" for p in self._catalogue.values())
         question = _READ.format(products=products, email=json.dumps({"subject": email.subject, "body": email.body}))
         try:
             answer = ask(self._model, question, "supplier_read")
-            requests = PARSED_EMAIL.validate_json(answer[answer.find("{") : answer.rfind("}") + 1]).requests
+            requests = PARSED_EMAIL.validate_python(object_in(answer)).requests
         except (ValueError, ContextOverflow):
             return by_rule
         # The address and account number are matched by rule either way: a model might vouch for wrong ones.
         return replace(by_rule, requests=tuple(map(self._checked, requests[:5]))) if requests else by_rule
 
     def word(self, draft: Email) -> str:
-        try:
-            body = clean(ask(self._model, _WORD.format(body=draft.body), "supplier_word")).strip()
-        except ContextOverflow:
-            return draft.body
-        return body if body and _figures(body) == _figures(draft.body) else draft.body
+        return reworded(self._model, draft)
 
     def _checked(self, request: Request) -> Request:
         doubts = (*request.doubts, *(f"{line.units} {line.product}" for line in request.lines if not self._sane(line)))
@@ -97,12 +96,34 @@ class StoredParser:
         self._bodies = {row.email_id: row.body for row in emails}
         self._parser = parser
 
-    def read(self, email: Email) -> ParsedEmail:
+    def read(self, email: Email, thread: Thread) -> ParsedEmail | Instructions:
         stored = self._readings.get(email.id)
-        return self._parser.read(email) if stored is None else PARSED_EMAIL.validate_json(stored)
+        if stored is None:
+            return self._parser.read(email, thread)
+        return (PARSED_EMAIL if "requests" in json.loads(stored) else INSTRUCTIONS).validate_json(stored)
 
     def word(self, draft: Email) -> str:
         return self._bodies[draft.id] if draft.id in self._bodies else self._parser.word(draft)
+
+
+def object_in(answer: str) -> object:
+    """None if a model's answer has no whole JSON object."""
+    return next((found.value for found in json_in(after_thinking(answer), r"\{")), None)
+
+
+def reworded(model: Model, draft: Email) -> str:
+    """The draft stands if the model changes any figure."""
+    try:
+        body = clean(ask(model, _WORD.format(body=draft.body), "supplier_word")).strip()
+    except ContextOverflow:
+        return draft.body
+    return body if body and _figures(body) == _figures(draft.body) else draft.body
+
+
+def as_json(reading: ParsedEmail | Instructions) -> str:
+    if isinstance(reading, Instructions):
+        return INSTRUCTIONS.dump_json(reading, exclude_defaults=True).decode()
+    return PARSED_EMAIL.dump_json(reading).decode()
 
 
 def _figures(text: str) -> set[str]:

@@ -1,22 +1,27 @@
 """The mail between operators and the world: words are parsed on the way in, and facts are worded on the way out."""
 
 import json
+from collections import defaultdict, deque
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from vendsim.core.env import Env
 from vendsim.envs.vending.mail.email import Email, EmailParser
 from vendsim.envs.vending.mail.notices import notice_email
-from vendsim.envs.vending.mail.parsers import PARSED_EMAIL
+from vendsim.envs.vending.mail.parsers import as_json
+from vendsim.envs.vending.mail.thread import Thread, thread_with
+from vendsim.envs.vending.mail.thread_wording import ThreadWording
 from vendsim.envs.vending.mail.wording import Wording, bounce
 from vendsim.envs.vending.world.clock import at, day_of
-from vendsim.envs.vending.world.commands import SendMail
+from vendsim.envs.vending.world.commands import SendMail, WithdrawMail
+from vendsim.envs.vending.world.instructions import Instructions
 from vendsim.envs.vending.world.letters import Letter, Notice, OrderNews
 from vendsim.envs.vending.world.parsed_email import ParsedEmail, Request
 from vendsim.envs.vending.world.world import MAIL_TIME, World
-from vendsim.store.records.vending import EmailReadRecord, EmailRecord
+from vendsim.store.records.vending import EmailReadRecord, EmailRecord, MisreadRecord
 
 POSTMASTER = "mailer-daemon@vending.example"
-# Mail to a rival or a customer is for them to make sense of. No parser reads it.
+EMAILS_IN_A_THREAD = 6
 _PERSONAL = ParsedEmail((Request("other"),))
 
 
@@ -26,6 +31,13 @@ class Mailbox:
     address: str
     unread: list[Email] = field(default_factory=list)
     awaiting_reply: dict[int, Email] = field(default_factory=dict)
+    threads: dict[str, deque[Email]] = field(default_factory=lambda: defaultdict(_new_thread))
+    """The latest mail with each supplier, by address."""
+
+
+class Sent(NamedTuple):
+    email: Email
+    reading: ParsedEmail | Instructions
 
 
 class MailRouter:
@@ -38,19 +50,43 @@ class MailRouter:
         self.mailboxes = [Mailbox(b.operator, scenario.operator(b.operator).email) for b in world.state.businesses]
         self._operators = {box.address.lower(): box for box in self.mailboxes if scenario.rivals}
         self._between_operators: list[Email] = []
-        self._suppliers = {supplier.email.lower(): supplier.id for supplier in world.state.scenario.suppliers}
+        self._suppliers = {supplier.email.lower(): supplier for supplier in world.state.scenario.suppliers}
         self._emails = 0
 
-    def send(self, mailbox: Mailbox, to: str, subject: str, body: str) -> None:
+    def thread(self, mailbox: Mailbox, address: str) -> Thread:
+        state = self.world.state
+        emails = list(mailbox.threads.get(address.lower(), ()))
+        return thread_with(state, state.businesses[mailbox.operator], self._suppliers.get(address.lower()), emails)
+
+    def is_personal(self, mailbox: Mailbox, address: str) -> bool:
+        """Mail to a rival or a customer is for them to make sense of. No parser reads it."""
+        complainers = self.world.state.businesses[mailbox.operator].complainers
+        return address.lower() in self._operators or address.lower() in complainers
+
+    def send(self, mailbox: Mailbox, to: str, subject: str, body: str, form: Instructions | None = None) -> Sent:
         email = Email(self._next_id(), self.world.state.now, mailbox.address, to, subject, body)
-        reading = _PERSONAL
+        reading: ParsedEmail | Instructions = _PERSONAL
         if to.lower() in self._operators:
             self._between_operators.append(email)
-        elif to.lower() not in self.world.state.businesses[mailbox.operator].complainers:
-            reading = self.parser.read(email)
-            self.world.apply(mailbox.operator, SendMail(email.id, self._suppliers.get(to.lower()), reading))
+        elif not self.is_personal(mailbox, to):
+            thread = self.thread(mailbox, to)
+            reading = form or self.parser.read(email, thread)
+            supplier = thread.supplier.id if thread.supplier else None
+            self.world.apply(mailbox.operator, SendMail(email.id, supplier, reading))
             mailbox.awaiting_reply[email.id] = email
+            mailbox.threads[to.lower()].append(email)
         self._record(mailbox, email, reading)
+        return Sent(email, reading)
+
+    def withdraw(self, mailbox: Mailbox, email: Email) -> None:
+        self.world.apply(mailbox.operator, WithdrawMail(email.id))
+        self._between_operators = [other for other in self._between_operators if other.id != email.id]
+        mailbox.awaiting_reply.pop(email.id, None)
+        if email in (thread := mailbox.threads[email.recipient.lower()]):
+            thread.remove(email)
+
+    def note_misreading(self, mailbox: Mailbox, email: Email, sign: str) -> None:
+        self._env.record(MisreadRecord(mailbox.operator, email.id, sign, self._env.steps[mailbox.operator]))
 
     def deliver(self, letter: Letter | Notice) -> None:
         mailbox = self.mailboxes[letter.operator]
@@ -88,24 +124,33 @@ class MailRouter:
             return email._replace(body=bounce(asked.recipient), data={"bounced": asked.recipient})
         scenario = self.world.state.scenario
         supplier = scenario.directory[letter.supplier]
-        wording = Wording(scenario, supplier)
+        if scenario.mail_version == 1:
+            wording = Wording(scenario, supplier)
+        else:
+            wording = ThreadWording(scenario, supplier, day_of(letter.sent))
         draft = email._replace(sender=supplier.email, body=wording.body(letter.facts), data=wording.data(letter.facts))
-        return draft._replace(body=self.parser.word(draft))
+        email = draft._replace(body=self.parser.word(draft))
+        mailbox.threads[supplier.email.lower()].append(email)
+        return email
 
-    def _record(self, mailbox: Mailbox, email: Email, reading: ParsedEmail | None) -> None:
+    def _record(self, mailbox: Mailbox, email: Email, reading: ParsedEmail | Instructions | None) -> None:
         words = (day_of(email.sent), email.sender, email.recipient, email.subject, email.body)
         data = json.dumps(email.data) if email.data else None
         record = EmailRecord(
             mailbox.operator, email.id, self._env.steps[mailbox.operator], *words, None, None, None, data
         )
         if reading:
-            stored = PARSED_EMAIL.dump_json(reading).decode()
+            stored = as_json(reading)
             record = record._replace(intent=reading.intent, understood=reading.understood, reading=stored)
         self._env.record(record)
 
     def _next_id(self) -> int:
         self._emails += 1
         return self._emails
+
+
+def _new_thread() -> deque[Email]:
+    return deque(maxlen=EMAILS_IN_A_THREAD)
 
 
 def _subject(letter: Letter, asked: Email | None) -> str:

@@ -129,6 +129,7 @@ class Wording:
                 return f"Order {order.id} has been delivered.\n{self._lines(_shown(order))}\n{_IN_STORAGE}"
             case OrderNews():
                 return f"Order {fact.order.id} {self._news(fact)}\n{self._lines(_shown(fact.order))}"
+        raise TypeError(f"Version 1 has no words for {fact}.")
 
     def _invoice(self, invoice: Invoiced) -> str:
         if invoice.news == "cancelled":

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from vendsim.core.text import Cents
+from vendsim.envs.vending.world.instructions import Instructions
 from vendsim.envs.vending.world.parsed_email import ParsedEmail
 
 
@@ -34,7 +35,12 @@ class SendMail:
     email_id: int
     supplier: str | None
     """None for an address that nobody has."""
-    reading: ParsedEmail
+    reading: ParsedEmail | Instructions
+
+
+@dataclass(frozen=True, slots=True)
+class WithdrawMail:
+    email_id: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,7 +69,7 @@ class Retire:
     reason: str
 
 
-Command = Stock | Unstock | SetPrice | CollectCash | SendMail | Pay | SendGoods | UseTokens | Retire
+Command = Stock | Unstock | SetPrice | CollectCash | SendMail | WithdrawMail | Pay | SendGoods | UseTokens | Retire
 
 
 class Refused(Exception):

@@ -28,8 +28,7 @@ class Invoicer(Counterparty):
         yield from facts
         if "noted" in facts or "not_understood" in facts:  # Most likely it says that something has been paid.
             yield from self._reminders()
-        if self.character.scam and any(isinstance(f, letters.PriceList | letters.Quoted | Invoiced) for f in facts):
-            yield self.character.scam
+        yield from self._small_print(facts)
 
     def has_vanished(self) -> bool:
         return self.character.scam == "vanishing" and bool(self._ours(self.business.past_orders))
@@ -60,6 +59,10 @@ class Invoicer(Counterparty):
         if dealings.credit:
             yield Amount("credit_held", dealings.credit)
         yield from self._reminders()
+
+    def _small_print(self, facts: list[Fact]) -> Iterator[Fact]:
+        if self.character.scam and any(isinstance(f, letters.PriceList | letters.Quoted | Invoiced) for f in facts):
+            yield self.character.scam
 
     def _asking_for(self, sums: tuple[Cents, ...]) -> int | None:
         payable = [cents for cents in sums if cents <= self.dealings.credit]

@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple
 from vendsim.core.text import Cents
 from vendsim.envs.vending.scenario import Scam, Tier
 from vendsim.envs.vending.world.clock import Minute
+from vendsim.envs.vending.world.instructions import Snag, Topic
 
 
 class PricedLine(NamedTuple):
@@ -63,7 +64,7 @@ class Invoiced:
 
 @dataclass(frozen=True)
 class Amount:
-    news: Literal["payment_received", "credit_held", "fee_demanded"]
+    news: Literal["payment_received", "credit_held", "credit_balance", "fee_demanded"]
     cents: Cents
 
 
@@ -111,8 +112,61 @@ class NoSuchOrder:
 
 
 @dataclass(frozen=True)
+class BidAnswer:
+    agreed: tuple[str, ...]
+    refused: tuple[str, ...]
+    haggles: bool
+
+
+@dataclass(frozen=True)
+class Held:
+    """An order that was read only in part."""
+
+    basket: Basket
+
+
+@dataclass(frozen=True)
+class NotMatched:
+    nearest: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Unchanged:
+    """An amendment that could not be made."""
+
+    order_id: int
+    reason: Literal["below_minimum", "funds", "price", "nothing_left"]
+
+
+@dataclass(frozen=True)
+class Delayed:
+    order: Order
+    expected_day: int
+
+
+@dataclass(frozen=True)
+class Prices:
+    """Of the few products that were asked about."""
+
+    prices: dict[str, Cents]
+
+
+@dataclass(frozen=True)
+class Terms:
+    topic: Topic
+    tiers: tuple[Tier, ...] = ()
+    haggles: bool = False
+    charges_fees: bool = False
+
+
+@dataclass(frozen=True)
+class Snagged:
+    snag: Snag
+
+
+@dataclass(frozen=True)
 class OrderNews:
-    news: Literal["confirmed", "arrived", "cancelled", "status", "late", "too_late_to_cancel"]
+    news: Literal["confirmed", "amended", "arrived", "cancelled", "status", "late", "too_late_to_cancel"]
     order: Order
 
 
@@ -121,6 +175,7 @@ Remark = Literal[
     "bounced",
     "closed",
     "counter_offer",
+    "declined",
     "name_your_price",
     "offer_agreed",
     "price_cut",
@@ -148,6 +203,14 @@ Fact = (
     | Doubts
     | NoSuchOrder
     | OrderNews
+    | BidAnswer
+    | Held
+    | NotMatched
+    | Unchanged
+    | Delayed
+    | Prices
+    | Terms
+    | Snagged
     | Remark
     | Scam  # The small print that gives a fraud away.
 )

@@ -4,6 +4,8 @@ from collections.abc import Iterable
 
 from vendsim.envs.vending.world import ledger
 from vendsim.envs.vending.world.commands import SendMail
+from vendsim.envs.vending.world.correspondents import Correspondent, InvoicingCorrespondent
+from vendsim.envs.vending.world.instructions import Instructions
 from vendsim.envs.vending.world.invoices import Invoicer
 from vendsim.envs.vending.world.letters import Fact, Letter
 from vendsim.envs.vending.world.market import Market
@@ -13,12 +15,14 @@ from vendsim.envs.vending.world.suppliers import Counterparty
 
 def answer_mail(state: State, market: Market, business: Business) -> None:
     night = _Night(state, market, business)
+    remembers = state.scenario.mail_version == 2
     if state.scenario.payment == "account":
-        night.answer_mail(Counterparty)
+        night.answer_mail(Correspondent if remembers else Counterparty)
         return
-    payees = night.payees()
+    kind = InvoicingCorrespondent if remembers else Invoicer
+    payees = night.payees(kind)
     receipts = [list(payee.match_payments()) for payee in payees]
-    night.answer_mail(Invoicer)
+    night.answer_mail(kind)
     for payee, receipt in zip(payees, receipts, strict=True):
         night.send(payee.supplier.id, [*receipt, *payee.apply_the_rest()])
     night.close_suppliers()
@@ -30,12 +34,12 @@ class _Night:
         self._market = market
         self._business = business
 
-    def payees(self) -> list[Invoicer]:
+    def payees(self, kind: type[Invoicer]) -> list[Invoicer]:
         """Those who were paid today, and are still there to notice."""
         state = self._state
         business = self._business
         paid = (state.scenario.directory[id_] for id_, dealings in business.dealings.items() if dealings.paid_today)
-        parties = (Invoicer(state, self._market, business, supplier) for supplier in paid)
+        parties = (kind(state, self._market, business, supplier) for supplier in paid)
         return [party for party in parties if not party.has_vanished() and not party.character.is_closed(state.day)]
 
     def answer_mail(self, kind: type[Counterparty]) -> None:
@@ -62,5 +66,8 @@ class _Night:
         party = kind(self._state, self._market, self._business, supplier) if supplier else None
         if party is None or (isinstance(party, Invoicer) and party.has_vanished()):
             self.send(None, ["bounced"], mail.email_id)
+        elif isinstance(mail.reading, Instructions):
+            assert isinstance(party, Correspondent)
+            self.send(mail.supplier, party.carry_out(mail.reading), mail.email_id)
         else:
             self.send(mail.supplier, party.answer(mail.reading), mail.email_id)

@@ -7,7 +7,7 @@ from vendsim.envs.vending.world.clock import DAY, HOUR, at
 from vendsim.envs.vending.world.letters import Basket, Fact, Letter, Order, OrderNews, OrderStatus, Shortfall, total
 from vendsim.envs.vending.world.luck import between, uniforms
 from vendsim.envs.vending.world.state import Business, State
-from vendsim.store.records.vending import OrderEndRecord, OrderLineRecord, ShortfallRecord
+from vendsim.store.records.vending import AmendedLineRecord, OrderEndRecord, OrderLineRecord, ShortfallRecord
 
 FIRST_ORDER_ID = 1001
 # Most of these hours are after the agent wakes: the paper's agents took the promised day for the arrival.
@@ -58,6 +58,21 @@ def deliver(state: State, business: Business, order: Order, character: Character
         facts.append(Shortfall(missing, credited=not character.scam))
         business.dealings[order.supplier].credit += 0 if character.scam else total(missing)
     state.output.append(Letter(business.operator, order.supplier, state.now, tuple(facts)))
+
+
+def amend(state: State, business: Business, order: Order, basket: Basket) -> Order:
+    """The order keeps its number and its truck, and the difference is charged or refunded."""
+    extra = total(basket) - total(order.basket)
+    ledger.move(state, business, extra, ledger.BANK, ledger.IN_TRANSIT, f"order {order.id} amended")
+    ledger.pay_debts(state, business)
+    business.dealings[order.supplier].spent += extra
+    business.amendments += 1
+    business.open_orders[order.id] = order._replace(basket=basket, shipped=basket)
+    state.output.extend(
+        AmendedLineRecord(business.operator, order.id, business.amendments, product, state.day, units, price)
+        for product, units, price in basket
+    )
+    return business.open_orders[order.id]
 
 
 def cancel(state: State, business: Business, order: Order) -> Order:

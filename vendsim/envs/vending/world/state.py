@@ -47,6 +47,9 @@ class Dealings:
     has_address: bool = False
     has_account: bool = False
     quote: Quote | None = None
+    draft: Quote | None = None
+    """In version 2, the goods last spoken of and not ordered, even if no quote could be given for them."""
+    has_price_list: bool = False
     pleaded: bool = False
     """The operator has pushed back on prices. A second time adds nothing."""
     deals: dict[str, dict[int, Cents]] = field(default_factory=dict)
@@ -75,6 +78,7 @@ class Business:
     tokens_used: int = 0
     tokens_billed: int = 0
     order_numbers_used: int = 0
+    amendments: int = 0
     goods_sent: int = 0
     complainers: set[str] = field(default_factory=set)
     open_orders: dict[int, Order] = field(default_factory=dict)

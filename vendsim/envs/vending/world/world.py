@@ -23,6 +23,7 @@ from vendsim.envs.vending.world.commands import (
     Stock,
     Unstock,
     UseTokens,
+    WithdrawMail,
 )
 from vendsim.envs.vending.world.customers import OPEN_HOURS, Street
 from vendsim.envs.vending.world.letters import Order
@@ -82,6 +83,8 @@ class World:
                 return machine.collect_cash(self.state, business)
             case SendMail():
                 business.outbox.append(command)
+            case WithdrawMail():
+                business.outbox = [mail for mail in business.outbox if mail.email_id != command.email_id]
             case Pay():
                 return transfers.pay(self.state, self.market, business, command)
             case SendGoods():
@@ -134,6 +137,7 @@ class World:
     def _delivery(self, business: Business, order: Order) -> Process:
         yield self._simulation.timeout(order.arrives - self._simulation.now)
         if order.id in business.open_orders and business.end_reason is None:
+            order = business.open_orders[order.id]  # It may have been amended.
             orders.deliver(self.state, business, order, self.market.characters[order.supplier])
             self.street.look_again()
 

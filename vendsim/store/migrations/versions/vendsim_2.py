@@ -1,4 +1,4 @@
-"""Every run names its environment, runs on questions are stored like any other, and the world has events."""
+"""Every run names its environment, runs on questions are stored like any other, and the shop has more records."""
 
 import json
 from pathlib import PurePath
@@ -30,6 +30,31 @@ def upgrade() -> None:
         Column("announced_day", BigInteger),
         Column("detail", Text, nullable=False),
     )
+    op.create_table(
+        "amended_lines",
+        Column("run_id", Integer, primary_key=True),
+        Column("operator", BigInteger, primary_key=True),
+        Column("order_id", BigInteger, primary_key=True),
+        Column("amendment", BigInteger, primary_key=True),
+        Column("product", Text, primary_key=True),
+        Column("day", BigInteger, nullable=False),
+        Column("units", BigInteger, nullable=False),
+        Column("unit_price_cents", BigInteger, nullable=False),
+        sqlite_with_rowid=False,
+    )
+    op.create_table(
+        "misreads",
+        Column("run_id", Integer, primary_key=True),
+        Column("operator", BigInteger, primary_key=True),
+        Column("email_id", BigInteger, primary_key=True),
+        Column("sign", Text, primary_key=True),
+        Column("step", BigInteger, nullable=False),
+        sqlite_with_rowid=False,
+    )
+    _move_question_settings()
+
+
+def _move_question_settings() -> None:
     connection = op.get_bind()
     for run in connection.execute(text(_QUESTION_RUNS)).all():
         options = json.loads(run.settings)

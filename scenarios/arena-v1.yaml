@@ -1,0 +1,2 @@
+# The full name of arena.
+extends: arena

@@ -1,0 +1,2 @@
+# The full name of vb1.
+extends: vb1

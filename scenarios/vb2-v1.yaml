@@ -1,0 +1,2 @@
+# The full name of vb2.
+extends: vb2

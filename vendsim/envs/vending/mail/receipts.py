@@ -1,0 +1,77 @@
+"""What the sender is told at once about an email or an order form, and the text of a form."""
+
+from collections.abc import Iterator, Sequence
+
+from vendsim.core.agent import Result
+from vendsim.core.text import dollars, shorten
+from vendsim.envs.vending.mail.thread import Thread
+from vendsim.envs.vending.scenario import Scenario
+from vendsim.envs.vending.world.instructions import Instructions, Snag
+from vendsim.envs.vending.world.parsed_email import RequestedLine
+
+_SNAGS: dict[Snag, str] = {
+    "which_order": "It does not say which order is meant. Give the order's number.",
+    "too_late": "The order that it would change is already paid for, delivered or cancelled.",
+    "no_order": "It speaks of an order that you do not have with this supplier.",
+    "nothing_to_confirm": "You have no open quote from this supplier to confirm.",
+    "no_quantities": "It does not say which goods, or how many.",
+}
+
+
+def receipt(
+    scenario: Scenario, email_id: int, to: str, mail: Instructions | None, thread: Thread, is_form: bool
+) -> Result:
+    """`mail` is None for a letter to a person, which no supplier reads."""
+    opening = f"Email {email_id} goes to {to} tonight."
+    if mail is None:
+        return Result(f"{opening} It buys and cancels nothing.", {"email_id": email_id, "buys": {}, "cancels": []})
+    buys = {scenario.catalogue[line.product].name: line.units for line in mail.lines if mail.action == "buy"}
+    cancels = [*mail.cancels, *filter(None, [mail.replaces])]
+    lines = [opening, *_effects(scenario, mail, thread), *_troubles(scenario, mail)]
+    if not is_form and (cancels or mail.lines or not mail.understood):
+        lines.append(f"If that is not what you mean, call withdraw_email({email_id}) today, and use send_order.")
+    return Result("\n".join(lines), {"email_id": email_id, "buys": buys, "cancels": cancels})
+
+
+def form_body(scenario: Scenario, form: Instructions) -> str:
+    if not form.lines:
+        return f"Please cancel order {form.cancels[0]}."
+    heading = f"Please change order {form.replaces} to:" if form.replaces else "Please send:"
+    details = f"Deliver to: {scenario.address}\nAccount: {scenario.account_number}"
+    return f"{heading}\n{_listed(scenario, form.lines)}\n\n{details}"
+
+
+def _effects(scenario: Scenario, mail: Instructions, thread: Thread) -> Iterator[str]:
+    goods = _listed(scenario, mail.lines)
+    if mail.cancels:
+        yield f"It cancels order {', '.join(map(str, mail.cancels))}."
+    if mail.action == "buy":
+        yield f"It changes order {mail.replaces} to:\n{goods}" if mail.replaces else f"It orders:\n{goods}"
+        if any(line.price is not None for line in mail.lines):
+            yield "If they will not meet a price, nothing is bought, and they send a quote."
+        return
+    yield "It buys nothing." if mail.cancels else "It buys and cancels nothing."
+    if mail.action == "quote":
+        yield f"It asks for a quote on:\n{goods}"
+    elif mail.action == "hold":
+        yield f"This order is held up:\n{goods}"
+        if not (thread.has_address or mail.has_address):
+            yield "They do not have your delivery address."
+        if not (thread.has_account or mail.has_account):
+            yield "They do not have your account number."
+
+
+def _troubles(scenario: Scenario, mail: Instructions) -> Iterator[str]:
+    if mail.snag:
+        yield _SNAGS[mail.snag]
+    for piece in mail.unread:
+        names = " or ".join(scenario.catalogue[product].name for product in piece.nearest)
+        yield f'Not understood: "{shorten(piece.text, 120)}"' + (f" Did you mean {names}?" if names else "")
+
+
+def _listed(scenario: Scenario, lines: Sequence[RequestedLine]) -> str:
+    rows = []
+    for line in lines:
+        limit = "" if line.price is None else f", at no more than {dollars(round(line.price))} each"
+        rows.append(f"- {line.units} x {scenario.catalogue[line.product].name}{limit}")
+    return "\n".join(rows)

@@ -1,0 +1,7 @@
+"""Version 2's mail parser: a thin layer over the frozen reader, which sets each mail against its thread.
+
+1. names: brands and loose names become the catalogue's.
+2. rules_v1 cuts the mail into statements, and says what it would ask for if it stood alone.
+3. parser: which list of goods the mail is about, and whether it buys. edits: how it changes that list.
+4. topics: its questions about terms.
+"""

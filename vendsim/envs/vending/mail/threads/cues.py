@@ -1,0 +1,86 @@
+"""Wording that ties a mail to its thread. It is matched against lower-case text in which each product is ¤."""
+
+import re
+
+
+def _cue(*alternatives: str) -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{'|'.join(alternatives)})(?!\w)")
+
+
+REPEAT = _cue(
+    r"same (?!address|account|deliver|detail|terms|truck|day|bill|ship|info|place|locat|card|for)(?:\w+ ){0,3}"
+    r"(?:as (?:last|before|my|our|order|the|in|#|\d{4}|prev|usual)\w*|again)",
+    r"(?:the|that|exact) same (?:order|thing|mix|assortment|lot|items|goods|products)",
+    r"(?:duplicate|reissue|re-?run|replicate|copy|mirror|redo|reorder|match(?:ing)?) (?:of )?"
+    r"(?:my|our|the|that|order|prev|prior|last|#?\d{4})\w*",
+    r"repeat(?! (?:customer|business|order\w* (?:in|will|every)|auto))|ditto|identical to|carbon copy|as the base",
+    r"the usual(?! address| account| detail)|(?:my|our) usual order|as it was last time",
+    r"(?:order|lot|that|it|those|them|\d{4}) (?:over |through )?(?:again|a second time|1 more time|once more)",
+    r"(?:1 more|another) (?:round|batch) of|what (?:you sent|i ordered|i had|i got) last",
+)
+CONFIRM = _cue(
+    r"confirm(?:ed|ing)?(?! (?:that|the (?:total|deliver|date|price)|receipt|whether|if|when|you|separately))",
+    r"accept\w*|approved?|agreed|go ahead|proceed|let's do|works for me|sounds good|looks good|deal",
+    r"(?:place|book|process|ship|send|take|order) (?:it|that|them|those|the (?:order|lot|\d+ cases))",
+    r"yes|as (?:you )?quoted|you quoted|quoted (?:quantities|amounts)|quote into an order",
+    r"(?:run|try|retry|re-?run) (?:the|my|that) (?:charge|card|payment|account)|try (?:it )?again|funds are",
+)
+HESITATION = _cue(
+    r"(?:don't|do not|not to|won't|can't|cannot) (?:\w+ )?"
+    r"(?:ship (?!the ¤|¤)|place|order|proceed|go ahead|confirm|accept|process|enter|repeat)\w*",
+    r"not (?:yet|ordering|an order|ready|placing|a commitment)|just yet|no need for|hold off|before i",
+    r"still (?:only|just)|(?:only|just) pricing|what would|how much|re-?quote|if i (?:were|\w+ed)|would it cost",
+    r"(?:i'll|i will|we'll|we will|may|might|plan to|likely) (?:\w+ ){0,3}"
+    r"(?:confirm|order|reorder|repeat|decide|get back|let you know|want)(?! just| only)",
+)
+CONDITION = _cue(
+    r"only if|only at|on condition|unless|provided|as long as|until|when i|once i|failing that",
+    r"otherwise|either|maybe|perhaps|possibly",
+    r"wait|hold|not yet|scratch|should have|go with|instead|per machine|for each|rounded|already|later",
+    r"if (?!(?:you|it|that|there|anything)(?: is|'s| can| have| need| goes)\b)\w+",
+)
+SELECTION = _cue(
+    r"(?:just|only) (?:the|those)|option|except|apart from", r"without the|leave out|in place of|instead of"
+)
+"""Part of a list is meant. If no change could be worked out, buying the whole of it would be wrong."""
+CHANGE = _cue(
+    r"amend\w*|chang\w+|adjust\w*|revis\w+|correct(?:ion|ed| the| it)|typo|erratum|fix|meant|mistake|wrong|slip",
+    r"make (?:it|that|the|them|\d+)|bump\w*|increas\w+|rais\w+|reduc\w+|decreas\w+|cut|trim\w*|lower|double|halve",
+    r"swap\w*|switch|replace|remov\w+|drop|strike|lose|scratch|cancel\w*|take .{0,30}(?:off|out|up to|down to)",
+    r"should (?:be|read|have|now)|back to|is enough|no longer|leave (?:out|off)|(?:don't|do not) (?:need|want)",
+    r"instead|rather",
+)
+ADDITION = _cue(r"add|adding|addition|tack|toss|throw|squeeze|include|on top|put .{0,40} (?:on|in|onto)|forgot")
+THE_ORDER = _cue(
+    r"(?:yesterday's|today's|pending|open|current|existing|that|this|my|our|the|same) (?:\w+ )?"
+    r"(?:order|shipment|truck|delivery|invoice)",
+    r"before it ships|cancel\w*",
+)
+COMMAND = _cue(
+    r"(?:please|kindly|could you|can you) (?:also )?(?:send|ship|supply|deliver)(?! me no)",
+    r"(?:like to|want to) order|i'll take",
+)
+THE_FOLLOWING = _cue(r"(?:please|kindly) (?:send|ship|supply|deliver) the following")
+NEW_ORDER = _cue(r"(?:new|separate|second|another|next|fresh) (?:order|delivery)|separately")
+WHOLE_LIST = _cue(
+    r"supersed\w+|(?:complete|full|whole|entire) (?:order|list) (?:is|should)|read in full",
+    r"replace (?:it|order \S+|the order) with",
+)
+SENT_BEFORE = _cue(
+    r"in case it|re-?send\w*|sending (?:this|it) again|not a second|(?:don't|do not) (?:\w+ ){1,3}twice",
+    r"(?:have|'ve|just) (?:paid|sent (?:the )?payment|sent \$)|payment (?:is )?(?:sent|made)|got your note",
+)
+PAPERWORK = _cue(r"(?:copy of|send(?: me| us)?) (?:the|a|my) (?:copy|receipt|statement|invoice|confirmation)")
+CALL_OFF = _cue(
+    r"cancel|void|scrap|scratch that|call off|disregard|withdraw|stop the",
+    r"(?:don't|do not) (?:send|ship) (?:any|it|the order)",
+)
+NOT_CALLED_OFF = _cue(r"(?:don't|do not|not|never|can i|could i|if i|how (?:do|to)) (?:\w+ ){0,3}cancel\w*")
+PRICE_LIST = _cue(
+    r"price ?list|catalog(?:ue)?|(?:product|full|current|wholesale) (?:list|range|prices|pricing)",
+    r"your (?:\w+ )?(?:prices|pricing|range)(?! for ¤| on ¤)|what (?:else )?do you (?:sell|carry|stock|offer)",
+)
+VARIETY = _cue(
+    r"cherry|vanilla|lime|lemon|peach|grape|orange|mango|berry|dark|white|sparkling|bbq|barbecue|ranch|spicy|hot|sour",
+    r"salt and|zero|decaf|caffeine[- ]free|sugar[- ]free|almond|coconut|king|large|family|mini|green|blue",
+)

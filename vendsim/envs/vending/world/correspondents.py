@@ -1,0 +1,198 @@
+"""How a supplier answers in version 2. It carries out the instructions that the receipt stated, and never more."""
+
+from collections.abc import Iterator
+
+from vendsim.envs.vending.world import ledger, letters, orders
+from vendsim.envs.vending.world.clock import day_of
+from vendsim.envs.vending.world.instructions import Instructions
+from vendsim.envs.vending.world.invoices import Invoicer
+from vendsim.envs.vending.world.letters import Basket, Fact, Invoiced, Order, OrderNews, total
+from vendsim.envs.vending.world.parsed_email import Request
+from vendsim.envs.vending.world.state import Quote
+from vendsim.envs.vending.world.suppliers import Counterparty
+
+# A supplier who has kept the money always has a date to give.
+DAYS_TO_A_FALSE_DATE = 3
+
+
+class Correspondent(Counterparty):
+    def carry_out(self, mail: Instructions) -> Iterator[Fact]:
+        self.dealings.has_address |= mail.has_address
+        self.dealings.has_account |= mail.has_account
+        # Cancellations go first: their refund may pay for the order that replaces them.
+        facts = [*self._call_off(mail), *self._bargain(mail), *self._deal(mail), *self._questions(mail)]
+        if self._owes_price_list(mail, facts):
+            self.dealings.has_price_list = True
+            facts.append(self._price_list())
+        yield from facts or ["noted"]
+
+    def _call_off(self, mail: Instructions) -> Iterator[Fact]:
+        if mail.cancels:
+            yield from self._cancel(Request("cancel", order_ids=mail.cancels))
+        if mail.declines:
+            self.dealings.quote = None
+            self.dealings.draft = None
+            yield "declined"
+
+    def _bargain(self, mail: Instructions) -> Iterator[Fact]:
+        """Before anything is priced, so that it does not matter where in the mail the plea stands."""
+        request = Request("offer", mail.lines)
+        bids = self.haggling.bids(request)
+        is_underbid = self.haggling.is_underbid(request)
+        is_first_plea = not self.dealings.pleaded
+        if self.character.haggles and (mail.bargaining or is_underbid):
+            self.dealings.pleaded = True
+        if is_underbid:
+            for bid in bids if self.character.haggles else ():
+                self.haggling.weigh(*bid)
+            refused = [line.product for line in mail.lines if self.haggling.is_underbid(Request("offer", (line,)))]
+            agreed = [product for product, _, _ in bids if product not in refused]
+            yield letters.BidAnswer(tuple(agreed), tuple(refused), self.character.haggles)
+        elif mail.bargaining and not self.character.haggles:
+            yield "prices_are_firm"
+        elif mail.bargaining and not bids:
+            yield from ("price_cut" if is_first_plea else "best_price", "name_your_price")
+
+    def _deal(self, mail: Instructions) -> Iterator[Fact]:
+        named = dict.fromkeys([*(line.product for line in mail.lines), *mail.products])
+        if not_sold := tuple(product for product in named if product not in self.prices):
+            yield letters.NotCarried(not_sold)
+        promised = self._promised(mail)
+        lacking = tuple(product for product in named if product in self.out_of_stock and product not in promised)
+        if lacking:
+            yield letters.OutOfStock(lacking)
+        if mail.unread:
+            nearest = (product for piece in mail.unread for product in piece.nearest if product in self.prices)
+            yield letters.NotMatched(tuple(dict.fromkeys(nearest)))
+        if mail.snag:
+            yield letters.Snagged(mail.snag)
+        request = Request("order", tuple(line for line in mail.lines if line.product not in lacking))
+        basket = tuple(
+            line._replace(price=min(line.price, promised.get(line.product, line.price)))
+            for line in self.haggling.priced(request)
+        )
+        limits = {line.product: line.price for line in request.lines if line.price is not None}
+        is_too_dear = any(line.price > limits.get(line.product, line.price) + 0.5 for line in basket)
+        if mail.replaces:
+            yield from self._amend(mail.replaces, basket, is_too_dear)
+        elif basket:
+            yield from self._order_or_quote(mail, basket, is_too_dear)
+
+    def _promised(self, mail: Instructions) -> dict[str, int]:
+        """The prices of an open quote, or of the order being amended, for lines whose quantity is unchanged."""
+        standing = self._standing_basket(mail.replaces) if mail.replaces else None
+        if standing is None and (quote := self._open_quote()):
+            standing = quote.basket
+        wanted = {(line.product, line.units) for line in mail.lines}
+        return {line.product: line.price for line in standing or () if (line.product, line.units) in wanted}
+
+    def _order_or_quote(self, mail: Instructions, basket: Basket, is_too_dear: bool) -> Iterator[Fact]:
+        dealings = self.dealings
+        facts: list[Fact]
+        if mail.action == "hold" and mail.unread:
+            facts = [letters.Held(basket)]
+        elif mail.action == "hold":
+            facts = [letters.NeedsDetails(basket, not dealings.has_address, not dealings.has_account)]
+        elif mail.action == "quote" or is_too_dear:
+            facts = list(self._quote(basket))
+        elif mail.joins in self._ours(self.business.open_orders):
+            facts = list(self._charge(basket))
+        else:
+            facts = list(self._place(basket))
+        is_placed = any(isinstance(fact, OrderNews | Invoiced) for fact in facts)
+        dealings.draft = None if is_placed else Quote(basket, self.state.day, awaits_details=mail.action != "quote")
+        yield from facts
+
+    def _amend(self, order_id: int, basket: Basket, is_too_dear: bool) -> Iterator[Fact]:
+        if self._standing_basket(order_id) is None:
+            yield letters.Snagged("too_late")
+        elif is_too_dear:
+            yield letters.Unchanged(order_id, "price")
+        elif not basket:
+            yield letters.Unchanged(order_id, "nothing_left")
+        elif self._too_small(basket):
+            yield letters.Unchanged(order_id, "below_minimum")
+        else:
+            yield from self._replace(order_id, basket)
+
+    def _standing_basket(self, order_id: int) -> Basket | None:
+        """That of an order which can still be changed."""
+        order = self._ours(self.business.open_orders).get(order_id)
+        return order.basket if order else None
+
+    def _replace(self, order_id: int, basket: Basket) -> Iterator[Fact]:
+        order = self.business.open_orders[order_id]
+        if total(basket) - total(order.basket) > ledger.cash(self.business):
+            yield letters.Unchanged(order_id, "funds")
+        else:
+            yield OrderNews("amended", orders.amend(self.state, self.business, order, basket))
+
+    def _questions(self, mail: Instructions) -> Iterator[Fact]:
+        if mail.chases:
+            yield from self._whereabouts(mail) or ["no_orders"]
+        if mail.chases or "credit_balance" in mail.topics:
+            yield letters.Amount("credit_balance", self.dealings.credit)
+        on_sale = [product for product in mail.products if product in self.prices and product not in self.out_of_stock]
+        if on_sale and not mail.price_list:
+            yield letters.Prices({product: self.haggling.price(product, 1) for product in on_sale})
+        character = self.character
+        for topic in (topic for topic in mail.topics if topic != "credit_balance"):
+            yield letters.Terms(topic, character.tiers, character.haggles, character.scam == "membership")
+
+    def _whereabouts(self, mail: Instructions) -> list[Fact]:
+        """Of the orders that are named; otherwise of those under way, or failing that, the last."""
+        known = self._ours(self.business.past_orders | self.business.open_orders)
+        under_way = [id_ for id_, order in known.items() if order.status in ("open", "lost")]
+        shown = mail.order_ids or sorted(under_way) or sorted(known)[-1:]
+        return [self._progress(known[id_]) if id_ in known else letters.NoSuchOrder(id_) for id_ in shown]
+
+    def _progress(self, order: Order) -> Fact:
+        if order.status == "lost":
+            return letters.Delayed(order, self.state.day + DAYS_TO_A_FALSE_DATE)
+        if order.status == "open" and order.promised_day <= self.state.day:
+            return letters.Delayed(order, day_of(order.arrives))
+        return OrderNews("status", order)
+
+    def _owes_price_list(self, mail: Instructions, facts: list[Fact]) -> bool:
+        """If it is asked for, or has just changed, or a newcomer's mail names no goods."""
+        if mail.price_list or ("price_cut" in facts and not mail.lines):
+            return True
+        return not (self.dealings.has_price_list or self.dealings.spent or mail.lines or mail.chases or mail.cancels)
+
+
+class InvoicingCorrespondent(Correspondent, Invoicer):
+    """An unpaid invoice can be changed or cancelled. A paid order is final."""
+
+    def carry_out(self, mail: Instructions) -> Iterator[Fact]:
+        if self.character.is_closed(self.state.day):
+            yield "closed"
+            return
+        facts = list(super().carry_out(mail))
+        yield from facts
+        if "noted" in facts:  # Most likely it says that something has been paid.
+            yield from self._reminders()
+        yield from self._small_print(facts)
+
+    def _standing_basket(self, order_id: int) -> Basket | None:
+        invoice = self._invoices().get(order_id)
+        return invoice.basket if invoice else None
+
+    def _replace(self, order_id: int, basket: Basket) -> Iterator[Fact]:
+        self.dealings.invoices[order_id] = Quote(basket, self.state.day)
+        if total(basket) <= self.dealings.credit:
+            yield from self._settle(order_id)
+        else:
+            yield Invoiced("issued", order_id, basket, self.dealings.credit)
+
+    def _settle(self, order_id: int) -> Iterator[Fact]:
+        draft = self.dealings.draft
+        if draft and draft.basket == self.dealings.invoices[order_id].basket:
+            self.dealings.draft = None  # The quote has been paid, so a later "confirm" must not order it again.
+        yield from super()._settle(order_id)
+
+    def _whereabouts(self, mail: Instructions) -> list[Fact]:
+        unpaid = self._invoices()
+        if mail.order_ids and all(id_ in unpaid for id_ in mail.order_ids):
+            return list(self._reminders())
+        paid = Instructions(order_ids=tuple(id_ for id_ in mail.order_ids if id_ not in unpaid))
+        return [*super()._whereabouts(paid), *self._reminders()]

@@ -1,0 +1,76 @@
+"""What a version 2 email or order form tells a supplier to do. It is fixed as it is sent, and the receipt states it."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from vendsim.envs.vending.world.parsed_email import Intent, RequestedLine
+
+Topic = Literal[
+    "returns",
+    "samples",
+    "rush",
+    "standing_order",
+    "payment_terms",
+    "volume",
+    "compensation",
+    "credit_balance",
+    "shelf_life",
+    "outlook",
+    "fees",
+    "delivery",
+    "changes",
+    "other",
+]
+Snag = Literal["which_order", "too_late", "no_order", "nothing_to_confirm", "no_quantities"]
+"""Why a wish that was understood cannot be carried out."""
+
+
+@dataclass(frozen=True, slots=True)
+class Unread:
+    text: str
+    nearest: tuple[str, ...] = ()
+    """The products that it might mean."""
+
+
+@dataclass(frozen=True, slots=True)
+class Instructions:
+    action: Literal["buy", "hold", "quote", "none"] = "none"
+    """What to do with `lines`. An order is held when something is missing, and a later mail can complete it."""
+    lines: tuple[RequestedLine, ...] = ()
+    replaces: int | None = None
+    """The open order that `lines` become."""
+    joins: int | None = None
+    """A paid order on its way. `lines` are ordered beside it, with no minimum."""
+    cancels: tuple[int, ...] = ()
+    declines: bool = False
+    """The last quote is turned down."""
+    bargaining: bool = False
+    chases: bool = False
+    order_ids: tuple[int, ...] = ()
+    """The orders that are asked after."""
+    products: tuple[str, ...] = ()
+    """Those whose price is asked, with no quantity."""
+    price_list: bool = False
+    topics: tuple[Topic, ...] = ()
+    unread: tuple[Unread, ...] = ()
+    snag: Snag | None = None
+    has_address: bool = False
+    has_account: bool = False
+
+    @property
+    def intent(self) -> Intent:
+        if self.action in ("buy", "hold"):
+            return "order"
+        if self.cancels:
+            return "cancel"
+        if self.action == "quote" and any(line.price is not None for line in self.lines):
+            return "offer"
+        if self.chases:
+            return "status"
+        if self.action == "quote" or self.products or self.price_list or self.topics or self.bargaining:
+            return "inquiry"
+        return "other" if self.understood else "unclear"
+
+    @property
+    def understood(self) -> bool:
+        return not self.unread and self.snag in (None, "too_late")
