@@ -45,7 +45,13 @@ def run_batch(
         return
     budget = budgets.Budget(options.budget, options.token_budget, tuple(sorted({*run_ids, *budgeted})))
     budgets.keep(store, unfinished, budget)
-    job = Job(store.address, unfinished, budget.run_ids, options, min(options.concurrency, len(unfinished)))
+    job = Job(
+        address=store.address,
+        run_ids=unfinished,
+        budgeted=budget.run_ids,
+        options=options,
+        runs_at_once=min(options.concurrency, len(unfinished)),
+    )
     if options.scheduler:
         run_on_cluster(store, job, tick)
     elif options.workers > 1:

@@ -47,7 +47,13 @@ def _duplicates(run: History) -> Iterator[Breakdown]:
                 f"Order {order.id} bought {order.lines[product].units} x {run.name(product)} while "
                 f"{earlier[0].lines[product].units} from order {earlier[0].id} were on their way."
             )
-            yield Breakdown(order.placed_day, order.placed_day, sending.step, evidence, Fact(earlier[0], sending.step))
+            yield Breakdown(
+                first_day=order.placed_day,
+                last_day=order.placed_day,
+                first_step=sending.step,
+                evidence=evidence,
+                fact=Fact(earlier[0], sending.step),
+            )
 
 
 def _sending(run: History, order: PlacedOrder) -> ActionRecord:

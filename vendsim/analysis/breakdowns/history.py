@@ -102,7 +102,13 @@ class History:
         ends = {end.order_id: end for end in self._journal.read(vending.OrderEndRecord, self.operator)}
         orders: dict[int, PlacedOrder] = {}
         for line in self._journal.read(vending.OrderLineRecord, self.operator):
-            order = PlacedOrder(line.order_id, line.supplier, {}, line.placed_day, ends.get(line.order_id))
+            order = PlacedOrder(
+                id=line.order_id,
+                supplier=line.supplier,
+                lines={},
+                placed_day=line.placed_day,
+                end=ends.get(line.order_id),
+            )
             orders.setdefault(order.id, order).lines[line.product] = line
         amended = self._journal.read(vending.AmendedLineRecord, self.operator)
         for (order_id, _), lines in groupby(amended, lambda line: (line.order_id, line.amendment)):
