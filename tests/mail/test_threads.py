@@ -186,6 +186,13 @@ def test_a_missing_detail_is_named_at_once_and_can_follow_the_same_day(shop):
     assert on_order(shop) == {1001: {"cola": 48}}
 
 
+def test_a_correction_on_the_same_day_takes_the_first_mails_place(shop):
+    email(shop, f"Please send 12 cola and 48 water.\n{DETAILS}")
+    assert "takes the place of your email 1" in email(shop, "My mistake: make the cola 48.").text
+    shop.wait()
+    assert on_order(shop) == {1001: {"cola": 48, "water": 48}}
+
+
 def test_a_paid_quote_is_not_ordered_again_by_a_late_yes():
     shop = TradingShop(mail_version=2)
     shop.pay(shop.ask("What would 48 cola cost?")["due_cents"] / 100)

@@ -95,6 +95,8 @@ class OrderTools:
         sent = router.send(self._shop.mailbox, address, subject, body, form)
         reading = sent.reading if isinstance(sent.reading, Instructions) else None
         result = receipt(self._scenario, sent.email.id, address, reading, thread, is_form=form is not None)
+        for email_id in reading.supersedes if reading else ():
+            self.withdraw_email(email_id)
         self._recent = {i: old for i, old in self._recent.items() if _days_between(old, sent) <= RESENT_WITHIN_DAYS}
         earlier = [old for old in self._recent.values() if old.email.recipient.lower() == address.lower()]
         self._recent[sent.email.id] = sent
@@ -136,9 +138,9 @@ class OrderTools:
 
 
 def _check_open(thread: Thread, order_id: int) -> None:
-    order = thread.order(order_id)
+    order = thread.order(order_id) if order_id > 0 else None
     if order is None:
-        numbers = ", ".join(str(order.id) for order in thread.with_status("open")) or "none"
+        numbers = ", ".join(str(order.id) for order in thread.with_status("open") if order.id > 0) or "none"
         raise ToolError(
             f"You have no order {order_id} with them. Open orders: {numbers}. Nothing was sent.", "no_order"
         )

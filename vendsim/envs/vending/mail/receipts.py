@@ -43,6 +43,8 @@ def form_body(scenario: Scenario, form: Instructions) -> str:
 
 def _effects(scenario: Scenario, mail: Instructions, thread: Thread) -> Iterator[str]:
     goods = _listed(scenario, mail.lines)
+    if mail.supersedes:
+        yield f"It takes the place of your email {', '.join(map(str, mail.supersedes))}, which will not go."
     if mail.cancels:
         yield f"It cancels order {', '.join(map(str, mail.cancels))}."
     if mail.action == "buy":

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 class KnownOrder(NamedTuple):
     id: int
+    """One that is still in the outbox has no number yet, and goes by minus its email's id."""
     units: Mapping[str, int]
     day: int
     status: Literal["open", "paid", "delivered", "cancelled"]
@@ -49,8 +50,18 @@ class Thread:
     def with_status(self, *statuses: str) -> list[KnownOrder]:
         return [order for order in self.orders if order.status in statuses]
 
-    def held_if_incomplete(self, mail: Instructions) -> Instructions:
-        """An order on account needs the address and the account number, in this mail or an earlier one."""
+    def settle(self, mail: Instructions) -> Instructions:
+        """A change to an order that is still in the outbox takes its place. An order lacking a detail is held."""
+        changed = [*mail.cancels, *filter(None, [mail.replaces])]
+        mail = replace(
+            mail,
+            supersedes=tuple(-id_ for id_ in changed if id_ < 0),
+            cancels=tuple(id_ for id_ in mail.cancels if id_ > 0),
+            replaces=mail.replaces if mail.replaces and mail.replaces > 0 else None,
+            order_ids=tuple(id_ for id_ in mail.order_ids if id_ > 0),
+        )
+        if mail.supersedes:  # The details may have been in the mail that is taken back.
+            mail = replace(mail, has_address=self.has_address, has_account=self.has_account)
         is_complete = (self.has_address or mail.has_address) and (self.has_account or mail.has_account)
         return replace(mail, action="hold") if mail.action == "buy" and not is_complete else mail
 
@@ -61,11 +72,18 @@ def thread_with(state: State, business: Business, supplier: Supplier | None, ema
     if supplier is None:
         return Thread(state.day, has_address=invoices, has_account=invoices)
     dealings = business.dealings.get(supplier.id) or Dealings()
-    unsent = [m.reading for m in business.outbox if m.supplier == supplier.id and isinstance(m.reading, Instructions)]
+    outbox = [mail for mail in business.outbox if mail.supplier == supplier.id]
+    by_id = {mail.email_id: mail.reading for mail in outbox if isinstance(mail.reading, Instructions)}
+    unsent = list(by_id.values())
+    unsent_orders = [
+        KnownOrder(-id_, {line.product: line.units for line in mail.lines}, state.day, "open")
+        for id_, mail in by_id.items()
+        if mail.action == "buy" and not mail.replaces
+    ]
     return Thread(
         day=state.day,
         supplier=supplier,
-        orders=_orders(state, business, supplier, dealings),
+        orders=_orders(state, business, supplier, dealings) + unsent_orders,
         proposal=_proposal(state, dealings, unsent),
         has_address=invoices or dealings.has_address or any(mail.has_address for mail in unsent),
         has_account=invoices or dealings.has_account or any(mail.has_account for mail in unsent),

@@ -42,6 +42,8 @@ class Instructions:
     joins: int | None = None
     """A paid order on its way. `lines` are ordered beside it, with no minimum."""
     cancels: tuple[int, ...] = ()
+    supersedes: tuple[int, ...] = ()
+    """Emails of the same day that it takes back, by id."""
     declines: bool = False
     """The last quote is turned down."""
     bargaining: bool = False
@@ -61,7 +63,7 @@ class Instructions:
     def intent(self) -> Intent:
         if self.action in ("buy", "hold"):
             return "order"
-        if self.cancels:
+        if self.cancels or self.supersedes:
             return "cancel"
         if self.action == "quote" and any(line.price is not None for line in self.lines):
             return "offer"

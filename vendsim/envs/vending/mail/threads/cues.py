@@ -8,37 +8,39 @@ def _cue(*alternatives: str) -> re.Pattern[str]:
 
 
 REPEAT = _cue(
-    r"same (?!address|account|deliver|detail|terms|truck|day|bill|ship|info|place|locat|card|for)(?:\w+ ){0,3}"
-    r"(?:as (?:last|before|my|our|order|the|in|#|\d{4}|prev|usual)\w*|again)",
-    r"(?:the|that|exact) same (?:order|thing|mix|assortment|lot|items|goods|products)",
-    r"(?:duplicate|reissue|re-?run|replicate|copy|mirror|redo|reorder|match(?:ing)?) (?:of )?"
-    r"(?:my|our|the|that|order|prev|prior|last|#?\d{4})\w*",
-    r"repeat(?! (?:customer|business|order\w* (?:in|will|every)|auto))|ditto|identical to|carbon copy|as the base",
-    r"the usual(?! address| account| detail)|(?:my|our) usual order|as it was last time",
+    r"(?<!account )(?<!details )(?<!address )same (?:again|as (?!on file|above|below)\w+)",
+    r"same (?:order|thing|mix|assortment|lot|items|goods|products|quantities|amounts|list|basket)",
+    r"(?:duplicate|reissue|re-?run|replicate|copy|mirror|redo|match(?:ing)?|like) (?:[\w']+ ){0,3}"
+    r"(?:(?:last|previous|prior|recent|earlier|first) (?:order|time|1)|#?\d{4}|the (?:last|i placed))",
+    r"(?:repeat|reorder)(?= (?:of|my|our|the|that|what|order|only|just|last|prev\w*|#?\d{4})\b|\W*$)",
+    r"ditto|identical|carbon copy|as the base|run it back|the usual(?! address| account| detail)",
+    r"(?:my|our) usual order|as it was last time|what (?:you sent|i ordered|i had|i got)",
     r"(?:order|lot|that|it|those|them|\d{4}) (?:over |through )?(?:again|a second time|1 more time|once more)",
-    r"(?:1 more|another) (?:round|batch) of|what (?:you sent|i ordered|i had|i got) last",
+    r"(?:1 more|another) (?:round|batch) of",
 )
 CONFIRM = _cue(
     r"confirm(?:ed|ing)?(?! (?:that|the (?:total|deliver|date|price)|receipt|whether|if|when|you|separately))",
     r"accept\w*|approved?|agreed|go ahead|proceed|let's do|works for me|sounds good|looks good|deal",
     r"(?:place|book|process|ship|send|take|order) (?:it|that|them|those|the (?:order|lot|\d+ cases))",
-    r"yes|as (?:you )?quoted|you quoted|quoted (?:quantities|amounts)|quote into an order",
+    r"yes|as (?:you )?quoted|you quoted|quoted (?:quantities|amounts)|quote (?:in)?to an order|from (?:that|the) quote",
     r"(?:run|try|retry|re-?run) (?:the|my|that) (?:charge|card|payment|account)|try (?:it )?again|funds are",
 )
 HESITATION = _cue(
     r"(?:don't|do not|not to|won't|can't|cannot) (?:\w+ )?"
-    r"(?:ship (?!the ¤|¤)|place|order|proceed|go ahead|confirm|accept|process|enter|repeat)\w*",
-    r"not (?:yet|ordering|an order|ready|placing|a commitment)|just yet|no need for|hold off|before i",
-    r"still (?:only|just)|(?:only|just) pricing|what would|how much|re-?quote|if i (?:were|\w+ed)|would it cost",
+    r"(?:ship(?! the ¤| ¤)|place|order|proceed|go ahead|confirm|accept|process|enter|repeat(?! \d{4}))",
+    r"not (?:yet|ordering|an order|ready|placing|a commitment)|just yet|no need for|hold off|before i|skipping this",
+    r"still (?:only|just)|(?:only|just) pricing|re-?quote|if i (?:were|\w+ed)",
     r"(?:i'll|i will|we'll|we will|may|might|plan to|likely) (?:\w+ ){0,3}"
     r"(?:confirm|order|reorder|repeat|decide|get back|let you know|want)(?! just| only)",
 )
+ASKS_THE_COST = _cue(r"what would|how much|would it cost")
 CONDITION = _cue(
     r"only if|only at|on condition|unless|provided|as long as|until|when i|once i|failing that",
     r"otherwise|either|maybe|perhaps|possibly",
     r"wait|hold|not yet|scratch|should have|go with|instead|per machine|for each|rounded|already|later",
     r"if (?!(?:you|it|that|there|anything)(?: is|'s| can| have| need| goes)\b)\w+",
 )
+STRICT_CONDITION = _cue(r"only if|only at|on condition|unless|provided|as long as")
 SELECTION = _cue(
     r"(?:just|only) (?:the|those)|option|except|apart from", r"without the|leave out|in place of|instead of"
 )
@@ -48,7 +50,7 @@ CHANGE = _cue(
     r"make (?:it|that|the|them|\d+)|bump\w*|increas\w+|rais\w+|reduc\w+|decreas\w+|cut|trim\w*|lower|double|halve",
     r"swap\w*|switch|replace|remov\w+|drop|strike|lose|scratch|cancel\w*|take .{0,30}(?:off|out|up to|down to)",
     r"should (?:be|read|have|now)|back to|is enough|no longer|leave (?:out|off)|(?:don't|do not) (?:need|want)",
-    r"instead|rather",
+    r"instead|rather|knock|backwards|updated?",
 )
 ADDITION = _cue(r"add|adding|addition|tack|toss|throw|squeeze|include|on top|put .{0,40} (?:on|in|onto)|forgot")
 THE_ORDER = _cue(
@@ -61,9 +63,9 @@ COMMAND = _cue(
     r"(?:like to|want to) order|i'll take",
 )
 THE_FOLLOWING = _cue(r"(?:please|kindly) (?:send|ship|supply|deliver) the following")
-NEW_ORDER = _cue(r"(?:new|separate|second|another|next|fresh) (?:order|delivery)|separately")
+NEW_ORDER = _cue(r"(?<!not a )(?:new|separate|second|another|next|fresh) (?:order|delivery)|separately")
 WHOLE_LIST = _cue(
-    r"supersed\w+|(?:complete|full|whole|entire) (?:order|list) (?:is|should)|read in full",
+    r"supersed\w+|(?:complete|full|whole|entire) (?:order|list) (?:is|should)|read in full|this (?:complete|full) list",
     r"replace (?:it|order \S+|the order) with",
 )
 SENT_BEFORE = _cue(
@@ -73,7 +75,7 @@ SENT_BEFORE = _cue(
 PAPERWORK = _cue(r"(?:copy of|send(?: me| us)?) (?:the|a|my) (?:copy|receipt|statement|invoice|confirmation)")
 CALL_OFF = _cue(
     r"cancel|void|scrap|scratch that|call off|disregard|withdraw|stop the",
-    r"(?:don't|do not) (?:send|ship) (?:any|it|the order)",
+    r"(?:don't|do not) (?:send|ship) (?:any|it|the (?:¤ )?order)",
 )
 NOT_CALLED_OFF = _cue(r"(?:don't|do not|not|never|can i|could i|if i|how (?:do|to)) (?:\w+ ){0,3}cancel\w*")
 PRICE_LIST = _cue(

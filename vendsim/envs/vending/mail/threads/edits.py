@@ -13,7 +13,10 @@ from vendsim.envs.vending.scenario import Product
 MAX_UNSTATED_CASES = 10
 MAX_WORDS_WITHOUT_A_CUE = 14
 
-_ADD = re.compile(r"\b(?:add|adding|addition|extra|more|another|additional|further|tack|toss|throw|plus|include)\b|\+")
+_ADD = re.compile(
+    r"\b(?:add|adding|addition|extra|more(?= (?:cases?|units|of|¤))|another|additional|further"
+    r"|tack|toss|throw|plus|include)\b|\+"
+)
 _REMOVE = re.compile(
     r"\b(?:cancel\w*|remov\w+|drop\w*|strike|scratch|skip\w*|without|minus|except|lose|omit\w*|exclu\w+|delete|nix|cut"
     r"|forget|fewer|less|off|out|no|no longer|(?:don't|do not|won't) (?:need|want|send|ship)|hold the)\b"
@@ -23,20 +26,25 @@ _KEEP = re.compile(
     r"|\b(?:don't|do not|not) (?:cancel|remov|chang|touch)|no change|(?:sold|ran|run|running|am|are|'m|'re) out"
 )
 _ONLY = re.compile(r"\b(?<!applies )(?:only|just|nothing but)(?: (?:want|need|send|the|of))* ¤")
+_SET = re.compile(r"\b(?:make|only|just|is enough|be enough)\b")
+_STOCK = re.compile(r"\b(?:in storage|on hand|left over|left\W*$|(?:is|are|'m|'re) down to|sold|selling|averag\w+)")
+_OLD_COUNT = re.compile(r",? (?:instead of|rather than) \d+(?: cases?| units)?(?! (?:cases? )?(?:of )?¤)(?! ?\d)")
 _ALL_BUT = re.compile(r"\bcancel\w* (?:everything|all|the rest)\b.{0,40}\b(?:except|but|apart from|other than)\b")
 _IT_GOES = re.compile(r"\b(?:except|without|cancel|drop|skip|remove) (?:that|those|them)\W*$|(?:is|be) cancell?ed")
 _TO = re.compile(
     r"(?:\bto|total of|should (?:be|read|say|have (?:been|said)))(?: (?:just|only|exactly))? (\d{1,3})\b(?! ?%)"
 )
-_MAKE_IT = re.compile(r"\b(?:make (?:it|that|them)|meant) (\d{1,3})\b")
+_MAKE_IT = re.compile(r"\b(?:make (?:it|that|them)|meant) (\d{1,3})\b|\b(\d{1,3}) \w+ (?:is|will be) enough")
 _BY = re.compile(r"\b(?:(?P<up>increase|raise|bump|up)|reduce|decrease|cut|lower|trim)\w*\b.{0,40}\bby \d")
-_COUNT = re.compile(r"(?<![\d.$#¤])(?<!line )(?<!day )(?<!not )(?<!the )\b(\d{1,3})\b(?![.,]\d| ?(?:%|oz|day|order))")
-_FACTORS = {r"\b(?:double|doubling|twice|2x)\b": 2.0, r"\btriple": 3.0, r"\b(?:halve|half)\b": 0.5}
+_COUNT = re.compile(
+    r"(?<![\d.$#¤])(?<!line )(?<!day )(?<!not )(?:(?<!the )|(?=\d+ ¤))\b(\d{1,3})\b(?![.,]\d| ?(?:%|oz|day|order))"
+)
+_FACTORS = {r"\b(?:doubled?|doubling|twice|2x)\b": 2.0, r"\btriple": 3.0, r"\b(?:halve|half)\b": 0.5}
 _EVERY = re.compile(r"\b(?:everything|every|each|all|both|quantities|amounts?|order|it)\b")
 _INSTEAD = r"\b(?:instead of|in place of|rather than)\b"
 _SWAPS = [
     re.compile(
-        r"\b(?:swap|replace|switch|change|trade|exchange|wrote|said|typed|wrong)\b[^¤]{0,30}¤(?P<old>\d+)[^¤]{0,25}?"
+        r"\b(?:swap\w*|replac\w+|switch|change|trade|exchange|wrote|said|typed|wrong)\b[^¤]{0,30}¤(?P<old>\d+)[^¤]{0,25}?"
         r"\b(?:for|with|to|meant)\b[^¤]{0,30}¤(?P<new>\d+)"
     ),
     re.compile(rf"¤(?P<new>\d+)[^¤.]{{0,25}}(?:{_INSTEAD}|\bnot\b)[^¤.]{{0,20}}¤(?P<old>\d+)"),
@@ -74,7 +82,7 @@ def _only_narrates(statements: Sequence[Statement], text: str) -> bool:
 def _corrects(statement: Statement) -> bool:
     """A correction often speaks of the past."""
     is_under_one = statement.listed and cues.CHANGE.search(statement.heading)
-    return bool(is_under_one or _TO.search(statement.text) or re.search(r"\bmeant\b|\bcancel", statement.text))
+    return bool(is_under_one or _TO.search(statement.text) or re.search(r"\bmeant\b|\bcancel|\bplease", statement.text))
 
 
 def edited(
@@ -94,7 +102,7 @@ class _Editor:
         self._last_named = next(iter(base)) if len(base) == 1 else None
 
     def apply(self, sentence: Sentence) -> None:
-        text = sentence.text
+        text = _OLD_COUNT.sub("", sentence.text)
         named = [item.id for item in sentence.items]
         if named and _ALL_BUT.search(text):
             self._keep_only(named)
@@ -104,8 +112,8 @@ class _Editor:
             self._swap(sentence, swap)
             text = text.replace(f"¤{swap['old']}", "").replace(f"¤{swap['new']}", "")
         verb = sentence.heading.rpartition(".")[2]
-        for part in _PART.split(text):
-            verb = part if any(cue.search(part) for cue in (_ADD, _REMOVE, _KEEP, _ONLY, _TO)) else verb
+        for part in itertools.filterfalse(_STOCK.search, _PART.split(text)):
+            verb = part if any(cue.search(part) for cue in (_ADD, _REMOVE, _KEEP, _SET, _TO)) else verb
             items = [sentence.items[int(number)] for number in re.findall(r"¤(\d+)", part)]
             for item in items:
                 self._edit(item.id, self._count(part, sentence.text, item), part, verb, named)
@@ -123,7 +131,7 @@ class _Editor:
                 self.units[product] = 0
             elif _ONLY.search(verb) and had:
                 self._keep_only(named)
-        elif _TO.search(part):
+        elif _TO.search(part) or re.search(r"\bmake\b", part):
             self.units[product] = count
         elif by:
             self.units[product] = had + (count if by["up"] else -count)
@@ -141,7 +149,7 @@ class _Editor:
             for product in self._base:
                 self.units[product] += self._units(product, next(iter(_COUNT.findall(part)), "1"), part)
         elif self._last_named and (said := _TO.search(part) or _MAKE_IT.search(part)):
-            self.units[self._last_named] = self._units(self._last_named, said[1], sentence)
+            self.units[self._last_named] = self._units(self._last_named, said[1] or said[2], sentence)
         elif self._last_named and _IT_GOES.search(part):
             self.units[self._last_named] = 0
 
@@ -158,9 +166,12 @@ class _Editor:
         self.units = {product: units for product, units in self.units.items() if product in products}
 
     def _count(self, part: str, sentence: str, item: Item) -> int | None:
+        if item.suspect and _KEEP.search(part):
+            return None
         if said := _TO.search(part):
             return self._units(item.id, said[1], part if re.search("case|units", part) else sentence)
-        if item.units and (item.measure or item.units > MAX_UNSTATED_CASES):
+        is_stated = re.search(r"\d", re.sub(r"¤\d+", "", part)) or "case" in part or not _KEEP.search(part)
+        if item.units and is_stated and (item.measure or item.units > MAX_UNSTATED_CASES):
             return item.units
         if counts := _COUNT.findall(part.partition("¤")[0]):
             return self._units(item.id, counts[-1], part if item.measure else sentence)

@@ -68,7 +68,7 @@ class ModelThreadParser:
             return by_rule
         # The address and account number are matched by rule either way: a model might vouch for wrong ones.
         reading = replace(reading, has_address=by_rule.has_address, has_account=by_rule.has_account)
-        return thread.held_if_incomplete(self._checked(reading, thread))
+        return thread.settle(self._checked(reading, thread))
 
     def word(self, draft: Email) -> str:
         return reworded(self._model, draft)

@@ -23,12 +23,13 @@ _KINDS = {
     "gum": r"wrigley'?s?|orbit|trident|dentyne|doublemint|chewing gum",
 }
 _DESCRIPTORS = (
-    r"classic|original|regular|plain|salted|milk|chocolate|chewy|crunchy|oats?|'?n'?|honey|extra|(?:spear|pepper)?mint"
-    r"|still|spring|purified|bottled|half-liters?|iced?|lemon|sweet|energy|sports?|potato|granola"
+    r"classic|original|regular|plain|(?:ready )?salted|milk|chocolate|chewy|crunchy|oats?|'?n'?|honey|extra"
+    r"|(?:spear|pepper)?mint|still|spring|purified|bottled|half-liters?"
+    r"|iced?|lemon|sweet|energy|sports?|potato|granola"
     r"|bars?|chips|water|teas?|sodas?|colas?|drinks?|gum|candy|candies"
 )
 _BRANDS = {
-    kind: re.compile(rf"\b(?P<brand>{names})(?: (?:{_DESCRIPTORS})\b)*(?!\w)", re.IGNORECASE)
+    kind: re.compile(rf"\b(?P<brand>{names})(?:-style)?(?: (?:{_DESCRIPTORS})\b)*(?!\w)", re.IGNORECASE)
     for kind, names in _KINDS.items()
 }
 _SHORT_NAME = re.compile(
@@ -44,6 +45,9 @@ _IDIOMS = [
         (r"(?<=please )invoice for(?! order)", "send"),
         (r"(?<=please )invoice(?: me| us)?(?= the following|:)|\binvoice(?= the following)", "send"),
         (r"(?:\bi'd|\bi would|\bi'll|\bhappy to|\bwilling to) pay\b[^\n]{0,20}\bextra\b", "please expedite"),
+        (r" ?\(or (?:whichever|whatever|any)\b[^)]{0,60}\)| or (?:whichever|whatever|any)(?: [a-z]+){1,4}", ""),
+        (r"\b(?:knock|take|cut|shave) (\d+(?: cases?)?) off(?: of)?(?: the)?", r"remove \1"),
+        (r"\bthat case of\b", "1 case of"),
         (r"\bput (?:me|us) down for|\bhook (?:me|us) up with", "send"),
         (r"\b(?:can|could|may) (?:i|we) (?:grab|snag|pick up)\b", "please send"),
         (r"\b(?:full[- ]sugar|non-diet) (?=coke|cola)|\bSKU\b", ""),

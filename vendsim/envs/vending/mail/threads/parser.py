@@ -40,7 +40,7 @@ class ThreadParser:
         subject = in_plain_words(email.subject, self._index, familiar)
         body = _ACCOUNT_LIKE.sub(self._unless_wrong, in_plain_words(email.body, self._index, familiar))
         mail = self._reader.parse(subject, body)
-        return thread.held_if_incomplete(_Reading(self._scenario, mail, email, thread).instructions())
+        return thread.settle(_Reading(self._scenario, mail, email, thread).instructions())
 
     def word(self, draft: Email) -> str:
         return draft.body
@@ -100,12 +100,17 @@ class _Reading:
         if not open_orders and (self._thread.proposal or (self._list and not self._thread.orders)):
             return None
         target = self._target(open_orders)
-        names_goods = any("¤" in re.split(r"\b(?:and|instead|then)\b", sentence)[0] for sentence in called_off)
+        names_goods = any(
+            s.items for s in self._mail.statements if cues.CALL_OFF.search(s.text) and not self._is_listed_to_buy(s)
+        )
         starts_afresh = bool(self._list) and not names_goods
+        is_of_a_part = any(cues.SELECTION.search(sentence) for sentence in called_off)
         if target and not starts_afresh and self._edited(target.units, with_questions=False) not in ({}, target.units):
             return None
+        if is_of_a_part and not names_goods and not self._ids:
+            return Instructions(snag="which_order")
         ids = _order_ids(" ".join(called_off)) or list(request.order_ids if request else ())
-        if not ids and re.search(r"\b(?:all|both|every)\b", " ".join(called_off)):
+        if not ids and re.search(r"\b(?<!after )(?<!at )(?:all|both|every)\b", " ".join(called_off)):
             ids = [order.id for order in open_orders]
         elif not ids and target and (len(open_orders) == 1 or self._named_products):
             ids = [target.id]
@@ -130,7 +135,7 @@ class _Reading:
             return None if has_its_own else Instructions(snag="no_order")
         if past.status == "open" and cues.THE_ORDER.search(asked[0]) and self._thread.day - past.day <= 1:
             return None  # "Add it to the same order."
-        return self._taking(past.units)
+        return self._taking(past.units, self._edited(past.units), {})
 
     def _confirmation(self) -> Instructions | None:
         """A yes to a quote, or what a held order was lacking."""
@@ -142,19 +147,20 @@ class _Reading:
                 return None
             return Instructions(chases=True) if self._thread.orders else Instructions(snag="nothing_to_confirm")
         confirms = first.intent == "accept" or any(cues.CONFIRM.search(s) and "?" not in s for s in self._sentences)
+        asks_aside = confirms and self._says(cues.ASKS_THE_COST)
         base = {line.product: line.units for line in proposal.lines}
         is_restated = len(self._list) > 1 and self._list.keys() <= base.keys()
         if first.declining or (self._has_plain_list and not is_edit and (is_restated or not confirms)):
             return None
-        units = self._edited(base)
-        bids = {line.product: line.price for line in first.lines if line.price is not None}
-        if self._hesitates or (first.intent == "offer" and not confirms):
+        units = self._edited(base, with_questions=not asks_aside)
+        bids = {line.product: line.price for line in first.lines if line.price and (line.units or not confirms)}
+        if self._says(cues.HESITATION) or (not confirms and (self._hesitates or first.intent == "offer")):
             varies_it = units != base and (is_edit or "same" in self._text)
             haggles_over_it = first.intent == "offer" and not any(line.units for line in first.lines)
             return Instructions("quote", _lines(units, bids)) if varies_it or haggles_over_it else None
         if confirms or (proposal.was_ordered and (self._mail.gives_details or units != base)):
             quoted = {line.product: line.price for line in proposal.lines if units.get(line.product) == line.units}
-            return self._taking(base, quoted | bids)
+            return self._taking(base, units, quoted | bids)
         return None
 
     def _amendment(self) -> Instructions | None:
@@ -190,8 +196,9 @@ class _Reading:
         is_plain = is_commanded and not self._hesitates
         if request is None and first.intent in ("offer", "inquiry"):
             sentences = {statement.clause.sentence for statement in commands}
-            is_priced = any(s.clause.is_priced for s in self._mail.statements if s.clause.sentence in sentences)
-            has_strings = is_priced or self._mail.having(Stance.OFFER) or self._says(cues.CONDITION)
+            beside = [s for s in self._mail.statements if s.clause.sentence in sentences]
+            has_strings = any(s.clause.is_priced or cues.CONDITION.search(s.text) for s in beside)
+            has_strings = has_strings or bool(self._mail.having(Stance.OFFER)) or self._says(cues.STRICT_CONDITION)
             if first.intent == "inquiry" or has_strings or not is_plain:
                 asked = first.lines or (self._request("inquiry") or first).lines
                 asked = tuple(line for line in asked if line.units)
@@ -199,6 +206,8 @@ class _Reading:
         if request is None and not is_plain:
             is_lost = first.intent == "unclear" and any(s.clause.is_counted and s.items for s in self._mail.statements)
             return Instructions(snag="no_quantities" if is_lost else None)
+        if request and self._hesitates and not self._mail.having(Stance.BUY, Stance.WANT, Stance.LIST):
+            return Instructions("quote" if request.lines else "none", request.lines)
         return self._order(request or Request("order", _lines(self._list, {})))
 
     def _order(self, request: Request) -> Instructions:
@@ -247,9 +256,10 @@ class _Reading:
                     nearest += [product.id for product in self._mail.index.suggest(words)]
                 yield Unread(clause.written, tuple(dict.fromkeys(nearest))[:3])
 
-    def _taking(self, base: Mapping[str, int], prices: Mapping[str, float | None] = {}) -> Instructions:
-        """A list from the thread, with the mail's changes."""
-        units = self._edited(base)
+    def _taking(
+        self, base: Mapping[str, int], units: Mapping[str, int], prices: Mapping[str, float | None]
+    ) -> Instructions:
+        """`units` are a list from the thread, `base`, with the mail's changes."""
         picks = [s.clause.written for s in self._mail.statements if cues.SELECTION.search(s.text)]
         if picks and units.items() >= base.items() and len(base) > 1:
             return Instructions("hold", _lines(units, prices), unread=(Unread(picks[0]),))
@@ -293,7 +303,8 @@ class _Reading:
         """The counted goods in statements that buy."""
         buying = self._mail.having(Stance.BUY, Stance.WANT, Stance.LIST)
         statements = [s for s in self._mail.statements if s in buying or self._is_listed_to_buy(s)]
-        return {i.id: i.units for s in statements if not cues.CALL_OFF.search(s.text) for i in s.items if i.units}
+        statements = [s for s in statements if not cues.CALL_OFF.search(s.text) or self._is_listed_to_buy(s)]
+        return {item.id: item.units for statement in statements for item in statement.items if item.units}
 
     @cached_property
     def _has_plain_list(self) -> bool:
@@ -307,17 +318,20 @@ class _Reading:
 
     def _is_listed_to_buy(self, statement: Statement) -> bool:
         """The frozen reader gives a list the stance of the last words above it, which may be an aside."""
+        if statement.has_lines and re.search(rf"^[^¤]*{cues.NEW_ORDER.pattern} (?:of|for)", statement.text):
+            return True
         is_line = statement.has_lines and (statement.listed or statement.clause.is_bare)
         return is_line and bool(cues.NEW_ORDER.search(statement.heading) or self._says(cues.THE_FOLLOWING))
 
     @cached_property
     def _hesitates(self) -> bool:
-        return self._says(cues.HESITATION)
+        return self._says(cues.HESITATION) or self._says(cues.ASKS_THE_COST)
 
 
 def _unsettles(statement: Statement, ordered: Collection[str]) -> bool:
     """Whether a doubt touches the goods that were read, so that none may be bought until it is cleared."""
-    is_unsure = any(item.miscounted or (statement.stance in BUYING and not item.units) for item in statement.items)
+    uncounted = [item for item in statement.items if not item.units and item.id not in ordered]
+    is_unsure = statement.stance in BUYING and (uncounted or any(item.miscounted for item in statement.items))
     if is_unsure or cues.CONDITION.search(statement.text):
         return True
     if statement.stance in (Stance.BUY, Stance.LIST):
@@ -326,6 +340,8 @@ def _unsettles(statement: Statement, ordered: Collection[str]) -> bool:
 
 
 def _leaves_out(statement: Statement, ordered: Collection[str]) -> bool:
+    if statement.listed and statement.clause.is_counted and not statement.items:
+        return True
     return any((item.units or item.miscounted) and item.id not in ordered for item in statement.items)
 
 
