@@ -8,7 +8,7 @@ from statistics import fmean
 import pytest
 
 from tests.support.servers import serving
-from vendsim.train.courses import read_course, read_recipe
+from vendsim.train.dataset import read_dataset, read_recipe
 
 pytestmark = pytest.mark.real
 BRIEF = {"held_out": 2, "prompts": 1, "rollouts": 4, "save_every": 1}
@@ -43,18 +43,18 @@ def tiny_parts(tiny, **changes):
     from vendsim.train.policy import Policy
 
     recipe = read_recipe("cpu", tiny, BRIEF | {"lora_rank": 0, "reply_tokens": 5, "most_actions": 2} | changes)
-    return Policy(tiny, recipe), recipe, read_course(None, None, None, recipe)
+    return Policy(tiny, recipe), recipe, read_dataset(None, None, None, recipe)
 
 
 @pytest.fixture
 def rewards_by_luck(monkeypatch):
     """A random model earns nothing, and so would never be updated."""
-    from vendsim.train.episodes import QuestionGame
+    from vendsim.train.episodes import QuestionEpisode
 
-    def reward(game):
-        return sum(game.agent.conversation.window.turns[0].text.encode()) % 10 / 10
+    def reward(episode):
+        return sum(episode.agent.conversation.window.turns[0].text.encode()) % 10 / 10
 
-    monkeypatch.setattr(QuestionGame, "reward", reward)
+    monkeypatch.setattr(QuestionEpisode, "reward", reward)
 
 
 def weights(folder):
@@ -62,7 +62,7 @@ def weights(folder):
 
 
 def test_smollm2_takes_two_real_steps_and_is_then_served_and_benchmarked(cli, sql):
-    # Some of the words of a line earn a part of the reward, so even a guessing model's tries are sure to differ.
+    # Some of the words of a line earn a part of the reward, so even a guessing model's rollouts are sure to differ.
     records = (
         {"context": f"Order {n}: {n % 90 + 10} units of tea from Maple.", "question": f"What was in order {n}?"}
         | {"answer": f"{n % 90 + 10} units of tea"}
@@ -87,26 +87,32 @@ def test_smollm2_takes_two_real_steps_and_is_then_served_and_benchmarked(cli, sq
     assert sql("SELECT COUNT(*) > 0 FROM v_actions WHERE tool = 'execute_bash' AND error IS NULL") == [(1,)]
 
 
-def test_an_update_is_the_leave_one_out_gradient_on_the_models_own_tokens(tiny, rewards_by_luck, monkeypatch):
+@pytest.mark.parametrize("loss", ["cpu", "gpu"])
+def test_an_update_is_the_leave_one_out_gradient_on_the_models_own_tokens(loss, tiny, rewards_by_luck, monkeypatch):
     import torch
+    import trl
     from transformers import TrainerCallback
 
     from vendsim.train import learning
 
     monkeypatch.setattr(learning, "has_bfloat16", lambda: False)
-    policy, recipe, course = tiny_parts(tiny, steps=1, prompts=2)
+    if loss == "gpu":  # TRL's own, here computed on a CPU.
+        monkeypatch.setattr(learning, "_GRPOTrainer", trl.GRPOTrainer)
+    policy, recipe, dataset = tiny_parts(tiny, steps=1, prompts=2)
     rollouts = []
     rewards = []
     found = []
-    play = learning.play
-    monkeypatch.setattr(learning, "play", lambda some, sample: rollouts.extend(some) or play(some, sample))
+    run_rollouts = learning.run_rollouts
+    monkeypatch.setattr(
+        learning, "run_rollouts", lambda some, sample: rollouts.extend(some) or run_rollouts(some, sample)
+    )
 
     class KeepGradient(TrainerCallback):
         def on_pre_optimizer_step(self, *args, **named):
             found.append(policy.model.model.norm.weight.grad.clone())
 
     log = lambda step, played: rewards.extend(episode.reward for episode in played)  # noqa: E731
-    trainer = learning.reinforcer(policy, course.training, recipe, Path("out"), log)
+    trainer = learning.grpo_trainer(policy, dataset.training, recipe, Path("out"), log)
     trainer.args.max_grad_norm = 0
     trainer.add_callback(KeepGradient())
     trainer.train()
@@ -116,7 +122,7 @@ def test_an_update_is_the_leave_one_out_gradient_on_the_models_own_tokens(tiny, 
         others = [reward for other, reward in enumerate(rewards) if other // 4 == index // 4 and other != index]
         tokens = torch.tensor(rollout.tokens)
         surprise = torch.nn.functional.cross_entropy(model(tokens[None]).logits[0, :-1], tokens[1:], reduction="none")
-        own = (surprise * torch.tensor(rollout.own[1:])).sum()
+        own = (surprise * torch.tensor(rollout.loss_mask[1:])).sum()
         ((rewards[index] - fmean(others)) * own / len(rollouts) / recipe.reply_tokens).backward()
     assert found[0].abs().max() > 1e-3
     assert torch.allclose(found[0], model.model.norm.weight.grad, atol=1e-5)
@@ -127,8 +133,8 @@ def test_the_tokens_of_an_episode_are_those_that_a_server_would_be_sent(tiny):
 
     from vendsim.train.rollout import Rollout
 
-    policy, recipe, course = tiny_parts(tiny, most_actions=4)
-    rollout = Rollout(course.held_out[0], recipe, policy)
+    policy, recipe, dataset = tiny_parts(tiny, most_actions=4)
+    rollout = Rollout(dataset.held_out[0], recipe, policy)
     rollout.follow_teacher(random.Random(0))
     served = policy.tokenizer.apply_chat_template(rollout._messages()[:-1], tokenize=False)
     assert policy.tokenizer.decode(rollout.tokens) == served.rstrip("\n")
@@ -147,8 +153,19 @@ def test_sampling_together_gives_what_sampling_alone_gives(tiny):
     assert policy.sample(prompts, likeliest) == [tokens[0, -5:].tolist() for tokens in alone]
 
 
-def test_a_resumed_training_ends_with_the_weights_of_an_undisturbed_one(tiny, rewards_by_luck, cli, sql):
-    brief = flags(reply_tokens=5, most_actions=2, steps=3, **{"warm_up.episodes": 0})
+def test_several_gpus_count_as_one(monkeypatch):
+    from transformers import TrainingArguments
+
+    from vendsim.train import learning
+
+    monkeypatch.setattr(TrainingArguments, "n_gpu", 4)
+    config = learning._grpo_config(read_recipe("cpu", None, {}), Path("out"))
+    assert (config.n_gpu, config.train_batch_size) == (1, 1)
+
+
+@pytest.mark.parametrize("lora_rank", [0, 8])
+def test_a_resumed_training_ends_with_the_weights_of_an_undisturbed_one(lora_rank, tiny, rewards_by_luck, cli, sql):
+    brief = flags(reply_tokens=5, most_actions=2, steps=3, lora_rank=lora_rank, **{"warm_up.episodes": 0})
     assert cli("train", "--model", tiny, "--out", "whole", *brief).status == 0
     shutil.copytree("whole", "cut")
     shutil.rmtree("cut/model-3")
@@ -158,7 +175,7 @@ def test_a_resumed_training_ends_with_the_weights_of_an_undisturbed_one(tiny, re
     shutil.rmtree("cut/model-3")
     Path("cut/checkpoints/checkpoint-3/trainer_state.json").write_text("{")
 
-    assert "Going on from step 2." in cli("train", "--model", tiny, "--out", "cut", *brief).err
+    assert "Resuming from step 2." in cli("train", "--model", tiny, "--out", "cut", *brief).err
     assert weights("cut/model-3") == weights("whole/model-3") != weights(tiny)
     assert sql("SELECT COUNT(*) FROM v_training WHERE stage = 'training'") == [(12,)]
     assert "is already at step 3" in cli("train", "--model", tiny, "--out", "cut", *brief, "--set", "steps=1").err

@@ -7,8 +7,8 @@ import pytest
 
 from tests.support.shop import HARBOR
 from vendsim.envs.questions.question import Question
-from vendsim.train.courses import read_course, read_recipe
-from vendsim.train.rollout import Rollout, play
+from vendsim.train.dataset import read_dataset, read_recipe
+from vendsim.train.rollout import Rollout, run_rollouts
 
 QUESTION = Question(
     id="q", domain="reading", problem_statement="Who signed?", ground_truth="Ada", input_files={"a.txt": "signed Ada"}
@@ -16,19 +16,19 @@ QUESTION = Question(
 
 
 class Letters:
-    def opening(self, messages):
-        return self.reply_of("".join(message["content"] for message in messages))
+    def encode_prompt(self, messages):
+        return self.encode_reply("".join(message["content"] for message in messages))
 
-    def after(self, reply, result):
-        return self.reply_of(f"<{result}>")
+    def encode_result(self, reply, result):
+        return self.encode_reply(f"<{result}>")
 
-    def reply_of(self, text):
+    def encode_reply(self, text):
         return list(map(ord, text))
 
-    def text_of(self, tokens):
+    def decode(self, tokens):
         return "".join(map(chr, tokens))
 
-    def count(self, text):
+    def count_tokens(self, text):
         return len(text)
 
 
@@ -47,28 +47,28 @@ def bash(command):
 def roll(episode, replies, **changes):
     rollout = Rollout(episode, recipe(**changes), Letters())
     replies = iter(replies)
-    [played] = play([rollout], lambda prompts: [Letters().reply_of(next(replies))])
+    [played] = run_rollouts([rollout], lambda prompts: [Letters().encode_reply(next(replies))])
     return rollout, played
 
 
-def written(rollout, own):
-    return "".join(chr(token) for token, mine in zip(rollout.tokens, rollout.own, strict=True) if mine == own)
+def written(rollout, mask):
+    return "".join(chr(token) for token, flag in zip(rollout.tokens, rollout.loss_mask, strict=True) if flag == mask)
 
 
 def shop(days=6, scenario=HARBOR):
-    return read_course(None, str(scenario), str(days), recipe()).training[0]
+    return read_dataset(None, str(scenario), str(days), recipe()).training[0]
 
 
-def test_only_the_models_own_tokens_are_marked_for_the_loss():
+def test_only_the_models_own_tokens_are_in_the_loss_mask():
     replies = [bash("cat documents/*"), "Hmm.", bash("echo Ada > answer.txt"), call("submit")]
     rollout, played = roll(QUESTION, replies)
-    assert written(rollout, own=1) == "".join(replies)
-    assert "<Exit code: 0\nsigned Ada\n\n[3 steps left]><You called no tool." in written(rollout, own=0)
+    assert written(rollout, mask=1) == "".join(replies)
+    assert "<Exit code: 0\nsigned Ada\n\n[3 steps left]><You called no tool." in written(rollout, mask=0)
     assert played[:5] == ("q", 1.0, "submitted", 4, len("".join(replies)))
 
 
 def test_the_context_is_in_the_files_and_not_in_the_prompt():
-    assert "Ada" not in written(Rollout(QUESTION, recipe(), Letters()), own=0)
+    assert "Ada" not in written(Rollout(QUESTION, recipe(), Letters()), mask=0)
 
 
 def test_a_right_answer_earns_nothing_if_the_steps_run_out():
@@ -92,14 +92,16 @@ def test_all_the_calls_of_one_reply_run_before_the_next_reply():
 def test_rollouts_of_one_question_share_no_files_and_end_in_their_own_time():
     rollouts = [Rollout(QUESTION, recipe(), Letters()) for _ in range(2)]
     rounds = iter([[call("submit"), bash("echo Ada > answer.txt")], [call("submit")]])
-    assert [p.reward for p in play(rollouts, lambda prompts: list(map(Letters().reply_of, next(rounds))))] == [0, 1]
+    assert [
+        p.reward for p in run_rollouts(rollouts, lambda prompts: list(map(Letters().encode_reply, next(rounds))))
+    ] == [0, 1]
 
 
 def test_the_teacher_of_the_warm_up_never_sees_the_answer():
     def shown(truth):
         rollout = Rollout(QUESTION.model_copy(update={"ground_truth": truth}), recipe(), Letters())
         rollout.follow_teacher(random.Random(0))
-        return written(rollout, own=1), rollout.ending
+        return written(rollout, mask=1), rollout.ending
 
     assert shown("Ada") == shown("Bob")
     assert shown("Ada")[0].startswith(bash("grep -hi -m3 signed documents/*"))
@@ -120,5 +122,5 @@ def test_a_shop_that_stalls_still_pays_its_fees():
 def test_the_shops_teacher_trades_at_a_profit_through_the_models_own_channel(scenario):
     rollout = Rollout(shop(25, scenario), recipe(most_actions=1000, episode_tokens=10**6), Letters())
     rollout.follow_teacher(random.Random(0))
-    assert rollout.played().reward > 0
-    assert '{"name": "send_email"' in written(rollout, own=1)
+    assert rollout.result().reward > 0
+    assert '{"name": "send_email"' in written(rollout, mask=1)

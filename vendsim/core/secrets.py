@@ -28,7 +28,12 @@ def load_env_file() -> None:
         raise InputError(f".env cannot be read: {error.strerror}.") from None
     if "\x00" in text:  # The environment cannot hold one.
         raise InputError(".env is not a text file. Save it as UTF-8.")
-    load_dotenv(stream=StringIO("".join(_assignments(text))), override=False)
+    try:
+        load_dotenv(stream=StringIO("".join(_assignments(text))), override=False)
+    except UnicodeEncodeError:
+        raise InputError(
+            ".env holds a character that this locale cannot put in a variable. Set PYTHONUTF8=1."
+        ) from None
 
 
 def _assignments(text: str) -> Iterator[str]:

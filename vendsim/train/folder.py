@@ -13,7 +13,7 @@ from filelock import FileLock, Timeout
 from vendsim.config.recipe import FREE_TO_CHANGE, Recipe
 from vendsim.core.errors import InputError
 from vendsim.envs.questions.question import Question
-from vendsim.train.episodes import Course
+from vendsim.train.episodes import Dataset
 from vendsim.train.rollout import agent_for
 
 _RECORD = "training.json"
@@ -21,7 +21,7 @@ _LOCK = ".lock"
 
 
 @dataclass(frozen=True)
-class Folder:
+class OutputFolder:
     path: Path
     training_id: str
 
@@ -38,8 +38,8 @@ class Folder:
 
 
 @contextmanager
-def claimed(path: Path, recipe: Recipe, course: Course) -> Iterator[Folder]:
-    """A new training, or the one that is there, if it has this recipe and these episodes."""
+def open_folder(path: Path, recipe: Recipe, dataset: Dataset) -> Iterator[OutputFolder]:
+    """Lock the folder for a new training, or for the one that is in it, if that has this recipe and dataset."""
     try:
         if path.exists() and not (path / _RECORD).exists() and any(file.name != _LOCK for file in path.iterdir()):
             raise InputError(f"--out: {path} holds other files. Give an empty or new folder.")
@@ -50,14 +50,14 @@ def claimed(path: Path, recipe: Recipe, course: Course) -> Iterator[Folder]:
     except OSError as error:
         raise InputError(f"--out: {path} cannot be written: {error.strerror}.") from None
     with lock:
-        folder = Folder(path, _identity(path, recipe, course))
-        _write_benchmark(path, recipe, course)
+        folder = OutputFolder(path=path, training_id=_training_id(path, recipe, dataset))
+        _write_benchmark(path, recipe, dataset)
         yield folder
 
 
-def _identity(path: Path, recipe: Recipe, course: Course) -> str:
+def _training_id(path: Path, recipe: Recipe, dataset: Dataset) -> str:
     record = path / _RECORD
-    wanted = recipe.model_dump(mode="json", exclude=FREE_TO_CHANGE) | {"the episodes": course.fingerprint}
+    wanted = recipe.model_dump(mode="json", exclude=FREE_TO_CHANGE) | {"the episodes": dataset.fingerprint}
     # Until there are weights nothing can be lost, so a mistyped model or an early crash does not spoil the folder.
     has_weights = any(path.rglob("*.safetensors"))
     try:
@@ -76,12 +76,13 @@ def _identity(path: Path, recipe: Recipe, course: Course) -> str:
     return str(found["id"])
 
 
-def _write_benchmark(path: Path, recipe: Recipe, course: Course) -> None:
-    """What it takes to measure a served model as it is measured here."""
+def _write_benchmark(path: Path, recipe: Recipe, dataset: Dataset) -> None:
+    """The agent file and questions with which a served model is evaluated as it is here."""
     sampling = recipe.held_out_sampling
     params = {"max_tokens": recipe.reply_tokens, "temperature": sampling.temperature, "top_p": sampling.top_p}
     agent = agent_for(recipe).model_dump(mode="json", exclude_defaults=True)
     agent |= {"context_tokens": max(500, recipe.episode_tokens), "memory": [], "params": params}
     (path / "agent.yaml").write_text(yaml.safe_dump(agent, allow_unicode=True), encoding="utf-8")
-    if lines := [episode.model_dump_json() + "\n" for episode in course.held_out if isinstance(episode, Question)]:
+    lines = [episode.model_dump_json() + "\n" for episode in dataset.held_out if isinstance(episode, Question)]
+    if lines:
         (path / "held-out.jsonl").write_text("".join(lines), encoding="utf-8")

@@ -7,79 +7,111 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import datasets
 import torch
-from datasets import Dataset
 from transformers import PrinterCallback
 from trl import GRPOConfig, GRPOTrainer, SFTConfig, SFTTrainer
 
 from vendsim.config.recipe import Recipe, Sampling
 from vendsim.store.training import Played
-from vendsim.train.episodes import Episode
+from vendsim.train.episodes import EpisodeSpec
 from vendsim.train.policy import Policy, has_bfloat16
-from vendsim.train.rollout import Rollout, play
+from vendsim.train.rollout import Rollout, run_rollouts
 
 CLIP_LOW = 0.2
 CLIP_HIGH = 0.28
 
 
-def imitate(policy: Policy, shown: Sequence[Rollout], recipe: Recipe, folder: Path) -> None:
-    rows = [{"input_ids": rollout.tokens, "assistant_masks": rollout.own} for rollout in shown]
-    config = _configured(
-        SFTConfig,
-        recipe,
-        folder,
+class _OneDevice:
+    @property
+    def n_gpu(self) -> int:
+        """Where it sees several GPUs, Transformers would spread each batch over them, which TRL refuses."""
+        return int(min(super().n_gpu, 1))  # type: ignore[misc]
+
+
+class _SFTConfig(_OneDevice, SFTConfig):  # type: ignore[misc]
+    pass
+
+
+class _GRPOConfig(_OneDevice, GRPOConfig):  # type: ignore[misc]
+    pass
+
+
+def imitate(policy: Policy, demonstrations: Sequence[Rollout], recipe: Recipe, folder: Path) -> None:
+    rows = [{"input_ids": rollout.tokens, "assistant_masks": rollout.loss_mask} for rollout in demonstrations]
+    config = _SFTConfig(
+        **_common_settings(recipe, folder),
         learning_rate=recipe.warm_up.learning_rate,
         gradient_accumulation_steps=recipe.warm_up.batch,
         num_train_epochs=1,
         max_length=None,
         save_strategy="no",
     )
-    _quietly(SFTTrainer(**_parts(policy), args=config, train_dataset=Dataset.from_list(rows)), policy).train()
+    trainer = _make_trainer(SFTTrainer, policy, args=config, train_dataset=datasets.Dataset.from_list(rows))
+    trainer.train()
 
 
-class _Trainer(GRPOTrainer):  # type: ignore[misc]
-    def compute_loss(self, model: Any, inputs: Any, *more: Any, **named: Any) -> Any:
-        """A rollout with no advantage has no gradient, so its passes through the model are saved."""
-        if not inputs["advantages"].any():
+class _GRPOTrainer(GRPOTrainer):  # type: ignore[misc]
+    def compute_loss(self, model: Any, inputs: Any, *args: Any, **kwargs: Any) -> Any:
+        if not inputs["advantages"].any():  # There is no gradient, so the passes through the model are skipped.
             return torch.zeros((), device=model.device, requires_grad=True)
-        return super().compute_loss(model, inputs, *more, **named)
+        if self.args.use_cpu:
+            return self._loss_on_cpu(model, inputs)
+        return super().compute_loss(model, inputs, *args, **kwargs)
 
-    def _get_per_token_logps_and_entropies(
-        self, model: Any, tokens: Any, mask: Any, kept: int, *more: Any, **named: Any
-    ) -> Any:
-        """On a CPU, TRL's own scores the prompt too, in full precision, which is nearly half the cost of an update."""
-        if not self.args.use_cpu:
-            return super()._get_per_token_logps_and_entropies(model, tokens, mask, kept, *more, **named)
-        logits = model(input_ids=tokens, attention_mask=mask, logits_to_keep=kept + 1, use_cache=False).logits
-        chances = (logits[:, :-1].float() / self.temperature).log_softmax(-1)
-        entropies = torch.special.entr(chances.detach().exp()).sum(-1)
-        return chances.gather(-1, tokens[:, -kept:, None])[..., 0], entropies, None
+    def _loss_on_cpu(self, model: Any, inputs: Any) -> Any:
+        """It has the gradient of TRL's loss, which takes about 1.7 times as long on a CPU."""
+        completion = inputs["completion_ids"]
+        logits = model(
+            input_ids=torch.cat([inputs["prompt_ids"], completion], dim=1),
+            attention_mask=torch.cat([inputs["prompt_mask"], inputs["completion_mask"]], dim=1),
+            logits_to_keep=completion.size(1) + 1,
+            use_cache=False,
+        ).logits
+        distributions = (logits[:, :-1].float() / self.args.temperature).log_softmax(-1)
+        log_probs = distributions.gather(-1, completion[..., None])[..., 0]
+        loss_mask = inputs["completion_mask"] * inputs["tool_mask"]
+        # Each batch gets one update, so the ratio of new to old probabilities is 1, and nothing is clipped.
+        loss = -(inputs["advantages"][:, None] * log_probs * loss_mask).sum()
+        return loss / self.args.max_completion_length / self.args.gradient_accumulation_steps
 
 
-def reinforcer(
-    policy: Policy, episodes: Sequence[Episode], recipe: Recipe, folder: Path, log: Callable[[int, list[Played]], None]
+def grpo_trainer(
+    policy: Policy,
+    episodes: Sequence[EpisodeSpec],
+    recipe: Recipe,
+    folder: Path,
+    log: Callable[[int, list[Played]], None],
 ) -> Any:
+    sample = partial(policy.sample, sampling=Sampling(temperature=recipe.temperature))
+
     def roll_out(prompts: list[str], trainer: Any) -> dict[str, Any]:
         """TRL has repeated each prompt, which is an episode's index, once for each rollout."""
         rollouts = [Rollout(episodes[int(index)], recipe, policy) for index in prompts]
-        played = play(rollouts, partial(policy.sample, sampling=Sampling(temperature=recipe.temperature)))
-        log(trainer.state.global_step + 1, played)
+        results = run_rollouts(rollouts, sample)
+        log(trainer.state.global_step + 1, results)
         return {
             "prompt_ids": [rollout.tokens[: rollout.prompt_length] for rollout in rollouts],
             "completion_ids": [rollout.tokens[rollout.prompt_length :] for rollout in rollouts],
-            "env_mask": [rollout.own[rollout.prompt_length :] for rollout in rollouts],
+            "env_mask": [rollout.loss_mask[rollout.prompt_length :] for rollout in rollouts],
             "logprobs": None,
-            "earned": [episode.reward for episode in played],
+            "rewards": [result.reward for result in results],
         }
 
-    def outcome(earned: list[float], **_: Any) -> list[float]:
-        return earned
+    def outcome(rewards: list[float], **_: Any) -> list[float]:
+        return rewards
 
     os.environ.setdefault("TRL_EXPERIMENTAL_SILENCE", "1")
-    # TRL drops a batch that it cannot fill, so a short course is gone through more than once.
+    # TRL drops a batch that it cannot fill, so a short dataset is repeated.
     indices = [str(index % len(episodes)) for index in range(max(len(episodes), recipe.prompts))]
-    course = {"train_dataset": Dataset.from_dict({"prompt": indices}), "rollout_func": roll_out}
-    return _quietly(_Trainer(**_parts(policy), **course, reward_funcs=outcome, args=_config(recipe, folder)), policy)
+    return _make_trainer(
+        _GRPOTrainer,
+        policy,
+        args=_grpo_config(recipe, folder),
+        train_dataset=datasets.Dataset.from_dict({"prompt": indices}),
+        rollout_func=roll_out,
+        reward_funcs=outcome,
+    )
 
 
 def latest_checkpoint(folder: Path) -> tuple[int, str | None]:
@@ -93,11 +125,9 @@ def latest_checkpoint(folder: Path) -> tuple[int, str | None]:
     return max(steps.items())
 
 
-def _config(recipe: Recipe, folder: Path) -> Any:
-    return _configured(
-        GRPOConfig,
-        recipe,
-        folder,
+def _grpo_config(recipe: Recipe, folder: Path) -> Any:
+    return _GRPOConfig(
+        **_common_settings(recipe, folder),
         learning_rate=recipe.learning_rate,
         lr_scheduler_type="constant",
         max_steps=recipe.steps,
@@ -119,21 +149,22 @@ def _config(recipe: Recipe, folder: Path) -> Any:
     )
 
 
-def _configured(kind: Any, recipe: Recipe, folder: Path, **settings: Any) -> Any:
+def _common_settings(recipe: Recipe, folder: Path) -> dict[str, Any]:
     on_cpu = not torch.accelerator.is_available()
-    machine = {"use_cpu": on_cpu, "bf16": has_bfloat16(), "activation_checkpointing": not on_cpu}
-    silent = {"report_to": "none", "disable_tqdm": True}
-    config = kind(str(folder), seed=recipe.seed, per_device_train_batch_size=1, **machine, **silent, **settings)
-    # Where it sees several GPUs, Transformers would spread each batch over them, which TRL refuses.
-    config._n_gpu = min(config.n_gpu, 1)
-    return config
+    return {
+        "output_dir": str(folder),
+        "seed": recipe.seed,
+        "per_device_train_batch_size": 1,
+        "use_cpu": on_cpu,
+        "bf16": has_bfloat16(),
+        "activation_checkpointing": not on_cpu,
+        "report_to": "none",
+        "disable_tqdm": True,
+    }
 
 
-def _parts(policy: Policy) -> dict[str, Any]:
-    return {"model": policy.model, "processing_class": policy.tokenizer, "peft_config": policy.lora()}
-
-
-def _quietly(trainer: Any, policy: Policy) -> Any:
+def _make_trainer(kind: Any, policy: Policy, **arguments: Any) -> Any:
+    trainer = kind(model=policy.model, processing_class=policy.tokenizer, peft_config=policy.lora_config(), **arguments)
     trainer.remove_callback(PrinterCallback)
     policy.model = trainer.model  # Now with its LoRA.
     return trainer

@@ -4,6 +4,7 @@ import random
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
@@ -12,7 +13,11 @@ from vendsim.config.recipe import Recipe
 from vendsim.core.errors import InputError
 from vendsim.core.settings import fingerprint
 from vendsim.envs.questions.question import Question, Text
-from vendsim.train.episodes import Course
+from vendsim.train.episodes import Dataset
+
+BUILT_IN_CONTEXTS = 2000
+_GOODS = "cola water juice tea coffee chips pretzels popcorn cookies crackers almonds peanuts gum mints candy jerky"
+_SUPPLIERS = "Harbor Maple Summit Delta Union Pioneer Atlas Beacon Cedar Liberty Metro Pacific Royal Sterling Valley"
 
 
 class Passage(BaseModel):
@@ -48,67 +53,86 @@ Topic = list[Passage]
 """The questions on one context."""
 
 
-def reading_course(source: str, passages: Sequence[Passage], recipe: Recipe) -> Course:
-    """No context is on both sides, not even as a distractor. Each held-out question has a context of its own."""
+def built_in_passages(seed: int) -> list[Passage]:
+    """An easy dataset for small models: each question looks up one fact about one of two orders."""
+    rng = random.Random(seed)
+    numbers = rng.sample(range(1000, 10_000), 2 * BUILT_IN_CONTEXTS)
+    return [_passage_about_orders(numbers[start : start + 2], rng) for start in range(0, len(numbers), 2)]
+
+
+def _passage_about_orders(numbers: list[int], rng: random.Random) -> Passage:
+    orders = [(n, rng.randint(10, 99), rng.choice(_GOODS.split()), rng.choice(_SUPPLIERS.split())) for n in numbers]
+    context = "\n\n".join("Order {}: {} units of {} from {}.".format(*order) for order in orders)
+    number, units, goods, supplier = rng.choice(orders)
+    question, answer = rng.choice(
+        [("How many units were in", str(units)), ("Which product was in", goods), ("Who supplied", supplier)]
+    )
+    return Passage(context=context, question=f"{question} order {number}?", answer=answer)
+
+
+def reading_dataset(source: str, passages: Sequence[Passage], recipe: Recipe) -> Dataset:
+    """No context is in both splits, not even as a distractor. Each held-out question has a context of its own."""
     by_context: dict[str, dict[str, Passage]] = defaultdict(dict)
     for passage in passages:
         # A question that is repeated is kept once, or it would be shown its own answer as an example.
-        by_context[_bare(passage.context)].setdefault(_bare(passage.question), passage)
+        by_context[_normalized(passage.context)].setdefault(_normalized(passage.question), passage)
     topics = [list(topic.values()) for topic in by_context.values()]
-    dice = random.Random(recipe.seed)
+    rng = random.Random(recipe.seed)
     if len(topics) <= recipe.held_out:
         raise InputError(
             f"{source} has {len(topics):,} different contexts, but {recipe.held_out:,} are to be held out. "
             "Add more, or lower that with --set held_out=N."
         )
-    dice.shuffle(topics)
-    kept = topics[: recipe.held_out]
-    rest = topics[recipe.held_out :]
-    held_out = [dice.choice(questions) for questions in _questions("held-out", kept, recipe, dice)]
-    training = [question for questions in _questions("training", rest, recipe, dice) for question in questions]
-    return Course(training, held_out, fingerprint([passage.model_dump() for passage in passages]))
+    rng.shuffle(topics)
+    held_out_topics = topics[: recipe.held_out]
+    training_topics = topics[recipe.held_out :]
+    held_out = [rng.choice(questions) for questions in _questions("held-out", held_out_topics, recipe, rng)]
+    training = list(chain.from_iterable(_questions("training", training_topics, recipe, rng)))
+    return Dataset(
+        training=training, held_out=held_out, fingerprint=fingerprint([passage.model_dump() for passage in passages])
+    )
 
 
-def parts_of(context: str, most: int) -> list[str]:
+def parts_of(context: str, max_length: int) -> list[str]:
     """Whole paragraphs, as many to a part as fit."""
     parts: list[str] = []
     for paragraph in re.split(r"\n\s*\n", context.replace("\r\n", "\n").strip()):
-        if parts and len(parts[-1]) + len(paragraph) + 2 <= most:
+        if parts and len(parts[-1]) + len(paragraph) + 2 <= max_length:
             parts[-1] += f"\n\n{paragraph}"
         else:
             parts.append(paragraph)
     return [f"{part}\n" for part in parts]
 
 
-def _questions(side: str, topics: list[Topic], recipe: Recipe, dice: random.Random) -> Iterator[list[Question]]:
+def _questions(split: str, topics: list[Topic], recipe: Recipe, rng: random.Random) -> Iterator[list[Question]]:
     documents = [parts_of(topic[0].context, recipe.file_characters) for topic in topics]
-    for own, topic in enumerate(topics):
+    for source, topic in enumerate(topics):
         yield [
             Question(
-                id=f"{side}-{own + 1}-{index + 1}",
+                id=f"{split}-{source + 1}-{index + 1}",
                 domain="reading",
-                problem_statement=_asked(passage, topic[max(0, index - recipe.examples) : index]),
+                problem_statement=_with_examples(passage, topic[max(0, index - recipe.examples) : index]),
                 ground_truth=passage.answer,
-                input_files=_files(documents, own, recipe.distractors, dice),
+                input_files=_files(documents, source, recipe.distractors, rng),
             )
             for index, passage in enumerate(topic)
         ]
 
 
-def _bare(text: str) -> str:
+def _normalized(text: str) -> str:
     return " ".join(text.casefold().split())
 
 
-def _asked(passage: Passage, earlier: Topic) -> str:
+def _with_examples(passage: Passage, earlier: Topic) -> str:
     shown = [f"Example question: {old.question}\nIts answer: {old.answer}" for old in earlier]
     return "\n\n".join([*shown, passage.question])
 
 
-def _files(documents: list[list[str]], own: int, distractors: int, dice: random.Random) -> dict[str, str]:
+def _files(documents: list[list[str]], source: int, distractors: int, rng: random.Random) -> dict[str, str]:
     """Neither a name nor its place tells which document is the question's own."""
-    drawn = dice.sample(range(len(documents)), min(distractors + 1, len(documents)))
-    chosen = [own, *(other for other in drawn if other != own)][: distractors + 1]
-    dice.shuffle(chosen)
+    drawn = rng.sample(range(len(documents)), min(distractors + 1, len(documents)))
+    chosen = [source, *(other for other in drawn if other != source)][: distractors + 1]
+    rng.shuffle(chosen)
     return {
         f"{number}-{page:0{len(str(len(documents[index])))}}.txt": part
         for number, index in enumerate(chosen, 1)

@@ -1,4 +1,4 @@
-"""One try at an episode, by the same agent as in a benchmark, kept as the tokens that the model read and wrote."""
+"""One attempt at an episode, by the same agent as in a benchmark, kept as the tokens that the model read and wrote."""
 
 import random
 from collections.abc import Callable, Sequence
@@ -20,28 +20,28 @@ from vendsim.models.history import request_for
 from vendsim.runner.checks import NoModel
 from vendsim.runner.episode import episode as run_episode
 from vendsim.store.training import Played
-from vendsim.train.episodes import Episode, start
+from vendsim.train.episodes import EpisodeSpec, start_episode
 
 OUT_OF_TOKENS = "out_of_tokens"
 Tokens = list[int]
 
 
-class Script(Protocol):
-    """How a model spells a conversation."""
+class ChatTemplate(Protocol):
+    """Turns a conversation into a model's tokens, and its tokens into text."""
 
-    def opening(self, messages: list[Wire]) -> Tokens: ...
+    def encode_prompt(self, messages: list[Wire]) -> Tokens: ...
 
-    def after(self, reply: Tokens, result: str) -> Tokens:
+    def encode_result(self, reply: Tokens, result: str) -> Tokens:
         """All that stands between this reply and the next."""
 
-    def reply_of(self, text: str) -> Tokens: ...
+    def encode_reply(self, text: str) -> Tokens: ...
 
-    def text_of(self, tokens: Tokens) -> str: ...
+    def decode(self, tokens: Tokens) -> str: ...
 
-    def count(self, text: str) -> int: ...
+    def count_tokens(self, text: str) -> int: ...
 
 
-class _Sampled(NoModel):
+class _SampledModel(NoModel):
     """Hands the agent a reply that was sampled along with those of other rollouts."""
 
     next: Reply
@@ -58,43 +58,51 @@ def agent_for(recipe: Recipe) -> AgentSpec:
 
 
 class Rollout:
-    def __init__(self, episode: Episode, recipe: Recipe, script: Script) -> None:
-        self._episode = episode
+    def __init__(self, episode: EpisodeSpec, recipe: Recipe, template: ChatTemplate) -> None:
+        self._id = episode.id
         self._recipe = recipe
-        self._script = script
-        self._model = _Sampled(script.count)
+        self._template = template
+        self._model = _SampledModel(template.count_tokens)
         self._spec = agent_for(recipe)
-        services = AgentServices(0, self._model, Notebook(0, discard), discard)
-        self._game = start(episode, recipe.most_actions, self._spec, services)
-        self._steps = run_episode(self._game.env, [self._game.agent])
-        self.tokens = script.opening(self._messages())
+        services = AgentServices(operator=0, model=self._model, notebook=Notebook(0, discard), record=discard)
+        self._episode = start_episode(episode, recipe.most_actions, self._spec, services)
+        self._steps = run_episode(self._episode.env, [self._episode.agent])
+        self.tokens = template.encode_prompt(self._messages())
         self.prompt_length = len(self.tokens)
-        self.own = [0] * len(self.tokens)
+        self.loss_mask = [0] * len(self.tokens)
         """1 for each token that the model wrote. Only those are trained on."""
         self.ending: str | None = None
 
-    def take(self, reply: Tokens) -> None:
+    def add_reply(self, reply: Tokens) -> None:
         """The reply stays as it was sampled: tokenized again, its text might give other tokens."""
-        self._add(reply, own=True)
-        self._model.next = Reply(Message("assistant", self._script.text_of(reply)), Usage(completion=len(reply)))
+        self._add(reply, trained=True)
+        message = Message("assistant", self._template.decode(reply))
+        self._model.next = Reply(message=message, usage=Usage(completion=len(reply)))
         if not self.ending:
             self._act()
-        while not self.ending and self._game.agent.conversation.pending:
+        while not self.ending and self._episode.agent.conversation.pending:
             self._act()
         if not self.ending:
-            self._add(self._script.after(reply, self._messages()[-1]["content"]), own=False)
+            self._add(self._template.encode_result(reply, self._messages()[-1]["content"]), trained=False)
 
-    def follow_teacher(self, dice: random.Random) -> None:
-        teacher = self._game.teacher(dice)
+    def follow_teacher(self, rng: random.Random) -> None:
+        teacher = self._episode.teacher(rng)
         while not self.ending:
-            action = teacher.act(self._game.env.observe())
-            self.take(self._script.reply_of(write_call(str(action.tool), action.arguments)))
-            teacher.observe(self._game.env.observe())
+            action = teacher.act(self._episode.env.observe())
+            self.add_reply(self._template.encode_reply(write_call(str(action.tool), action.arguments)))
+            teacher.observe(self._episode.env.observe())
 
-    def played(self) -> Played:
-        actions = self._game.env.observe().step
+    def result(self) -> Played:
+        actions = self._episode.env.observe().step
         turns = "\n\n".join(f"[{message['role']}]\n{message['content']}" for message in self._messages()[1:])
-        return Played(self._episode.id, self._game.reward(), str(self.ending), actions, sum(self.own), clean(turns))
+        return Played(
+            episode=self._id,
+            reward=self._episode.reward(),
+            ending=str(self.ending),
+            actions=actions,
+            own_tokens=sum(self.loss_mask),
+            transcript=clean(turns),
+        )
 
     def _act(self) -> None:
         observation = next(self._steps)[0]
@@ -104,20 +112,22 @@ class Rollout:
             self.ending = OUT_OF_STEPS
 
     def _messages(self) -> list[Wire]:
-        return list(request_for(self._game.agent.conversation.prompt(), self._spec)["messages"])
+        return list(request_for(self._episode.agent.conversation.prompt(), self._spec)["messages"])
 
-    def _add(self, tokens: Tokens, own: bool) -> None:
-        if len(tokens) > (room := self._recipe.episode_tokens - len(self.tokens)):
+    def _add(self, tokens: Tokens, trained: bool) -> None:
+        room = self._recipe.episode_tokens - len(self.tokens)
+        if len(tokens) > room:
             # A reply that ran over is still trained on, as far as it fits. Half a result would teach nothing.
-            tokens = tokens[: max(room, 1) if own else 0]
+            tokens = tokens[: max(room, 1)] if trained else []
             self.ending = OUT_OF_TOKENS
         self.tokens += tokens
-        self.own += [int(own)] * len(tokens)
+        self.loss_mask += [int(trained)] * len(tokens)
 
 
-def play(rollouts: Sequence[Rollout], sample: Callable[[list[Tokens]], list[Tokens]]) -> list[Played]:
-    """In rounds: one reply for each that is still going, and then their tool calls side by side."""
+def run_rollouts(rollouts: Sequence[Rollout], sample: Callable[[list[Tokens]], list[Tokens]]) -> list[Played]:
+    """In rounds: one reply for each unfinished rollout, and then their tool calls in parallel."""
     with ThreadPoolExecutor(cpu_count()) as threads:
-        while going := [rollout for rollout in rollouts if not rollout.ending]:
-            list(threads.map(Rollout.take, going, sample([rollout.tokens for rollout in going])))
-        return list(threads.map(Rollout.played, rollouts))
+        while unfinished := [rollout for rollout in rollouts if not rollout.ending]:
+            replies = sample([rollout.tokens for rollout in unfinished])
+            list(threads.map(Rollout.add_reply, unfinished, replies))
+        return list(threads.map(Rollout.result, rollouts))

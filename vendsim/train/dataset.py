@@ -1,4 +1,4 @@
-"""From the flags of `train` to its recipe and episodes. All is checked here, before a model is loaded."""
+"""From the flags of `train` to its recipe and dataset. Everything is checked here, before a model is loaded."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -11,13 +11,12 @@ from vendsim.envs.questions import overlap
 from vendsim.envs.questions.reading import read_records
 from vendsim.envs.vending.presets import checked_scenario, scenario_hash
 from vendsim.sandbox.choice import working_engine
-from vendsim.train.episodes import Course, Shop
-from vendsim.train.order_notes import order_notes
-from vendsim.train.passages import Passage, reading_course
+from vendsim.train.episodes import Dataset, ShopSpec
+from vendsim.train.passages import Passage, built_in_passages, reading_dataset
 
 SHOP_DAYS = 7
 TRAINING_SHOPS = 10_000
-# Far from the seeds that people benchmark on, so that no trained model has met those.
+# Far from the seeds that people benchmark on, so that no model is trained on those.
 FIRST_SEED = 1_000_000
 
 
@@ -30,7 +29,7 @@ def read_recipe(name: str, model: str | None, overrides: Mapping[str, Any]) -> R
     return document.validate(Recipe)
 
 
-def read_course(source: str | None, scenario: str | None, days: str | None, recipe: Recipe) -> Course:
+def read_dataset(source: str | None, scenario: str | None, days: str | None, recipe: Recipe) -> Dataset:
     if source and scenario:
         raise InputError("Give a file of questions or --scenario, not both.")
     if days and not scenario:
@@ -38,17 +37,20 @@ def read_course(source: str | None, scenario: str | None, days: str | None, reci
     if recipe.sandbox or not scenario:
         working_engine()
     if scenario:
-        return _shop_course(scenario, days or SHOP_DAYS, recipe)
+        return _shop_dataset(scenario, days or SHOP_DAYS, recipe)
     overlap.check_installed("train")
-    passages = read_records(source, Passage, "train") if source else order_notes(recipe.seed)
-    return reading_course(source or "The built-in course", passages, recipe)
+    passages = read_records(source, Passage, "train") if source else built_in_passages(recipe.seed)
+    return reading_dataset(source or "The built-in dataset", passages, recipe)
 
 
-def _shop_course(name: str, days: str | int, recipe: Recipe) -> Course:
+def _shop_dataset(name: str, days: str | int, recipe: Recipe) -> Dataset:
     document = presets.read("scenarios", name, Origin("--scenario"))
     scenario = checked_scenario(Document.of(("max_days",), days, Origin("--days")).over(document))
     scenario.check_players(1)
     if scenario.supplier_model:
         raise InputError(f"--scenario: {name} sets supplier_model, but in training suppliers read mail by rule.")
-    shops = [Shop(scenario, FIRST_SEED + number) for number in range(recipe.held_out + TRAINING_SHOPS)]
-    return Course(shops[recipe.held_out :], shops[: recipe.held_out], scenario_hash(scenario))
+    seeds = range(FIRST_SEED, FIRST_SEED + recipe.held_out + TRAINING_SHOPS)
+    shops = [ShopSpec(scenario=scenario, seed=seed) for seed in seeds]
+    return Dataset(
+        training=shops[recipe.held_out :], held_out=shops[: recipe.held_out], fingerprint=scenario_hash(scenario)
+    )

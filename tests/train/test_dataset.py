@@ -6,8 +6,8 @@ import pytest
 
 from vendsim import InputError
 from vendsim.envs.questions.reading import read_questions
-from vendsim.train.courses import read_course, read_recipe
-from vendsim.train.folder import claimed
+from vendsim.train.dataset import read_dataset, read_recipe
+from vendsim.train.folder import open_folder
 from vendsim.train.passages import parts_of
 
 
@@ -33,9 +33,9 @@ def texts(questions):
 
 
 def test_a_context_is_split_into_files_among_distractors():
-    course = read_course(stories(), None, None, recipe())
+    dataset = read_dataset(stories(), None, None, recipe())
     own_names = set()
-    for question in course.training:
+    for question in dataset.training:
         story = question.ground_truth[-1]
         own = {name: text for name, text in question.input_files.items() if story in text}
         assert [own[name] for name in sorted(own)] == [f"start {story}\n", f"end {story}\n"]
@@ -45,14 +45,14 @@ def test_a_context_is_split_into_files_among_distractors():
 
 
 def test_no_held_out_context_is_trained_on_even_as_a_distractor():
-    course = read_course(stories(), None, None, recipe())
-    assert (len(course.training), len(course.held_out)) == (10, 3)
-    assert not texts(course.training) & texts(course.held_out)
-    assert len({question.ground_truth[-1] for question in course.held_out}) == 3
+    dataset = read_dataset(stories(), None, None, recipe())
+    assert (len(dataset.training), len(dataset.held_out)) == (10, 3)
+    assert not texts(dataset.training) & texts(dataset.held_out)
+    assert len({question.ground_truth[-1] for question in dataset.held_out}) == 3
 
 
 def test_earlier_questions_are_shown_with_their_answers_but_never_its_own():
-    for question in read_course(stories(), None, None, recipe(examples=2)).training:
+    for question in read_dataset(stories(), None, None, recipe(examples=2)).training:
         assert question.ground_truth not in question.problem_statement
         assert ("Its answer: first-" in question.problem_statement) == question.ground_truth.startswith("second")
 
@@ -61,8 +61,8 @@ def test_a_record_that_is_repeated_with_other_spacing_counts_once():
     source = write(
         {"context": f"story {n}{end}", "question": f"{end}Who?", "answer": n} for n in range(5) for end in ("", "\n")
     )
-    course = read_course(source, None, None, recipe(examples=2))
-    assert (len(course.training), len(course.held_out)) == (2, 3)
+    dataset = read_dataset(source, None, None, recipe(examples=2))
+    assert (len(dataset.training), len(dataset.held_out)) == (2, 3)
 
 
 def test_parts_keep_paragraphs_whole_and_in_order():
@@ -72,23 +72,23 @@ def test_parts_keep_paragraphs_whole_and_in_order():
 def test_a_context_may_be_paragraphs_and_an_answer_a_number_or_several_choices():
     answers = [12, ["A", "C"], 0.5]
     source = write({"context": [str(a), "more"], "question": "?", "answer": a, "extra": 1} for a in answers)
-    course = read_course(source, None, None, recipe(held_out=2))
-    assert {question.ground_truth for question in [*course.training, *course.held_out]} == {"12", "A, C", "0.5"}
+    dataset = read_dataset(source, None, None, recipe(held_out=2))
+    assert {question.ground_truth for question in [*dataset.training, *dataset.held_out]} == {"12", "A, C", "0.5"}
 
 
 def test_of_squads_answers_the_first_is_the_truth():
     forms = [{"text": ["Ada", "Ms Ada"], "answer_start": [0, 0]}, [{"text": "Bob"}, {"text": "Rob"}], ["Cy", "C"]]
     source = write({"context": str(answers), "question": "?", "answers": answers} for answers in forms)
-    course = read_course(source, None, None, recipe(held_out=2))
-    assert {question.ground_truth for question in [*course.training, *course.held_out]} == {"Ada", "Bob", "Cy"}
+    dataset = read_dataset(source, None, None, recipe(held_out=2))
+    assert {question.ground_truth for question in [*dataset.training, *dataset.held_out]} == {"Ada", "Bob", "Cy"}
     with pytest.raises(InputError, match=r"mine\.jsonl:1: answers holds no text"):
-        read_course(write([{"context": "a", "question": "?", "answers": {"text": []}}]), None, None, recipe())
+        read_dataset(write([{"context": "a", "question": "?", "answers": {"text": []}}]), None, None, recipe())
 
 
 def test_a_context_in_csv_may_be_a_whole_book():
     Path("mine.csv").write_text(f"Context,Question,Answer\n{'a' * 200_000},?,1\nb,?,2\nc,?,3")
-    course = read_course("mine.csv", None, None, recipe(held_out=2))
-    assert "a" * 200_000 + "\n" in texts([*course.training, *course.held_out])
+    dataset = read_dataset("mine.csv", None, None, recipe(held_out=2))
+    assert "a" * 200_000 + "\n" in texts([*dataset.training, *dataset.held_out])
 
 
 def test_train_asks_for_its_own_extra(cli, monkeypatch):
@@ -97,14 +97,14 @@ def test_train_asks_for_its_own_extra(cli, monkeypatch):
 
 
 def test_every_answer_of_the_built_in_course_is_on_the_line_of_its_order():
-    for question in read_course(None, None, None, recipe(held_out=200)).held_out:
+    for question in read_dataset(None, None, None, recipe(held_out=200)).held_out:
         [line] = [text for text in texts([question]) if f"Order {question.problem_statement[-5:-1]}:" in text]
         assert f" {question.ground_truth}" in line
 
 
 def test_shops_are_held_out_by_seed_and_far_from_the_seeds_of_benchmarks():
-    course = read_course(None, "vb1", None, recipe())
-    held_out, training = ({shop.seed for shop in shops} for shops in (course.held_out, course.training))
+    dataset = read_dataset(None, "vb1", None, recipe())
+    held_out, training = ({shop.seed for shop in shops} for shops in (dataset.held_out, dataset.training))
     assert not held_out & training
     assert min(held_out | training) >= 10**6
 
@@ -143,10 +143,10 @@ def test_bad_input_is_refused_before_a_model_is_loaded(cli, flags, error):
 
 
 def claim(path="out", count=8, **changes):
-    return claimed(Path(path), recipe(**changes), read_course(stories(count), None, None, recipe(**changes)))
+    return open_folder(Path(path), recipe(**changes), read_dataset(stories(count), None, None, recipe(**changes)))
 
 
-def test_a_folder_goes_on_with_more_steps_but_not_with_another_recipe_or_other_data():
+def test_a_folder_resumes_with_more_steps_but_not_with_another_recipe_or_other_data():
     with claim() as first:
         assert len(read_questions("out/held-out.jsonl")) == 3
     Path("out/weights.safetensors").touch()
