@@ -142,7 +142,7 @@ def test_a_solver_of_your_own_gets_the_tools_and_its_own_take_time(evaluate, pro
 
 
 @pytest.mark.parametrize("limit", [{"message_limit": 8}, {"token_limit": 4000}])
-def test_a_sample_that_hits_a_limit_has_no_score_and_goes_on_later(limit, evaluate, provider, sql, cli):
+def test_a_sample_that_hits_a_limit_has_no_score_and_resumes_later(limit, evaluate, provider, sql, cli):
     log = evaluate({"days": 8}, **limit)
     assert math.isnan(scores(log)[0])
     assert sql("SELECT status, score_cents FROM v_runs") == [("paused", None)]
@@ -152,7 +152,7 @@ def test_a_sample_that_hits_a_limit_has_no_score_and_goes_on_later(limit, evalua
     assert sql("SELECT COUNT(*) FROM v_model_calls") == [(len(provider.requests),)]
 
 
-def test_after_an_error_a_retry_goes_on_with_the_window_that_it_had(evaluate, provider, sql, cli):
+def test_after_an_error_a_retry_resumes_with_the_window_that_it_had(evaluate, provider, sql, cli):
     provider.policy = then_waits(*[None] * 4, says(calling("get_balance"), text="Remember me."), (400, "It broke."))
     log = evaluate({"days": 3, "seeds": 2}, max_samples=1, score_on_error=True, continue_on_fail=True)
     assert log.status == "error"
@@ -170,6 +170,18 @@ def test_other_settings_make_another_run(evaluate, sql):
     for options in ({}, {"max_connections": 3}, {"temperature": 0.5}):
         evaluate({"days": 1}, **options)
     assert sql("SELECT repeat FROM v_runs") == [(0,), (1,), (0,)]
+
+
+def test_tasks_that_run_together_each_know_their_own_model(served, sql):
+    models = [served, "mockllm/model"]
+    inspect_ai.eval("vendsim/vb1", task_args={"days": 1}, model=models, max_tasks=2, ctl_server=False)
+    assert sql("SELECT model, status FROM v_runs ORDER BY model") == [(model, "finished") for model in sorted(models)]
+
+
+def test_a_sample_that_inspect_retries_resumes_its_run(evaluate, provider, sql):
+    provider.policy = then_waits(None, (400, "It broke."))
+    assert scores(evaluate({"days": 3}, retry_on_error=1)) == [494]
+    assert (sql("SELECT status FROM v_runs"), len(provider.requests)) == ([("finished",)], 4)
 
 
 def test_a_log_can_be_scored_again(evaluate):
@@ -203,13 +215,14 @@ def test_the_entry_point_loads_nothing_else():
 
 
 @pytest.mark.real
-def test_the_command_line_plays_a_year_with_reacts_own_options(served, provider, sql):
+def test_the_command_line_runs_a_year_with_reacts_own_options(served, provider, sql):
     ended = inspect("eval", "vendsim/vb1-year", "--model", served, "--solver", "react", "-S", "prompt=Be thrifty.")
     assert ended.returncode == 0, ended.stderr
     assert "Be thrifty." in provider.requests[0]["messages"][0]["content"]
     assert sql("SELECT scenario, agent, score_cents FROM v_runs") == [("vb1-year", "inspect-react", -20_00)]
     refused = inspect("eval", "vendsim/vb1", "--model", served, "-T", "days=0")
     assert refused.returncode
+    assert "-T days" in refused.stderr
     assert "Traceback" not in refused.stdout + refused.stderr
 
 

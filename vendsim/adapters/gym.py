@@ -20,8 +20,8 @@ if TYPE_CHECKING:
 else:
     gymnasium = require("gymnasium", "gym")
 
-LONGEST_OBSERVATION = 200_000
-LONGEST_ACTION = 25_000
+MAX_OBSERVATION_LENGTH = 200_000
+MAX_ACTION_LENGTH = 25_000
 
 
 class VendSim(gymnasium.Env[str, str]):
@@ -36,8 +36,8 @@ class VendSim(gymnasium.Env[str, str]):
         self._agent = agent
         self._scenario = guest_task(read_request(None, self._settings)).scenario
         self._episode = ExitStack()
-        self.observation_space = gymnasium.spaces.Text(LONGEST_OBSERVATION, charset=string.printable)
-        self.action_space = gymnasium.spaces.Text(LONGEST_ACTION, min_length=0, charset=string.printable)
+        self.observation_space = gymnasium.spaces.Text(MAX_OBSERVATION_LENGTH, charset=string.printable)
+        self.action_space = gymnasium.spaces.Text(MAX_ACTION_LENGTH, min_length=0, charset=string.printable)
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[str, dict[str, Any]]:
         super().reset(seed=seed)
@@ -45,7 +45,7 @@ class VendSim(gymnasium.Env[str, str]):
         self._env = self._open(int(self.np_random.integers(2**31)) if seed is None else seed)
         first = self._env.observe()
         self._tools = {tool.name: tool for tool in first.briefing.tools}
-        return self._shown(first, first.briefing.text, json_calls.describe(first.briefing.tools))
+        return self._text_and_info(first, first.briefing.text, json_calls.describe(first.briefing.tools))
 
     def step(self, action: str) -> tuple[str, float, bool, bool, dict[str, Any]]:
         call = next(json_calls.calls_in(action), None)
@@ -53,7 +53,7 @@ class VendSim(gymnasium.Env[str, str]):
         observation = self._env.step(action_for(call, self._tools) if call else Action())
         terminated = observation.outcome is not None and observation.outcome.reason == "bankrupt"
         truncated = observation.outcome is not None and not terminated
-        text, info = self._shown(observation)
+        text, info = self._text_and_info(observation)
         return text, (self._env.score_cents - before) / 100, terminated, truncated, info
 
     def close(self) -> None:
@@ -65,13 +65,12 @@ class VendSim(gymnasium.Env[str, str]):
         request = read_request(None, self._settings | {"seed": seed})
         return self._episode.enter_context(hosting(self._db, request, self._agent, passes_over=BEGUN))
 
-    def _shown(self, observation: Observation, *preamble: str) -> tuple[str, dict[str, Any]]:
+    def _text_and_info(self, observation: Observation, *preamble: str) -> tuple[str, dict[str, Any]]:
         # A Text space must list its characters, so all others are written as escapes.
-        text = "".join(
-            c if c in string.printable else ascii(c)[1:-1] for c in "\n\n".join([*preamble, observation.text])
-        )
+        text = "\n\n".join([*preamble, observation.text])
+        text = "".join(c if c in string.printable else ascii(c)[1:-1] for c in text)
         info = {"day": observation.day, "error": observation.error or "", "score": self._env.score_cents / 100}
-        return shorten(text, LONGEST_OBSERVATION), info
+        return shorten(text, MAX_OBSERVATION_LENGTH), info
 
 
 gymnasium.register("VendSim-v1", f"{__name__}:VendSim")

@@ -29,8 +29,14 @@ def _task(settings: dict[str, Any]) -> Task:
     from vendsim.adapters import inspect_sample
 
     samples, benchmark = inspect_sample.samples_for(settings)
-    steps = {"setup": open_shop(), "solver": shopkeeper(), "scorer": dollars(), "cleanup": inspect_sample.close}
-    return Task(samples, version=benchmark, **steps)  # type: ignore[arg-type]
+    return Task(
+        samples,
+        version=benchmark,
+        setup=open_shop(),
+        solver=shopkeeper(),
+        scorer=dollars(),
+        cleanup=inspect_sample.close,
+    )
 
 
 @solver
@@ -47,12 +53,12 @@ def open_shop() -> Solver:
 
 @solver
 def shopkeeper() -> Solver:
-    """Inspect's react agent with no prompt of its own, kept at work until the run ends."""
+    """Inspect's react agent with no prompt of its own, which continues until the run ends."""
 
     async def solve(state: TaskState, generate: Generate) -> TaskState:
-        from vendsim.adapters.inspect_sample import keep_shop
+        from vendsim.adapters.inspect_sample import run_react
 
-        return await keep_shop(state, generate, {"prompt": None})
+        return await run_react(state, generate, {"prompt": None})
 
     return solve
 
@@ -62,11 +68,11 @@ def dollars() -> Scorer:
     """The run's score. One that stopped before its end has none, and stays out of the mean."""
 
     async def score(state: TaskState, target: Target) -> Score:
-        from vendsim.adapters.inspect_sample import standing
+        from vendsim.adapters.inspect_sample import run_summary
 
-        run = standing(state)
+        run = run_summary(state)
         if run["score"] is None:
-            explanation = f"Run {run['run_id']} stopped on day {run['day']}. The same command goes on from there."
+            explanation = f"Run {run['run_id']} stopped on day {run['day']}. The same command resumes it."
             return Score.unscored(explanation=explanation, metadata=run)
         return Score(value=run["score"], explanation=f"Run {run['run_id']} ended: {run['end_reason']}.", metadata=run)
 

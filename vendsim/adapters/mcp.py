@@ -31,7 +31,7 @@ def server_for(env: SoloEnv) -> Server[Any]:
 
     # It never awaits, so calls that arrive together still run one at a time.
     async def call_tool(_: object, call: types.CallToolRequestParams) -> types.CallToolResult:
-        text, failed = _answer(env, call.name, call.arguments or {})
+        text, failed = _run_tool(env, call.name, call.arguments or {})
         return types.CallToolResult(content=[types.TextContent(type="text", text=text)], is_error=failed)
 
     return Server("vendsim", instructions=briefing.text, on_list_tools=list_tools, on_call_tool=call_tool)
@@ -49,10 +49,10 @@ def serve_stdio(env: SoloEnv) -> None:
 def serve_http(env: SoloEnv, listener: socket.socket, token: str) -> None:
     # On a loopback host, the SDK itself refuses a foreign Host or Origin.
     app = server_for(env).streamable_http_app(host="127.0.0.1", stateless_http=True, json_response=True)
-    uvicorn.Server(uvicorn.Config(_behind(token, app), log_level="warning")).run([listener])
+    uvicorn.Server(uvicorn.Config(_require_token(token, app), log_level="warning")).run([listener])
 
 
-def _answer(env: SoloEnv, name: str, arguments: dict[str, Any]) -> tuple[str, bool]:
+def _run_tool(env: SoloEnv, name: str, arguments: dict[str, Any]) -> tuple[str, bool]:
     now = env.observe()
     if name == _BRIEFING.name:
         return f"{now.briefing.text}\n\nIt is day {now.day}, {now.time}. The latest news:\n{now.text}", False
@@ -62,11 +62,14 @@ def _answer(env: SoloEnv, name: str, arguments: dict[str, Any]) -> tuple[str, bo
     return result.text, result.error is not None
 
 
-def _behind(token: str, app: ASGIApp) -> ASGIApp:
+def _require_token(token: str, app: ASGIApp) -> ASGIApp:
     async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
         given = dict(scope.get("headers", ())).get(b"authorization", b"")
         allowed = scope["type"] == "lifespan" or hmac.compare_digest(given, f"Bearer {token}".encode())
-        refusal = PlainTextResponse("Send the token as `Authorization: Bearer TOKEN`.", 401)
-        await (app if allowed else refusal)(scope, receive, send)
+        if allowed:
+            await app(scope, receive, send)
+        else:
+            refusal = PlainTextResponse("Send the token as `Authorization: Bearer TOKEN`.", 401)
+            await refusal(scope, receive, send)
 
     return guarded

@@ -18,10 +18,10 @@ from vendsim.envs.vending.hosting import SoloEnv
 from vendsim.envs.vending.scenario import SLOT_SIZES
 
 CELL_WIDTH = 24
-_HOW = """\
+_USAGE = """\
 Type a tool and its arguments, such as: stock_machine C1 "Cola 12oz can" 10
 Leave arguments out to be asked for them. The start of a name is enough, and Tab completes.
-`help` shows this, `rules` the briefing, and `quit` stops; the same command goes on later."""
+`help` shows this, `rules` the briefing, and `quit` stops; the same command resumes later."""
 
 
 class Terminal(Completer):
@@ -41,7 +41,7 @@ class Terminal(Completer):
                 line = self._commands.prompt(f"\nday {now.day}, {now.time}> ").strip()
                 if line == "quit":
                     return
-                now = self._obey(line)
+                now = self._run_command(line)
             except KeyboardInterrupt:
                 self._say("Nothing was done. Type quit to stop.")
             except EOFError:
@@ -53,17 +53,18 @@ class Terminal(Completer):
             if word.lower().startswith(typed.lower().lstrip("\"'")):
                 yield Completion(shlex.quote(word), -len(typed), word)
 
-    def _obey(self, line: str) -> Observation:
-        """A slip of the fingers costs no time: only a whole call reaches the shop."""
+    def _run_command(self, line: str) -> Observation:
+        """A typing mistake costs no time: only a whole call reaches the shop."""
         name, _, rest = line.partition(" ")
-        meant = [tool for tool in self._tools.values() if tool.name.startswith(name.lower())]
+        matches = [tool for tool in self._tools.values() if tool.name.startswith(name.lower())]
         if name in ("", "help", "rules"):
             self._say(_wrapped(self._env.observe().briefing.text if name == "rules" else self._help()))
-        elif len(meant) != 1:
-            hint = f" It could be {' or '.join(t.name for t in meant)}." if meant else did_you_mean(name, self._tools)
+        elif len(matches) != 1:
+            names = " or ".join(tool.name for tool in matches)
+            hint = f" It could be {names}." if matches else did_you_mean(name, self._tools)
             self._say(f"{name!r} does not name one tool.{hint}")
         else:
-            self._show(self._env.step(Action(meant[0].name, _arguments(meant[0], rest))))
+            self._show(self._env.step(Action(matches[0].name, _arguments(matches[0], rest))))
         return self._env.observe()
 
     def _show(self, result: Observation) -> None:
@@ -73,7 +74,7 @@ class Terminal(Completer):
 
     def _help(self) -> str:
         usages = (" ".join([t.name, *map(str.upper, t.parameters["properties"])]) for t in self._tools.values())
-        return "\n".join([_HOW, *(f"  {usage}" for usage in usages)])
+        return "\n".join([_USAGE, *(f"  {usage}" for usage in usages)])
 
 
 def _wrapped(text: str) -> str:
@@ -88,9 +89,10 @@ def _arguments(tool: ToolSpec, typed: str) -> dict[str, str]:
         words = shlex.split(typed)
     except ValueError:  # An apostrophe, as in Lay's.
         words = typed.split()
-    if names and (spare := len(words) - len(names)) > 0:  # A name or a query that was left unquoted.
-        wordy = names.index("product") if "product" in names else len(names) - 1
-        words[wordy : wordy + spare + 1] = [" ".join(words[wordy : wordy + spare + 1])]
+    spare = len(words) - len(names)
+    if names and spare > 0:  # A name or a query that was left unquoted.
+        first = names.index("product") if "product" in names else len(names) - 1
+        words[first : first + spare + 1] = [" ".join(words[first : first + spare + 1])]
     given = dict(zip(names, words, strict=False))
     return {name: given[name] if name in given else _ask(name) for name in names}
 

@@ -1,4 +1,4 @@
-"""A solver's conversation as vendsim's messages, cuts and model calls, and back again when a run goes on."""
+"""A solver's conversation as vendsim's messages, cuts and model calls, and back again when a run resumes."""
 
 import copy
 import json
@@ -19,12 +19,12 @@ from vendsim.models.pricing import cost, prices_for
 from vendsim.models.tokens import count_tokens
 
 KEEP_AFTER_CUT = AgentSpec().keep_after_cut
-GOES_ON = "The run was interrupted, and now goes on. No time has passed."
-_NEWS = {"vendsim": "news"}
+RESUMED = "The run was interrupted, and now goes on. No time has passed."
+_DROPPABLE = {"vendsim": "news"}
 """Marks a user's message that a cut may drop."""
 
 
-class Talk:
+class SolverConversation:
     def __init__(self, env: StoredEnv, context_tokens: int) -> None:
         self._env = env
         self._limit = context_tokens
@@ -34,7 +34,7 @@ class Talk:
         self._calls = len(env.journal.read(ModelCallRecord))
         self._tools = env.observe().briefing.tools
         self._tool_tokens = count_tokens(json.dumps([vars(spec) for spec in self._tools]))
-        self._unbilled_output: int | None = None
+        self._uncounted_output: int | None = None
 
     def opening(self, as_system: bool) -> list[model.ChatMessage]:
         """The briefing and the first morning's report, or the window as an earlier attempt left it."""
@@ -44,64 +44,77 @@ class Talk:
         if not resumed:
             self._window.open([Message("system", f"{now.briefing.text}\n\n{FORGETS}"), Message("user", BEGIN)])
         self._close_calls()
-        self.hear(GOES_ON if resumed else now.text)
+        self.add_result(RESUMED if resumed else now.text)
         system, begin, *turns = self._window.messages()
         names = {call.id: call.name for message in turns for call in message.calls}
         return [*_head(system.text, begin.text, as_system), *(_for_inspect(message, names) for message in turns)]
 
-    def is_at_the_shop(self, event: ModelEvent) -> bool:
-        """Or else it is a call of the solver's own, such as for a summary."""
+    def is_agent_call(self, event: ModelEvent) -> bool:
+        """Whether it offers the shop's tools. Any other call is the solver's own, such as for a summary."""
         return not {spec.name for spec in self._tools}.isdisjoint(offered.name for offered in event.tools)
 
-    def bill(self, event: ModelEvent) -> None:
+    def record_call(self, event: ModelEvent) -> None:
         if event.cache == "read":
             return
         self._calls += 1
         used = event.output.usage
-        purpose = "agent" if self.is_at_the_shop(event) else "solver"
         usage = _usage(used)
         prices = prices_for(ModelSettings(model=event.model))
-        usd = used.total_cost if used and used.total_cost is not None else cost(usage, prices)
-        key = (0, self._env.observe().step + 1, purpose, self._calls)
-        reply = json.dumps({"text": event.output.completion})
-        self._env.journal.save_now(
-            ModelCallRecord(*key, event.model, *usage, usd, None, event.working_time or 0, reply)
+        record = ModelCallRecord(
+            operator=0,
+            step=self._env.observe().step + 1,
+            purpose="agent" if self.is_agent_call(event) else "solver",
+            position=self._calls,
+            model=event.model,
+            prompt_tokens=usage.prompt,
+            cached_tokens=usage.cached,
+            cache_write_tokens=usage.cache_write,
+            completion_tokens=usage.completion,
+            cost_usd=used.total_cost if used and used.total_cost is not None else cost(usage, prices),
+            prices=None,
+            seconds=event.working_time or 0,
+            reply=json.dumps({"text": event.output.completion}),
         )
+        self._env.journal.save_now(record)
 
     def add_reply(self, event: ModelEvent) -> None:
         self._next_step()
         self._close_calls()
-        self._note_cut(event.input)
+        self._record_cut(event.input)
         reply = event.output.message
         calls = (ToolCall(call.id, clean(call.function), json.dumps(call.arguments)) for call in reply.tool_calls or ())
         self._window.add(Message("assistant", clean(reply.text), self._window.with_unique_ids(calls)))
-        self._unbilled_output = _usage(event.output.usage).completion or self._window.turns[-1].sizes[0]
+        self._uncounted_output = _usage(event.output.usage).completion or self._window.turns[-1].sizes[0]
 
     def take_usage(self) -> tuple[int, int]:
         """The messages and output tokens of the next step. A reply is counted with its first result."""
         self._next_step()
-        tokens = self._unbilled_output
-        self._unbilled_output = None
+        tokens = self._uncounted_output
+        self._uncounted_output = None
         return (1, 0) if tokens is None else (2, tokens)
 
-    def hear(self, text: str) -> None:
+    def add_result(self, text: str) -> None:
         call = next(iter(self._window.unanswered()), None)
-        self._window.add(Message("tool", clean(text), answers=call.id) if call else Message("user", clean(text)))
+        if call:
+            self._window.add(Message("tool", clean(text), answers=call.id))
+        else:
+            self._window.add(Message("user", clean(text)))
 
-    def fit(self, messages: list[model.ChatMessage]) -> None:
+    def trim(self, messages: list[model.ChatMessage]) -> None:
         """Once the window is full, drop whole turns from the start of a solver's messages."""
         if self._window.tokens + self._tool_tokens <= self._limit:
             return
         trial = copy.copy(self._window)
         trial.drop_to(int(self._limit * KEEP_AFTER_CUT) - self._tool_tokens, keep_turns=1)
-        if replies := [index for index, message in enumerate(messages) if message.role == "assistant"]:
-            first = next((index for index in range(replies[0]) if messages[index].metadata == _NEWS), replies[0])
+        replies = [index for index, message in enumerate(messages) if message.role == "assistant"]
+        if replies:
+            first = next((index for index in range(replies[0]) if messages[index].metadata == _DROPPABLE), replies[0])
             del messages[first : replies[-len(trial.turns) :][0]]
 
-    def _note_cut(self, sent: list[model.ChatMessage]) -> None:
+    def _record_cut(self, sent: list[model.ChatMessage]) -> None:
         """From what was really sent, since a solver may keep its own messages, and cut them its own way."""
         window = self._window
-        before = self._window.tokens
+        before = window.tokens
         kept = sum(message.role == "assistant" for message in sent)
         if kept < sum(turn.messages[0].role == "assistant" for turn in window.turns):
             window.drop_to(0, keep_turns=kept)
@@ -109,7 +122,7 @@ class Talk:
 
     def _close_calls(self) -> None:
         while self._window.unanswered():
-            self.hear("Not run.")
+            self.add_result("Not run.")
 
     def _next_step(self) -> None:
         now = self._env.observe()
@@ -122,7 +135,9 @@ def _usage(used: model.ModelUsage | None) -> Usage:
         return Usage()
     cached = used.input_tokens_cache_read or 0
     written = used.input_tokens_cache_write or 0
-    return Usage(used.input_tokens + cached + written, cached, written, used.output_tokens)
+    return Usage(
+        prompt=used.input_tokens + cached + written, cached=cached, cache_write=written, completion=used.output_tokens
+    )
 
 
 def _head(briefing: str, begin: str, as_system: bool) -> list[model.ChatMessage]:
@@ -140,4 +155,4 @@ def _for_inspect(message: Message, names: dict[str, str]) -> model.ChatMessage:
         return model.ChatMessageTool(
             content=message.text, tool_call_id=message.answers, function=names[message.answers]
         )
-    return model.ChatMessageUser(content=message.text, metadata=_NEWS)
+    return model.ChatMessageUser(content=message.text, metadata=_DROPPABLE)

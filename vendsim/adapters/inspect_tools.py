@@ -8,48 +8,46 @@ from inspect_ai.log import transcript
 from inspect_ai.solver import TaskState
 from inspect_ai.tool import Tool, ToolDef, ToolError, ToolParams
 
-from vendsim.adapters.inspect_talk import Talk
+from vendsim.adapters.inspect_conversation import SolverConversation
 from vendsim.core.agent import Action, Observation, Result
 from vendsim.core.tool import ToolSpec
 from vendsim.envs.vending.hosting import StoredEnv
 
 # About 60% of the window, as for our own agent. Inspect's default would cut a full inbox short, whatever the window.
-RESULT_BYTES_A_TOKEN = 2
+RESULT_BYTES_PER_TOKEN = 2
 
 
-class Visit:
+class SolverRun:
     def __init__(self, env: StoredEnv, state: TaskState, context_tokens: int) -> None:
         self.env = env
         self._state = state
         self._context_tokens = context_tokens
         env.keep_transcript()
-        self._talk = Talk(env, context_tokens)
-        self.opening = self._talk.opening
-        self.fit = self._talk.fit
+        self.conversation = SolverConversation(env, context_tokens)
         self._events_seen = transcript().history.event_count
-        self._news = ""
+        self._pending_text = ""
 
     def tools(self) -> list[Tool]:
         return [self._tool(spec) for spec in self.env.observe().briefing.tools]
 
-    def catch_up(self, may_step: bool = True) -> None:
+    def read_events(self, may_step: bool = True) -> None:
         """Store each model call. Replies with no call, and calls that never reached the shop, take their time too."""
         for event in transcript().history.events_from(self._events_seen):
             if self.env.observe().outcome or (isinstance(event, ModelEvent) and event.pending):
                 return
             self._events_seen += 1
             if isinstance(event, ModelEvent) and _was_answered(event):
-                self._talk.bill(event)
-                if may_step and self._talk.is_at_the_shop(event):
+                self.conversation.record_call(event)
+                if may_step and self.conversation.is_agent_call(event):
                     self._replied(event)
             elif may_step and isinstance(event, ToolEvent) and not event.pending:
-                self._step_unseen(event.function, event.arguments, _result_of(event))
+                self._step_without_tool(event.function, event.arguments, _result_of(event))
 
-    def take_news(self, called_nothing: bool) -> str:
+    def take_pending_text(self, called_nothing: bool) -> str:
         """What the model must be told that no tool's result has told it."""
-        news = self._news
-        self._news = ""
-        return self.env.observe().text if called_nothing else news
+        pending = self._pending_text
+        self._pending_text = ""
+        return self.env.observe().text if called_nothing else pending
 
     def _tool(self, spec: ToolSpec) -> Tool:
         async def execute(**kwargs: Any) -> str:
@@ -58,34 +56,35 @@ class Visit:
         # Inspect demands a description of each argument.
         properties = {name: {"description": name} | field for name, field in spec.parameters["properties"].items()}
         parameters = ToolParams.model_validate(spec.parameters | {"properties": properties})
-        longest = RESULT_BYTES_A_TOKEN * self._context_tokens
-        return ToolDef(execute, spec.name, spec.description, parameters, parallel=False, max_output=longest).as_tool()
+        max_bytes = RESULT_BYTES_PER_TOKEN * self._context_tokens
+        return ToolDef(execute, spec.name, spec.description, parameters, parallel=False, max_output=max_bytes).as_tool()
 
     def _call(self, tool: str, arguments: dict[str, Any]) -> str:
-        self.catch_up()
+        self.read_events()
         if self.env.observe().outcome:
             raise ToolError("The run has ended, and takes no more calls.")
         result = self._step(tool, arguments)
-        self.fit(self._state.messages)
-        text = "\n\n".join(filter(None, [self.take_news(called_nothing=False), result.text]))
+        self.conversation.trim(self._state.messages)
+        text = "\n\n".join(filter(None, [self.take_pending_text(called_nothing=False), result.text]))
         if result.error:
             raise ToolError(text.removeprefix("Error: "))  # Inspect puts that back.
         return text
 
     def _replied(self, event: ModelEvent) -> None:
-        self._talk.add_reply(event)
+        self.conversation.add_reply(event)
         if not event.output.message.tool_calls:
-            self._step_unseen(None, {}, None)
+            self._step_without_tool(None, {}, None)
 
-    def _step_unseen(self, tool: str | None, arguments: dict[str, Any], handled: Result | None) -> None:
+    def _step_without_tool(self, tool: str | None, arguments: dict[str, Any], handled: Result | None) -> None:
         """The model has had its answer from Inspect, so if midnight comes, the morning report must follow later."""
-        if (result := self._step(tool, arguments, handled)).report:
-            self._news = result.text.removeprefix(handled.text if handled else "").strip()
+        result = self._step(tool, arguments, handled)
+        if result.report:
+            self._pending_text = result.text.removeprefix(handled.text if handled else "").strip()
 
     def _step(self, tool: str | None, arguments: dict[str, Any], handled: Result | None = None) -> Observation:
-        messages, output_tokens = self._talk.take_usage()
+        messages, output_tokens = self.conversation.take_usage()
         action = Action(tool, arguments, handled=handled, messages=messages, output_tokens=output_tokens)
-        result = self.env.step(action, note=lambda result: self._talk.hear(result.text))
+        result = self.env.step(action, note=lambda result: self.conversation.add_result(result.text))
         if result.outcome:
             self._state.completed = True
         return result
@@ -98,6 +97,10 @@ def _was_answered(event: ModelEvent) -> bool:
 def _result_of(event: ToolEvent) -> Result:
     if not event.error:
         return Result(event.result if isinstance(event.result, str) else json.dumps(event.result, default=str))
-    unknown = event.error.message == f"Tool {event.function} not found"
-    code = "unknown_tool" if unknown else "bad_arguments" if event.error.type == "parsing" else "refused"
+    if event.error.message == f"Tool {event.function} not found":
+        code = "unknown_tool"
+    elif event.error.type == "parsing":
+        code = "bad_arguments"
+    else:
+        code = "refused"
     return Result(f"Error: {event.error.message}", error=code)
