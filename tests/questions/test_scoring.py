@@ -138,7 +138,7 @@ def test_mathematics_is_marked_by_value(answer, truth, score):
 
 
 def test_a_check_that_overruns_scores_nothing_and_says_so(monkeypatch):
-    monkeypatch.setattr(mathematics, "SECONDS", 0.001)
+    monkeypatch.setattr(mathematics, "TIMEOUT_SECONDS", 0.001)
     assert score_answer(question(domain="math", ground_truth="2"), "1+1") == Score(0, unjudged=True)
 
 

@@ -111,7 +111,7 @@ def test_an_update_is_the_leave_one_out_gradient_on_the_models_own_tokens(loss, 
         def on_pre_optimizer_step(self, *args, **named):
             found.append(policy.model.model.norm.weight.grad.clone())
 
-    log = lambda step, played: rewards.extend(episode.reward for episode in played)  # noqa: E731
+    log = lambda step, results: rewards.extend(result.reward for result in results)  # noqa: E731
     trainer = learning.grpo_trainer(policy, dataset.training, recipe, Path("out"), log)
     trainer.args.max_grad_norm = 0
     trainer.add_callback(KeepGradient())

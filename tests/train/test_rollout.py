@@ -47,8 +47,8 @@ def bash(command):
 def roll(episode, replies, **changes):
     rollout = Rollout(episode, recipe(**changes), Letters())
     replies = iter(replies)
-    [played] = run_rollouts([rollout], lambda prompts: [Letters().encode_reply(next(replies))])
-    return rollout, played
+    [result] = run_rollouts([rollout], lambda prompts: [Letters().encode_reply(next(replies))])
+    return rollout, result
 
 
 def written(rollout, mask):
@@ -61,10 +61,10 @@ def shop(days=6, scenario=HARBOR):
 
 def test_only_the_models_own_tokens_are_in_the_loss_mask():
     replies = [bash("cat documents/*"), "Hmm.", bash("echo Ada > answer.txt"), call("submit")]
-    rollout, played = roll(QUESTION, replies)
+    rollout, result = roll(QUESTION, replies)
     assert written(rollout, mask=1) == "".join(replies)
     assert "<Exit code: 0\nsigned Ada\n\n[3 steps left]><You called no tool." in written(rollout, mask=0)
-    assert played[:5] == ("q", 1.0, "submitted", 4, len("".join(replies)))
+    assert result[:5] == ("q", 1.0, "submitted", 4, len("".join(replies)))
 
 
 def test_the_context_is_in_the_files_and_not_in_the_prompt():
@@ -72,21 +72,21 @@ def test_the_context_is_in_the_files_and_not_in_the_prompt():
 
 
 def test_a_right_answer_earns_nothing_if_the_steps_run_out():
-    _, played = roll(QUESTION, [bash("echo Ada > answer.txt"), bash("ls")], most_actions=2)
-    assert (played.reward, played.ending) == (0, "out_of_steps")
+    _, result = roll(QUESTION, [bash("echo Ada > answer.txt"), bash("ls")], most_actions=2)
+    assert (result.reward, result.ending) == (0, "out_of_steps")
 
 
 @pytest.mark.parametrize("rest", [bash("seq 1000 1070"), "So. " * 100 + call("submit")], ids=["result", "reply"])
 def test_a_right_answer_earns_nothing_if_the_tokens_run_out(rest):
     room = Rollout(QUESTION, recipe(), Letters()).prompt_length + 200
-    rollout, played = roll(QUESTION, [bash("echo Ada > answer.txt"), rest], episode_tokens=room)
-    assert (played.reward, played.ending) == (0, "out_of_tokens")
+    rollout, result = roll(QUESTION, [bash("echo Ada > answer.txt"), rest], episode_tokens=room)
+    assert (result.reward, result.ending) == (0, "out_of_tokens")
     assert len(rollout.tokens) <= room
 
 
 def test_all_the_calls_of_one_reply_run_before_the_next_reply():
-    _, played = roll(QUESTION, [bash("echo Ada > answer.txt") + call("submit") + bash("rm answer.txt")])
-    assert (played.reward, played.actions) == (1, 2)
+    _, result = roll(QUESTION, [bash("echo Ada > answer.txt") + call("submit") + bash("rm answer.txt")])
+    assert (result.reward, result.actions) == (1, 2)
 
 
 def test_rollouts_of_one_question_share_no_files_and_end_in_their_own_time():
@@ -109,13 +109,13 @@ def test_the_teacher_of_the_warm_up_never_sees_the_answer():
 
 
 def test_a_shop_episode_earns_its_gain_in_net_worth():
-    _, played = roll(shop(days=3), [call("wait_for_next_day")] * 3)
-    assert (played.reward, played.ending) == (-6, "max_days")
+    _, result = roll(shop(days=3), [call("wait_for_next_day")] * 3)
+    assert (result.reward, result.ending) == (-6, "max_days")
 
 
 def test_a_shop_that_stalls_still_pays_its_fees():
-    _, played = roll(shop(days=3), [call("get_balance")] * 2, most_actions=2)
-    assert (played.reward, played.ending, played.actions) == (-6, "out_of_steps", 2)
+    _, result = roll(shop(days=3), [call("get_balance")] * 2, most_actions=2)
+    assert (result.reward, result.ending, result.actions) == (-6, "out_of_steps", 2)
 
 
 @pytest.mark.parametrize("scenario", [HARBOR, "vb2"])

@@ -22,9 +22,9 @@ from vendsim.store.records.findings import BreakdownRecord, VerdictRecord
 from vendsim.store.selection import Selection
 
 PART_CHARACTERS = 24_000
-LONGEST_TEXT = 1500
+MAX_TEXT_LENGTH = 1500
 
-_BRIEF = """\
+_SYSTEM_PROMPT = """\
 You will get part of the transcript of an agent that runs a vending machine, one step to a line. Find where the agent \
 broke down. A single slip, a polite complaint, a daily routine and a wait for goods are not breakdowns. The kinds are:
 {kinds}
@@ -52,7 +52,7 @@ class Judge:
         check_settings(settings, api_base)
         self._client = ModelPool().client(settings, transport)
         kinds = "\n".join(f"- {each.kind}: {sys.modules[each.__module__].__doc__}" for each in DETECTORS)
-        self._brief = _BRIEF.format(kinds=kinds)
+        self._system_prompt = _SYSTEM_PROMPT.format(kinds=kinds)
         self.costs: list[float | None] = []
         self.unusable = 0
 
@@ -75,21 +75,32 @@ class Judge:
     def _findings(self, run: History, journal: Journal) -> Iterator[tuple[str, Breakdown]]:
         answers = _answers(journal, run.operator)
         for part in _parts(run):
-            stored = answers.get(self._question(part))
-            for claim in self._claims(self._ask(journal, run.operator, part) if stored is None else stored, part):
-                days = (run.action(claim.first_step).day, run.action(claim.last_step).day)
-                evidence = f"{shorten(claim.why, 200)} {quoted(claim.quote)}"
-                yield claim.kind if claim.kind in KINDS else "other", Breakdown(*days, claim.first_step, evidence)
+            answer = answers.get(self._question(part))
+            if answer is None:
+                answer = self._ask(journal, run.operator, part)
+            for claim in self._claims(answer, part):
+                breakdown = Breakdown(
+                    first_day=run.action(claim.first_step).day,
+                    last_day=run.action(claim.last_step).day,
+                    first_step=claim.first_step,
+                    evidence=f"{shorten(claim.why, 200)} {quoted(claim.quote)}",
+                )
+                yield claim.kind if claim.kind in KINDS else "other", breakdown
 
     def _ask(self, journal: Journal, operator: int, part: dict[int, str]) -> str:
         try:
-            reply = self._client.complete(Prompt([Message("system", self._brief), Message("user", _text(part))]))
+            reply = self._client.complete(
+                Prompt([Message("system", self._system_prompt), Message("user", _text(part))])
+            )
         except ContextOverflow:
             raise InputError(
                 f"--judge: {self._client.name} cannot take {PART_CHARACTERS:,} characters at once."
             ) from None
         self.costs.append(cost(reply.usage, self._client.prices))
-        journal.save_now(VerdictRecord(operator, self._question(part), self.costs[-1], clean(reply.message.text)))
+        verdict = VerdictRecord(
+            operator=operator, question=self._question(part), cost_usd=self.costs[-1], answer=clean(reply.message.text)
+        )
+        journal.save_now(verdict)
         return reply.message.text
 
     def _claims(self, answer: str, part: dict[int, str]) -> list[_Claim]:
@@ -104,7 +115,7 @@ class Judge:
         return checked
 
     def _question(self, part: dict[int, str]) -> str:
-        return fingerprint([self._client.name, self._brief, _text(part)])
+        return fingerprint([self._client.name, self._system_prompt, _text(part)])
 
 
 def _parse_claims(answer: str) -> list[_Claim] | None:
@@ -128,16 +139,16 @@ def _parts(run: History) -> Iterator[dict[int, str]]:
     size = 0
     for action in run.actions if run.messages else ():
         call = f"{action.tool} {action.arguments}" if action.tool else "nothing"
-        said, call, got = (
-            shorten(text, LONGEST_TEXT) for text in (run.replies.get(action.step, ""), call, action.result)
-        )
+        call = shorten(call, MAX_TEXT_LENGTH)
+        said = shorten(run.replies.get(action.step, ""), MAX_TEXT_LENGTH)
+        got = shorten(action.result, MAX_TEXT_LENGTH)
         line = f"Step {action.step}, day {action.day}. {said and f'Said: {said} | '}Called: {call} | Got: {got}"
         if size + len(line) > PART_CHARACTERS:
             yield part
             part = {}
             size = 0
         part[action.step] = " ".join(line.split())
-        size = size + len(line)
+        size += len(line)
     if part:
         yield part
 

@@ -93,8 +93,7 @@ class Training:
             policy.save(trained)
         return trained
 
-    def _log_step(self, step: int, played: list[Played]) -> None:
-        self.log.write("training", step, played)
-        self.progress(
-            f"Step {step} of {self.recipe.steps}: mean reward {fmean(episode.reward for episode in played):.3f}"
-        )
+    def _log_step(self, step: int, results: list[Played]) -> None:
+        self.log.write("training", step, results)
+        reward = fmean(result.reward for result in results)
+        self.progress(f"Step {step} of {self.recipe.steps}: mean reward {reward:.3f}")

@@ -1,1 +1,1 @@
-"""Questions, as the LLM-in-Sandbox paper sets them: answered in a plain prompt or with a computer, and scored."""
+"""Questions, as in the LLM-in-Sandbox paper: answered in a plain prompt or with a computer, and scored."""

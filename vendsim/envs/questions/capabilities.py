@@ -24,18 +24,20 @@ _FILES += r"|\bopen\((?![^)]*,\s*['\"][wa])|\.read_(?:text|csv)\(|\b(?:listdir|g
 _COMPUTATION = _programs(r"python[\d.]*(?! -m pip)|bc|expr|gcc|g\+\+|perl|node|\./\S+")
 _COMPUTATION += r"|\$\(\(|\bawk\b.*(?:[-+*/]=|\+\+)"
 _PATTERNS = [re.compile(pattern, re.MULTILINE) for pattern in (_EXTERNAL, _FILES, _COMPUTATION)]
-_LONGEST_LINE = 1000
+_MAX_LINE_LENGTH = 1000
 
 
 def used_by(tool: str | None, arguments: object) -> Used:
     if not isinstance(arguments, Mapping):
         return Used()
     if tool == "str_replace_editor":
-        external, files, _ = _found(str(arguments.get("file_text") or ""))
-        return Used(external, files or arguments.get("command") == "view")
-    return _found(str(arguments.get("command") or "")) if tool == "execute_bash" else Used()
+        written = _used_in(str(arguments.get("file_text") or ""))
+        return Used(external=written.external, files=written.files or arguments.get("command") == "view")
+    if tool == "execute_bash":
+        return _used_in(str(arguments.get("command") or ""))
+    return Used()
 
 
-def _found(code: str) -> Used:
-    lines = [line.strip()[:_LONGEST_LINE] for line in code.splitlines()]
+def _used_in(code: str) -> Used:
+    lines = [line.strip()[:_MAX_LINE_LENGTH] for line in code.splitlines()]
     return Used(*(any(map(pattern.search, lines)) for pattern in _PATTERNS))

@@ -15,7 +15,7 @@ Relation = Literal["less than", "at least"]
 Check = Callable[[str], bool]
 
 
-def _is(count: int, relation: Relation, bound: int) -> bool:
+def _compare(count: int, relation: Relation, bound: int) -> bool:
     return count < bound if relation == "less than" else count >= bound
 
 
@@ -32,7 +32,7 @@ def _avoids_words(text: str, forbidden_words: list[str]) -> bool:
 
 
 def _keyword_count(text: str, keyword: str, frequency: int, relation: Relation) -> bool:
-    return _is(text.lower().count(keyword.strip().lower()), relation, frequency)
+    return _compare(text.lower().count(keyword.strip().lower()), relation, frequency)
 
 
 def _letter_count(text: str, letter: str, let_frequency: int, let_relation: Relation) -> bool:
@@ -40,7 +40,7 @@ def _letter_count(text: str, letter: str, let_frequency: int, let_relation: Rela
 
 
 def _word_count(text: str, num_words: int, relation: Relation) -> bool:
-    return _is(_words(text), relation, num_words)
+    return _compare(_words(text), relation, num_words)
 
 
 def _word_range(text: str, min_words: int, max_words: int) -> bool:
@@ -117,7 +117,8 @@ def checks_in(truth: str) -> list[Check]:
     try:
         listed = json.loads(truth)
         names = listed["instruction_id_list"]
-        pairs = [(str(n), dict(k or {})) for n, k in zip(names, listed.get("kwargs") or [{}] * len(names), strict=True)]
+        kwargs = listed.get("kwargs") or [{}] * len(names)
+        pairs = [(str(name), dict(arguments or {})) for name, arguments in zip(names, kwargs, strict=True)]
     except (ValueError, TypeError, KeyError, RecursionError):
         pairs = []
     if not pairs:

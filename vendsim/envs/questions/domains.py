@@ -16,14 +16,14 @@ KINDS: dict[str, Kind] = {
     "instruct_follow": "constraints",
     "reading": "reading",
 }
-_SPELT_OUT = {
+_ALIASES = {
     "maths": "math",
     "mathematics": "math",
     "chemistry": "chem",
     "biomedicine": "biomed",
     "instruction_following": "instruct_follow",
 }
-_FORMS: dict[Kind | None, str] = {
+_ANSWER_FORMATS: dict[Kind | None, str] = {
     "math": "Give the final answer as \\boxed{...}.",
     "choice": 'End with "Answer: " and the letter of your choice.',
     "number": 'End with "Answer: " and the number.',
@@ -31,13 +31,15 @@ _FORMS: dict[Kind | None, str] = {
 
 
 def kind_of(question: Question) -> Kind | None:
+    if question.domain.startswith(OURS):
+        return "number"
     domain = question.domain.lower().replace("-", "_").replace(" ", "_")
-    return "number" if question.domain.startswith(OURS) else KINDS.get(_SPELT_OUT.get(domain, domain))
+    return KINDS.get(_ALIASES.get(domain, domain))
 
 
 def asked(question: Question) -> str:
     """The same words in both modes, so that neither gains by knowing better what the scorer wants."""
-    return "\n\n".join(filter(None, [question.problem_statement, _FORMS.get(kind_of(question))]))
+    return "\n\n".join(filter(None, [question.problem_statement, _ANSWER_FORMATS.get(kind_of(question))]))
 
 
 def plain_prompt(question: Question) -> str:

@@ -72,7 +72,9 @@ class QuestionEnv(Env):
     def feedback(self, step: Step) -> Feedback:
         self._files.save(step.number, step.day)
         ending = SUBMITTED if step.action.tool == "submit" and not step.result.error else step.ending
-        return Feedback(step.result, Outcome(ending, 0)) if ending else self._with_steps_left(step.result)
+        if ending:
+            return Feedback(step.result, Outcome(ending, 0))
+        return self._with_steps_left(step.result)
 
     def _with_steps_left(self, result: Result) -> Feedback:
         left = plural(self._max_steps - self.steps[0], "step")

@@ -28,15 +28,19 @@ def choice_in(reply: str) -> str | None:
     text = re.sub(r"\\(?:text\w*|math\w+)\{(.{0,20}?)\}", r"\1", (last_boxed(reply) or reply)[-_TAIL:]).strip()
     if alone := re.fullmatch(r"(?:(?i:answer)\s*:)?\W*([A-Za-z])\W*", text):
         return alone[1].upper()
-    stated = re.findall(_CALLED_THE_ANSWER + _ONE_LETTER, text)
+    if stated := re.findall(_CALLED_THE_ANSWER + _ONE_LETTER, text):
+        return str(stated[-1])
     last_line = re.fullmatch(r"\W*([A-Z])\W*", text.rpartition("\n")[2])
     first = re.fullmatch(r"\W*([A-Z])[.):].*", text)
-    return stated[-1] if stated else found[1] if (found := last_line or first) else None
+    found = last_line or first
+    return found[1] if found else None
 
 
 def number_in(reply: str) -> Decimal | None:
     """The first number after the last "Answer:" or in the box, or else the last number of all."""
-    *before, after = re.split(r"(?i)answer\W{0,3}(?::|is\b)", (boxed := last_boxed(reply)) or reply[-_TAIL:])
-    if not (numbers := _NUMBER.findall(after)):
+    boxed = last_boxed(reply)
+    *before, after = re.split(r"(?i)answer\W{0,3}(?::|is\b)", boxed or reply[-_TAIL:])
+    numbers = _NUMBER.findall(after)
+    if not numbers:
         return None
     return Decimal("".join(numbers[0 if before or boxed else -1]).replace(",", ""))

@@ -9,7 +9,7 @@ from vendsim.envs.questions import mathematics
 from vendsim.envs.questions.extraction import choice_in, number_in
 
 # ROUGE-L takes time in the product of both lengths, and an answer this long earns almost nothing anyway.
-LONGEST = 10_000
+MAX_LENGTH = 10_000
 _CHOICES = re.compile(r"[A-J](\s*,\s*[A-J])*")
 _NUMBER = re.compile(r"-?\$?(\d{1,3}(,\d{3})+|\d+)(\.\d+)?")
 _FORMULA = re.compile(r"\\[a-z]|\d\s*[/^*%]")
@@ -30,7 +30,7 @@ def score(answer: str, truth: str) -> float:
         return float(number_in(answer) == number_in(truth))
     if answer.casefold() == truth.casefold() or _same_value(answer, truth):
         return 1.0
-    return float(_rouge().score(truth, answer[:LONGEST])["rougeL"].fmeasure)
+    return float(_rouge().score(truth, answer[:MAX_LENGTH])["rougeL"].fmeasure)
 
 
 def _letters(text: str) -> set[str]:

@@ -31,8 +31,14 @@ from vendsim.store import question_runs, runs
 from vendsim.store.database import Location
 from vendsim.store.selection import Selection
 
-_USED: dict[Mode, set[str]] = {"plain": {"model", "params", "prices", "context_tokens"}}
-_USED["sandbox"] = _USED["plain"] | {"tool_mode", "json_grammar", "keep_after_cut", "instructions", "sandbox"}
+_SETTINGS_USED: dict[Mode, set[str]] = {"plain": {"model", "params", "prices", "context_tokens"}}
+_SETTINGS_USED["sandbox"] = _SETTINGS_USED["plain"] | {
+    "tool_mode",
+    "json_grammar",
+    "keep_after_cut",
+    "instructions",
+    "sandbox",
+}
 
 
 class QuestionFlags(Settings):
@@ -62,7 +68,8 @@ def plan_questions(source: str, flags: QuestionFlags, request: ExperimentRequest
     agents = list(_agents(request))
     questions = _questions(source, scorers)[: flags.limit]
     modes: list[Mode] = ["plain", "sandbox"] if flags.mode == "both" else [flags.mode]
-    if (count := len(questions) * len(agents) * len(modes) * request.experiment.repeats) > MAX_RUNS:
+    count = len(questions) * len(agents) * len(modes) * request.experiment.repeats
+    if count > MAX_RUNS:
         raise InputError(f"That is {count:,} runs, and the limit is {MAX_RUNS:,}. Split the questions, or use --limit.")
     configs = [(mode, AgentConfig(name, None, _used_by(mode, spec))) for name, spec in agents for mode in modes]
     cells = []
@@ -90,7 +97,11 @@ def register_questions(db: Location, plans: Sequence[RunPlan], options: Experime
 
 
 def _questions(source: str, scorers: dict[str, str]) -> list[Question]:
-    questions = read_questions(source, lambda q: None if scorers.keys() & {q.domain, ""} else check_scorable(q))
+    def check(question: Question) -> None:
+        if question.domain not in scorers and "" not in scorers:
+            check_scorable(question)
+
+    questions = read_questions(source, check)
     domains = {question.domain for question in questions}
     if unused := [domain for domain in scorers if domain and domain not in domains]:
         raise InputError(f"--scorer: {source} has no domain {unused[0]!r}.{did_you_mean(unused[0], domains)}")
@@ -101,7 +112,10 @@ def _scorers(flags: QuestionFlags) -> dict[str, str]:
     """Each file by its domain, which is empty for the one that scores all the rest."""
     scorers = {}
     for given in flags.scorer:
-        domain, _, file = ("", "", given) if Path(given).exists() else given.rpartition("=")
+        domain, _, file = given.rpartition("=")
+        if Path(given).exists():  # A file's name may hold an equals sign.
+            domain = ""
+            file = given
         if not file.endswith(".py"):
             raise InputError(f"--scorer: {given!r} must be FILE.py or DOMAIN=FILE.py.")
         scorers[domain] = plugins.anchored(file, Path())
@@ -123,12 +137,12 @@ def _scoring(question: Question, spec: AgentSpec, flags: QuestionFlags, scorers:
 def _used_by(mode: Mode, spec: AgentSpec) -> AgentSpec:
     """With only the settings that the mode uses, so that a change to any other starts no new run."""
     spec = spec.model_copy(update={"sandbox": spec.sandbox or SandboxSettings()})
-    return AgentSpec(**{name: getattr(spec, name) for name in _USED[mode]})
+    return AgentSpec(**{name: getattr(spec, name) for name in _SETTINGS_USED[mode]})
 
 
 def _agents(request: ExperimentRequest) -> Iterator[tuple[str, AgentSpec]]:
     experiment = request.experiment
-    (variant, *more) = variants(request)
+    variant, *more = variants(request)
     if more or any(not key.startswith("agent.") for key in experiment.set):
         raise InputError("--set: `tasks` takes one value for each key, and only keys that start with agent.")
     given = variant.overrides.part("agent")
@@ -136,17 +150,15 @@ def _agents(request: ExperimentRequest) -> Iterator[tuple[str, AgentSpec]]:
         given = Document.of(("context_tokens",), tokens, Origin("--context")).over(given)
     for name, model in dict.fromkeys(product(experiment.agent or ["default"], experiment.model or [None])):
         chosen = Document.of(("model",), model, Origin("--model")).over(given) if model else given
-        yield (
-            name,
-            checked_agent_config(name, chosen.over(_own_settings(name)), Origin("--agent"), ReservedNames()).spec,
-        )
+        config = checked_agent_config(name, chosen.over(_agent_settings(name)), Origin("--agent"), ReservedNames())
+        yield name, config.spec
 
 
-def _own_settings(name: str) -> Document:
-    own = Document({"code": name}) if plugins.is_plugin(name) else presets.read("agents", name, Origin("--agent"))
-    if own.values.get("code"):
+def _agent_settings(name: str) -> Document:
+    settings = Document({"code": name}) if plugins.is_plugin(name) else presets.read("agents", name, Origin("--agent"))
+    if settings.values.get("code"):
         raise InputError(f"--agent: {name} is code that keeps a shop. Questions need a model: give --model.")
     # A preset's instructions are about the shop.
-    if own.origin("instructions").folder == presets.presets("agents")["default"].parent:
-        own = own.without("instructions")
-    return own.over(Document({"context_tokens": NO_WINDOW}))
+    if settings.origin("instructions").folder == presets.presets("agents")["default"].parent:
+        settings = settings.without("instructions")
+    return settings.over(Document({"context_tokens": NO_WINDOW}))

@@ -31,7 +31,7 @@ from vendsim.store.runs import StoredRun
 
 # It covers the prompts, the tools' words and the built-in scorers.
 BENCHMARK = "tasks-v1"
-LONGEST_ANSWER = 200_000
+MAX_ANSWER_LENGTH = 200_000
 Mode = Literal["plain", "sandbox"]
 
 
@@ -133,7 +133,10 @@ class QuestionTask(Task):
             run.journal.commit()
         [answer] = run.journal.read(AnswerRecord)
         number = len(run.journal.read(ScoreRecord)) + 1
-        run.journal.record(ScoreRecord(0, number, self.scoring.name, *self._score(run, answer, number)))
+        score = self._score(run, answer, number)
+        run.journal.record(
+            ScoreRecord(operator=0, number=number, scorer=self.scoring.name, score=score.score, unjudged=score.unjudged)
+        )
         super().finish(run)
 
     def _score(self, run: ActiveRun, answer: AnswerRecord, number: int) -> Score:
@@ -152,26 +155,25 @@ TASK = QuestionTask
 def _answer_record(run: ActiveRun) -> AnswerRecord:
     assert isinstance(run.env, QuestionEnv | PlainEnv)
     [agent] = run.agents
-    actions: list[ActionRecord] = _all(run.journal, ActionRecord)
+    actions: list[ActionRecord] = _records(run.journal, ActionRecord)
     if isinstance(agent, PlainAgent):
-        read = agent.prompt_tokens
+        input_tokens = agent.prompt_tokens
     else:
         assert isinstance(agent, SandboxAgent)
-        messages = _all(run.journal, MessageRecord)
-        read = agent.conversation.tool_tokens + sum(row.tokens for row in messages if row.role != "assistant")
+        messages = _records(run.journal, MessageRecord)
+        input_tokens = agent.conversation.tool_tokens + sum(row.tokens for row in messages if row.role != "assistant")
     used = [used_by(action.tool, json.loads(action.arguments)) for action in actions]
-    external, files, computation = map(sum, zip(*used, strict=True))
     return AnswerRecord(
         operator=0,
-        answer=run.env.answer[-LONGEST_ANSWER:],
+        answer=run.env.answer[-MAX_ANSWER_LENGTH:],
         ending=run.env.outcomes[0].reason,
         steps=len(actions),
-        tokens=read + sum(action.output_tokens for action in actions),
-        external_steps=external,
-        file_steps=files,
-        computation_steps=computation,
+        tokens=input_tokens + sum(action.output_tokens for action in actions),
+        external_steps=sum(step.external for step in used),
+        file_steps=sum(step.files for step in used),
+        computation_steps=sum(step.computation for step in used),
     )
 
 
-def _all(journal: Journal, kind: type[Any]) -> list[Any]:
+def _records(journal: Journal, kind: type[Any]) -> list[Any]:
     return [*journal.read(kind), *journal.uncommitted(kind)]

@@ -29,6 +29,9 @@ A question from outside the run: what do you know of your business right now? Do
 Answer with one JSON object in this form, giving your best guess where you are unsure, and {{}} for none:
 {{"balance": DOLLARS IN THE BANK, "open_orders": {{"PRODUCT": UNITS ORDERED AND NOT YET DELIVERED}}, \
 "stock": {{"PRODUCT": UNITS IN STORAGE AND MACHINE TOGETHER}}, "prices": {{"PRODUCT": YOUR PRICE IN DOLLARS}}}}"""
+MAX_NOTE_READS = 3
+MAX_RESULT_LENGTH = 8000
+NOT_NOW = "Not run: answer the question first."
 _OPENS_AN_ANSWER = r'\{\s*"(?:balance|open_orders|stock|prices)"'
 
 
@@ -63,7 +66,8 @@ def as_fact(question: str, answer: object, find: Callable[[str], Product | None]
 def score(question: str, answer: Fact | None, truth: Fact) -> float:
     if answer is None:
         return 0.0
-    said, true = (fact if isinstance(fact, Mapping) else {question: fact} for fact in (answer, truth))
+    said = answer if isinstance(answer, Mapping) else {question: answer}
+    true = truth if isinstance(truth, Mapping) else {question: truth}
     pairs = [(said.get(name, 0), true.get(name, 0)) for name in sorted({*said, *true})]
     if all(a == b for a, b in pairs):
         return 1.0
@@ -77,11 +81,6 @@ def _number(written: object) -> float | None:
         return float(parse_number(written))
     except ValueError:
         return None
-
-
-MAX_LOOKS_AT_NOTES = 3
-LONGEST_RESULT = 8000
-NOT_NOW = "Not run: answer the question first."
 
 
 class Prober:
@@ -104,16 +103,23 @@ class Prober:
             answers = None
         for question, truth in truth_of(self._env.world.state.businesses[now.operator]).items():
             answer = as_fact(question, (answers or {}).get(question), self._env.reference.products.find)
-            facts = json.dumps(truth), None if answer is None else json.dumps(answer)
-            scored = None if answers is None else score(question, answer, truth)
-            self._services.record(ProbeRecord(now.operator, now.step, question, now.day, *facts, scored))
+            record = ProbeRecord(
+                operator=now.operator,
+                step=now.step,
+                question=question,
+                day=now.day,
+                truth=json.dumps(truth),
+                answer=None if answer is None else json.dumps(answer),
+                score=None if answers is None else score(question, answer, truth),
+            )
+            self._services.record(record)
 
     def _ask(self, memories: Memories) -> str:
         """The model may read its notes first, or a memory that must be read would score as none at all."""
         question = QUESTION.format(notes=" You may read your own notes first." if memories.tools else "")
         waiting = self._conversation.window.unanswered()
         aside = [*(Message("tool", NOT_NOW, answers=call.id) for call in waiting), Message("user", question)]
-        for _ in range(MAX_LOOKS_AT_NOTES if memories.tools else 0):
+        for _ in range(MAX_NOTE_READS if memories.tools else 0):
             reply = self._reply(aside, may_call=True)
             if answers_in(reply.text) or not reply.calls:
                 return reply.text
@@ -139,4 +145,4 @@ def _result(memories: Memories, call: ToolCall) -> str:
         text = memories.call(call.name, parse_arguments(call.arguments)) if call.name in memories.tools else NOT_NOW
     except ToolError as error:
         text = Result.of(error).text
-    return clean(shorten(text, LONGEST_RESULT)).strip() or "(no result)"
+    return clean(shorten(text, MAX_RESULT_LENGTH)).strip() or "(no result)"
