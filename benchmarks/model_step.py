@@ -1,10 +1,11 @@
 """What the harness adds to a model's step, in CPU time of the whole process, over interleaved rounds.
 
-python benchmarks/model_step.py litellm | growth | prefix | inspect --python PYTHON_WITH_INSPECT_AI
+python benchmarks/model_step.py litellm | profile | growth | prefix | inspect --python PYTHON_WITH_INSPECT_AI
 """
 
 import argparse
 import asyncio
+import gc
 import itertools
 import json
 import multiprocessing
@@ -14,21 +15,25 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import Counter
 from collections.abc import Awaitable, Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
+from vendsim.core.env import Env
 from vendsim.core.errors import Paused
 from vendsim.envs.vending.task import plan_runs
+from vendsim.models import cache, endpoint
 from vendsim.models.access import litellm
 from vendsim.models.pool import ModelPool
 from vendsim.runner import matrix
 from vendsim.runner.batch import register_runs
 from vendsim.runner.run import run_stored
 from vendsim.store import leases
+from vendsim.store.journal import Journal
 
 MODEL = "openai/gpt-4o"
 STEPS_TO_FILL_THE_WINDOW = 200
@@ -123,6 +128,11 @@ def settled_cpu_time() -> float:
     return time.process_time()
 
 
+def leave_imports_out_of_collections() -> None:
+    """A full garbage collection over litellm's modules takes half a second, and would fall on one side by chance."""
+    gc.freeze()
+
+
 class SideBySide:
     """After each round of stored steps, the same requests go through litellm alone. Its logging is on for all."""
 
@@ -132,6 +142,7 @@ class SideBySide:
         self._step = 0
         self._requests: list[Request] = []
         self._started = 0.0
+        self._loop: asyncio.AbstractEventLoop
 
     async def send(self, **request: Any) -> Any:
         if self._step < STEPS_TO_FILL_THE_WINDOW:
@@ -143,6 +154,8 @@ class SideBySide:
 
     def before_request(self, step: int) -> None:
         self._step = step
+        if step == STEPS_TO_FILL_THE_WINDOW + 1:
+            leave_imports_out_of_collections()
         if len(self._requests) < STEPS_A_ROUND:
             return
         self._lap("step")
@@ -172,6 +185,46 @@ def against_litellm(arguments: argparse.Namespace) -> None:
     seconds = {side: laps[1:] for side, laps in sides.seconds.items()}
     report("A stored step", seconds["step"], "a bare litellm.completion", seconds["completion"])
     report("A stored step", seconds["step"], "a bare litellm.acompletion", seconds["acompletion"])
+
+
+def profile(_: argparse.Namespace) -> None:
+    """The run's own thread, which holds all of a step but litellm. Timers, since a profiler inflates small calls."""
+    parts = {
+        "Storing the call": (Journal, "save_now"),
+        "Committing the step": (Journal, "commit"),
+        "Building the request": (endpoint, "request_for"),
+        "Handing it to the event loop": (endpoint.Endpoint, "_send"),
+        "Counting tokens": (cache, "count_tokens"),
+        "The environment's step": (Env, "step"),
+    }
+    steps = 200
+    seconds: Counter[str] = Counter()
+    started = 0.0
+
+    def timed(label: str, function: Callable[..., Any]) -> Callable[..., Any]:
+        def wrapper(*arguments: Any, **keywords: Any) -> Any:
+            began = time.thread_time()
+            result = function(*arguments, **keywords)
+            seconds[label] += time.thread_time() - began
+            return result
+
+        return wrapper
+
+    def before_request(step: int) -> None:
+        nonlocal started
+        if step == STEPS_TO_FILL_THE_WINDOW:
+            leave_imports_out_of_collections()
+            seconds.clear()
+            started = time.thread_time()
+        if step == STEPS_TO_FILL_THE_WINDOW + steps:
+            seconds["All"] = time.thread_time() - started
+
+    with served() as url, ExitStack() as timers:
+        for label, (owner, name) in parts.items():
+            timers.enter_context(patch.object(owner, name, timed(label, getattr(owner, name))))
+        run(STEPS_TO_FILL_THE_WINDOW + steps, litellm().acompletion, before_request, url)
+    for label, total in seconds.most_common():
+        print(f"{label}: {total / steps * 1000:.2f} ms a step")
 
 
 def in_process(steps: int) -> tuple[float, float]:
@@ -229,7 +282,6 @@ def repeated_share(settings: dict[str, Any]) -> float:
 
 
 def report(name: str, ours: list[float], reference: str, theirs: list[float]) -> None:
-    """Means, and not the best round, so that rare costs such as a cut or a full garbage collection count too."""
     ours_ms = statistics.mean(ours) * 1000
     theirs_ms = statistics.mean(theirs) * 1000
     ratios = [one / other for one, other in zip(ours, theirs, strict=True)]
@@ -238,7 +290,13 @@ def report(name: str, ours: list[float], reference: str, theirs: list[float]) ->
 
 
 if __name__ == "__main__":
-    measures = {"litellm": against_litellm, "inspect": against_inspect, "growth": growth, "prefix": prefix}
+    measures = {
+        "litellm": against_litellm,
+        "profile": profile,
+        "inspect": against_inspect,
+        "growth": growth,
+        "prefix": prefix,
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("measure", choices=measures)
     parser.add_argument("--python", default=sys.executable, help="An interpreter that has Inspect AI.")

@@ -33,7 +33,7 @@ def _messages(prompt: Prompt, model: str) -> list[Wire]:
             wire.update(dialects.reasoning_of(message, model) if message.opaque else ())
         if message.stale and drops_stale:
             sent.append({name: value for name, value in wire.items() if name not in dialects.REASONING_FIELDS})
-        elif sent and sent[-1]["role"] == wire["role"] == "user":  # Many chat templates demand alternation.
+        elif wire["role"] == "user" and sent and sent[-1]["role"] == "user":  # Many chat templates demand alternation.
             sent[-1]["content"] += "\n\n" + wire["content"]
         else:
             sent.append(wire.copy())
