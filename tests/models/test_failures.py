@@ -166,7 +166,7 @@ def test_an_address_where_nothing_listens_is_given_up_long_before_patience_ends(
 def test_an_outage_is_reported_once_with_the_time_since_the_last_reply(run, monkeypatch, caplog):
     monkeypatch.setattr(retry, "SECONDS_BEFORE_WARNING", 0)
     run(in_turn(WAIT, *[error(503, "Down\x1b[2J")] * 3))
-    [warning] = [record.message for record in caplog.records if record.name == "vendsim"]
+    [warning] = [record.message for record in caplog.records if "Still trying" in record.message]
     assert "is not answering. (Down[2J) Its last reply was" in warning
 
 
