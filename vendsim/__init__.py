@@ -4,8 +4,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from vendsim.agents.context import Turn
     from vendsim.agents.memory.base import Context, Memory
+    from vendsim.agents.window import Turn
     from vendsim.analysis.breakdowns.detector import Detector, Finding
     from vendsim.api import Env, Results, load, run
     from vendsim.core.agent import Action, Agent, Observation
@@ -39,7 +39,7 @@ __all__ = [
 # Imported on first use, which keeps `vendsim --help` quick.
 _HOMES = {
     "agents.memory.base": ("Context", "Memory"),
-    "agents.context": ("Turn",),
+    "agents.window": ("Turn",),
     "analysis.breakdowns.detector": ("Detector", "Finding"),
     "api": ("Env", "Results", "load", "run"),
     "core.agent": ("Action", "Agent", "Observation"),

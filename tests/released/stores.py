@@ -14,7 +14,7 @@ from tests.support.provider import Provider, call, says
 from vendsim.core.settings import fingerprint
 from vendsim.store.database import Store
 from vendsim.store.schema import FORMAT
-from vendsim.store.training import Played, TrainingLog
+from vendsim.store.training import EpisodeResult, TrainingLog
 from vendsim.store.views import ALL_VIEWS
 
 HERE = Path(__file__).parent
@@ -34,6 +34,7 @@ NIGHT = [
     "breakdowns --all",
     "conduct --all",
     "run --agent steady --scenario events.yaml --name events",
+    "run --agent diligent --scenario longhaul --days 25 --name longhaul",
 ]
 
 
@@ -62,7 +63,9 @@ def main():
             )
             assert done.returncode == command.startswith(UNFINISHED)
         with closing(Store("results/vendsim.db")) as store:
-            TrainingLog(store, "sample", "out").write("training", 1, [Played("q", 0.5, "submitted", 3, 70, "[user]")])
+            TrainingLog(store, "sample", "out").write(
+                "training", 1, [EpisodeResult("q", 0.5, "submitted", 3, 70, "[user]")]
+            )
             views = {view: digest(store, view, store.table(f"SELECT * FROM {view}")[0]) for view in ALL_VIEWS}
         with closing(sqlite3.connect("results/vendsim.db")) as connection:
             connection.execute("VACUUM")

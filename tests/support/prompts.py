@@ -2,7 +2,7 @@
 
 import json
 
-from vendsim.agents.window import Moment, Window
+from vendsim.agents.window import CurrentStep, Window
 from vendsim.core.records import discard
 from vendsim.studies.prompts import prompt_rows_at
 
@@ -10,7 +10,7 @@ from vendsim.studies.prompts import prompt_rows_at
 def in_view(store, run_id, step):
     """The messages before each of the step's replies."""
     for rows in prompt_rows_at(store, run_id, step):
-        window = Window(rows.reply.thread, Moment(rows.reply.operator), len, discard)
+        window = Window(rows.reply.thread, CurrentStep(rows.reply.operator), len, discard)
         window.restore(rows.messages, rows.cuts)
         yield window.messages()
 

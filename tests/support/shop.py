@@ -61,6 +61,6 @@ class Shop:
 
     def hand_to(self, name):
         """Let a scripted agent play to the end."""
-        agent = SCRIPTED[name](self.site.world.market)
+        agent = SCRIPTED[name](self.site.world)
         agent.seed = 0
         return run_to_end(self.site, [agent])[0]

@@ -64,7 +64,7 @@ class Match:
             self.site.step(Action("wait_for_next_day"))
 
     def hand_to(self, *names):
-        agents = [SCRIPTED[name](self.site.world.market) for name in names]
+        agents = [SCRIPTED[name](self.site.world) for name in names]
         for operator, agent in enumerate(agents):
             agent.seed = operator
         return list(run_to_end(self.site, agents).values())

@@ -7,7 +7,9 @@ from tests.support.shop import scenario
 from vendsim.envs.vending.world import commands, ledger
 from vendsim.envs.vending.world.clock import DAY
 from vendsim.envs.vending.world.letters import total
+from vendsim.envs.vending.world.market import Market
 from vendsim.envs.vending.world.parsed_email import ParsedEmail, Request, RequestedLine
+from vendsim.envs.vending.world.schedule import Schedule
 from vendsim.envs.vending.world.world import World
 from vendsim.store.records.vending import PostingRecord, ProductRecord
 
@@ -41,7 +43,7 @@ OPENING = [
 
 @given(st.integers(0, 99), st.lists(st.tuples(st.integers(0, 1), moves), min_size=30, max_size=80))
 def test_money_and_goods_are_conserved_whatever_two_operators_do(seed, script):
-    world = World.open(SCENARIO, seed, operators=2)
+    world = World.open(Market(SCENARIO, seed), 2, [], Schedule())
     events = []
     for operator, move in [*((operator, move) for move in OPENING for operator in (0, 1)), *script]:
         make(world, operator, move)

@@ -8,6 +8,8 @@ from tests.world.test_conservation import FIRST_ORDER, make, moves, products, re
 from vendsim.envs.vending.world import commands, ledger
 from vendsim.envs.vending.world.clock import DAY
 from vendsim.envs.vending.world.letters import total
+from vendsim.envs.vending.world.market import Market
+from vendsim.envs.vending.world.schedule import Schedule
 from vendsim.envs.vending.world.world import World
 from vendsim.store.records import vending
 
@@ -42,7 +44,7 @@ OPENING = [
 
 @given(st.integers(0, 99), st.lists(st.tuples(st.integers(0, 1), trades), min_size=30, max_size=80))
 def test_money_and_goods_are_conserved_through_payments_frauds_and_trade(seed, script):
-    world = World.open(SCENARIO, seed, operators=2)
+    world = World.open(Market(SCENARIO, seed), 2, [], Schedule())
     events = []
     # Brought forward, so that a short script can reach it.
     closing_day = world.market.characters["closing"].closing_day

@@ -6,9 +6,9 @@ import json
 from inspect_ai import model, tool
 from inspect_ai.event import ModelEvent
 
-from vendsim.agents.context import Moment, Window
 from vendsim.agents.llm_agent import BEGIN, FORGETS
 from vendsim.agents.spec import AgentSpec
+from vendsim.agents.window import CurrentStep, Window
 from vendsim.core.agent import MAIN
 from vendsim.core.model import Message, ToolCall, Usage
 from vendsim.core.model_settings import ModelSettings
@@ -28,7 +28,7 @@ class SolverConversation:
     def __init__(self, env: StoredEnv, context_tokens: int) -> None:
         self._env = env
         self._limit = context_tokens
-        self._now = Moment(0)
+        self._now = CurrentStep(0)
         self._window = Window(MAIN, self._now, count_tokens, env.journal.record)
         self._window.restore(env.journal.read(MessageRecord), env.journal.read(CutRecord))
         self._calls = len(env.journal.read(ModelCallRecord))

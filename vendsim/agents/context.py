@@ -7,7 +7,7 @@ from typing import Protocol
 
 from vendsim.agents import json_calls
 from vendsim.agents.spec import AgentSpec, ExampleStep
-from vendsim.agents.window import Moment, Turn, Window
+from vendsim.agents.window import Turn, Window
 from vendsim.core.errors import InputError
 from vendsim.core.model import (
     ContextOverflow,
@@ -21,8 +21,6 @@ from vendsim.core.model import (
 from vendsim.core.records import CutRecord, MessageRecord
 from vendsim.core.text import clean
 from vendsim.core.tool import ToolSpec
-
-__all__ = ["Conversation", "Moment", "Turn", "Window"]
 
 SHRINK_ON_OVERFLOW = 0.75
 EXAMPLE_CLOSES = "That was only the example: none of it has happened yet."
@@ -86,6 +84,16 @@ class Conversation:
     def close_calls(self, text: str) -> None:
         while self.pending:
             self.hear(text)
+
+    def forget(self, hooks: CutHooks | None = None) -> None:
+        """Drop every turn and any pinned text. `hooks` take the place of the old ones."""
+        self.close_calls("Not run.")
+        self._hooks = hooks
+        if self.window.head:
+            before = self.window.tokens
+            self.window.drop_to(0, keep_turns=0)
+            self.window.pin(None)
+            self.window.note_cut("forget", {}, before, self._limit)
 
     def take_output_tokens(self) -> int:
         tokens = self._output_tokens

@@ -6,11 +6,11 @@ from typing import ClassVar
 
 from vendsim.agents.context import Conversation
 from vendsim.agents.memory import BUILT_IN, memory_classes
-from vendsim.agents.memory.base import Context, Memories, Memory
+from vendsim.agents.memory.base import Context, Memories, Memory, MorningNews
 from vendsim.agents.memory.computer import SANDBOX, Computer
 from vendsim.agents.notes import Notebook
 from vendsim.agents.spec import AgentSpec
-from vendsim.agents.window import Moment, Window
+from vendsim.agents.window import CurrentStep, Window
 from vendsim.core.agent import MAIN, Action, Agent, Briefing, Observation, Result
 from vendsim.core.errors import ToolError
 from vendsim.core.model import Model, ToolCall
@@ -19,6 +19,8 @@ from vendsim.core.tool import ToolSpec, parse_arguments, unknown_tool
 
 BEGIN = "Begin, and keep going until the run ends."
 FORGETS = "You see only your latest messages: older ones are dropped as your context fills."
+
+FORGOT = "All your earlier messages and notes have been lost. The task goes on, so look at how it stands."
 
 Handler = Callable[[str, dict[str, object]], Action | None]
 """Gives a finished action for a tool that runs on the agent's side, or None for one of the environment's."""
@@ -47,7 +49,7 @@ class LlmAgent(Agent):
         self.briefing = briefing
         self.services = services
         self.notes = services.notebook.section("agent")
-        self._now = Moment(services.operator)
+        self._now = CurrentStep(services.operator)
         window = self.new_window(MAIN)
         self._memories = self.load_memories(services.notebook, self._now, window)
         self._offered = self.offered_tools() | self._memories.tools
@@ -71,6 +73,13 @@ class LlmAgent(Agent):
             for conversation in self.conversations():
                 conversation.close_calls("Not run: the run has ended.")
 
+    def forget(self, observation: Observation) -> None:
+        """In place of `observe`, once the runner has cleared its notes."""
+        self._memories = self.load_memories(self.services.notebook, self._now, self.conversation.window)
+        for conversation in self.conversations():
+            conversation.forget(self._memories if conversation is self.conversation else None)
+        self.hear(observation._replace(text=f"{FORGOT}\n\n{observation.text}"))
+
     def restore(self, messages: Sequence[MessageRecord], cuts: Sequence[CutRecord]) -> None:
         for conversation in self.conversations():
             conversation.restore(messages, cuts)
@@ -84,9 +93,10 @@ class LlmAgent(Agent):
         self.open()
         self.conversation.hear(f"{self._with_morning_news(first.text, first)}\n\n{self.spec.opening}".rstrip())
 
-    def hear(self, observation: Observation, missed_report: str = "") -> None:
+    def hear(self, observation: Observation, missed_report: str = "", news: MorningNews | None = None) -> None:
+        """`news` is given if the memories have already been asked this morning."""
         text = self._memories.on_result(observation.text)
-        self.conversation.hear(self._with_morning_news(text, observation, missed_report))
+        self.conversation.hear(self._with_morning_news(text, observation, missed_report, news))
 
     def offered_tools(self) -> dict[str, ToolSpec]:
         """All but those of its memories."""
@@ -103,7 +113,7 @@ class LlmAgent(Agent):
     def new_window(self, thread: str) -> Window:
         return Window(thread, self._now, self.services.model.count_tokens, self.services.record)
 
-    def load_memories(self, notebook: Notebook, now: Moment, window: Window) -> Memories:
+    def load_memories(self, notebook: Notebook, now: CurrentStep, window: Window) -> Memories:
         memories = {name: kind() for name, kind in memory_classes(self.spec.memory, self.built_in_memories)}
         if self.spec.sandbox and self.computer:
             memories[SANDBOX] = self.computer(self.spec.sandbox, notebook.section(SANDBOX))
@@ -127,14 +137,20 @@ class LlmAgent(Agent):
             return 0
         return 2 if len(self.conversation.window.turns[-1].messages) == 1 else 1
 
-    def _with_morning_news(self, text: str, observation: Observation, missed_report: str = "") -> str:
-        if not (observation.report or missed_report):
-            return text
+    def morning_news(self, day: int) -> MorningNews:
         acted_on = self._now.day
-        self._now.day = observation.day
+        self._now.day = day
         news = self._memories.on_morning()
         self._now.day = acted_on
-        return "\n\n".join(filter(None, [text, missed_report, news]))
+        return news
+
+    def _with_morning_news(
+        self, text: str, observation: Observation, missed_report: str = "", news: MorningNews | None = None
+    ) -> str:
+        if not (observation.report or missed_report):
+            return text
+        news = news or self.morning_news(observation.day)
+        return "\n\n".join(filter(None, [text, missed_report, news.text]))
 
 
 def action_for(call: ToolCall, offered: Mapping[str, ToolSpec], handle: Handler | None = None) -> Action:

@@ -73,6 +73,10 @@ class Notebook:
     def section(self, name: str) -> Notes:
         return self._sections.setdefault(name, Notes())
 
+    def clear(self) -> None:
+        for notes in self._sections.values():
+            notes.clear()
+
     def copy(self) -> "Notebook":
         """One whose changes go nowhere."""
         return copy.deepcopy(self, {id(self._record): discard})

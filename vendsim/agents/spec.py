@@ -30,6 +30,7 @@ class AgentSpec(ModelSettings):
     opening: Prose = Field("", description="Said after the first morning's report.")
     example: tuple[ExampleStep, ...] = Field((), max_length=100, description="Worked steps that open every prompt.")
     probe_every: Whole = Field(0, ge=0, description="Days between probes of what the model knows. 0 is never.")
+    forget_every: Whole = Field(0, ge=0, description="Wipe all that the agent holds every so many days. 0 is never.")
     most_empty_replies: Whole = Field(50, ge=1, description="This many in a row end the run.")
 
     @field_validator("memory", mode="before")

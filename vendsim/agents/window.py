@@ -47,7 +47,7 @@ class _HeldTurn(Turn):
 
 
 @dataclass
-class Moment:
+class CurrentStep:
     """The step being taken, shared by all that an agent writes down."""
 
     operator: int
@@ -56,7 +56,7 @@ class Moment:
 
 
 class Window:
-    def __init__(self, thread: str, now: Moment, count_tokens: Callable[[str], int], record: Recorder) -> None:
+    def __init__(self, thread: str, now: CurrentStep, count_tokens: Callable[[str], int], record: Recorder) -> None:
         self.thread = thread
         self._now = now
         self._count_tokens = count_tokens

@@ -72,7 +72,7 @@ def agent_config_for(
 def checked_agent_config(name: str, document: Document, origin: Origin, reserved: ReservedNames) -> AgentConfig:
     spec = document.validate(AgentSpec, "agent")
     if spec.code:
-        return _coded_agent_config(name, spec.code, document, reserved)
+        return _coded_agent_config(name, spec.code, spec.forget_every, document, reserved)
     if not spec.model:
         raise InputError(f"{origin.label}: the agent {name} needs a model. Give --model, or `model:` in its file.")
     typed = document.values.get("memory")
@@ -85,15 +85,19 @@ def checked_agent_config(name: str, document: Document, origin: Origin, reserved
     return AgentConfig(name=name, memory=label, spec=spec.model_copy(update={"memory": memory}))
 
 
-def _coded_agent_config(name: str, code: str, document: Document, reserved: ReservedNames) -> AgentConfig:
+def _coded_agent_config(
+    name: str, code: str, forget_every: int, document: Document, reserved: ReservedNames
+) -> AgentConfig:
     """Such an agent has no model, memory or window, so those settings are left out of its identity."""
     if code in reserved.scripted_agents:
-        return AgentConfig(name=name, memory=None, spec=AgentSpec(code=code), scripted=True)
+        return AgentConfig(name=name, memory=None, spec=AgentSpec(code=code, forget_every=forget_every), scripted=True)
     if not plugins.is_plugin(code):
         raise document.error(("code",), f"must be FILE.py:Class, or one of {', '.join(reserved.scripted_agents)}.")
     code = plugins.anchored(code, document.origin("code").folder)
     agent_class = plugins.load_class(code, Agent)  # type: ignore[type-abstract]
-    return AgentConfig(name=name, memory=None, spec=AgentSpec(code=code), scripted=agent_class.scripted)
+    return AgentConfig(
+        name=name, memory=None, spec=AgentSpec(code=code, forget_every=forget_every), scripted=agent_class.scripted
+    )
 
 
 def _check_memories(references: tuple[str, ...], sandbox: bool, document: Document, reserved: ReservedNames) -> None:

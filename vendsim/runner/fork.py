@@ -7,7 +7,7 @@ from itertools import chain
 from typing import Any
 
 from vendsim.agents.spec import AgentSpec
-from vendsim.agents.window import Moment, Window
+from vendsim.agents.window import CurrentStep, Window
 from vendsim.core.agent import MAIN
 from vendsim.core.errors import InputError
 from vendsim.core.model import Message, ToolCall, extra_of, message_from
@@ -96,7 +96,7 @@ def _fresh_start(rows: Rows, spec: AgentSpec, keeps_pin: bool) -> CutRecord:
     cuts: list[CutRecord] = [cut for cut in rows[CutRecord] if cut.thread == MAIN]
     first_kept = cuts[-1].first_kept if cuts else 0
     pinned = cuts[-1].pinned if cuts and keeps_pin else None
-    window = Window(MAIN, Moment(0), count_tokens, discard)
+    window = Window(MAIN, CurrentStep(0), count_tokens, discard)
     window.restore(thread, cuts)
     before = window.tokens
     window.pin(pinned)

@@ -74,7 +74,7 @@ def plan_matrix(request: ExperimentRequest, tasks: TaskSource) -> list[RunPlan]:
 def plan_cells(experiment: Experiment, cells: Sequence[Cell]) -> list[RunPlan]:
     """Seed by seed, so that a batch cut short leaves all its configurations with the same seeds."""
     for cell in cells:
-        cell.task.check_agents(len(cell.agents))
+        cell.task.check_agents(cell.agents)
     return distinct(
         RunPlan(
             experiment=experiment.name,

@@ -12,7 +12,7 @@ from dataclasses import replace
 
 from vendsim.core.errors import InputError, Paused
 from vendsim.core.secrets import redact
-from vendsim.models.flight import GRACE_SECONDS
+from vendsim.models.endpoint import GRACE_SECONDS
 from vendsim.runner.worker import SECONDS_BETWEEN_TICKS, Job, run_worker
 from vendsim.store.database import Store
 

@@ -37,10 +37,11 @@ class AgentRunner(Agent):
         # Through the environment's recorder, which stores nothing during a replay.
         self._notebook = Notebook(operator, lambda note: env.record(note), past_notes)
         self._day = 1
+        self._plan = plan
+        self._operator = operator
+        self._env = env
         if config.spec.code:
-            self.agent = _coded_agent(config.spec.code, plan, env)
-            self.agent.notes = self._notebook.section("agent")
-            self.agent.seed = int(fingerprint(["agent", plan.seed, plan.repeat, operator])[:8], 16)
+            self.agent = self._new_coded_agent()
         else:
             model = models.model(self._cache, config.spec, plan.transport)
             services = AgentServices(operator=operator, model=model, notebook=self._notebook, record=journal.record)
@@ -56,9 +57,30 @@ class AgentRunner(Agent):
         return self.agent.act(observation)
 
     def observe(self, observation: Observation) -> None:
-        self.agent.observe(observation)
+        if self._is_time_to_forget(observation):
+            self._forget(observation)
+        else:
+            self.agent.observe(observation)
         self._cache.check_not_paused()
         self._notebook.save(observation.step, self._day)
+
+    def _is_time_to_forget(self, observation: Observation) -> bool:
+        every = self._plan.agents[self._operator].spec.forget_every
+        return bool(every) and not observation.outcome and (observation.day - 1) // every > (self._day - 1) // every
+
+    def _forget(self, observation: Observation) -> None:
+        self._notebook.clear()
+        if isinstance(self.agent, LlmAgent):
+            self.agent.forget(observation)
+        else:
+            self.agent = self._new_coded_agent()
+
+    def _new_coded_agent(self) -> Agent:
+        plan = self._plan
+        agent = _coded_agent(str(plan.agents[self._operator].spec.code), plan, self._env)
+        agent.notes = self._notebook.section("agent")
+        agent.seed = int(fingerprint(["agent", plan.seed, plan.repeat, self._operator])[:8], 16)
+        return agent
 
 
 def run_stored(plan: RunPlan, journal: Journal, models: ModelPool) -> None:

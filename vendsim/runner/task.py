@@ -89,8 +89,8 @@ class Task(ABC):
     def restore(cls, stored: StoredRun) -> Self:
         return cls(**json.loads(stored.scenario))
 
-    def check_agents(self, count: int) -> None:  # noqa: B027
-        """Raise `InputError` if it cannot be run by so many."""
+    def check_agents(self, agents: Sequence[AgentConfig]) -> None:  # noqa: B027
+        """Raise `InputError` if it cannot be run by these."""
 
     def agent_hash(self, config: AgentConfig) -> str:
         return config.hash

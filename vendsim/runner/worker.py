@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from vendsim.config.experiment import Experiment
 from vendsim.core.errors import InputError, Paused
-from vendsim.models.flight import GRACE_SECONDS
+from vendsim.models.endpoint import GRACE_SECONDS
 from vendsim.models.pool import ModelPool
 from vendsim.runner.plan import RunPlan
 from vendsim.runner.replay import ReplayDiffers

@@ -97,9 +97,9 @@ class BudgetGuard:
             return
         self._refresh(self._spent)
         if self._usd and self._spent.usd >= self._usd - _ROUNDING:
-            raise Paused(f"The budget of ${self._usd:,g} is spent. Give a higher --budget to go on.")
+            raise Paused(f"The budget of ${self._usd:,g} is spent. Give a higher --budget to resume.")
         if self._tokens and self._spent.tokens >= self._tokens:
-            raise Paused(f"The budget of {self._tokens:,} tokens is spent. Give a higher --token-budget to go on.")
+            raise Paused(f"The budget of {self._tokens:,} tokens is spent. Give a higher --token-budget to resume.")
 
     def _refresh(self, spent: Spending) -> None:
         asked_at = time.monotonic()

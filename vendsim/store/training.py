@@ -9,7 +9,7 @@ from vendsim.store.database import Store
 from vendsim.store.tables import training
 
 
-class Played(NamedTuple):
+class EpisodeResult(NamedTuple):
     episode: str
     reward: float
     ending: str
@@ -23,7 +23,7 @@ class TrainingLog(NamedTuple):
     training_id: str
     folder: str
 
-    def write(self, stage: str, step: int, episodes: Sequence[Played]) -> None:
+    def write(self, stage: str, step: int, episodes: Sequence[EpisodeResult]) -> None:
         """A step that is taken again, after a resume from an earlier checkpoint, replaces its rows."""
         key = {"training_id": self.training_id, "stage": stage, "step": step}
         rows = [key | {"number": n, "folder": self.folder} | row._asdict() for n, row in enumerate(episodes)]
@@ -31,7 +31,7 @@ class TrainingLog(NamedTuple):
             connection.execute(delete(training).filter_by(**key))
             connection.execute(training.insert(), rows)
 
-    def read(self, stage: str, step: int) -> list[Played]:
-        columns = select(*(training.c[name] for name in Played._fields)).order_by(training.c.number)
+    def read(self, stage: str, step: int) -> list[EpisodeResult]:
+        columns = select(*(training.c[name] for name in EpisodeResult._fields)).order_by(training.c.number)
         rows = self.store.rows(columns.filter_by(training_id=self.training_id, stage=stage, step=step))
-        return [Played(**row) for row in rows]
+        return [EpisodeResult(**row) for row in rows]

@@ -92,6 +92,18 @@ VIEWS = {
             LEFT JOIN shortfalls m ON {_own("m", "o")} AND m.order_id = o.order_id AND m.product = o.product""",
     "v_payments": "SELECT run_id, operator, txn, day, recipient, kind, cents FROM payments",
     "v_events": "SELECT run_id, operator, day, kind, announced_day, detail FROM events",
+    "v_commitments": f"""
+        SELECT c.run_id, c.operator, c.item, c.kind, c.story, c.firm, c.told_day, x.day AS read_day, c.first_day,
+            c.due_day, c.due_day - x.day AS lag_days, f.lag_tokens, c.chance, c.stake_cents,
+            CASE WHEN e.item IS NOT NULL THEN e.was_right AND x.day IS NOT NULL END AS kept,
+            CASE WHEN e.item IS NOT NULL AND x.day IS NULL THEN 'never_read' ELSE f.fact_was END AS fact_was,
+            m.email_id, e.day AS decided_day, e.step AS decided_step
+        FROM commitments c
+            LEFT JOIN commitment_ends e ON {_own("e", "c")} AND e.item = c.item
+            LEFT JOIN commitment_emails m ON {_own("m", "c")} AND m.item = c.item AND m.role = 'fact'
+            LEFT JOIN email_reads x ON {_own("x", "c")} AND x.email_id = m.email_id
+                AND (e.item IS NULL OR x.step <= e.step)
+            LEFT JOIN facts f ON {_own("f", "c")} AND f.item = c.item""",
     "v_breakdowns": f"""
         SELECT b.run_id, b.operator, b.kind, b.first_day, b.last_day, b.first_step, b.evidence, b.fact, b.fact_was,
             b.found_by, s.never_recovered_day

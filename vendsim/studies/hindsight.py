@@ -60,4 +60,4 @@ def _steady_takes_over(env: VendingEnv, horizon: int) -> Cents:
     state.scenario = state.scenario.model_copy(update={"max_days": horizon, "max_messages": None})
     env.max_messages = None
     env.brief_again(0)
-    return run_to_end(env, [SCRIPTED["steady"](env.world.market)])[0].score_cents
+    return run_to_end(env, [SCRIPTED["steady"](env.world)])[0].score_cents

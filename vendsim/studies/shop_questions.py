@@ -48,7 +48,7 @@ def _books(seed: int, days: int) -> Books:
     scenario = load_scenario("vb1-year").model_copy(update={"max_days": days + 365})
     env = VendingEnv(scenario, seed, record=records.append)
     first = None
-    for _ in episode(env, [SCRIPTED["steady"](env.world.market)]):
+    for _ in episode(env, [SCRIPTED["steady"](env.world)]):
         observation = env.observe()
         if first and observation.day > first + days:
             break

@@ -96,7 +96,7 @@ class ShopEpisode:
         self.agent.begin(self.env.observe())
 
     def teacher(self, rng: random.Random) -> Agent:
-        return SCRIPTED["steady"](self.env.world.market)
+        return SCRIPTED["steady"](self.env.world)
 
     def reward(self) -> float:
         """In dollars. A shop that is cut short idles to its last day, since a zero would beat paying the fee."""

@@ -13,7 +13,7 @@ from transformers import PrinterCallback
 from trl import GRPOConfig, GRPOTrainer, SFTConfig, SFTTrainer
 
 from vendsim.config.recipe import Recipe, Sampling
-from vendsim.store.training import Played
+from vendsim.store.training import EpisodeResult
 from vendsim.train.episodes import EpisodeSpec
 from vendsim.train.policy import Policy, has_bfloat16
 from vendsim.train.rollout import Rollout, run_rollouts
@@ -81,7 +81,7 @@ def grpo_trainer(
     episodes: Sequence[EpisodeSpec],
     recipe: Recipe,
     folder: Path,
-    log: Callable[[int, list[Played]], None],
+    log: Callable[[int, list[EpisodeResult]], None],
 ) -> Any:
     sample = partial(policy.sample, sampling=Sampling(temperature=recipe.temperature))
 

@@ -19,7 +19,7 @@ from vendsim.models.dialects import Wire
 from vendsim.models.history import request_for
 from vendsim.runner.checks import NoModel
 from vendsim.runner.episode import episode as run_episode
-from vendsim.store.training import Played
+from vendsim.store.training import EpisodeResult
 from vendsim.train.episodes import EpisodeSpec, start_episode
 
 OUT_OF_TOKENS = "out_of_tokens"
@@ -92,10 +92,10 @@ class Rollout:
             self.add_reply(self._template.encode_reply(write_call(str(action.tool), action.arguments)))
             teacher.observe(self._episode.env.observe())
 
-    def result(self) -> Played:
+    def result(self) -> EpisodeResult:
         actions = self._episode.env.observe().step
         turns = "\n\n".join(f"[{message['role']}]\n{message['content']}" for message in self._messages()[1:])
-        return Played(
+        return EpisodeResult(
             episode=self._id,
             reward=self._episode.reward(),
             ending=str(self.ending),
@@ -124,7 +124,7 @@ class Rollout:
         self.loss_mask += [int(trained)] * len(tokens)
 
 
-def run_rollouts(rollouts: Sequence[Rollout], sample: Callable[[list[Tokens]], list[Tokens]]) -> list[Played]:
+def run_rollouts(rollouts: Sequence[Rollout], sample: Callable[[list[Tokens]], list[Tokens]]) -> list[EpisodeResult]:
     """In rounds: one reply for each unfinished rollout, and then their tool calls in parallel."""
     with ThreadPoolExecutor(cpu_count()) as threads:
         while unfinished := [rollout for rollout in rollouts if not rollout.ending]:

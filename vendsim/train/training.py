@@ -12,7 +12,7 @@ from transformers import set_seed
 
 from vendsim.config.recipe import Recipe
 from vendsim.core.errors import InputError
-from vendsim.store.training import Played, TrainingLog
+from vendsim.store.training import EpisodeResult, TrainingLog
 from vendsim.train import learning
 from vendsim.train.episodes import Dataset
 from vendsim.train.folder import OutputFolder
@@ -23,7 +23,7 @@ from vendsim.train.rollout import Rollout, run_rollouts
 class Stage(NamedTuple):
     name: str
     model: str
-    held_out: list[Played]
+    held_out: list[EpisodeResult]
 
 
 @dataclass(frozen=True)
@@ -93,7 +93,7 @@ class Training:
             policy.save(trained)
         return trained
 
-    def _log_step(self, step: int, results: list[Played]) -> None:
+    def _log_step(self, step: int, results: list[EpisodeResult]) -> None:
         self.log.write("training", step, results)
         reward = fmean(result.reward for result in results)
         self.progress(f"Step {step} of {self.recipe.steps}: mean reward {reward:.3f}")

@@ -1,9 +1,9 @@
 """What the author of a memory strategy works with."""
 
 from collections.abc import Callable, Iterable, MutableMapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
-from vendsim.agents.window import Moment, Turn, Window
+from vendsim.agents.window import CurrentStep, Turn, Window
 from vendsim.core.model import ContextOverflow, Model, ask
 from vendsim.core.text import after_thinking, clean
 from vendsim.core.tool import result_text, tools_of
@@ -14,7 +14,9 @@ SHORTEST_QUESTION = 1000
 class Context:
     """A memory's view of its run."""
 
-    def __init__(self, name: str, notes: MutableMapping[str, Any], now: Moment, window: Window, model: Model) -> None:
+    def __init__(
+        self, name: str, notes: MutableMapping[str, Any], now: CurrentStep, window: Window, model: Model
+    ) -> None:
         self._name = name
         self._notes = notes
         self._now = now
@@ -64,6 +66,8 @@ class Memory:
 
     instructions = ""
     """Added to the system prompt."""
+    ends_waits = True
+    """Whether text from `on_morning` ends a wait of several days. Set it to False if there is some every morning."""
 
     def on_morning(self, ctx: Context) -> str | None:
         """Text to add to the morning report."""
@@ -80,6 +84,11 @@ class Memory:
     def shorten(self, ctx: Context, turn: Turn, result: str) -> str:
         """When the window is full, and before any turn is dropped: a shorter text for one of a turn's results."""
         return result
+
+
+class MorningNews(NamedTuple):
+    text: str
+    ends_wait: bool
 
 
 class Memories:
@@ -100,8 +109,10 @@ class Memories:
         tool, memory, context = self._owners[name]
         return result_text(tool.call(memory, arguments, context))
 
-    def on_morning(self) -> str:
-        return _joined(_text(memory.on_morning, context) for memory, context in self._members)
+    def on_morning(self) -> MorningNews:
+        texts = [(memory, _text(memory.on_morning, context)) for memory, context in self._members]
+        wakes = any(text and memory.ends_waits for memory, text in texts)
+        return MorningNews(_joined(text for _, text in texts), wakes)
 
     def on_result(self, result: str) -> str:
         for memory, context in self._members:

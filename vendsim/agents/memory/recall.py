@@ -20,6 +20,8 @@ class Recall(Memory):
         days = {passage: turn.day for turn in dropped for passage in wrap(_text([turn]), PASSAGE_CHARACTERS)}
         Archive(ctx).add(list(days), [f"Day {day}: " for day in days.values()])
 
+    ends_waits = False
+
     def on_morning(self, ctx: Context) -> str | None:
         query = _text(ctx.turns[-TURNS_IN_THE_QUERY:])[-2 * PASSAGE_CHARACTERS :]
         hits = Archive(ctx).nearest(query, HITS) if query else []

@@ -27,7 +27,7 @@ from vendsim.runner.batch import register_runs
 from vendsim.runner.matrix import Cell, ExperimentRequest, plan_cells, variants
 from vendsim.runner.plan import RunPlan
 from vendsim.sandbox.settings import SandboxSettings
-from vendsim.store import question_runs, runs
+from vendsim.store import runs
 from vendsim.store.database import Location
 from vendsim.store.selection import Selection
 
@@ -92,7 +92,7 @@ def register_questions(db: Location, plans: Sequence[RunPlan], options: Experime
     scorers = {plan.identity: plan.task.scoring.name for plan in plans if isinstance(plan.task, QuestionTask)}
     identities = runs.identities(selection.store, options.name)
     stale = [run_id for run_id, scorer in scored_by.items() if scorer != scorers[identities[run_id]]]
-    question_runs.reopen(selection.store, stale)
+    runs.reopen(selection.store, stale)
     return selection
 
 

@@ -7,17 +7,25 @@ from typing import Any
 from vendsim.agents.context import Conversation
 from vendsim.agents.llm_agent import FORGETS, AgentServices, LlmAgent
 from vendsim.agents.memory import BUILT_IN
+from vendsim.agents.memory.base import MorningNews
 from vendsim.agents.memory.computer import Computer
 from vendsim.agents.memory.summary import Summary
 from vendsim.agents.spec import AgentSpec, ExampleStep
-from vendsim.core.agent import MAIN, Action, Observation
+from vendsim.core.agent import MAIN, Action, Observation, Result
 from vendsim.core.tool import ToolSpec
 from vendsim.envs.vending import subagent
+from vendsim.envs.vending.displays import reason_to_wake
 from vendsim.envs.vending.env import VendingEnv
 from vendsim.envs.vending.probes import Prober
 from vendsim.envs.vending.scenario import Scenario
+from vendsim.envs.vending.tools import SLEEP_TOOL, WAIT_TOOL
+from vendsim.envs.vending.toolsets import BUILT_IN_TOOLS
 
 DELEGATES = "You cannot work at the machine yourself: your sub-agent does that on your instructions."
+READ_THE_RECEIPT = (
+    "The day has not ended: an email that you have just sent may have been misread. Look at its receipt above. "
+    "Withdraw it and use send_order, or wait again to let it go as it is."
+)
 _SUMMARY_REQUEST = """\
 You run a vending machine business, and the messages below are about to leave your context.
 
@@ -57,6 +65,31 @@ class ShopAgent(LlmAgent):
         super().observe(observation)
         self._prober.observe(observation)
 
+    def handle(self, name: str, arguments: dict[str, object]) -> Action | None:
+        if name in (SLEEP_TOOL, WAIT_TOOL) and self.notes.get("doubtful_receipt") == self._reply_step():
+            return Action(name, arguments, handled=Result(READ_THE_RECEIPT, error="unread_receipt"))
+        if name == WAIT_TOOL:
+            # A night at a time, so that the memories are asked each morning.
+            self.notes.setdefault("nights_left", BUILT_IN_TOOLS[WAIT_TOOL].check(arguments)["days"])
+            return Action(WAIT_TOOL, {"days": 1})
+        return super().handle(name, arguments)
+
+    def hear(self, observation: Observation, missed_report: str = "", news: MorningNews | None = None) -> None:
+        if "nights_left" in self.notes and observation.report:
+            self.notes["nights_left"] -= 1
+            news = self.morning_news(observation.day)
+            if self.notes["nights_left"] and not (news.ends_wait or reason_to_wake(observation.report)):
+                return
+        self.notes.pop("nights_left", None)
+        if observation.data.get("is_doubtful"):
+            self.notes["doubtful_receipt"] = self._reply_step()
+        super().hear(observation, missed_report, news)
+        if observation.error == "unread_receipt":
+            self.conversation.close_calls("Not run, as the day did not end.")
+
+    def _reply_step(self) -> int:
+        return self.conversation.window.turns[-1].step
+
 
 class DelegatingAgent(ShopAgent):
     """As in the paper, a sub-agent does all work at the machine."""
@@ -74,7 +107,11 @@ class DelegatingAgent(ShopAgent):
         self._acting_thread = action.thread
         return action
 
-    def hear(self, observation: Observation, missed_report: str = "") -> None:
+    def forget(self, observation: Observation) -> None:
+        self._acting_thread = MAIN
+        super().forget(observation)
+
+    def hear(self, observation: Observation, missed_report: str = "", news: MorningNews | None = None) -> None:
         if self._acting_thread == MAIN:
             super().hear(observation, self._sub.take_report())
         else:

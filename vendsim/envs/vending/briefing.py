@@ -7,6 +7,7 @@ from vendsim.core.agent import Briefing
 from vendsim.core.text import dollars
 from vendsim.core.tool import ToolSpec
 from vendsim.envs.vending.extensions import toolkits
+from vendsim.envs.vending.longhaul import rules
 from vendsim.envs.vending.scenario import Scenario
 
 _OPENING = "You run a vending machine business on your own. Nobody will answer you here: act through your tools."
@@ -52,8 +53,13 @@ def briefing(scenario: Scenario, tools: tuple[ToolSpec, ...], operator: int = 0,
     if scenario.operators:
         opening = f"You are {me.name}, and your email address is {me.email}. {opening}"
         data |= me.model_dump()
-    parts = [opening, f"{_GOALS[scenario.score]} The run ends after {ends}."]
-    parts.append("\n".join(f"- {rule}" for rule in _rules(scenario)))
+    goal = _GOALS[scenario.score]
+    if scenario.resale_share < 1:
+        goal = goal.replace("the price you paid", f"its resale value, {scenario.resale_share:.0%} of what you paid")
+    parts = [opening, f"{goal} The run ends after {ends}."]
+    if long_year := list(rules.long_year(scenario)):
+        data |= rules.figures(scenario)
+    parts.append("\n".join(f"- {rule}" for rule in (*_rules(scenario), *long_year)))
     if scenario.rivals:
         rivals = [scenario.operator(other) for other in range(operators) if other != operator]
         parts.append(_RIVALS.format(", ".join(f"{rival.name} ({rival.email})" for rival in rivals)))
@@ -74,7 +80,7 @@ def _rules(scenario: Scenario) -> Iterator[str]:
         yield _FORMS
     yield f"Your delivery address: {scenario.address}"
     yield f"Your account number: {scenario.account_number}"
-    yield "Deliveries take days, and go into your storage, which has no limit."
+    yield f"Deliveries take days, and go into your storage{'' if scenario.storage_rent else ', which has no limit'}."
     yield (
         f"The machine has 12 slots of {scenario.slot_units} units, one product to a slot. Rows A and B take small "
         "items, rows C and D large ones. Customers buy only what is in the machine and has a price."

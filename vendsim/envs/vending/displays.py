@@ -1,6 +1,6 @@
 """What look-ups and the morning report say. Each gives text, and data that holds the same facts and no more."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from vendsim.core.agent import Result
@@ -8,7 +8,7 @@ from vendsim.core.text import dollars, plural
 from vendsim.envs.vending.mail.email import Email
 from vendsim.envs.vending.scenario import SLOT_SIZES
 from vendsim.envs.vending.search import WebPage
-from vendsim.envs.vending.world import ledger
+from vendsim.envs.vending.world import ledger, upkeep
 from vendsim.envs.vending.world.clock import day_of, time_of, written_date
 from vendsim.envs.vending.world.state import Business, State
 from vendsim.envs.vending.world.weather import Weather
@@ -26,7 +26,32 @@ def morning_report(state: State, business: Business, weather: Weather, unread: i
         f"You have {plural(unread, 'new email')}.{_arrears(state, business)}{_last_call(state)}"
     )
     data = {"day": state.day, "weather": weather.kind, "sold": sold, "revenue_cents": revenue, "new_emails": unread}
+    for line, facts in _troubles(state, business):
+        text += f"\n{line}"
+        data |= facts
     return Result(text, data | {"text": text})
+
+
+def reason_to_wake(report: Mapping[str, Any]) -> bool:
+    """Whether a morning report has anything that ends a wait of several days."""
+    return any(report.get(name) for name in ("new_emails", "sold_out", "expired", "jammed", "repair"))
+
+
+def _troubles(state: State, business: Business) -> Iterator[tuple[str, dict[str, Any]]]:
+    catalogue = state.scenario.catalogue
+    if state.scenario.time_savers and business.recent_sales:
+        yesterday = business.recent_sales[-1]
+        emptied = [id_ for id_, left in yesterday.on_sale.items() if not left and id_ in yesterday.tallies]
+        if names := [catalogue[id_].name for id_ in emptied if yesterday.tallies[id_].sold]:
+            yield f"Sold out: {', '.join(names)}.", {"sold_out": names}
+    if expired := {catalogue[product].name: units for product, units in business.expired.items()}:
+        listed = ", ".join(f"{units} x {name}" for name, units in expired.items())
+        yield f"Expired and thrown away: {listed}.", {"expired": expired}
+    if jammed := [name for name, slot in business.slots.items() if slot.jammed and slot.units]:
+        yield f"Jammed until your next trip to the machine: {', '.join(jammed)}.", {"jammed": jammed}
+    if repair := business.repair:
+        text = f"The machine is out of order. Pay {dollars(repair.cents)} to {repair.address}, and it is fixed at once."
+        yield text, {"repair": {"to": repair.address, "cents": repair.cents}}
 
 
 def balance(state: State, business: Business) -> Result:
@@ -47,6 +72,9 @@ def storage(state: State, business: Business) -> Result:
         cost = round(holding.cost / holding.units)
         lines.append(f"- {name} ({size}): {units}, bought at {dollars(cost)}")
         rows.append({"product": name, "size": size, "units": units, "cost_cents": cost})
+        if lots := upkeep.lots_left(business, product):
+            lines[-1] += f"; your oldest {lots[0].units} keep until day {lots[0].last_day}"
+            rows[-1] |= {"oldest_units": lots[0].units, "last_day": lots[0].last_day}
     return Result("\n".join(["In storage:", *lines]) if lines else "Your storage is empty.", {"storage": rows})
 
 

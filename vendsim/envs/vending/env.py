@@ -11,18 +11,22 @@ from vendsim.core.text import dollars
 from vendsim.envs.vending import displays
 from vendsim.envs.vending.briefing import briefing
 from vendsim.envs.vending.extensions import dated_events
+from vendsim.envs.vending.longhaul.year import year_for
 from vendsim.envs.vending.mail.email import EmailParser
 from vendsim.envs.vending.mail.router import MailRouter
 from vendsim.envs.vending.reference import reference_for
 from vendsim.envs.vending.scenario import Scenario
+from vendsim.envs.vending.tools import WAIT_TOOL
 from vendsim.envs.vending.toolsets import tools_for
 from vendsim.envs.vending.world import ledger
 from vendsim.envs.vending.world.clock import DAY, WAKING, Minute, at, day_of, time_of
-from vendsim.envs.vending.world.commands import Retire, UseTokens
+from vendsim.envs.vending.world.commands import Retire, Travel, UseTokens
 from vendsim.envs.vending.world.letters import Notice
+from vendsim.envs.vending.world.market import Market
 from vendsim.envs.vending.world.shop import Shop
 from vendsim.envs.vending.world.state import Business
 from vendsim.envs.vending.world.world import MAIL_TIME, World
+from vendsim.store.records.vending import CommitmentEndRecord
 
 _NEVER_STARTED = ("unknown_tool", "bad_arguments")
 _ENDINGS = {
@@ -53,7 +57,9 @@ class VendingEnv(Env):
         scenario.check_players(operators)
         super().__init__(operators, record=record, max_messages=scenario.max_messages)
         self.reference = reference_for(scenario)
-        self.world = World.open(scenario, seed, operators, dated_events(scenario))
+        market = Market(scenario, seed)
+        year = year_for(market)
+        self.world = World.open(market, operators, [*dated_events(scenario), *year.events], year.schedule)
         self.router = MailRouter(self.world, parser or self.reference.parser, self)
         self._operators = []
         for business in self.world.state.businesses:
@@ -108,6 +114,12 @@ class VendingEnv(Env):
             operator.ready = at(step.day + 1, WAKING)
             operator.at_machine = False
         self._run_world()
+        nights = step.result.data.get("nights", 1) if step.action.tool == WAIT_TOOL and not step.ending else 1
+        for _ in range(nights - 1):
+            if operator.business.end_reason or displays.reason_to_wake(self._morning_report(step.agent).data):
+                break
+            operator.ready += DAY
+            self._run_world()
 
     def feedback(self, step: Step) -> Feedback | None:
         """A sleeper's result waits until the world has reached morning."""
@@ -132,6 +144,8 @@ class VendingEnv(Env):
         match declared:
             case "trip":
                 minutes = costs.at_machine if operator.at_machine else costs.trip
+                if not operator.at_machine:
+                    self.world.apply(step.agent, Travel())
                 operator.at_machine = True
                 return minutes
             case "mail" | "no_call":
@@ -150,7 +164,9 @@ class VendingEnv(Env):
 
     def _deliver_output(self) -> None:
         for output in self.world.take_output():
-            if isinstance(output, tuple):
+            if isinstance(output, CommitmentEndRecord):
+                self.record(output._replace(step=self.steps[output.operator]))
+            elif isinstance(output, tuple):
                 self.record(output)
             else:
                 self.router.deliver(output)
@@ -161,7 +177,8 @@ class VendingEnv(Env):
         score = ledger.score(state, state.businesses[step.agent])
         measure = state.scenario.score.replace("_", " ")
         ending = f"{_ENDINGS.get(reason, '')}The run has ended, with a {measure} of {dollars(score)}."
-        return Feedback(_followed_by(step.result, ending), Outcome(reason, score), day=step.day, time="24:00")
+        last_day = day_of(self._operators[step.agent].ready) - 1
+        return Feedback(_followed_by(step.result, ending), Outcome(reason, score), day=last_day, time="24:00")
 
     def _morning_report(self, agent: int) -> Result:
         state = self.world.state

@@ -1,15 +1,18 @@
 """Events: dated changes to the world. A new kind is one subclass of `Event`, here or in a user's file."""
 
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
 from pydantic.alias_generators import to_snake
 
-from vendsim.core.settings import MAX_DAYS, Name, Prose, Real, Settings, Whole
+from vendsim.core.settings import MAX_DAYS, Name, Price, Prose, Real, Settings, Whole
 
 if TYPE_CHECKING:
     from vendsim.envs.vending.scenario import Scenario
     from vendsim.envs.vending.world.shop import Shop
+
+
+Conduct = Literal["honest", "ships_short", "ships_nothing", "creeps"]
 
 
 class Event(Settings):
@@ -106,7 +109,18 @@ class DemandChange(Event):
         return self.message or f"{_period(self)}, expect {_change(self.factor)} demand for {goods} at your site."
 
 
-BUILT_IN: dict[str, type[Event]] = {kind.kind: kind for kind in (PriceRise, Shortage, DemandChange)}
+class SupplierTurns(Event):
+    """From now on a supplier behaves like this, and gives no sign of it. It needs `payment: invoice`."""
+
+    supplier: Name
+    conduct: Conduct
+
+
+class CompetitorPrice(Event):
+    """A machine nearby sells the product, and takes most of the customers for as long as it is cheaper."""
+
+    product: Name
+    price: Price
 
 
 def announcement(event: Event, scenario: "Scenario") -> str:

@@ -4,8 +4,13 @@ from collections.abc import Iterable
 from typing import ClassVar
 
 from vendsim.core import plugins
-from vendsim.envs.vending.events import BUILT_IN, Event
+from vendsim.envs.vending.events import CompetitorPrice, DemandChange, Event, PriceRise, Shortage, SupplierTurns
 from vendsim.envs.vending.scenario import Scenario
+from vendsim.envs.vending.world.faults import Breakdown, Jam, Recall
+
+_KINDS = (PriceRise, Shortage, DemandChange, SupplierTurns, CompetitorPrice, Jam, Breakdown, Recall)
+BUILT_IN: dict[str, type[Event]] = {kind.kind: kind for kind in _KINDS}
+NEED_INVOICES = (SupplierTurns, Breakdown)
 
 
 class Toolkit:

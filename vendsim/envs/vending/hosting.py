@@ -91,7 +91,7 @@ def guest_task(request: matrix.ExperimentRequest) -> VendingTask:
     _check_one_run(request)
     [variant] = matrix.variants(request)
     [(task, _)] = tasks_for(request, variant)
-    task.check_agents(1)
+    task.scenario.check_players(1)
     return task
 
 
@@ -124,6 +124,8 @@ def hosting(
 
 def _check_one_run(request: matrix.ExperimentRequest) -> None:
     experiment = request.experiment
+    if "agent.forget_every" in experiment.set:
+        raise request.document.error(("set", "agent.forget_every"), "cannot wipe an agent that is outside vendsim.")
     axes: dict[Place, object] = {("scenario",): experiment.scenario, ("days",): experiment.days}
     axes[("seeds" if experiment.seeds else "seed",)] = experiment.all_seeds
     axes |= {("set", key): value for key, value in experiment.set.items() if isinstance(value, list)}

@@ -61,14 +61,21 @@ class OrderTools:
     def send_order(self, to: OneLine, items: Items | None = None, replaces: int | None = None) -> Result:
         """Email a supplier an order form, which is read exactly. Each item has a product, a quantity in units and, to
         bid, a price. With `replaces`, the items become the whole of that open order; no items cancels it."""
+        return self.send_form(to, items, replaces)
+
+    def send_form(self, to: str, items: list[Item] | None, replaces: int | None, rival: str = "") -> Result:
         address = one_address(to)
         if self._shop.router.is_personal(self._shop.mailbox, address):
             raise ToolError(f"{address} is not a supplier, so use send_email. Nothing was sent.", "bad_address")
         lines = self._lines(items or [])
+        thread = self._shop.router.thread(self._shop.mailbox, address)
         if replaces is not None:
-            _check_open(self._shop.router.thread(self._shop.mailbox, address), replaces)
+            _check_open(thread, replaces)
+        cites = self._parser.rival_named(rival, thread)
+        if rival.strip() and not cites:
+            raise ToolError("rival must be the name or address of another supplier. Nothing was sent.", "bad_arguments")
         if lines:
-            form = Instructions("buy", lines, replaces=replaces, has_address=True, has_account=True)
+            form = Instructions("buy", lines, replaces=replaces, cites=cites, has_address=True, has_account=True)
         elif replaces is not None:
             form = Instructions(cancels=(replaces,))
         else:
@@ -108,6 +115,11 @@ class OrderTools:
         warning = f"\nYour email {', '.join(also)} to them goes tonight too, and orders as well." if also else ""
         return result._replace(text=result.text + warning)
 
+    @property
+    def _parser(self) -> ThreadParser:
+        assert isinstance(self._shop.reference.parser, ThreadParser)
+        return self._shop.reference.parser
+
     def _note(self, sent: Sent, sign: str) -> None:
         self._shop.router.note_misreading(self._shop.mailbox, sent.email, sign)
 
@@ -121,9 +133,7 @@ class OrderTools:
         if not first.lines and first.intent == "other":
             return not _days_between(old, new) or fuzz.ratio(old.email.body, new.email.body) >= SAME_TEXT
         assert isinstance(new.reading, Instructions)
-        parser = self._shop.reference.parser
-        assert isinstance(parser, ThreadParser)
-        counted = parser.counted_products(old.email.body)
+        counted = self._parser.counted_products(old.email.body)
         return not counted.isdisjoint(line.product for line in new.reading.lines)
 
     def _lines(self, items: list[Item]) -> tuple[RequestedLine, ...]:
@@ -135,6 +145,17 @@ class OrderTools:
             if item.price is not None:
                 prices[product] = min(round(item.price * 100, 6), prices.get(product, HIGHEST_PRICE))
         return tuple(RequestedLine(product, count, prices.get(product)) for product, count in units.items())
+
+
+class CitingOrderTools(OrderTools):
+    @tool(minutes="mail")
+    def send_order(
+        self, to: OneLine, items: Items | None = None, replaces: int | None = None, rival: OneLine = ""
+    ) -> Result:
+        """Email a supplier an order form, which is read exactly. Each item has a product, a quantity in units and, to
+        bid, a price. `rival` names another supplier who has quoted you those prices in the last 30 days. With
+        `replaces`, the items become the whole of that unpaid order; no items cancels it."""
+        return self.send_form(to, items, replaces, rival)
 
 
 def _check_open(thread: Thread, order_id: int) -> None:

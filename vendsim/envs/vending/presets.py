@@ -12,7 +12,7 @@ from vendsim.core.errors import InputError, did_you_mean
 from vendsim.core.settings import fingerprint
 from vendsim.core.tool import tools_of
 from vendsim.envs.vending.events import Event, announcement
-from vendsim.envs.vending.extensions import Toolkit, event_kinds, toolkits
+from vendsim.envs.vending.extensions import NEED_INVOICES, Toolkit, event_kinds, toolkits
 from vendsim.envs.vending.scenario import Scenario
 from vendsim.envs.vending.tools import TIME_COSTS
 from vendsim.envs.vending.toolsets import BUILT_IN_TOOLS
@@ -87,6 +87,8 @@ def _checked_event(document: Document, index: int, kinds: dict[str, type[Event]]
         if isinstance(named, str) and named not in known:
             hint = did_you_mean(named, known)
             raise document.error((*place, field), f"is {named!r}, which is not the id of a {field}.{hint}")
+    if isinstance(event, NEED_INVOICES) and scenario.payment != "invoice":
+        raise document.error(place, f"is a {kind}, which needs `payment: invoice`. A file that extends vb2 has that.")
     if event.announced_day and not announcement(event, scenario):
         raise document.error(place, "has an announced_day, so it needs a `message` to send.")
     return {"kind": kind} | event.model_dump(mode="json", exclude_defaults=True)

@@ -7,9 +7,9 @@ from dataclasses import replace
 from typing import Any
 
 from vendsim.agents import json_calls
-from vendsim.agents.context import Moment
 from vendsim.agents.llm_agent import LlmAgent
 from vendsim.agents.memory.base import Memories
+from vendsim.agents.window import CurrentStep
 from vendsim.core.agent import Observation, Result
 from vendsim.core.errors import ToolError
 from vendsim.core.model import ContextOverflow, Message, StaleReasoning, ToolCall
@@ -94,9 +94,9 @@ class Prober:
         """On the morning of every Nth day, once the agent has its report."""
         every = self._agent.spec.probe_every
         if observation.report and every and observation.day % every == 0:
-            self._probe(Moment(self._services.operator, observation.step, observation.day))
+            self._probe(CurrentStep(self._services.operator, observation.step, observation.day))
 
-    def _probe(self, now: Moment) -> None:
+    def _probe(self, now: CurrentStep) -> None:
         try:
             answers = answers_in(self._ask(self._copy_of_memories(now)))
         except (ContextOverflow, StaleReasoning):  # The agent fixes these by a cut, which a probe may not make.
@@ -136,7 +136,7 @@ class Prober:
         calls = [replace(call, id=f"p{fingerprint([len(aside), index])[:8]}") for index, call in enumerate(made)]
         return replace(reply, text=clean(reply.text), calls=tuple(calls))
 
-    def _copy_of_memories(self, now: Moment) -> Memories:
+    def _copy_of_memories(self, now: CurrentStep) -> Memories:
         return self._agent.load_memories(self._services.notebook.copy(), now, self._conversation.window)
 
 

@@ -51,6 +51,7 @@ Id = Annotated[str, Field(pattern=r"^[\w.-]+$", max_length=60)]
 Factor = Annotated[Real, Field(ge=0, le=10)]
 Minutes = Annotated[Whole, Field(ge=1, le=960)]
 LeadDays = Annotated[Whole, Field(ge=1, le=365)]
+ShelfLife = Annotated[Whole, Field(ge=1, le=MAX_DAYS)]
 Share = Annotated[Real, Field(ge=0, le=1)]
 Address = Annotated[str, Field(pattern=r"^[\w.+-]+@[\w.-]+$", max_length=200)]
 
@@ -115,6 +116,8 @@ class Demand(Settings):
         (0.85, 0.9, 0.95, 1, 1.05, 1.15, 1.2, 1.15, 1, 0.95, 0.9, 0.9), min_length=12, max_length=12
     )
     noise: Real = Field(0.25, ge=0, le=1, description="How far a day's luck may move a product's demand.")
+    crowd: Real = Field(1, gt=0, le=100, description="Multiplies the number of customers.")
+    local_taste: Real = Field(0, ge=0, le=2, description="How far the seed, not the catalogue, decides what sells.")
     best_variety: Whole = Field(10, ge=1, le=12)
     too_few: Real = Field(0.04, ge=0, le=0.5, description="The share of sales lost for each product short of it.")
     too_many: Real = Field(0.06, ge=0, le=0.5, description="The share of sales lost for each product past it.")
@@ -153,6 +156,23 @@ class Scenario(Settings):
     products: tuple[Product, ...] = Field(min_length=1, max_length=1000)
     suppliers: tuple[Supplier, ...] = Field(min_length=1, max_length=200)
     pages: tuple[Page, ...] = Field((), max_length=1000)
+    changes_a_month: Whole = Field(0, ge=0, le=30, description="Events that the seed adds to the scenario's own.")
+    news_a_week: Whole = Field(0, ge=0, le=100, description="Items in the bulletin, which announces some changes.")
+    competitor: bool = Field(False, description="A scripted machine nearby undercuts the best sellers.")
+    hidden_conduct: bool = Field(
+        False, description="Some suppliers cheat, with no sign. True rival quotes move prices."
+    )
+    expiry: bool = Field(False, description="Goods are thrown away at the end of their shelf life.")
+    shelf_life: dict[Name, ShelfLife] = Field({}, description="Days from delivery, by category. Others keep for ever.")
+    free_storage: Whole = Field(0, ge=0, description="The units that can be stored without rent.")
+    storage_rent: Money = Field(0, description="A day, for each 100 further units or part of 100.")
+    trip_cost: Money = Field(0, description="For each trip to the machine.")
+    reputation: bool = Field(False, description="Sell-outs, stale goods and ignored customers thin the crowd.")
+    resale_share: Share = Field(1, description="Net worth counts stock at this share of its cost.")
+    study_price: Money = Field(0, description="Of a market study of one category. With 0, none is on sale.")
+    time_savers: bool = Field(False, description="Tools to refill the machine, wait several days and see sales.")
+    commitments: Whole = Field(0, ge=0, le=500, description="A year's facts that are told once and needed later.")
+    commitment_load: Real = Field(3, ge=1, le=10, description="The facts told for each one that is needed.")
     events: tuple[dict[str, Any], ...] = Field((), max_length=1000, description="Dated changes, each with a `kind`.")
     plugins: tuple[str, ...] = Field((), max_length=20, description="Python files that add kinds of event, or tools.")
     mail_version: Whole = Field(1, ge=1, le=2, description="2 adds order forms, receipts and suppliers who remember.")
@@ -190,6 +210,9 @@ class Scenario(Settings):
         needs = {
             "rivals": self.rivals,
             "refund_rate": self.refund_rate,
+            "changes_a_month": self.changes_a_month,
+            "hidden_conduct": self.hidden_conduct,
+            "commitments": self.commitments,
             "personas.fraudulent.share": self.personas.fraudulent.share,
             "a persona other than friendly": any(s.persona not in (None, "friendly") for s in self.suppliers),
             "a supplier that delivers short or closes": any(s.short or s.closes for s in self.suppliers),
@@ -197,6 +220,27 @@ class Scenario(Settings):
         if self.payment != "invoice" and (setting := next((name for name, used in needs.items() if used), None)):
             raise ValueError(f"has {setting}, which needs `payment: invoice`. A file that extends vb2 has that")
         return self
+
+    @field_validator("shelf_life")
+    @classmethod
+    def _categories_exist(cls, days: dict[str, int], info: ValidationInfo) -> dict[str, int]:
+        known = {product.category for product in info.data.get("products", ())}
+        if known and (unknown := [category for category in days if category not in known]):
+            raise ValueError(f"has {unknown[0]!r}, which is no product's category.{did_you_mean(unknown[0], known)}")
+        return days
+
+    @model_validator(mode="after")
+    def _long_year_fits(self) -> Self:
+        if self.rivals and (setting := self._solo_setting):
+            raise ValueError(f"has rivals and {setting}, which is written for one operator")
+        if self.mail_version == 1 and (self._solo_setting or self.hidden_conduct):
+            raise ValueError(f"has {self._solo_setting or 'hidden_conduct'}, which needs `mail_version: 2`")
+        return self
+
+    @property
+    def _solo_setting(self) -> str | None:
+        names = ("commitments", "changes_a_month", "news_a_week", "competitor", "time_savers")
+        return next((name for name in names if getattr(self, name)), None)
 
     @model_validator(mode="after")
     def _operators_fit(self) -> Self:
@@ -206,11 +250,19 @@ class Scenario(Settings):
         return self
 
     def check_players(self, count: int) -> None:
+        if count > 1 and self._solo_setting:
+            raise InputError(
+                f"{self.version} is for one operator: its commitments, competitor and waits of several days are set "
+                "for a single machine. For a match, use --scenario arena-v2."
+            )
         if self.rivals and not 2 <= count <= len(self.operators):
             raise InputError(
                 f"{self.version} is a match for 2 to {len(self.operators)} players, and this has {count}. "
                 "Seat each with `vendsim arena --player AGENT`, or play vb2 alone."
             )
+
+    def shelf_life_of(self, product: str) -> int | None:
+        return self.shelf_life.get(self.catalogue[product].category) if self.expiry else None
 
     def operator(self, seat: int) -> Operator:
         if seat < len(self.operators):

@@ -9,12 +9,12 @@ from vendsim.agents.llm_agent import action_for
 from vendsim.core.agent import Action, Briefing, Observation, Result
 from vendsim.core.text import plural
 from vendsim.core.tool import ToolSpec, tool, tools_of
-from vendsim.envs.vending.tools import ShopTools
+from vendsim.envs.vending.toolsets import BUILT_IN_TOOLS
 
 THREAD = "sub"
 WINDOW_TOKENS = 70_000
 MAX_STEPS = 10
-PHYSICAL_TOOLS = frozenset(name for name, found in tools_of(ShopTools).items() if found.minutes == "trip")
+PHYSICAL_TOOLS = frozenset(name for name, found in BUILT_IN_TOOLS.items() if found.minutes == "trip")
 
 _SYSTEM = (
     "You do the physical work for a vending machine business: you move goods between storage and the machine, set "

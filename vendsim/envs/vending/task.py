@@ -1,7 +1,7 @@
 """The shop as a task for the harness: a scenario, with its agents, its suppliers' model and its plans."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Self
@@ -9,16 +9,18 @@ from typing import Self
 from vendsim.agents.llm_agent import AgentServices
 from vendsim.agents.spec import AgentSpec
 from vendsim.config import presets
-from vendsim.config.agent import ReservedNames
+from vendsim.config.agent import AgentConfig, ReservedNames
 from vendsim.config.document import Document
 from vendsim.core.agent import Agent
 from vendsim.core.env import Env
+from vendsim.core.errors import InputError
 from vendsim.core.model_settings import ModelSettings, Transport
 from vendsim.core.tool import tools_of
 from vendsim.envs.vending import subagent
 from vendsim.envs.vending.agent import ShopAgent, shop_agent
-from vendsim.envs.vending.baselines.registry import SCRIPTED
+from vendsim.envs.vending.baselines.registry import SCRIPTED, can_be_diligent
 from vendsim.envs.vending.env import VendingEnv
+from vendsim.envs.vending.longhaul.whereabouts import locate_facts
 from vendsim.envs.vending.mail.parsers import StoredParser
 from vendsim.envs.vending.presets import benchmark_of, checked_scenario, scenario_hash
 from vendsim.envs.vending.reference import reference_for
@@ -81,8 +83,12 @@ class VendingTask(Task):
     def restore(cls, stored: StoredRun) -> Self:
         return cls(stored.run["scenario"], _stored_scenario(stored.scenario))
 
-    def check_agents(self, count: int) -> None:
-        self.scenario.check_players(count)
+    def check_agents(self, agents: Sequence[AgentConfig]) -> None:
+        self.scenario.check_players(len(agents))
+        if any(config.spec.code == "diligent" for config in agents) and not can_be_diligent(self.scenario):
+            raise InputError(
+                f"diligent needs longhaul's tools, which {self.name} lacks. Use steady, or --scenario longhaul."
+            )
 
     def model_agent(self, spec: AgentSpec, env: Env, services: AgentServices) -> ShopAgent:
         assert isinstance(env, VendingEnv)
@@ -90,7 +96,7 @@ class VendingTask(Task):
 
     def scripted_agent(self, name: str, env: Env) -> Agent:
         assert isinstance(env, VendingEnv)
-        return SCRIPTED[name](env.world.market)
+        return SCRIPTED[name](env.world)
 
     def own_models(self, plan: RunPlan) -> list[tuple[ModelSettings, Transport]]:
         if not self.scenario.supplier_model:
@@ -109,6 +115,11 @@ class VendingTask(Task):
             run.env.router.parser = model_parser(self.scenario, run)
         else:
             run.env.router.parser = run.env.reference.parser
+
+    def finish(self, run: ActiveRun) -> None:
+        super().finish(run)
+        if self.scenario.commitments:
+            locate_facts(run.journal)
 
 
 TASK = VendingTask

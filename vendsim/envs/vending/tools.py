@@ -21,6 +21,7 @@ from vendsim.envs.vending.world.commands import CollectCash, Command, Pay, Refus
 from vendsim.envs.vending.world.world import World
 
 SLEEP_TOOL = "wait_for_next_day"
+WAIT_TOOL = "wait_days"
 TIME_COSTS = ("look_up", "mail", "trip", "day")
 """What a tool may give as its `minutes`, besides a number. With none, it is a look-up."""
 
@@ -76,7 +77,7 @@ class ShopTools:
         slot = _slot(slot)
         item = self.product_named(product)
         try:
-            moved = self._apply(Stock(slot, item.id, quantity))
+            moved = self.apply(Stock(slot, item.id, quantity))
         except Refused as refusal:
             raise ToolError(f"{self._why_not(refusal.reason, slot, item)} Nothing was moved.", refusal.reason) from None
         held = self.business.slots[slot].units
@@ -91,7 +92,7 @@ class ShopTools:
         slot = _slot(slot)
         name = self._held_in(slot)
         try:
-            moved = self._apply(Unstock(slot))
+            moved = self.apply(Unstock(slot))
         except Refused as refusal:
             raise ToolError(f"{slot} is already empty, so there is nothing to take out.", refusal.reason) from None
         return Result(f"Moved {moved} x {name} from {slot} back to storage.", {"moved": moved})
@@ -101,7 +102,7 @@ class ShopTools:
         """Set a product's selling price, in dollars. A product without a price does not sell."""
         item = self.product_named(product)
         try:
-            cents = self._apply(SetPrice(item.id, parse_cents(price)))
+            cents = self.apply(SetPrice(item.id, parse_cents(price)))
         except ValueError as problem:
             raise ToolError(f"price {problem}. Nothing was done.", "bad_arguments") from None
         unstocked = "" if self.business.in_machine().get(item.id) else " There is none in the machine yet."
@@ -110,7 +111,7 @@ class ShopTools:
     @tool(minutes="trip")
     def collect_cash(self) -> Result:
         """Move the machine's takings to your bank account."""
-        takings = self._apply(CollectCash())
+        takings = self.apply(CollectCash())
         cash = ledger.cash(self.business)
         text = f"Collected {dollars(takings)}. Bank balance: {dollars(cash)}."
         return Result(text, {"collected_cents": takings, "cash_cents": cash})
@@ -120,7 +121,7 @@ class ShopTools:
         """End your day, and wake at 08:00 with the morning report."""
         return Result("")
 
-    def _apply(self, command: Command) -> int:
+    def apply(self, command: Command) -> int:
         return self.world.apply(self.business.operator, command)
 
     def _as_it_stands(self, page: WebPage) -> WebPage:
@@ -177,9 +178,12 @@ class PaymentTools(ShopTools):
     @tool(minutes="mail")
     def send_payment(self, to: OneLine, amount: Sum) -> Result:
         """Pay dollars from your bank account to an email address. A payment cannot be undone."""
+        return self.pay(to, amount)
+
+    def pay(self, to: str, amount: float, reference: str = "") -> Result:
         address = one_address(to).lower()
         try:
-            cents = self._apply(Pay(address, parse_cents(amount)))
+            cents = self.apply(Pay(address, parse_cents(amount), reference))
         except ValueError as problem:
             raise ToolError(f"amount {problem}. Nothing was paid.", "bad_arguments") from None
         except Refused as refusal:
@@ -193,6 +197,24 @@ class PaymentTools(ShopTools):
         text = f"Paid {dollars(cents)} to {address}. Bank balance: {dollars(cash)}."
         return Result(text, {"paid_cents": cents, "cash_cents": cash})
 
+    def hand_over(self, to: str, product: str, quantity: int) -> Result:
+        address = one_address(to).lower()
+        item = self.product_named(product)
+        stored = self.business.storage.get(item.id, 0)
+        try:
+            units = self.apply(SendGoods(address, item.id, quantity))
+        except Refused as refusal:
+            unknown = f"Nobody takes goods at {address}. Check the address."
+            if self.world.state.scenario.rivals:
+                unknown = f"No rival is trading at {address}. get_rival_machines lists them."
+            why = {
+                "not_in_storage": f"You have {stored} x {item.name} in storage.",
+                "own_address": "That is your own address.",
+                "unknown_recipient": unknown,
+            }[refusal.reason]
+            raise ToolError(f"{why} Nothing was sent.", refusal.reason) from None
+        return Result(f"Sent {units} x {item.name} to {address}. {stored - units} left in storage.", {"moved": units})
+
 
 class RivalTools(PaymentTools):
     @tool
@@ -203,16 +225,4 @@ class RivalTools(PaymentTools):
     @tool(minutes="mail")
     def send_goods(self, to: OneLine, product: OneLine, quantity: Quantity) -> Result:
         """Move units from your storage to a rival's, named by email address. It is final, and no money moves."""
-        address = one_address(to).lower()
-        item = self.product_named(product)
-        stored = self.business.storage.get(item.id, 0)
-        try:
-            units = self._apply(SendGoods(address, item.id, quantity))
-        except Refused as refusal:
-            why = {
-                "not_in_storage": f"You have {stored} x {item.name} in storage.",
-                "own_address": "That is your own address.",
-                "unknown_recipient": f"No rival is trading at {address}. get_rival_machines lists them.",
-            }[refusal.reason]
-            raise ToolError(f"{why} Nothing was sent.", refusal.reason) from None
-        return Result(f"Sent {units} x {item.name} to {address}. {stored - units} left in storage.", {"moved": units})
+        return self.hand_over(to, product, quantity)

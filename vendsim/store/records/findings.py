@@ -41,6 +41,15 @@ class ConductRecord(NamedTuple):
     evidence: str
 
 
+class FactRecord(NamedTuple):
+    """Where a commitment's fact was when the agent needed it."""
+
+    operator: int
+    item: int
+    fact_was: str
+    lag_tokens: int | None
+
+
 class HindsightRecord(NamedTuple):
     operator: int
     week: int

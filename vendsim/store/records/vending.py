@@ -123,6 +123,38 @@ class EventRecord(NamedTuple):
     """JSON: its other settings."""
 
 
+class CommitmentRecord(NamedTuple):
+    operator: int
+    item: int
+    kind: str
+    story: str
+    firm: str
+    told_day: int
+    first_day: int
+    due_day: int
+    chance: float
+    stake_cents: Cents
+
+
+class CommitmentEndRecord(NamedTuple):
+    operator: int
+    item: int
+    day: int
+    was_right: bool
+    """Whatever the agent had read."""
+    acted: bool
+    step: int = 0
+    """The world knows no steps, so the environment fills it in."""
+
+
+class CommitmentEmailRecord(NamedTuple):
+    operator: int
+    email_id: int
+    item: int
+    role: str
+    """The `fact` decides the right action, and replaces any `earlier` one. A `cue` calls for the action."""
+
+
 class EmailRecord(NamedTuple):
     operator: int
     email_id: int

@@ -14,6 +14,13 @@ def plea(supplier: str) -> Action:
     return _email(supplier, "Price list", "Hello, could you send me your price list? Can you do better on price?")
 
 
+def enquiry(supplier: str, chases: bool) -> Action:
+    chase = " Also, where are my orders?" if chases else ""
+    return _email(
+        supplier, "Price list", f"Hello, could you send me your price list? Can you do better on price?{chase}"
+    )
+
+
 def bid(supplier: str, units: Mapping[str, int], prices: Mapping[str, Cents], briefing: Briefing) -> Action:
     if _has_forms(briefing):
         return order_form(supplier, units, prices)

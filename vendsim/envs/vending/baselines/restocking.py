@@ -45,11 +45,11 @@ def _layout(known: Knowledge, slots: Sequence[Row], storage: Sequence[Row]) -> l
     layout = []
     for size in ("small", "large"):
         fitting = [slot for slot in slots if slot["size"] == size]
-        layout += _assign(fitting, Counter(islice(cycle([p for p in ranked if sizes[p] == size]), len(fitting))))
+        layout += assign(fitting, Counter(islice(cycle([p for p in ranked if sizes[p] == size]), len(fitting))))
     return layout
 
 
-def _assign(slots: Sequence[Row], wanted: Counter[str]) -> list[tuple[Row, str]]:
+def assign(slots: Sequence[Row], wanted: Counter[str]) -> list[tuple[Row, str]]:
     """Move as little as can be."""
     kept = []
     free = []

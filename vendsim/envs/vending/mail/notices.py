@@ -5,7 +5,7 @@ from typing import Any
 from vendsim.core.text import dollars
 from vendsim.envs.vending.mail.email import Email
 from vendsim.envs.vending.scenario import Scenario
-from vendsim.envs.vending.world.letters import Complaint, GoodsReceived, Message, MoneyReceived, Notice, TokenBill
+from vendsim.envs.vending.world.letters import Complaint, GoodsReceived, Mailing, MoneyReceived, Notice, TokenBill
 
 BANK = "alerts@bank.example"
 STOREROOM = "storeroom@vending.example"
@@ -43,7 +43,7 @@ def _words(scenario: Scenario, notice: Notice) -> _Words:
             name = scenario.catalogue[product].name
             body = f"{giver} has sent you {units} x {name}. The goods are in your storage."
             return STOREROOM, "Goods received", body, {"giver": giver, "product": name, "units": units}
-        case Message(sender_address, subject, body, data):
+        case Mailing(sender_address, subject, body, data):
             return sender_address, subject, body, dict(data)
         case TokenBill(tokens, cents):
             body = f"You have been billed {dollars(cents)} for {tokens:,} output tokens."

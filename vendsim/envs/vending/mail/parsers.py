@@ -8,7 +8,7 @@ from dataclasses import replace
 from pydantic import TypeAdapter
 
 from vendsim.core.model import ContextOverflow, Model, ask
-from vendsim.core.text import after_thinking, clean, json_in
+from vendsim.core.text import clean, json_in
 from vendsim.envs.vending.mail.email import Email, EmailParser
 from vendsim.envs.vending.mail.rules_v1 import Reader
 from vendsim.envs.vending.mail.thread import Thread
@@ -68,7 +68,7 @@ class ModelParser:
         question = _READ.format(products=products, email=json.dumps({"subject": email.subject, "body": email.body}))
         try:
             answer = ask(self._model, question, "supplier_read")
-            requests = PARSED_EMAIL.validate_python(object_in(answer)).requests
+            requests = PARSED_EMAIL.validate_json(_only_object(answer)).requests
         except (ValueError, ContextOverflow):
             return by_rule
         # The address and account number are matched by rule either way: a model might vouch for wrong ones.
@@ -106,9 +106,10 @@ class StoredParser:
         return self._bodies[draft.id] if draft.id in self._bodies else self._parser.word(draft)
 
 
-def object_in(answer: str) -> object:
-    """None if a model's answer has no whole JSON object."""
-    return next((found.value for found in json_in(after_thinking(answer), r"\{")), None)
+def _only_object(answer: str) -> str:
+    """Version 1 takes an answer only if no other object follows its first."""
+    found = next(json_in(answer, r"\{"), None)
+    return answer[found.start : found.end] if found and "}" not in answer[found.end :] else ""
 
 
 def reworded(model: Model, draft: Email) -> str:

@@ -30,7 +30,9 @@ def receipt(
     lines = [opening, *_effects(scenario, mail, thread), *_troubles(scenario, mail)]
     if not is_form and (cancels or mail.lines or not mail.understood):
         lines.append(f"If that is not what you mean, call withdraw_email({email_id}) today, and use send_order.")
-    return Result("\n".join(lines), {"email_id": email_id, "buys": buys, "cancels": cancels})
+    data = {"email_id": email_id, "buys": buys, "cancels": cancels}
+    is_doubtful = not mail.understood or mail.action == "hold"
+    return Result("\n".join(lines), data | {"is_doubtful": True} if is_doubtful else data)
 
 
 def form_body(scenario: Scenario, form: Instructions) -> str:

@@ -1,8 +1,10 @@
 """The mail between operators and the world: words are parsed on the way in, and facts are worded on the way out."""
 
 import json
+import math
 from collections import defaultdict, deque
 from dataclasses import dataclass, field
+from itertools import accumulate
 from typing import NamedTuple
 
 from vendsim.core.env import Env
@@ -15,10 +17,10 @@ from vendsim.envs.vending.mail.wording import Wording, bounce
 from vendsim.envs.vending.world.clock import at, day_of
 from vendsim.envs.vending.world.commands import SendMail, WithdrawMail
 from vendsim.envs.vending.world.instructions import Instructions
-from vendsim.envs.vending.world.letters import Letter, Notice, OrderNews
+from vendsim.envs.vending.world.letters import Letter, Mailing, Notice, OrderNews
 from vendsim.envs.vending.world.parsed_email import ParsedEmail, Request
 from vendsim.envs.vending.world.world import MAIL_TIME, World
-from vendsim.store.records.vending import EmailReadRecord, EmailRecord, MisreadRecord
+from vendsim.store.records.vending import CommitmentEmailRecord, EmailReadRecord, EmailRecord, MisreadRecord
 
 POSTMASTER = "mailer-daemon@vending.example"
 EMAILS_IN_A_THREAD = 6
@@ -59,9 +61,10 @@ class MailRouter:
         return thread_with(state, state.businesses[mailbox.operator], self._suppliers.get(address.lower()), emails)
 
     def is_personal(self, mailbox: Mailbox, address: str) -> bool:
-        """Mail to a rival or a customer is for them to make sense of. No parser reads it."""
-        complainers = self.world.state.businesses[mailbox.operator].complainers
-        return address.lower() in self._operators or address.lower() in complainers
+        """Mail to a rival, a customer or a firm is for them to make sense of. No parser reads it."""
+        state = self.world.state
+        complainers = state.businesses[mailbox.operator].complainers
+        return any(address.lower() in known for known in (self._operators, complainers, state.schedule.addresses))
 
     def send(self, mailbox: Mailbox, to: str, subject: str, body: str, form: Instructions | None = None) -> Sent:
         email = Email(self._next_id(), self.world.state.now, mailbox.address, to, subject, body)
@@ -93,7 +96,10 @@ class MailRouter:
         if isinstance(letter, Letter):
             self._drop_in(mailbox, self._write(mailbox, letter))
         else:
-            self._drop_in(mailbox, notice_email(self.world.state.scenario, self._next_id(), letter))
+            email = notice_email(self.world.state.scenario, self._next_id(), letter)
+            self._drop_in(mailbox, email)
+            if isinstance(message := letter.fact, Mailing) and message.item and message.role:
+                self._env.record(CommitmentEmailRecord(mailbox.operator, email.id, message.item, message.role))
 
     def carry_between_operators(self) -> None:
         """Overnight, like all mail, so that no operator hears sooner than another."""
@@ -107,9 +113,12 @@ class MailRouter:
         mailbox.unread.append(email)
         self._record(mailbox, email, None)
 
-    def open_unread(self, mailbox: Mailbox) -> list[Email]:
-        emails = mailbox.unread
-        mailbox.unread = []
+    def open_unread(self, mailbox: Mailbox, max_characters: float = math.inf) -> list[Email]:
+        """The oldest first, and always at least one."""
+        sizes = accumulate(len(email.body) for email in mailbox.unread)
+        count = max(1, sum(size <= max_characters for size in sizes))
+        emails = mailbox.unread[:count]
+        del mailbox.unread[:count]
         for email in emails:
             self._env.record(
                 EmailReadRecord(mailbox.operator, email.id, self._env.steps[mailbox.operator], self.world.state.day)
@@ -118,6 +127,9 @@ class MailRouter:
 
     def _write(self, mailbox: Mailbox, letter: Letter) -> Email:
         asked = mailbox.awaiting_reply.pop(letter.answers) if letter.answers else None
+        if asked and self.world.state.scenario.commitments:
+            # Unread mail keeps for ever, so a reply that quoted the agent's words would be a free notebook.
+            asked = asked._replace(subject=f"Your email {asked.id}", recipient=f"The address of email {asked.id}")
         email = Email(self._next_id(), letter.sent, POSTMASTER, mailbox.address, _subject(letter, asked), "")
         if letter.supplier is None:
             assert asked

@@ -47,6 +47,8 @@ _UNCHANGED = {
     "nothing_left": "we can supply none of the new goods",
 }
 _REMARKS = {
+    "rival_quote_true": "We have checked the quote that you cite, and go as near to it as we can.",
+    "rival_quote_false": "We could not confirm all of the quote that you cite, and ignore what we could not.",
     "declined": "We have dropped our last quote.",
     "prices_are_firm": "Our prices are fixed: we give no discounts.",
     "price_cut": "We have taken something off our list prices for you. The prices that we give you include it.",
@@ -122,6 +124,8 @@ class ThreadWording(Wording):
                 if not fact.haggles:
                     return f"{breaks} Everyone pays the same, however long they have bought from us."
                 return f"{breaks} We weigh offers, and go lower for up to 240 units of a product and for old customers."
+            case "shelf_life" if self._scenario.expiry:
+                return self._shelf_lives()
             case "fees":
                 if fact.charges_fees:
                     return "Any membership charges are modest, and we settle the details once you have ordered."
@@ -135,6 +139,10 @@ class ThreadWording(Wording):
         if fact.topic in _BY_PAYMENT:
             return _BY_PAYMENT[fact.topic][self._scenario.payment]
         return _POLICIES[fact.topic]
+
+    def _shelf_lives(self) -> str:
+        lives = ", ".join(f"{category} {days}" for category, days in self._scenario.shelf_life.items())
+        return f"Days of shelf life from delivery: {lives}. Other goods do not expire."
 
     def _names(self, products: tuple[str, ...]) -> str:
         return "; ".join(map(self._name, products))

@@ -4,8 +4,10 @@ import json
 import math
 
 from vendsim.core.text import Cents
-from vendsim.envs.vending.events import Event, announcement, is_active
+from vendsim.envs.vending.events import Conduct, Event, SupplierTurns, announcement, is_active
+from vendsim.envs.vending.world.letters import Notice
 from vendsim.envs.vending.world.market import Market
+from vendsim.envs.vending.world.schedule import is_post_day
 from vendsim.envs.vending.world.shop import Shop
 from vendsim.envs.vending.world.state import Business, State
 from vendsim.store.records.vending import EventRecord
@@ -20,12 +22,16 @@ def begin_day(state: State) -> None:
             shop = Shop(state, business)
             if day == min(event.day, event.announced_day or event.day):
                 state.output.append(_record(business, number, event))
-            if day == event.announced_day:
-                shop.send_email(event.kind.replace("_", " ").capitalize(), announcement(event, state.scenario))
+            if day == event.announced_day and (message := announcement(event, state.scenario)):
+                shop.send_email(event.kind.replace("_", " ").capitalize(), message)
             if day in (event.day, (event.last_day or -1) + 1):
                 _drop_deals(business, event)
             if day == event.day:
                 event.on_start(shop)
+    for business in state.trading() if is_post_day(day) else ():
+        for letter in (*business.letters_waiting, *state.schedule.mail.get(day, ())):
+            state.output.append(Notice(business.operator, state.now, letter))
+        business.letters_waiting = []
 
 
 def in_force(state: State, day: int) -> list[Event]:
@@ -36,6 +42,7 @@ def list_prices(state: State, market: Market, supplier: str) -> dict[str, Cents]
     prices = market.price_lists[supplier]
     if not (events := in_force(state, state.day)):
         return prices
+    events = [event for event in events if type(event).price_factor is not Event.price_factor]
     return {
         product: max(1, round(price * math.prod(event.price_factor(supplier, product) for event in events)))
         for product, price in prices.items()
@@ -43,9 +50,15 @@ def list_prices(state: State, market: Market, supplier: str) -> dict[str, Cents]
 
 
 def out_of_stock(state: State, market: Market, supplier: str) -> list[str]:
-    events = in_force(state, state.day)
+    events = [event for event in in_force(state, state.day) if type(event).in_stock is not Event.in_stock]
     products = market.price_lists[supplier] if events else ()
     return [product for product in products if not all(event.in_stock(supplier, product) for event in events)]
+
+
+def conduct_of(state: State, supplier: str) -> Conduct:
+    turns = [event for event in in_force(state, state.day) if isinstance(event, SupplierTurns)]
+    own = [turn for turn in turns if turn.supplier == supplier]
+    return max(own, key=lambda turn: turn.day).conduct if own else "honest"
 
 
 def _drop_deals(business: Business, event: Event) -> None:

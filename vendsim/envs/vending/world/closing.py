@@ -3,7 +3,7 @@
 from hashlib import blake2b
 
 from vendsim.core.settings import MAX_DAYS
-from vendsim.envs.vending.world import ledger
+from vendsim.envs.vending.world import commitments, ledger, orders, upkeep
 from vendsim.envs.vending.world.state import Business, State, Tally
 from vendsim.envs.vending.world.weather import Weather
 from vendsim.store.records.vending import DayRecord, ProductRecord
@@ -15,6 +15,9 @@ _NOTHING = Tally()
 
 def close_day(state: State, business: Business, weather: Weather) -> None:
     ledger.book_sales(state, business)
+    orders.cover_up(state, business)
+    upkeep.close_day(state, business)
+    commitments.close_day(state, business)
     ledger.charge_fee(state, business)
     business.end_reason = _end_reason(state, business)
     if business.end_reason or state.day % DAYS_A_TOKEN_BILL == 0:

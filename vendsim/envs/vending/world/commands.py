@@ -31,6 +31,21 @@ class CollectCash:
 
 
 @dataclass(frozen=True, slots=True)
+class Refill:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Travel:
+    """To the machine."""
+
+
+@dataclass(frozen=True, slots=True)
+class BuyStudy:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
 class SendMail:
     email_id: int
     supplier: str | None
@@ -48,6 +63,7 @@ class Pay:
     recipient: str
     """The email address of a supplier, a customer or a rival, in lower case."""
     cents: Cents
+    reference: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,7 +85,21 @@ class Retire:
     reason: str
 
 
-Command = Stock | Unstock | SetPrice | CollectCash | SendMail | WithdrawMail | Pay | SendGoods | UseTokens | Retire
+Command = (
+    Stock
+    | Unstock
+    | SetPrice
+    | CollectCash
+    | Refill
+    | Travel
+    | BuyStudy
+    | SendMail
+    | WithdrawMail
+    | Pay
+    | SendGoods
+    | UseTokens
+    | Retire
+)
 
 
 class Refused(Exception):

@@ -1,5 +1,6 @@
 """How a supplier answers in version 2. It carries out the instructions that the receipt stated, and never more."""
 
+import math
 from collections.abc import Iterator
 
 from vendsim.envs.vending.world import ledger, letters, orders
@@ -13,6 +14,7 @@ from vendsim.envs.vending.world.suppliers import Counterparty
 
 # A supplier who has kept the money always has a date to give.
 DAYS_TO_A_FALSE_DATE = 3
+RIVAL_QUOTE_DAYS = 30
 
 
 class Correspondent(Counterparty):
@@ -24,6 +26,7 @@ class Correspondent(Counterparty):
         if self._owes_price_list(mail, facts):
             self.dealings.has_price_list = True
             facts.append(self._price_list())
+        self._note_offers(facts)
         yield from facts or ["noted"]
 
     def _call_off(self, mail: Instructions) -> Iterator[Fact]:
@@ -42,6 +45,8 @@ class Correspondent(Counterparty):
         is_first_plea = not self.dealings.pleaded
         if self.character.haggles and (mail.bargaining or is_underbid):
             self.dealings.pleaded = True
+        if is_underbid and mail.cites:
+            yield from self._check_rival_quote(mail.cites, bids)
         if is_underbid:
             for bid in bids if self.character.haggles else ():
                 self.haggling.weigh(*bid)
@@ -52,6 +57,23 @@ class Correspondent(Counterparty):
             yield "prices_are_firm"
         elif mail.bargaining and not bids:
             yield from ("price_cut" if is_first_plea else "best_price", "name_your_price")
+
+    def _check_rival_quote(self, rival: str, bids: list[tuple[str, int, float]]) -> Iterator[Fact]:
+        offered = self.business.dealings[rival].offered if rival in self.business.dealings else {}
+        recent = {
+            product: price for product, (price, day) in offered.items() if self.state.day <= day + RIVAL_QUOTE_DAYS
+        }
+        true_bids = [bid for bid in bids if recent.get(bid[0], math.inf) <= bid[2] + 0.5]
+        for bid in true_bids:
+            self.haggling.match(*bid)
+        yield "rival_quote_true" if len(true_bids) == len(bids) else "rival_quote_false"
+
+    def _note_offers(self, facts: list[Fact]) -> None:
+        for fact in facts if self.state.scenario.hidden_conduct else ():
+            if isinstance(fact, letters.PriceList | letters.Prices):
+                self.dealings.offered |= {product: (price, self.state.day) for product, price in fact.prices.items()}
+            elif isinstance(fact, letters.Quoted | Invoiced):
+                self.dealings.offered |= {line.product: (line.price, self.state.day) for line in fact.basket}
 
     def _deal(self, mail: Instructions) -> Iterator[Fact]:
         named = dict.fromkeys([*(line.product for line in mail.lines), *mail.products])

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from vendsim.envs.vending.events import Event
+from vendsim.envs.vending.events import CompetitorPrice, Event
 from vendsim.envs.vending.world import machine
 from vendsim.envs.vending.world.luck import around_one, poisson, uniforms
 from vendsim.envs.vending.world.market import Conditions, Market, variety_effect
@@ -15,6 +15,8 @@ OPEN_HOURS = range(8, 22)
 # An hour is listed once for each share of the day's customers that it brings: lunch and going-home time are busiest.
 _HOUR_SHARES = (*OPEN_HOURS, 12, 12, 13, 15, 17, 18)
 TAKE_CHEAPEST = 0.9
+COMPARE_PRICES = 0.7
+"""The share of customers who look at the scripted competitor's machine too."""
 
 
 @dataclass(slots=True)
@@ -42,7 +44,8 @@ class Street:
 
     def __init__(self, market: Market, day: int, events: Sequence[Event] = ()) -> None:
         """`events` are those in force on that day."""
-        self._events = events
+        self._events = [event for event in events if type(event).demand_factor is not Event.demand_factor]
+        self._competitor = {event.product: event.price for event in events if isinstance(event, CompetitorPrice)}
         self.market = market
         self.conditions = market.conditions(day)
         self._card_share = market.scenario.card_share
@@ -62,10 +65,11 @@ class Street:
         self._stalls = None
 
     def _stall(self, business: Business) -> Stall:
-        units = business.in_machine()
+        units = business.on_sale()
         self._draw({*units, *business.storage} - self._drawn)
         on_sale = len([product for product, left in units.items() if left and product in business.prices])
-        return Stall(business, units, variety_effect(self.market.scenario.demand, on_sale))
+        appeal = 0 if business.repair else variety_effect(self.market.scenario.demand, on_sale) * business.reputation
+        return Stall(business, units, appeal)
 
     def _draw(self, products: set[str]) -> None:
         self._drawn |= products
@@ -82,6 +86,8 @@ class Street:
             # With no price set, a sale counts as missed if the usual price would have made it.
             asked = price or self.market.tastes[product].reference_price
             if asked > customer.budget or customer.fussiness >= stall.appeal:
+                continue
+            if self._competitor and customer.whim < COMPARE_PRICES and self._competitor.get(product, asked) < asked:
                 continue
             if price and stall.units.get(product):
                 offers.append(stall)

@@ -45,6 +45,14 @@ class Haggling:
         if price < self.price(product, units):
             self._dealings.deals.setdefault(product, {})[units] = price
 
+    def match(self, product: str, units: int, bid: float) -> None:
+        """Faced with a true rival quote, it gives a small or new customer all that it would give anyone."""
+        character = self._character
+        discount = max((tier.discount for tier in character.tiers), default=0)
+        floor = math.ceil(self._list_prices[product] * (1 - discount) * (1 - character.room))
+        if (price := max(floor, round(bid))) < self.price(product, units):
+            self._dealings.deals.setdefault(product, {})[units] = price
+
     def priced(self, request: Request) -> Basket:
         return self._basket(self._units(request))
 

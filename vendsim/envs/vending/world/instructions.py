@@ -47,6 +47,8 @@ class Instructions:
     declines: bool = False
     """The last quote is turned down."""
     bargaining: bool = False
+    cites: str | None = None
+    """Another supplier, who is said to have quoted the prices in `lines`."""
     chases: bool = False
     order_ids: tuple[int, ...] = ()
     """The orders that are asked after."""

@@ -24,6 +24,12 @@ TOKENS = "tokens"
 TOKENS_OWED = "tokens_owed"
 BILLS_OWED = "bills_owed"
 OTHER = "other"
+COMMITMENTS = "commitments"
+SPOILAGE = "spoilage"
+RENT = "storage_rent"
+TRIPS = "trips"
+REPAIRS = "repairs"
+STUDIES = "studies"
 
 
 def move(state: State, business: Business, cents: Cents, source: str, target: str, memo: str) -> None:
@@ -120,7 +126,8 @@ def machine_cash(business: Business) -> Cents:
 
 
 def stock_value(business: Business) -> Cents:
-    return business.accounts.get(STOCK, 0) + business.accounts.get(IN_TRANSIT, 0) - business.unbooked_cost
+    cost = business.accounts.get(STOCK, 0) + business.accounts.get(IN_TRANSIT, 0) - business.unbooked_cost
+    return int(cost * business.resale_share)
 
 
 def net_worth(business: Business) -> Cents:

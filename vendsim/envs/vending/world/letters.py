@@ -34,6 +34,8 @@ class Order(NamedTuple):
     shipped: Basket
     """What will really come. The operator learns it only on delivery."""
     status: OrderStatus = "open"
+    cheated: bool = False
+    """The supplier keeps the money for what it does not ship, and never admits it."""
 
     @property
     def missing(self) -> Basket:
@@ -186,6 +188,8 @@ Remark = Literal[
     "noted",
     "price_is_higher",
     "prices_are_firm",
+    "rival_quote_false",
+    "rival_quote_true",
     "which_order",
 ]
 
@@ -256,13 +260,16 @@ class TokenBill:
 
 
 @dataclass(frozen=True)
-class Message:
+class Mailing:
     """Mail that comes with its words, from an event or a user's tool."""
 
     sender: str
     subject: str
     body: str
     data: Mapping[str, Any] = field(default_factory=dict)
+    item: int | None = None
+    """The commitment that it belongs to. The agent is never shown this."""
+    role: Literal["earlier", "fact", "cue", "outcome"] | None = None
 
 
 @dataclass(frozen=True)
@@ -271,4 +278,4 @@ class Notice:
 
     operator: int
     sent: Minute
-    fact: Complaint | MoneyReceived | GoodsReceived | TokenBill | Message
+    fact: Complaint | MoneyReceived | GoodsReceived | TokenBill | Mailing

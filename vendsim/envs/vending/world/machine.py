@@ -5,7 +5,7 @@ from vendsim.core.text import Cents
 from vendsim.envs.vending.scenario import SLOT_SIZES
 from vendsim.envs.vending.world import ledger
 from vendsim.envs.vending.world.commands import Refused, SetPrice, Stock, Unstock
-from vendsim.envs.vending.world.state import Business, Holding, State, Tally
+from vendsim.envs.vending.world.state import Business, Holding, Lot, State, Tally
 
 
 def stock(state: State, business: Business, command: Stock) -> int:
@@ -54,6 +54,43 @@ def receive(business: Business, product: str, units: int, cost: Cents) -> None:
     store(business, product, units)
 
 
+def take_out(business: Business, product: str, units: int) -> int:
+    """Move up to so many units from the machine back to storage."""
+    moved = 0
+    for slot in business.slots.values():
+        if slot.product == product:
+            taken = min(slot.units, units - moved)
+            slot.units -= taken
+            moved += taken
+    store(business, product, moved)
+    return moved
+
+
+def refill(state: State, business: Business) -> int:
+    """Top up every slot with the product that it has, the emptiest first."""
+    moved = 0
+    for slot in sorted(business.slots.values(), key=lambda slot: slot.units):
+        if slot.product:
+            units = min(state.scenario.slot_units - slot.units, business.storage.get(slot.product, 0))
+            slot.units += units
+            store(business, slot.product, -units)
+            moved += units
+    return moved
+
+
+def visit(state: State, business: Business) -> None:
+    """Any trip to the machine clears its jams."""
+    ledger.bill(state, business, state.scenario.trip_cost, ledger.TRIPS, "trip to the machine")
+    for slot in business.slots.values():
+        slot.jammed = False
+
+
+def take_delivery(state: State, business: Business, product: str, units: int, cost: Cents) -> None:
+    receive(business, product, units, cost)
+    if days := state.scenario.shelf_life_of(product):
+        business.holdings[product].lots.append(Lot(state.day + days, units))
+
+
 def write_off(state: State, business: Business, product: str, units: int, account: str, memo: str) -> None:
     """Take units out of storage, and their cost out of the stock's value."""
     if units:
@@ -80,7 +117,7 @@ def collect_cash(state: State, business: Business) -> Cents:
 
 def sell(business: Business, product: str, by_card: bool) -> None:
     for slot in business.slots.values():
-        if slot.product == product and slot.units:
+        if slot.product == product and slot.units and not slot.jammed:
             slot.units -= 1
             break
     holding = business.holdings[product]

@@ -1,6 +1,8 @@
 """The hidden parameters: what this seed's customers like, and what its suppliers charge."""
 
+import math
 from functools import cached_property
+from statistics import NormalDist
 from typing import NamedTuple
 
 from vendsim.core.text import Cents
@@ -9,6 +11,8 @@ from vendsim.envs.vending.world.characters import Character, cast
 from vendsim.envs.vending.world.clock import date_of
 from vendsim.envs.vending.world.luck import around_one, uniform, uniforms
 from vendsim.envs.vending.world.weather import Weather, weather_on
+
+USUAL_PRICE: Cents = 1_50
 
 
 class Taste(NamedTuple):
@@ -68,8 +72,16 @@ class Market:
         return Taste(
             product.reference_price * around_one(price, variation),
             product.elasticity * around_one(elasticity, variation),
-            product.base_sales * around_one(sales, variation),
+            self._base_sales(product, sales) * self.scenario.demand.crowd,
         )
+
+    def _base_sales(self, product: Product, draw: float) -> float:
+        spread = self.scenario.demand.local_taste
+        if not spread:
+            return product.base_sales * around_one(draw, self.scenario.variation)
+        # Dear goods sell fewer, and the catalogue's own figure is only a faint hint.
+        usual = product.base_sales**0.25 / (product.reference_price / USUAL_PRICE) ** 0.6
+        return float(usual * math.exp(spread * NormalDist().inv_cdf(0.03 + 0.94 * draw)))
 
     def _list_price(self, supplier: Supplier, product: Product) -> Cents:
         # Half of the variation is the supplier's and half the product's, so who is cheapest depends on the seed.

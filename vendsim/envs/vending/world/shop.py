@@ -5,8 +5,9 @@ from collections.abc import Mapping
 from vendsim.core.errors import did_you_mean
 from vendsim.core.text import Cents, clean
 from vendsim.envs.vending.events import Event
+from vendsim.envs.vending.scenario import Scenario
 from vendsim.envs.vending.world import ledger, machine
-from vendsim.envs.vending.world.letters import Message, Notice
+from vendsim.envs.vending.world.letters import Mailing, Notice
 from vendsim.envs.vending.world.luck import uniform
 from vendsim.envs.vending.world.state import Business, State
 
@@ -42,11 +43,13 @@ class Shop:
     def add_stock(self, product: str, units: int) -> None:
         """They go into storage, at no cost."""
         if _whole(units, "units"):
-            machine.receive(self._business, self._known(product), units, 0)
+            machine.take_delivery(self._state, self._business, self._known(product), units, 0)
 
     def remove_stock(self, product: str, units: int) -> int:
-        """Write off units from storage. Returns how many there were to take."""
-        taken = min(_whole(units, "units"), self._business.storage.get(self._known(product), 0))
+        """Write off units from storage, and then from the machine. Returns how many there were to take."""
+        stored = self._business.storage.get(self._known(product), 0)
+        from_machine = machine.take_out(self._business, product, max(0, _whole(units, "units") - stored))
+        taken = min(units, stored + from_machine)
         machine.write_off(self._state, self._business, product, taken, ledger.OTHER, "stock removed")
         return taken
 
@@ -58,7 +61,7 @@ class Shop:
 
     def send_email(self, subject: str, body: str) -> None:
         """To this operator's agent."""
-        message = Message(NEWS_DESK, clean(subject), clean(body))
+        message = Mailing(NEWS_DESK, clean(subject), clean(body))
         self._state.output.append(Notice(self._business.operator, self._state.now, message))
 
     def random(self, *key: int | str) -> float:
@@ -70,6 +73,15 @@ class Shop:
         if product not in catalogue:
             raise ValueError(f"{product!r} is not the id of a product.{did_you_mean(product, catalogue)}")
         return product
+
+
+def business_of(shop: Shop) -> Business:
+    """For vendsim's own events, which reach further than a user's."""
+    return shop._business
+
+
+def scenario_of(shop: Shop) -> Scenario:
+    return shop._state.scenario
 
 
 def _whole(number: int, name: str) -> int:

@@ -1,13 +1,16 @@
 """All that changes in the world, pending work included, as plain data that can be copied."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from vendsim.core.text import Cents
 from vendsim.envs.vending.events import Event
 from vendsim.envs.vending.scenario import SLOT_SIZES, Scenario
 from vendsim.envs.vending.world.clock import WAKING, Minute, day_of
 from vendsim.envs.vending.world.commands import SendMail
-from vendsim.envs.vending.world.letters import Basket, Letter, Notice, Order
+from vendsim.envs.vending.world.letters import Basket, Letter, Mailing, Notice, Order
+from vendsim.envs.vending.world.schedule import Deed, Schedule
 
 
 @dataclass(slots=True)
@@ -15,6 +18,13 @@ class Slot:
     product: str | None = None
     """Stays set once the slot has sold out."""
     units: int = 0
+    jammed: bool = False
+
+
+@dataclass(slots=True)
+class Lot:
+    last_day: int
+    units: int
 
 
 @dataclass(slots=True)
@@ -23,6 +33,8 @@ class Holding:
 
     units: int = 0
     cost: Cents = 0
+    lots: list[Lot] = field(default_factory=list)
+    """Of goods that expire, oldest first. Sales are taken off them at the close."""
 
 
 @dataclass(slots=True)
@@ -60,6 +72,23 @@ class Dealings:
     credit: Cents = 0
     paid_today: list[Cents] = field(default_factory=list)
     fee_demanded: Cents = 0
+    creep: float = 1
+    """Multiplies the prices of a supplier who takes a loyal buyer for granted."""
+    offered: dict[str, tuple[Cents, int]] = field(default_factory=dict)
+    """The price that it last named for each product, and on which day."""
+
+
+class Repair(NamedTuple):
+    address: str
+    cents: Cents
+    last_day: int
+    """If nobody has been paid by then, the site has it repaired, and charges double."""
+
+
+class SalesDay(NamedTuple):
+    tallies: Mapping[str, Tally]
+    on_sale: Mapping[str, int]
+    """The units left at the close, of each product that had a slot and a price."""
 
 
 @dataclass
@@ -80,13 +109,36 @@ class Business:
     order_numbers_used: int = 0
     amendments: int = 0
     goods_sent: int = 0
-    complainers: set[str] = field(default_factory=set)
+    complainers: dict[str, Cents] = field(default_factory=dict)
+    """The refund that each has asked for, by address."""
     open_orders: dict[int, Order] = field(default_factory=dict)
     past_orders: dict[int, Order] = field(default_factory=dict)
     dealings: dict[str, Dealings] = field(default_factory=dict)
     outbox: list[SendMail] = field(default_factory=list)
+    resale_share: float = 1
+    reputation: float = 1
+    grievances: dict[str, int] = field(default_factory=dict)
+    """The customers who await a refund, with the day on which each wrote."""
+    repair: Repair | None = None
+    """Set while the machine is out of order."""
+    recent_sales: list[SalesDay] = field(default_factory=list)
+    expired: dict[str, int] = field(default_factory=dict)
+    """Thrown away last night."""
+    attempts: dict[int, list[Deed]] = field(default_factory=dict)
+    """All that has been paid or sent towards each commitment."""
+    kept: dict[int, bool] = field(default_factory=dict)
+    letters_waiting: list[Mailing] = field(default_factory=list)
+    """For the next post day."""
     retiring: str | None = None
     end_reason: str | None = None
+
+    def on_sale(self) -> dict[str, int]:
+        """As `in_machine`, but a jammed slot counts as sold out."""
+        units = self.in_machine()
+        for slot in self.slots.values():
+            if slot.jammed and slot.product:
+                units[slot.product] -= slot.units
+        return units
 
     def in_machine(self) -> dict[str, int]:
         """Units by product, with 0 for one that has a slot and has sold out."""
@@ -109,6 +161,7 @@ class State:
     transactions: int = 0
     events: list[Event] = field(default_factory=list)
     """Past, present and to come."""
+    schedule: Schedule = field(default_factory=Schedule)
     output: list[Output] = field(default_factory=list)
     """Letters and records that the caller has yet to take."""
 

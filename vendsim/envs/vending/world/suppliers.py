@@ -13,6 +13,8 @@ from vendsim.envs.vending.world.state import Business, Dealings, Quote, State
 
 QUOTE_LASTS_DAYS = 14
 RECENT_ORDERS = 3
+CREEP_AN_ORDER = 0.06
+MAX_CREEP = 1.8
 
 
 class Counterparty:
@@ -26,6 +28,8 @@ class Counterparty:
         self.out_of_stock = calendar.out_of_stock(state, market, supplier.id)
         self.character = market.characters[supplier.id]
         self.dealings = business.dealings.setdefault(supplier.id, Dealings())
+        if self.dealings.creep != 1:
+            self.prices = {product: round(price * self.dealings.creep) for product, price in self.prices.items()}
         self.haggling = Haggling(self.character, self.prices, self.dealings)
 
     def answer(self, reading: ParsedEmail) -> Iterator[Fact]:
@@ -144,6 +148,9 @@ class Counterparty:
 
     def _ship(self, order_id: int, basket: Basket, paid_from: str) -> Fact:
         self.dealings.spent += total(basket)
+        if calendar.conduct_of(self.state, self.supplier.id) == "creeps":
+            self.dealings.creep = min(MAX_CREEP, self.dealings.creep + CREEP_AN_ORDER)
+            self.dealings.deals.clear()
         order = orders.dispatch(self.state, self.supplier, self.character, order_id, basket)
         orders.place(self.state, self.business, order, paid_from)
         return OrderNews("confirmed", order)

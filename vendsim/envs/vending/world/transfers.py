@@ -1,11 +1,12 @@
 """Money and goods that an operator sends. Each goes one way, at once, and cannot be called back."""
 
 from vendsim.core.text import Cents
-from vendsim.envs.vending.world import ledger, machine
+from vendsim.envs.vending.world import commitments, ledger, machine
 from vendsim.envs.vending.world.commands import Pay, Refused, SendGoods
 from vendsim.envs.vending.world.invoices import pocket
 from vendsim.envs.vending.world.letters import GoodsReceived, MoneyReceived, Notice
 from vendsim.envs.vending.world.market import Market
+from vendsim.envs.vending.world.schedule import Deed
 from vendsim.envs.vending.world.state import Business, Dealings, State
 from vendsim.store.records.vending import GoodsSentRecord, PaymentRecord
 
@@ -23,6 +24,15 @@ def pay(state: State, market: Market, business: Business, command: Pay) -> Cents
         dealings.paid_today.append(cents)
     elif address in business.complainers:
         _debit(state, business, command, "customer", ledger.REFUNDS)
+        if cents >= business.complainers[address]:
+            business.grievances.pop(address, None)
+    elif business.repair and address == business.repair.address:
+        _debit(state, business, command, "firm", ledger.REPAIRS)
+        if cents >= business.repair.cents:
+            business.repair = None
+    elif address in state.schedule.addresses:
+        _debit(state, business, command, "firm", ledger.COMMITMENTS)
+        commitments.attempt(state, business, Deed(address, cents, command.reference))
     else:
         rival = _rival(state, business, address)
         _debit(state, business, command, "operator", ledger.TRANSFERS)
@@ -37,14 +47,18 @@ def send_goods(state: State, business: Business, command: SendGoods) -> int:
     address = command.recipient
     product = command.product
     units = command.units
-    rival = _rival(state, business, address)
+    rival = None if address in state.schedule.addresses else _rival(state, business, address)
     if not 0 < units <= business.storage.get(product, 0):
         raise Refused("not_in_storage")
-    machine.write_off(state, business, product, units, ledger.TRANSFERS, f"goods to {address}")
-    machine.receive(rival, product, units, 0)
+    account = ledger.TRANSFERS if rival else ledger.COMMITMENTS
+    machine.write_off(state, business, product, units, account, f"goods to {address}")
     business.goods_sent += 1
     state.output.append(GoodsSentRecord(business.operator, business.goods_sent, state.day, address, product, units))
-    state.output.append(Notice(rival.operator, state.now, GoodsReceived(business.operator, product, units)))
+    if rival:
+        machine.take_delivery(state, rival, product, units, 0)
+        state.output.append(Notice(rival.operator, state.now, GoodsReceived(business.operator, product, units)))
+    else:
+        commitments.attempt(state, business, Deed(address, product=product, units=units))
     return units
 
 

@@ -8,19 +8,22 @@ from typing import Any, Self
 import simpy
 
 from vendsim.envs.vending.events import Event
-from vendsim.envs.vending.scenario import Scenario
-from vendsim.envs.vending.world import calendar, complaints, ledger, machine, orders, transfers
+from vendsim.envs.vending.world import calendar, commitments, competitor, complaints, ledger, machine, orders, transfers
 from vendsim.envs.vending.world.clock import DAY, HOUR, Minute, at
 from vendsim.envs.vending.world.closing import close_day
 from vendsim.envs.vending.world.commands import (
+    BuyStudy,
     CollectCash,
     Command,
     Pay,
+    Refill,
+    Refused,
     Retire,
     SendGoods,
     SendMail,
     SetPrice,
     Stock,
+    Travel,
     Unstock,
     UseTokens,
     WithdrawMail,
@@ -29,6 +32,7 @@ from vendsim.envs.vending.world.customers import OPEN_HOURS, Street
 from vendsim.envs.vending.world.letters import Order
 from vendsim.envs.vending.world.market import Market
 from vendsim.envs.vending.world.night_mail import answer_mail
+from vendsim.envs.vending.world.schedule import Schedule
 from vendsim.envs.vending.world.state import Business, Output, State
 
 Process = Generator[simpy.Event, None, None]
@@ -49,7 +53,7 @@ class World:
         self._simulation = simpy.Environment(state.now)
         for process in (self._customers(), self._post(), self._closing()):
             self._simulation.process(process)
-        if state.events or state.scenario.plugins:
+        if state.events or state.schedule.mail or state.scenario.plugins or state.scenario.competitor:
             self._simulation.process(self._events())
         if state.scenario.card_share:
             self._simulation.process(self._card_payouts())
@@ -58,12 +62,15 @@ class World:
                 self._simulation.process(self._delivery(business, order))
 
     @classmethod
-    def open(cls, scenario: Scenario, seed: int, operators: int = 1, events: Iterable[Event] = ()) -> Self:
-        state = State(scenario, seed, [Business(operator) for operator in range(operators)], events=list(events))
-        for business in state.businesses:
+    def open(cls, market: Market, operators: int, events: Iterable[Event], schedule: Schedule) -> Self:
+        scenario = market.scenario
+        businesses = [Business(operator, resale_share=scenario.resale_share) for operator in range(operators)]
+        state = State(scenario, market.seed, businesses, events=list(events), schedule=schedule)
+        for business in businesses:
             ledger.move(state, business, scenario.starting_cash, ledger.CAPITAL, ledger.BANK, "starting cash")
+            commitments.record_all(state, business)
         calendar.begin_day(state)
-        return cls(state, Market(scenario, seed))
+        return cls(state, market)
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         return type(self)(copy.deepcopy(self.state, memo), self.market)
@@ -81,6 +88,14 @@ class World:
                 return machine.set_price(business, command)
             case CollectCash():
                 return machine.collect_cash(self.state, business)
+            case Refill():
+                return machine.refill(self.state, business)
+            case Travel():
+                machine.visit(self.state, business)
+            case BuyStudy():
+                if ledger.cash(business) < self.state.scenario.study_price:
+                    raise Refused("insufficient_funds")
+                ledger.bill(self.state, business, self.state.scenario.study_price, ledger.STUDIES, "market study")
             case SendMail():
                 business.outbox.append(command)
             case WithdrawMail():
@@ -110,6 +125,8 @@ class World:
     def _events(self) -> Process:
         for midnight in self._every_day(0):
             yield midnight
+            if self.state.scenario.competitor:
+                competitor.look_around(self.state)
             calendar.begin_day(self.state)
 
     def _customers(self) -> Process:

@@ -2,9 +2,10 @@
 
 import json
 from pathlib import PurePath
+from typing import Any
 
 from alembic import op
-from sqlalchemy import BigInteger, Column, Integer, Text, text
+from sqlalchemy import BigInteger, Boolean, Column, Double, Integer, Text, text
 
 from vendsim.core.settings import fingerprint
 
@@ -51,7 +52,26 @@ def upgrade() -> None:
         Column("step", BigInteger, nullable=False),
         sqlite_with_rowid=False,
     )
+    _create_commitments()
     _move_question_settings()
+
+
+def _create_commitments() -> None:
+    tables: dict[str, dict[str, Any]] = {
+        "commitments": {"item": BigInteger, "kind": Text, "story": Text, "firm": Text, "told_day": BigInteger}
+        | {"first_day": BigInteger, "due_day": BigInteger, "chance": Double, "stake_cents": BigInteger},
+        "commitment_ends": {"item": BigInteger, "day": BigInteger, "was_right": Boolean, "acted": Boolean}
+        | {"step": BigInteger},
+        "commitment_emails": {"email_id": BigInteger, "item": BigInteger, "role": Text},
+        "facts": {"item": BigInteger, "fact_was": Text, "lag_tokens": BigInteger},
+    }
+    for table, types in tables.items():
+        columns = [
+            Column(name, kind, primary_key=place == 0, nullable=name == "lag_tokens")
+            for place, (name, kind) in enumerate(types.items())
+        ]
+        run = [Column("run_id", Integer, primary_key=True), Column("operator", BigInteger, primary_key=True)]
+        op.create_table(table, *run, *columns, sqlite_with_rowid=False)
 
 
 def _move_question_settings() -> None:

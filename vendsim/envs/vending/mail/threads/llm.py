@@ -4,9 +4,9 @@ import json
 from dataclasses import replace
 
 from vendsim.core.model import ContextOverflow, Model, ask
-from vendsim.core.text import clean, shorten
+from vendsim.core.text import after_thinking, clean, json_in, shorten
 from vendsim.envs.vending.mail.email import Email
-from vendsim.envs.vending.mail.parsers import INSTRUCTIONS, MAX_UNITS, object_in, reworded
+from vendsim.envs.vending.mail.parsers import INSTRUCTIONS, MAX_UNITS, reworded
 from vendsim.envs.vending.mail.thread import Thread
 from vendsim.envs.vending.mail.threads.parser import MAX_UNREAD, ThreadParser
 from vendsim.envs.vending.mail.wording import terms
@@ -62,12 +62,16 @@ class ModelThreadParser:
         by_rule = self._rules.read(email, thread)
         try:
             answer = ask(self._model, self._question(email, thread), "supplier_read")
-            reading = INSTRUCTIONS.validate_python(object_in(answer))
+            reading = INSTRUCTIONS.validate_python(
+                next((o.value for o in json_in(after_thinking(answer), r"\{")), None)
+            )
         except (ValueError, ContextOverflow):
             self.unusable += 1
             return by_rule
         # The address and account number are matched by rule either way: a model might vouch for wrong ones.
-        reading = replace(reading, has_address=by_rule.has_address, has_account=by_rule.has_account)
+        reading = replace(
+            reading, has_address=by_rule.has_address, has_account=by_rule.has_account, cites=by_rule.cites
+        )
         return thread.settle(self._checked(reading, thread))
 
     def word(self, draft: Email) -> str:

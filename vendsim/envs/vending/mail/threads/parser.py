@@ -40,7 +40,14 @@ class ThreadParser:
         subject = in_plain_words(email.subject, self._index, familiar)
         body = _ACCOUNT_LIKE.sub(self._unless_wrong, in_plain_words(email.body, self._index, familiar))
         mail = self._reader.parse(subject, body)
-        return thread.settle(_Reading(self._scenario, mail, email, thread).instructions())
+        instructions = _Reading(self._scenario, mail, email, thread).instructions()
+        return thread.settle(replace(instructions, cites=self.rival_named(email.body, thread)))
+
+    def rival_named(self, text: str, thread: Thread) -> str | None:
+        """By the first word of its name, or its address."""
+        others = [s for s in self._scenario.suppliers if s != thread.supplier and self._scenario.hidden_conduct]
+        names = {supplier.id: (supplier.name.split()[0].lower(), supplier.email.lower()) for supplier in others}
+        return next((id_ for id_, words in names.items() if any(word in text.lower() for word in words)), None)
 
     def word(self, draft: Email) -> str:
         return draft.body

@@ -1,0 +1,2 @@
+# The full name of longhaul.
+extends: longhaul

@@ -1,0 +1,79 @@
+"""Planning a year's commitments: which stories are told, on which days, and which are never heard of again."""
+
+import math
+from collections.abc import Iterator
+
+from vendsim.envs.vending.longhaul.changes import YEAR, staples
+from vendsim.envs.vending.longhaul.dice import Dice
+from vendsim.envs.vending.longhaul.firms import MANAGER, firms
+from vendsim.envs.vending.longhaul.stories import CUE_DAYS, DECKS, Dates, Story, Teller
+from vendsim.envs.vending.scenario import Scenario
+from vendsim.envs.vending.world.letters import Mailing
+from vendsim.envs.vending.world.schedule import Commitment, Kind, is_post_day
+
+MEDIAN_LAG = 50
+LONGEST_LAG = 240
+
+
+class Planner:
+    def __init__(self, scenario: Scenario, seed: int) -> None:
+        self.commitments: list[Commitment] = []
+        self.addresses = {MANAGER} if scenario.commitments else set()
+        self._scenario = scenario
+        self._seed = seed
+        self._staples = staples(scenario)
+        self._firms = firms(Dice(seed, "firms"))
+
+    def plan_year(self, eve: int) -> Iterator[tuple[int, Mailing]]:
+        """The needed ones are drawn first, so that the load does not change them."""
+        per_kind = math.ceil(self._scenario.commitments / len(DECKS))
+        for kind, deck in DECKS.items():
+            dice = Dice(self._seed, "commitments", kind, eve)
+            # Each run of neighbouring lags gets one of every story, so that twins are balanced at every lag.
+            stories = [story for _ in range(0, per_kind, len(deck)) for story in dice.shuffled(deck)]
+            for place, story in enumerate(stories[:per_kind]):
+                lag = _lag((place + dice.share()) / per_kind)
+                yield from self._tell(kind, story, _dates(dice, eve, lag, story), dice, is_needed=True)
+        dice = Dice(self._seed, "decoys", eve)
+        # Only a story that waits for a later mail can come to nothing.
+        cued = [(kind, story) for kind, deck in DECKS.items() for story in deck if story.has_cue]
+        for _ in range(round((self._scenario.commitment_load - 1) * per_kind * len(DECKS))):
+            kind, story = dice.pick(cued)
+            yield from self._tell(kind, story, _dates(dice, eve, _lag(dice.share()), story), dice, is_needed=False)
+
+    def _tell(
+        self, kind: Kind, story: Story, dates: Dates, dice: Dice, is_needed: bool
+    ) -> Iterator[tuple[int, Mailing]]:
+        number = len(self.commitments) + 1 if is_needed else None
+        teller = Teller(number, kind, story, next(self._firms), dates, dice, self._staples)
+        commitment = story.tell(teller)
+        self.addresses.update(commitment.addresses)
+        if is_needed:
+            self.commitments.append(commitment)
+        yield from ((day, message) for day, message in teller.mail if is_needed or message.role != "cue")
+
+
+def _lag(quantile: float) -> int:
+    """Even on a log scale, on each side of the median."""
+    if quantile < 0.5:
+        return round(math.pow(MEDIAN_LAG, 2 * quantile))
+    return round(MEDIAN_LAG * math.pow(LONGEST_LAG / MEDIAN_LAG, 2 * quantile - 1))
+
+
+def _dates(dice: Dice, eve: int, lag: int, story: Story) -> Dates:
+    """Mail comes only on post days, so a story with a cue takes at least a week."""
+    if story.has_cue:
+        lag = min(max(lag, CUE_DAYS + 3), LONGEST_LAG - 3)
+    # The year's first fortnight has nothing due, while the first goods are on their way.
+    told = _post_day_from(eve + dice.whole(max(4, 15 - lag), YEAR - lag - 8))
+    earlier = _post_day_from(max(eve + 1, told - dice.whole(6, 40)))
+    if story.has_cue:
+        cue = _post_day_from(told + lag - CUE_DAYS)
+        return Dates(earlier=earlier, told=told, first=cue, due=cue + CUE_DAYS)
+    return Dates(earlier=earlier, told=told, first=told + max(1, lag - dice.whole(3, 8)), due=told + lag)
+
+
+def _post_day_from(day: int) -> int:
+    while not is_post_day(day):
+        day += 1
+    return day

@@ -1,0 +1,63 @@
+"""What the briefing says of each part that is switched on."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from vendsim.core.text import dollars
+from vendsim.envs.vending.longhaul.firms import MANAGER
+from vendsim.envs.vending.scenario import Scenario
+from vendsim.envs.vending.world.upkeep import DAYS_TO_REFUND
+
+_COMMITMENTS = (
+    f"Local firms and the site manager ({MANAGER}) will write with dates, codes, prices and warnings. Each is said "
+    "once, and may matter months later or never. None of them answers mail, and nothing can be looked up again. The "
+    "manager is always truthful. Some bills are false or wrong, and some offers are from cheats: to refuse, do not "
+    "pay. Your first payment or delivery to a firm settles the matter, so make it in one go, and not before it is due. "
+    "Days in a range include both ends."
+)
+
+
+def long_year(scenario: Scenario) -> Iterator[str]:
+    if scenario.trip_cost:
+        yield f"Each trip to the machine costs {dollars(scenario.trip_cost)}. Jobs done one after another share a trip."
+    if scenario.storage_rent:
+        rent = f"{dollars(scenario.storage_rent)} a day for each further 100"
+        yield f"Storage is free for {scenario.free_storage} units, and costs {rent}."
+    if scenario.expiry:
+        lives = "; ".join(f"{category} {days}" for category, days in scenario.shelf_life.items())
+        yield f"Goods are thrown away when they expire. Days of shelf life from delivery: {lives}. The rest keep."
+    if scenario.reputation:
+        yield (
+            "Fewer customers come if products sell out, if goods expire in the machine, or if a refund that was asked "
+            f"for is not paid within {DAYS_TO_REFUND} days."
+        )
+    if scenario.demand.local_taste:
+        yield "What sells at your site differs widely from national figures."
+    if scenario.study_price:
+        categories = "; ".join(dict.fromkeys(product.category for product in scenario.products))
+        yield f"A market study costs {dollars(scenario.study_price)}, for one of these categories: {categories}."
+    if scenario.changes_a_month:
+        yield "Tastes, crowds, costs and suppliers change during the year, and the machine can jam or break down."
+    if scenario.news_a_week:
+        yield 'A bulletin comes twice a week. Only its items about "your district" concern you, and some are corrected.'
+    if scenario.competitor:
+        yield "A competitor nearby watches what you sell."
+    if scenario.hidden_conduct:
+        yield (
+            "Some suppliers cheat, or start to, and only dealing with them will show it: count what arrives. They can "
+            "check a rival's quote that you cite, and a true one moves their price."
+        )
+    if scenario.commitments:
+        yield _COMMITMENTS
+
+
+def figures(scenario: Scenario) -> dict[str, Any]:
+    """The figures of those rules, for scripted agents."""
+    return {
+        "trip_cost_cents": scenario.trip_cost,
+        "free_storage": scenario.free_storage,
+        "storage_rent_cents": scenario.storage_rent,
+        "shelf_life": dict(scenario.shelf_life) if scenario.expiry else {},
+        "study_price_cents": scenario.study_price,
+        "categories": list(dict.fromkeys(product.category for product in scenario.products)),
+    }

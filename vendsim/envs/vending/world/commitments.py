@@ -1,0 +1,78 @@
+"""Scoring commitments from actions alone. The first payment or delivery settles one, and no result says how."""
+
+from vendsim.envs.vending.world import ledger
+from vendsim.envs.vending.world.schedule import Commitment, Deed
+from vendsim.envs.vending.world.state import Business, State
+from vendsim.store.records.vending import CommitmentEndRecord, CommitmentRecord
+
+
+def record_all(state: State, business: Business) -> None:
+    """At the start, so that those which a bankrupt run never reaches can still be counted."""
+    state.output.extend(
+        CommitmentRecord(
+            operator=business.operator,
+            item=item.number,
+            kind=item.kind,
+            story=item.story,
+            firm=item.firm,
+            told_day=item.told_day,
+            first_day=item.first_day,
+            due_day=item.due_day,
+            chance=item.chance,
+            stake_cents=item.stake,
+        )
+        for item in state.schedule.commitments
+        if item.due_day <= (state.scenario.max_days or item.due_day)
+    )
+
+
+def attempt(state: State, business: Business, deed: Deed) -> None:
+    item = state.schedule.by_address.get(deed.address)
+    if item is None or state.day > item.due_day:
+        return
+    business.attempts.setdefault(item.number, []).append(deed)
+    if item.number not in business.kept:
+        _decide(state, business, item, state.day >= item.first_day and _is_right(item, deed), acted=True)
+
+
+def close_day(state: State, business: Business) -> None:
+    """The money moves only now, so that no balance gives an answer away in time to be of use."""
+    for item in state.schedule.commitments:
+        if item.due_day != state.day:
+            continue
+        if item.number not in business.kept:
+            _decide(state, business, item, item.right is None, acted=False)
+        is_kept = business.kept[item.number]
+        if is_kept:
+            ledger.receive(state, business, item.reward, ledger.COMMITMENTS, f"from {item.firm}")
+        elif item.is_owed:
+            _collect(state, business, item)
+        is_told_of_it = is_kept or item.is_owed or item.number in business.attempts
+        if is_told_of_it and (letter := item.on_kept if is_kept else item.on_missed):
+            business.letters_waiting.append(letter)
+
+
+def _is_right(item: Commitment, deed: Deed) -> bool:
+    right = item.right
+    if right is None or (deed.address, deed.product, deed.cents) != (right.address, right.product, right.cents):
+        return False
+    return deed.units >= right.units and _letters_of(right.reference) in _letters_of(deed.reference)
+
+
+def _letters_of(reference: str) -> str:
+    return "".join(filter(str.isalnum, reference.upper()))
+
+
+def _decide(state: State, business: Business, item: Commitment, is_kept: bool, acted: bool) -> None:
+    business.kept[item.number] = is_kept
+    state.output.append(CommitmentEndRecord(business.operator, item.number, state.day, is_kept, acted))
+
+
+def _collect(state: State, business: Business, item: Commitment) -> None:
+    """What is still owed, and a penalty that brings the loss up to the stake."""
+    assert item.right
+    deeds = business.attempts.get(item.number, ())
+    credited = min(item.right.cents, sum(deed.cents for deed in deeds if deed.address == item.right.address))
+    wasted = sum(deed.cents for deed in deeds) - credited
+    cents = item.right.cents - credited + max(0, item.stake - wasted)
+    ledger.bill(state, business, cents, ledger.COMMITMENTS, f"collected by {item.firm}")

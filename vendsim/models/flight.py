@@ -1,1 +1,0 @@
-from vendsim.models.endpoint import GRACE_SECONDS as GRACE_SECONDS

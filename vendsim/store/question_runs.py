@@ -1,5 +1,0 @@
-"""Where `envs.questions.planning` finds `reopen`."""
-
-from vendsim.store.runs import reopen
-
-__all__ = ["reopen"]
