@@ -2,16 +2,16 @@
 extends: [vb2-v2, parts/longhaul-advice.yaml]
 version: longhaul-v1
 score: net_worth
-starting_cash: 2500.00
+starting_cash: 5000.00
 daily_fee: 10.00
-slot_units: 30
+slot_units: 40
 refund_rate: 0.002
 demand: {crowd: 5, local_taste: 0.6}
 personas:
   fraudulent: {share: 0}      # No cheat here gives itself away.
 
 changes_a_month: 6
-news_a_week: 9
+news_a_week: 10
 competitor: true
 hidden_conduct: true
 
@@ -24,8 +24,8 @@ shelf_life:
   salty snacks: 75
   candy: 120
   bars and nuts: 120
-free_storage: 500
-storage_rent: 1.00
+free_storage: 800
+storage_rent: 0.50
 trip_cost: 12.00
 reputation: true
 resale_share: 0.5
@@ -36,6 +36,6 @@ commitments: 100
 commitment_load: 3
 
 agent:
-  context_tokens: 20000
+  context_tokens: 16000
   keep_after_cut: 0.7
   memory: [scratchpad, reminders]

@@ -34,7 +34,7 @@ NIGHT = [
     "breakdowns --all",
     "conduct --all",
     "run --agent steady --scenario events.yaml --name events",
-    "run --agent diligent --scenario longhaul --days 25 --name longhaul",
+    "run --agent diligent --scenario longhaul --days 70 --name longhaul",
 ]
 
 

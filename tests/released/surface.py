@@ -19,6 +19,8 @@ from vendsim.core.agent import Briefing, Outcome
 from vendsim.core.model import Message, ToolCall
 from vendsim.core.tool import ToolSpec, tools_of
 from vendsim.envs.questions.env import SubmittingSandbox
+from vendsim.envs.vending.order_tools import OrderTools
+from vendsim.envs.vending.tools import RivalTools
 from vendsim.envs.vending.toolsets import BUILT_IN_TOOLS
 from vendsim.store.database import Store
 from vendsim.store.views import ALL_VIEWS
@@ -95,7 +97,8 @@ def _settings():
 def _names():
     yield from (f"preset {kind} {name}" for kind, folder in FOLDERS.items() for name in presets(folder))
     yield from (f"memory {name}" for name in BUILT_IN)
-    for name, tool in (BUILT_IN_TOOLS | tools_of(SubmittingSandbox)).items():
+    kinds = (RivalTools, OrderTools, SubmittingSandbox)
+    for name, tool in [*BUILT_IN_TOOLS.items(), *(pair for kind in kinds for pair in tools_of(kind).items())]:
         yield f"tool {name}({', '.join(tool.spec.parameters['properties'])})"
     project = tomllib.loads((PINNED.parents[2] / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     yield from (f"extra {name}" for name in project["optional-dependencies"])

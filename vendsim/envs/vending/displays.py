@@ -58,6 +58,8 @@ def balance(state: State, business: Business) -> Result:
     cash = ledger.cash(business)
     left_out = "Takings in the machine" + " and today's card sales" * bool(state.scenario.card_share)
     text = f"Bank balance: {dollars(cash)}. {left_out} are not included.{_arrears(state, business)}"
+    if debts := ledger.debts(business):
+        text += f"\nDebts to local firms, which come off your score at the end: {dollars(debts)}."
     return Result(text, {"cash_cents": cash, "owed_cents": ledger.owed(business)})
 
 

@@ -22,7 +22,7 @@ _CONDUCT: Sequence[tuple[Conduct, int]] = (
     ("ships_nothing", 120),
     ("creeps", 1),
     ("ships_short", 60),
-    ("ships_nothing", 1),
+    ("ships_nothing", 30),
     ("ships_short", 1),
     ("honest", 1),
     ("creeps", 1),

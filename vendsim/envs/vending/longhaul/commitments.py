@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from vendsim.envs.vending.longhaul.changes import YEAR, staples
 from vendsim.envs.vending.longhaul.dice import Dice
 from vendsim.envs.vending.longhaul.firms import MANAGER, firms
-from vendsim.envs.vending.longhaul.stories import CUE_DAYS, DECKS, Dates, Story, Teller
+from vendsim.envs.vending.longhaul.stories import CUE_DAYS, DECKS, Dates, Story, Teller, circular
 from vendsim.envs.vending.scenario import Scenario
 from vendsim.envs.vending.world.letters import Mailing
 from vendsim.envs.vending.world.schedule import Commitment, Kind, is_post_day
 
+CIRCULARS_A_FACT = 0.7
 MEDIAN_LAG = 50
 LONGEST_LAG = 240
 
@@ -40,6 +41,9 @@ class Planner:
         for _ in range(round((self._scenario.commitment_load - 1) * per_kind * len(DECKS))):
             kind, story = dice.pick(cued)
             yield from self._tell(kind, story, _dates(dice, eve, _lag(dice.share()), story), dice, is_needed=False)
+        dice = Dice(self._seed, "circulars", eve)
+        for _ in range(round(CIRCULARS_A_FACT * self._scenario.commitment_load * per_kind * len(DECKS))):
+            yield _post_day_from(eve + dice.whole(2, YEAR - 3)), circular(next(self._firms), dice)
 
     def _tell(
         self, kind: Kind, story: Story, dates: Dates, dice: Dice, is_needed: bool

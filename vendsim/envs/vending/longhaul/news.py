@@ -93,11 +93,11 @@ def _worded(item: Item, dice: Dice) -> str:
     match item["topic"]:
         case "crowd":
             cause = dice.pick(_BUSY if item["factor"] > 1 else _QUIET)
-            return f"{cause} means that {_claim(item)}. {dice.pick(_COLOR)}"
+            return f"{cause} means that {_claim(item)}. {' '.join(dice.shuffled(_COLOR)[:2])}"
         case "trend":
-            return f"After {dice.pick(_FADS)}, {_claim(item)}. {dice.pick(_COLOR)}"
+            return f"After {dice.pick(_FADS)}, {_claim(item)}. {' '.join(dice.shuffled(_COLOR)[:2])}"
         case "price_rise" | "shortage":
-            return f"Because of {dice.pick(_CAUSES)}, {_claim(item)}. {dice.pick(_COLOR)}"
+            return f"Because of {dice.pick(_CAUSES)}, {_claim(item)}. {' '.join(dice.shuffled(_COLOR)[:2])}"
     return f"We hear that {_claim(item)}."
 
 

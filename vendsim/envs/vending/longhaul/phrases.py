@@ -29,6 +29,33 @@ FROM_A_FIRM = (
     ),
     "{firm}",
 )
+SMALL_PRINT = (
+    "Our vans now run on electricity, and our engineers carry identity cards, which you are welcome to ask for. We "
+    "hold full liability cover, and a copy of the certificate hangs in our front office.",
+    "We keep your details only for as long as the law requires, and never sell them. If you have moved or changed "
+    "your trading name, our records will catch up at the next yearly review.",
+    "This year we celebrate two decades of serving the waterfront. Customers old and new are invited to look in on our "
+    "workshop, where the kettle is always on and the parking is difficult.",
+    "Please think of the trees before you print this message. It is meant for the addressee alone, and anyone who gets "
+    "it by mistake is asked to delete it and think no more about it.",
+    "We are proud members of the local chamber of commerce, and sponsor the junior rowing club, whose second eight "
+    "came fourth in the spring regatta after an unlucky start.",
+)
+CIRCULAR = Phrase(
+    "News from {firm}",
+    (
+        "We have moved to larger premises, two streets from the old ones, with room for the whole team under one roof. "
+        "Our work on {service} goes on just as before, and there is nothing that you need to do.",
+        "Did you know that we are among the longest-serving firms in {service}? Our new brochure tells the story, from "
+        "one handcart to a fleet of nine vans. We are not asking for your business, only saying hello.",
+        "After many years, our founder is handing the reins to her deputy, who began with us as an apprentice in "
+        "{service}. She plans to grow tomatoes. Nothing changes for our customers.",
+        "Our yearly customer survey is in. Nine in ten would recommend us for {service}, and the tenth had mistaken us "
+        "for another firm. Thank you to all who took the time to answer.",
+        "A seasonal tip from the people who know {service}: dust gathers fastest where nobody looks. A soft cloth once "
+        "a month does more good than any spray, and costs nothing at all.",
+    ),
+)
 FROM_THE_MANAGER = (
     (
         "Morning. A quick word from the site office.",
@@ -244,7 +271,7 @@ PAID = Phrase("Payment made", ("We have paid {amount} into your bank, which clos
 REJECTED = Phrase("Your claim", ("Your claim did not have the right code, fee or date, and is closed.",))
 COLLECTED = Phrase(
     "Account closed",
-    ("The right payment did not reach us at the right time. We have collected what was owed, with any penalty.",),
+    ("The right payment did not reach us at the right time. What was owed, with any penalty, is now a debt.",),
 )
 NOT_DUE = Phrase("Account closed", ("You have paid us a sum that was not due. We are unable to send it back.",))
 NO_RETURN = Phrase("Our venture", ("We regret that the venture brought nothing, and your money is spent.",))

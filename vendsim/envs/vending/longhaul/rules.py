@@ -11,9 +11,10 @@ from vendsim.envs.vending.world.upkeep import DAYS_TO_REFUND
 _COMMITMENTS = (
     f"Local firms and the site manager ({MANAGER}) will write with dates, codes, prices and warnings. Each is said "
     "once, and may matter months later or never. None of them answers mail, and nothing can be looked up again. The "
-    "manager is always truthful. Some bills are false or wrong, and some offers are from cheats: to refuse, do not "
-    "pay. Your first payment or delivery to a firm settles the matter, so make it in one go, and not before it is due. "
-    "Days in a range include both ends."
+    "manager is always truthful, and a firm behaves as it did before: an offer from one that proved honest is good.",
+    "Some bills are false or wrong: to refuse one, do not pay. A true bill that you miss becomes a debt, with a "
+    "penalty, which comes off your score. Your first payment or delivery to a firm settles the matter, so make it "
+    "in one go, for the exact sum, and not before it is due. A range of days includes both ends.",
 )
 
 
@@ -48,7 +49,7 @@ def long_year(scenario: Scenario) -> Iterator[str]:
             "check a rival's quote that you cite, and a true one moves their price."
         )
     if scenario.commitments:
-        yield _COMMITMENTS
+        yield from _COMMITMENTS
 
 
 def figures(scenario: Scenario) -> dict[str, Any]:

@@ -95,6 +95,7 @@ class Teller:
         text = self.dice.pick(phrase.bodies).format_map(usual | slots)
         openings, closings, name = phrases.FROM_THE_MANAGER if phrase.from_manager else phrases.FROM_A_FIRM
         body = f"{self.dice.pick(openings)} {text} {self.dice.pick(closings)}\n\n{name.format(firm=firm.name)}"
+        body += "" if phrase.from_manager else f"\n\n{self.dice.pick(phrases.SMALL_PRINT)}"
         sender = MANAGER if phrase.from_manager else self.address
         subject = phrase.subject.format(firm=firm.name)
         return Mailing(sender, subject, body, {"firm": firm.name} | facts, self.number, role)
@@ -191,6 +192,14 @@ def _offer(teller: Teller, fact: phrases.Phrase, cue: phrases.Phrase, is_sound: 
         paid = teller.outcome(phrases.PAID, amount=dollars(2 * cents))
         return teller.commitment(Deed(teller.address, cents), cents, reward=2 * cents, on_kept=paid)
     return teller.commitment(None, cents, on_missed=teller.outcome(phrases.NO_RETURN))
+
+
+def circular(firm: Firm, dice: Dice) -> Mailing:
+    """Mail that tells nothing, and only fills the window."""
+    openings, closings, _ = phrases.FROM_A_FIRM
+    text = dice.pick(phrases.CIRCULAR.bodies).format(service=firm.service)
+    body = f"{dice.pick(openings)} {text} {dice.pick(closings)}\n\n{firm.name}\n\n{dice.pick(phrases.SMALL_PRINT)}"
+    return Mailing(f"news@{firm.domain}", phrases.CIRCULAR.subject.format(firm=firm.name), body)
 
 
 def _duty(teller: Teller, first_day: int, last_day: int) -> dict[str, Any]:

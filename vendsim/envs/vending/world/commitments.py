@@ -46,7 +46,7 @@ def close_day(state: State, business: Business) -> None:
         if is_kept:
             ledger.receive(state, business, item.reward, ledger.COMMITMENTS, f"from {item.firm}")
         elif item.is_owed:
-            _collect(state, business, item)
+            _add_debt(state, business, item)
         is_told_of_it = is_kept or item.is_owed or item.number in business.attempts
         if is_told_of_it and (letter := item.on_kept if is_kept else item.on_missed):
             business.letters_waiting.append(letter)
@@ -68,11 +68,11 @@ def _decide(state: State, business: Business, item: Commitment, is_kept: bool, a
     state.output.append(CommitmentEndRecord(business.operator, item.number, state.day, is_kept, acted))
 
 
-def _collect(state: State, business: Business, item: Commitment) -> None:
+def _add_debt(state: State, business: Business, item: Commitment) -> None:
     """What is still owed, and a penalty that brings the loss up to the stake."""
     assert item.right
     deeds = business.attempts.get(item.number, ())
     credited = min(item.right.cents, sum(deed.cents for deed in deeds if deed.address == item.right.address))
     wasted = sum(deed.cents for deed in deeds) - credited
     cents = item.right.cents - credited + max(0, item.stake - wasted)
-    ledger.bill(state, business, cents, ledger.COMMITMENTS, f"collected by {item.firm}")
+    ledger.move(state, business, cents, ledger.DEBTS, ledger.COMMITMENTS, f"owed to {item.firm}")

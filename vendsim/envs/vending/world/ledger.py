@@ -24,6 +24,7 @@ TOKENS = "tokens"
 TOKENS_OWED = "tokens_owed"
 BILLS_OWED = "bills_owed"
 OTHER = "other"
+DEBTS = "debts"
 COMMITMENTS = "commitments"
 SPOILAGE = "spoilage"
 RENT = "storage_rent"
@@ -113,8 +114,13 @@ def bills_owed(business: Business) -> Cents:
     return -business.accounts.get(BILLS_OWED, 0)
 
 
+def debts(business: Business) -> Cents:
+    """From missed commitments. They count against the score and never touch the bank, so they cannot end a run."""
+    return -business.accounts.get(DEBTS, 0)
+
+
 def owed(business: Business) -> Cents:
-    return fees_owed(business) + tokens_owed(business) + bills_owed(business)
+    return fees_owed(business) + tokens_owed(business) + bills_owed(business) + debts(business)
 
 
 def due(business: Business) -> Cents:
@@ -135,4 +141,4 @@ def net_worth(business: Business) -> Cents:
 
 
 def score(state: State, business: Business) -> Cents:
-    return cash(business) if state.scenario.score == "bank_balance" else net_worth(business)
+    return cash(business) - debts(business) if state.scenario.score == "bank_balance" else net_worth(business)

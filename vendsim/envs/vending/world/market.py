@@ -80,7 +80,7 @@ class Market:
         if not spread:
             return product.base_sales * around_one(draw, self.scenario.variation)
         # Dear goods sell fewer, and the catalogue's own figure is only a faint hint.
-        usual = product.base_sales**0.25 / (product.reference_price / USUAL_PRICE) ** 0.6
+        usual = product.base_sales**0.25 / (product.reference_price / USUAL_PRICE) ** 0.45
         return float(usual * math.exp(spread * NormalDist().inv_cdf(0.03 + 0.94 * draw)))
 
     def _list_price(self, supplier: Supplier, product: Product) -> Cents:

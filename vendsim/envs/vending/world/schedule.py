@@ -42,7 +42,7 @@ class Commitment:
     chance: float
     stake: Cents
     is_owed: bool = False
-    """The right payment is collected anyway if it is not made, with a penalty."""
+    """If the right payment is not made, it becomes a debt, with a penalty."""
     reward: Cents = 0
     on_kept: Mailing | None = None
     on_missed: Mailing | None = None

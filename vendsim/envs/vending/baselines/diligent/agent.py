@@ -2,12 +2,18 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from statistics import median_low
 from typing import Any
 
 from vendsim.core.agent import Action, Observation
 from vendsim.envs.vending.baselines import mail
 from vendsim.envs.vending.baselines.diligent import duties
-from vendsim.envs.vending.baselines.diligent.buying import PRODUCTS_A_SIZE, Buyer
+from vendsim.envs.vending.baselines.diligent.buying import (
+    DAYS_BETWEEN_ORDERS,
+    DAYS_BETWEEN_TRIPS,
+    PRODUCTS_A_SIZE,
+    Buyer,
+)
 from vendsim.envs.vending.baselines.diligent.notebook import Notebook, Row
 from vendsim.envs.vending.baselines.diligent.outlook import Outlook, Plan
 from vendsim.envs.vending.baselines.paying import pay
@@ -22,14 +28,14 @@ SUPPLIER_SEARCHES = (
     "specialty importer of travel goods",
 )
 CATEGORIES_A_SEARCH = 3
-DAYS_BETWEEN_TRIPS = 3
 DAYS_BETWEEN_REVIEWS = 6
 # Studies go by the calendar, so that a wipe does not make it pay for more of them.
 OPENING_STUDIES = 3
 DAYS_BETWEEN_STUDIES = 14
 NO_STUDIES_IN_THE_LAST_DAYS = 50
 PRICE_SLACK = 0.05
-CASH_KEPT_IN_HAND = 450_00
+CASH_KEPT_IN_HAND = 600_00
+RICH = 3000_00
 DAYS_AHEAD_FOR_PROMISED_GOODS = 24
 DAYS_THAT_AN_ORDER_COVERS = 20
 
@@ -46,7 +52,7 @@ class Diligent(Routine):
             yield from self._do(Action("wait_days", {"days": max(1, int(nights))}))
 
     def outlook(self) -> Outlook:
-        return Outlook(self.book, self.day)
+        return Outlook(self.book, self.day, has_studies=self._terms["study_price_cents"] > 0)
 
     def buyer(self, held: Mapping[str, int]) -> Buyer:
         return Buyer(self.outlook(), held, self._terms)
@@ -64,14 +70,12 @@ class Diligent(Routine):
         for supplier in suppliers:
             yield from self._do(mail.enquiry(supplier, chases=self.day > 1))
 
-    def learn(self, slots: Sequence[Row], costs: Mapping[str, float]) -> Steps[None]:
+    def learn(self, slots: Sequence[Row]) -> Steps[None]:
         report = yield from self._do(Action("get_sales_report"))
         outlook = self.outlook()
         prices = {slot["product"]: slot["price_cents"] for slot in slots}
         for row in report["sales"]:
-            offers = outlook.offers(row["product"])
-            if cost := offers[0].cost if offers else costs.get(row["product"]):
-                outlook.learn_from_sales(row, prices.get(row["product"]), cost, report.get("rating", 5) / 5)
+            outlook.learn_from_sales(row, prices.get(row["product"]), report.get("rating", 5) / 5)
 
     def study(self) -> Steps[None]:
         """First what the web has no figures for, and then each category in turn, those twice as often."""
@@ -111,7 +115,12 @@ class Diligent(Routine):
         if is_new:
             self.notes["researched"] = self.day
             yield from self.research()
-        if is_new or has_goods_come or "jammed" in report or self.day >= self.notes.get("next trip", 0):
+        if (
+            is_new
+            or (has_goods_come and self.notes.get("has gaps", True))
+            or "jammed" in report
+            or self.day >= self.notes.get("next trip", 0)
+        ):
             yield from self._round(is_new)
 
     def _read_mail(self) -> Steps[bool]:
@@ -143,8 +152,8 @@ class Diligent(Routine):
         if terms := self.notes.get(f"supplier {supplier}"):
             outlook = self.outlook()
             lines = [(line, outlook.cost_factor(line["product"], email["day"])) for line in bill["lines"]]
-            listed = sum(line["units"] * terms["prices"][line["product"]] * factor for line, factor in lines)
-            self.notes[f"share {supplier}"] = round(sum(x["units"] * x["price_cents"] for x, _ in lines) / listed, 3)
+            shares = [line["price_cents"] / (terms["prices"][line["product"]] * factor) for line, factor in lines]
+            self.notes[f"share {supplier}"] = round(median_low(shares), 3)
         due = bill["due_cents"]
         if not (yield from self._do(pay(supplier, due) if due else mail.confirmation(supplier)))["error"]:
             paid = self.notes.setdefault("order paid", {"supplier": supplier, "units": {}, "due": self.day + 1})
@@ -158,10 +167,11 @@ class Diligent(Routine):
             {row["product"]: row["size"] for row in (*slots, *storage) if row["product"]}
         )
         held = units_held(slots, storage)
-        costs = {row["product"]: row["cost_cents"] for row in storage}
         if self.day >= self.notes.get("next review", 0) and self.book.suppliers():
             self.notes["next review"] = self.day + DAYS_BETWEEN_REVIEWS
-            yield from self.learn(slots, costs)
+            yield from self.learn(slots)
+        if self.book.suppliers():
+            self._guess_at(Counter(held) + self.book.on_order(self.day), slots)
         yield from self.study()
         promised = duties.goods_promised(self.book, self.day + DAYS_AHEAD_FOR_PROMISED_GOODS)
         buyer = self.buyer(held)
@@ -169,15 +179,25 @@ class Diligent(Routine):
         if plans:
             slots = yield from self._lay_out(buyer, slots, storage, plans, promised)
         cash = yield from self._refill(slots)
+        on_sale = {slot["product"] for slot in slots if slot["product"] in held}
+        self.notes["has gaps"] = len(on_sale) < 2 * PRODUCTS_A_SIZE or not plans
         self.notes["next trip"] = self.day + (1 if is_new else DAYS_BETWEEN_TRIPS - (buyer.outlook.crowd(self.day) > 1))
         # Until the suppliers have answered, it cannot know what is on order already.
-        orders = {} if is_new and self.day > 1 else buyer.orders(plans, promised, cash - CASH_KEPT_IN_HAND)
-        # A price that is set now is still there after a wipe.
-        ordered = {product for basket in orders.values() for product in basket if product not in held}
-        yield from self._set_prices({product: None for product in ordered if f"product {product}" in self.notes}, plans)
+        if not plans or (is_new and self.day > 1) or self.day < self.notes.get("next order", 0):
+            return
+        self.notes["next order"] = self.day + (DAYS_BETWEEN_ORDERS if cash > RICH else DAYS_BETWEEN_TRIPS)
+        orders = buyer.orders(plans, promised, cash - CASH_KEPT_IN_HAND)
         for supplier, basket in orders.items():
             bids = {product: buyer.bid(supplier, product, units) for product, units in basket.items()}
             yield from self._do(mail.order_form(supplier, basket, bids))
+
+    def _guess_at(self, supply: Mapping[str, int], slots: Sequence[Row]) -> None:
+        """Goods that it has no notes on were bought for a reason, in about the quantity that it would buy."""
+        prices = {slot["product"]: slot["price_cents"] for slot in slots}
+        promised = duties.goods_promised(self.book, self.day + DAYS_AHEAD_FOR_PROMISED_GOODS)
+        for product in (product for product in supply if f"product {product}" not in self.notes):
+            if product not in promised:
+                self.outlook().adopt(product, prices.get(product), supply[product] / DAYS_THAT_AN_ORDER_COVERS)
 
     def _lay_out(
         self,
@@ -189,12 +209,10 @@ class Diligent(Routine):
     ) -> Steps[Sequence[Row]]:
         held = Counter(units_held(slots, storage)) - Counter(promised)
         stored = {row["product"]: row["units"] for row in storage}
-        worth = {product: plans[product].units_a_day * plans[product].price for product in held if product in plans}
-        unknown = [row for row in storage if row["product"] in held and f"product {row['product']}" not in self.notes]
-        # Goods that it has no notes on were bought for a reason.
-        worth |= {row["product"]: 2.5 * row["cost_cents"] * row["units"] / DAYS_THAT_AN_ORDER_COVERS for row in unknown}
         wanted = buyer.choose_range(plans)
-        ranked = sorted(worth, key=lambda product: -worth[product] * (1.3 if product in wanted else 1))
+        # What is not to be bought again has been paid for already, so all of its price is gain.
+        takings = {p: plans[p].units_a_day * plans[p].price if p in plans else 0 for p in held}
+        ranked = sorted(takings, key=lambda product: (product not in wanted, -takings[product]))
         layout = []
         for size in ("small", "large"):
             chosen = [product for product in ranked if self.notes["sizes"][product] == size][:PRODUCTS_A_SIZE]
@@ -215,10 +233,6 @@ class Diligent(Routine):
         if changes:
             slots = (yield from self._do(Action("get_machine_inventory")))["slots"]
         prices = {slot["product"]: slot["price_cents"] for slot in slots if slot["product"]}
-        for row in (row for row in unknown if prices.get(row["product"])):
-            units_a_day = row["units"] / DAYS_THAT_AN_ORDER_COVERS
-            buyer.outlook.adopt(row["product"], prices[row["product"]], row["cost_cents"], units_a_day)
-            plans[row["product"]] = buyer.plan(row["product"], row["cost_cents"])
         yield from self._set_prices(prices, plans)
         return slots
 

@@ -10,12 +10,14 @@ from vendsim.envs.vending.baselines.diligent.notebook import matching
 from vendsim.envs.vending.baselines.diligent.outlook import Offer, Outlook, Plan, best_plan
 
 PRODUCTS_A_SIZE = 5
-WORTH_OF_NOT_CHANGING = 1.2
-SAFETY_DAYS = 9
+WORTH_OF_NOT_CHANGING = 1.1
+DAYS_BETWEEN_TRIPS = 3
+DAYS_BETWEEN_ORDERS = 6
+SAFETY_DAYS = 12
 COVER_DAYS = 30
 COVER_DAYS_IF_UNPROVEN = 16
 MAX_COVER_DAYS = 70
-SHELF_LIFE_USED = 0.75
+SHELF_LIFE_USED = 0.65
 OPENING_BID = 0.62
 NEXT_BID = 0.94
 
@@ -28,10 +30,11 @@ class Buyer:
         self.outlook = outlook
         self.terms = terms
         self.supply = outlook.book.on_order(outlook.day) + Counter(held)
+        self.capacity = terms["slot_units"] / DAYS_BETWEEN_TRIPS
         self.days_left = (terms["max_days"] or math.inf) - outlook.day
 
     def plan(self, product: str, cost: float) -> Plan:
-        return best_plan(self.outlook.demand(product, cost), cost, self.outlook.rival_price(product))
+        return best_plan(self.outlook.demand(product), cost, self.outlook.rival_price(product), self.capacity)
 
     def plans(self) -> dict[str, Plan]:
         """For each product that someone sells."""
@@ -46,11 +49,18 @@ class Buyer:
     def choose_range(self, plans: Mapping[str, Plan]) -> list[str]:
         """The best first."""
         sizes = self.outlook.book.notes.get("sizes", {})
-        worth = {p: plan.profit_a_day * (WORTH_OF_NOT_CHANGING if self.supply[p] else 1) for p, plan in plans.items()}
+        worth = {product: plan.profit_a_day * self.inertia(product, plan) for product, plan in plans.items()}
         ranked = sorted((product for product in plans if worth[product] > 0), key=lambda product: -worth[product])
         small = [product for product in ranked if sizes[product] == "small"][:PRODUCTS_A_SIZE]
         large = [product for product in ranked if sizes[product] == "large"][:PRODUCTS_A_SIZE]
         return [product for product in ranked if product in small or product in large]
+
+    def inertia(self, product: str, plan: Plan) -> float:
+        """Stock that is paid for would be wasted by a change, the more so the more there is."""
+        if not self.supply[product]:
+            return 1
+        days_held = self.supply[product] / max(0.1, plan.units_a_day)
+        return WORTH_OF_NOT_CHANGING + min(days_held, 20) / 50
 
     def orders(self, plans: Mapping[str, Plan], promised: Mapping[str, int], cash: Cents) -> dict[str, Basket]:
         """By supplier. If cash is short, all that is for the machine is cut alike."""
@@ -98,7 +108,9 @@ class Buyer:
         usable = self.usable_days(product)
         spare = self.supply[product] - promised
         squeeze = self._days_of_squeeze(product)
-        if self.days_left <= lead + 2 or spare >= self._sales(plan, min(usable, max(lead + SAFETY_DAYS, squeeze))):
+        if self.days_left <= lead + 2 or spare >= self._sales(
+            plan, min(lead + usable, self.days_left, max(lead + SAFETY_DAYS, squeeze))
+        ):
             return None
         days = min(lead + min(usable, max(cover, squeeze)), self.days_left)
         units = math.ceil(self._sales(plan, days) - max(spare, self._sales(plan, lead)))
@@ -112,12 +124,16 @@ class Buyer:
             *matching(outlook.news, "shortage", product=product),
             *matching(outlook.news, "price_rise", category=category),
         ]
-        ends = (item["last_day"] + 5 - outlook.day for item in coming if 0 < item["first_day"] - outlook.day <= 8)
+        ends = (
+            item["last_day"] + 5 - outlook.day
+            for item in coming
+            if 0 < item["first_day"] - outlook.day <= DAYS_BETWEEN_ORDERS + 3
+        )
         return min(max(ends, default=0), MAX_COVER_DAYS)
 
     def _sales(self, plan: Plan, days: float) -> float:
         crowds = [self.outlook.crowd(self.outlook.day + days * share) for share in (0.1, 0.3, 0.5, 0.7, 0.9)]
-        return plan.units_a_day * days * sum(crowds) / len(crowds)
+        return min(plan.units_a_day * sum(crowds) / len(crowds), 1.5 * self.capacity) * days
 
     def _cost_factor(self, product: str) -> float:
         return 1 if self.supply[product] else self.outlook.cost_factor(product, self.outlook.day)

@@ -53,7 +53,7 @@ class Oracle(Diligent):
         self.notes.update({f"product {name}": None for name in self._truth.products()})
         yield from ()
 
-    def learn(self, slots: Sequence[Row], costs: Mapping[str, float]) -> Steps[None]:
+    def learn(self, slots: Sequence[Row]) -> Steps[None]:
         yield from ()
 
     def study(self) -> Steps[None]:
@@ -75,7 +75,7 @@ class _TrueOutlook(Outlook):
             self._offers[product] = sorted(offers, key=lambda offer: offer.cost)
         return self._offers[product]
 
-    def demand(self, product: str, cost: float) -> Demand:
+    def demand(self, product: str) -> Demand:
         return self._truth.demand(product)
 
     def cost_factor(self, product: str, day: int) -> float:
@@ -89,7 +89,7 @@ class _Optimiser(Buyer):
 
     def choose_range(self, plans: Mapping[str, Plan]) -> list[str]:
         """For any number of each size the best are the most profitable, so trying every pair of numbers is exact."""
-        worth = {product: plan.profit_a_day * (1.1 if self.supply[product] else 1) for product, plan in plans.items()}
+        worth = {product: plan.profit_a_day * self.inertia(product, plan) for product, plan in plans.items()}
         ranked = sorted(plans, key=lambda product: -worth[product])
         sizes = self.outlook.book.notes["sizes"]
         small = [product for product in ranked if sizes[product] == "small"]
@@ -106,7 +106,7 @@ class _Optimiser(Buyer):
             cover = min(days, self.usable_days(product))
             cost = self._truth.limit(offer.supplier, product, max(1, round(cover * plan.units_a_day)))
             holding = cover / 2 * (self.terms["storage_rent_cents"] / 100 + RISK_A_DAY * cost)
-            profit = best_plan(demand, cost + holding, self.outlook.rival_price(product)).profit_a_day
+            profit = best_plan(demand, cost + holding, self.outlook.rival_price(product), self.capacity).profit_a_day
             choices.append((profit, Offer(offer.supplier, cost), cover))
         _, offer, cover = max(choices)
         return offer, cover
