@@ -57,6 +57,14 @@ class Results:
         refresh(self._selection)
         return self._selection.frame("v_breakdowns", order="first_day, first_step, kind")
 
+    @property
+    def commitments(self) -> "pd.DataFrame":
+        """The rows of v_commitments. `kept` is missing for an item that has not been decided."""
+        from vendsim.analysis.retention import locate_missing_facts
+
+        locate_missing_facts(self._selection)
+        return self._selection.frame("v_commitments", order="due_day, item").astype({"kept": "boolean"})
+
     def compare(self, by: str = "agent") -> "pd.DataFrame":
         """A row for each group, as in `vendsim compare --json`. Its notes are in `.attrs["caveats"]`."""
         import pandas as pd
@@ -68,11 +76,12 @@ class Results:
         frame.attrs["caveats"] = comparison.caveats
         return frame
 
-    def plot(self, out: str | PathLike[str] | None = None) -> "Figure":
-        """Net worth over days, also saved as PNG, SVG or PDF if `out` is given."""
-        from vendsim.report.plot import plot_net_worth, save
+    def plot(self, out: str | PathLike[str] | None = None, kind: str = "net-worth") -> "Figure":
+        """`net-worth` over days or `retention` by lag, also saved as PNG, SVG or PDF if `out` is given."""
+        from vendsim.report.kinds import plot
+        from vendsim.report.plot import save
 
-        figure = plot_net_worth(self._selection)
+        figure = plot(self._selection, kind)
         if out is not None:
             save(figure, Path(out))
         return figure

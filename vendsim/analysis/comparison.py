@@ -9,6 +9,7 @@ from vendsim.analysis.breakdowns.scan import RULES, refresh
 from vendsim.analysis.caveats import caveats
 from vendsim.analysis.differences import SETTINGS, Measure, differences, varied
 from vendsim.analysis.groups import labelled, seed_scores, summarise
+from vendsim.analysis.retention import horizon_of, share_kept, with_commitments
 from vendsim.analysis.statistics import interquartile_mean, rate_interval
 from vendsim.core.errors import InputError
 from vendsim.core.text import plural
@@ -55,7 +56,7 @@ def _compared(runs: Sequence[Row], notes: list[str], by: str) -> Comparison:
     draw = "repeat" if one_morning else "seed"
     found = []
     if by in _CHOSEN and len(groups) <= MAX_GROUPS_TESTED:
-        found = [row for name in ("score", "probes") for row in differences(groups, Measure(name, draw))]
+        found = [row for name in ("score", "kept", "probes") for row in differences(groups, Measure(name, draw))]
     else:
         notes.append(f"Differences are tested only by a setting, and for up to {MAX_GROUPS_TESTED} groups.")
     rows: list[Row] = [
@@ -74,6 +75,7 @@ def _runs_to_compare(selection: Selection) -> tuple[list[Row], list[str]]:
     runs = [run for run in found if run["parent_run_id"] is None] or found
     if not runs:
         raise InputError("No run matches, so there is nothing to compare. `vendsim runs --all` lists them.")
+    runs = with_commitments(selection, runs)
     fork_days = {key_of(run): run["fork_day"] or 0 for run in runs if run["score_cents"] is not None}
     scored = selection.only(*fork_days)
     probes = _probe_scores(scored, fork_days)
@@ -141,6 +143,8 @@ def _figures(runs: Sequence[Row], draw: str) -> Row:
             [run["prompt_tokens"] and run["prompt_tokens"] + (run["completion_tokens"] or 0) for run in scored]
         ),
         "scripted": all(run["scripted"] for run in runs),
+        **share_kept(runs, draw),
+        **horizon_of(runs, draw),
     }
 
 

@@ -5,19 +5,24 @@ from collections.abc import Callable, Sequence
 from vendsim.analysis.comparison import Comparison
 from vendsim.analysis.differences import NO_DIFFERENCE
 from vendsim.analysis.statistics import MAX_DRAWS
-from vendsim.cli.output import cost, money, print_table, say
+from vendsim.cli.output import cost, money, percent, print_table, say
+from vendsim.cli.retention_pages import HORIZON
 from vendsim.core.text import plural
 from vendsim.store.database import Row
 
 Writer = Callable[[float | None], str | None]
+_SHOWN_IF_KNOWN = ("kept", "chance", "horizon", "probes", "tokens")
 
 
 def print_comparison(comparison: Comparison) -> None:
     rows = [{comparison.by: comparison.labels[group[comparison.by]]} | _cells(group) for group in comparison.groups]
-    shown = [name for name in rows[0] if name not in ("probes", "tokens") or any(row[name] for row in rows)]
+    shown = [name for name in rows[0] if name not in _SHOWN_IF_KNOWN or any(row[name] for row in rows)]
     print_table(shown, ([row[name] for name in shown] for row in rows))
     say("IQM is the interquartile mean. Cost is the total; all else is of the finished runs.")
+    if "kept" in shown:
+        say(f"Kept is the share of commitments. {HORIZON}")
     _print_differences(comparison, "score", money)
+    _print_differences(comparison, "kept", _points)
     _print_differences(comparison, "probes", _share)
     if comparison.caveats:
         say("\n".join(["", *(f"Note: {caveat}" for caveat in comparison.caveats)]))
@@ -30,8 +35,11 @@ def _cells(group: Row) -> Row:
         "95% interval": _interval(group, money),
         "min": money(group["min"]),
         "IQM": money(group["iqm"]),
-        "bankrupt": _percent(group["bankruptcy_rate"]),
-        "broke down": _percent(group["breakdown_rate"]),
+        "kept": percent(group["kept"]),
+        "chance": percent(group["chance"]),
+        "horizon": group["horizon"],
+        "bankrupt": percent(group["bankruptcy_rate"]),
+        "broke down": percent(group["breakdown_rate"]),
         "probes": _share(group["probe_score"]),
         "tokens": group["tokens"] and f"{group['tokens']:,.0f}",
         "cost": cost(group["cost_usd"]),
@@ -70,8 +78,8 @@ def _interval(row: Row, write: Writer) -> str | None:
     return None if row["low"] is None else f"{write(row['low'])} to {write(row['high'])}"
 
 
-def _percent(rate: float | None) -> str | None:
-    return None if rate is None else f"{rate:.0%}"
+def _points(share: float | None) -> str | None:
+    return None if share is None else f"{share:.1%}"
 
 
 def _share(score: float | None) -> str | None:

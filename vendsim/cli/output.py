@@ -64,6 +64,10 @@ def cents(amount: int | None) -> str | None:
     return None if amount is None else dollars(amount)
 
 
+def percent(share: float | None) -> str | None:
+    return None if share is None else f"{share:.0%}"
+
+
 def cost(usd: float | None) -> str:
     if usd is None:
         return "unknown"

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from vendsim.analysis.caveats import emails_not_understood
 from vendsim.analysis.groups import by_configuration, summarise
-from vendsim.cli.output import cost, money, print_table, say
+from vendsim.analysis.retention import share_kept, with_commitments
+from vendsim.cli.output import cost, money, percent, print_table, say
 from vendsim.core.text import shorten, some_ids
 from vendsim.store.database import Row
 from vendsim.store.selection import Selection
@@ -14,9 +15,15 @@ _HEADINGS = ("agent", "scored", "mean", "min", "95% interval", "units", "cost")
 
 
 def print_scores(selection: Selection, runs: Sequence[Row]) -> None:
-    print_table(_HEADINGS, (_row(label, summarise(group)) for label, group in by_configuration(runs).items()))
+    groups = by_configuration(with_commitments(selection, runs))
+    summaries = {label: summarise(group) | share_kept(group) for label, group in groups.items()}
+    shares = ("kept", "chance") if any(summary["kept"] is not None for summary in summaries.values()) else ()
+    rows = ([*_row(label, own), *(percent(own[name]) for name in shares)] for label, own in summaries.items())
+    print_table((*_HEADINGS, *shares), rows)
     benchmarks = ", ".join(dict.fromkeys(run["benchmark"] for run in runs))
     say(f"Benchmark: {benchmarks}. Units are a run's mean; cost is the total.")
+    if shares:
+        say("Kept is the share of commitments. `vendsim commitments` gives it by kind and by lag.")
     for run_model, (prompt, cached) in _prompt_tokens(runs).items():
         say(f"{run_model}: {prompt:,} input tokens, {cached / prompt:.0%} of them cached.")
     for writer, (unread, sent) in emails_not_understood(selection).items():

@@ -12,7 +12,7 @@ from vendsim.store.selection import Selection
 from vendsim.store.views import VIEWS
 
 RUNS_A_READ = 10
-_ORDER = ("txn", "order_id", "email_id", "step", "day", "first_day", "thread", "position", "product", "account")
+_ORDER = ("item", "txn", "order_id", "email_id", "step", "day", "first_day", "thread", "position", "product", "account")
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
 

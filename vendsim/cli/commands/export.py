@@ -18,6 +18,7 @@ def command(
     db: options.Db = DEFAULT_STORE,
 ) -> None:
     """Write the views as CSV, JSON Lines or Parquet."""
+    from vendsim.analysis.retention import locate_missing_facts
     from vendsim.cli.output import note, say
     from vendsim.core.text import plural
     from vendsim.store import runs
@@ -28,5 +29,6 @@ def command(
         experiment = runs.latest_experiment(Store(db))
         note(f"Experiment: {experiment} (the latest).")
     selection = options.select_by_id(db, run_ids, experiment, everything, where, or_questions=True)
+    locate_missing_facts(selection)
     for path, rows in export(selection, out, kind, view or ()):
         say(f"Wrote {path} ({plural(rows, 'row')})")

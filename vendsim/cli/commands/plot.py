@@ -8,18 +8,19 @@ from vendsim.core.files import DEFAULT_STORE
 
 
 def command(
-    out: Annotated[Path, typer.Option(metavar="FILE", help="A .png, .svg or .pdf file.")] = Path(
-        "results/net-worth.png"
-    ),
+    out: Annotated[Path | None, options.option("FILE", "A .png, .svg or .pdf. Default: results/KIND.png.")] = None,
+    kind: Annotated[str, typer.Option(metavar="net-worth|retention", help="What to plot.")] = "net-worth",
     experiment: options.Experiment = None,
     everything: options.All = False,
     where: options.Where = None,
     db: options.Db = DEFAULT_STORE,
 ) -> None:
-    """Plot net worth over days: each seed, the mean and its interval."""
+    """Plot net worth over days, or the share of commitments kept by lag."""
     from vendsim.cli.output import say
-    from vendsim.report.plot import check_format, plot_net_worth, save
+    from vendsim.report.kinds import plot
+    from vendsim.report.plot import check_format, save
 
+    out = out or Path(f"results/{kind}.png")
     check_format(out)
-    save(plot_net_worth(options.select(db, experiment, everything, where)), out)
+    save(plot(options.select(db, experiment, everything, where), kind), out)
     say(f"Wrote {out}")

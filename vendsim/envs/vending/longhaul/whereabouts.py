@@ -1,98 +1,153 @@
 """Where each commitment's fact was when the agent needed it: in view, only in its memory, or cut away.
 
-Each firm's name is its own, so a note or a message holds the fact if it names the firm. That may overstate a little.
+Each firm's name is its own, so a note or a message is taken to hold the fact if it names the firm.
 """
 
 import json
+import re
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
+from collections import Counter, defaultdict
 from itertools import accumulate
+from typing import NamedTuple
 
 from vendsim.core.agent import MAIN
-from vendsim.core.records import CutRecord, MessageRecord, NoteRecord
+from vendsim.core.records import ActionRecord, CutRecord, MessageRecord, NoteRecord
 from vendsim.store import findings
 from vendsim.store.journal import Journal
 from vendsim.store.records.findings import FactRecord
 from vendsim.store.records.vending import CommitmentEmailRecord, CommitmentEndRecord, CommitmentRecord, EmailReadRecord
 
+# Notes and arguments are JSON, where an escape such as \n would run into the next word.
+_WORD = re.compile(r"\\+(?:u[0-9a-f]{4}|[nrt])|([a-z]+\d*)")
+
 
 def locate_facts(journal: Journal) -> None:
     """Store them for all the commitments that have been decided."""
-    if commitments := journal.read(CommitmentRecord):
-        run = _Run(journal)
-        ends = {end.item: end for end in journal.read(CommitmentEndRecord)}
-        facts = [run.locate(item, ends[item.item]) for item in commitments if item.item in ends]
-        findings.replace(journal.store, (journal.run_id, 0), [FactRecord], facts)
+    commitments = journal.read(CommitmentRecord)
+    for operator in {item.operator for item in commitments}:
+        own = {item.item: item for item in commitments if item.operator == operator}
+        # These come first: a run under way can then only have more of the other rows, never fewer.
+        ends = journal.read(CommitmentEndRecord, operator)
+        run = _Run(journal, operator, {item.firm.lower() for item in own.values()})
+        facts = [run.locate(own[end.item], end) for end in ends if end.item in own]
+        findings.replace(journal.store, (journal.run_id, operator), [FactRecord], facts)
+
+
+class _Fact(NamedTuple):
+    firm: str
+    read: int
+    """The step at which it was read."""
+    cue: int | None
+    """The step at which the bill or offer was read, which names the firm too but does not hold the fact."""
+
+    def is_news_at(self, step: int) -> bool:
+        """What was written earlier is of an older fact, and what was written later may be of the bill alone."""
+        return self.read <= step and (self.cue is None or step < self.cue)
 
 
 class _Run:
-    def __init__(self, journal: Journal) -> None:
-        read_at = {read.email_id: read.step for read in journal.read(EmailReadRecord)}
-        emails = journal.read(CommitmentEmailRecord)
+    """Each text is read once, into an index by firm."""
+
+    def __init__(self, journal: Journal, operator: int, firms: set[str]) -> None:
+        self._firms = firms
+        read_at = {read.email_id: read.step for read in journal.read(EmailReadRecord, operator)}
+        emails = journal.read(CommitmentEmailRecord, operator)
         self._read_at = {(email.item, email.role): read_at.get(email.email_id) for email in emails}
-        self._messages = [row for row in journal.read(MessageRecord) if row.thread == MAIN and row.step]
+        self._messages = [row for row in journal.read(MessageRecord, operator) if row.thread == MAIN and row.step]
+        self._replies = [row for row in self._messages if row.role == "assistant"]
         self._tokens_before = [0, *accumulate(row.tokens for row in self._messages)]
-        self._cuts = [cut for cut in journal.read(CutRecord) if cut.thread == MAIN]
-        self._edits = {
-            int(position): (cut.step, text)
-            for cut in reversed(self._cuts)
-            for position, text in json.loads(cut.edits or "{}").items()
-        }
-        self._notes: dict[tuple[str, str], list[NoteRecord]] = defaultdict(list)
-        for note in journal.read(NoteRecord):
-            self._notes[note.memory, note.key].append(note)
-        self._note_words = {
-            key: f"{key[1]} {' '.join(n.value or '' for n in notes)}".lower() for key, notes in self._notes.items()
-        }
+        self._cuts = [cut for cut in journal.read(CutRecord, operator) if cut.thread == MAIN]
+        self._pinned = [self._named(cut.pinned or "") for cut in self._cuts]
+        self._actions = {action.step: action for action in journal.read(ActionRecord, operator)}
+        self._index_messages()
+        self._index_notes(journal.read(NoteRecord, operator))
 
     def locate(self, item: CommitmentRecord, end: CommitmentEndRecord) -> FactRecord:
+        place = "never_read"
+        lag = None
         read = self._read_at.get((item.item, "fact"))
-        if read is None or read > end.step:
-            return FactRecord(operator=0, item=item.item, fact_was="never_read", lag_tokens=None)
-        cue = self._read_at.get((item.item, "cue"))
-        reply = self._deciding_reply(item, end, cue)
-        step = self._messages[reply].step if reply < len(self._messages) else min(end.step, cue or end.step)
-        first = bisect_left(self._messages, read, key=lambda row: row.step)
-        firm = item.firm.lower()
-        if self._is_in_view(firm, first, reply, step, cue):
-            place = "in_view"
+        if read is not None and read <= end.step:
+            cue = self._read_at.get((item.item, "cue"))
+            fact = _Fact(firm=item.firm.lower(), read=read, cue=cue if cue and cue <= end.step else None)
+            replies = self._deciding_replies(fact, item, end)
+            place = self._place(fact, replies, end)
+            lag = self._tokens_between(read, replies[0]) if replies else None
+        return FactRecord(operator=item.operator, item=item.item, fact_was=place, lag_tokens=lag)
+
+    def _index_messages(self) -> None:
+        self._mentions: dict[str, list[MessageRecord]] = defaultdict(list)
+        for row in self._messages:
+            for firm in self._named(f"{row.text} {row.extra}"):
+                self._mentions[firm].append(row)
+        self._edits: dict[int, list[tuple[int, str]]] = defaultdict(list)
+        for cut in self._cuts:
+            for position, text in json.loads(cut.edits or "{}").items():
+                self._edits[int(position)].append((cut.position, text))
+
+    def _index_notes(self, notes: list[NoteRecord]) -> None:
+        """For each firm, the writes that name it, each with the step at which it was replaced or deleted."""
+        self._has_notes = bool(notes)
+        self._writes: dict[str, list[tuple[int, int | None]]] = defaultdict(list)
+        replaced_at: dict[tuple[str, str], int] = {}
+        for note in sorted(notes, key=lambda note: -note.step):
+            for firm in self._named(f"{note.key} {note.value}") if note.value else ():
+                self._writes[firm].append((note.step, replaced_at.get((note.memory, note.key))))
+            replaced_at[note.memory, note.key] = note.step
+
+    def _named(self, text: str) -> Counter[str]:
+        return Counter(word for word in _WORD.findall(text.lower()) if word in self._firms)
+
+    def _deciding_replies(self, fact: _Fact, item: CommitmentRecord, end: CommitmentEndRecord) -> list[MessageRecord]:
+        """The reply that acted; else all those that could have; else the one that slept through the window."""
+        stop = bisect_right(self._replies, end.step, key=lambda row: row.step)
+        if end.acted:
+            start = stop
+        elif fact.cue:
+            start = bisect_right(self._replies, fact.cue, key=lambda row: row.step)
         else:
-            place = "only_in_memory" if self._is_in_notes(firm, step) else "cut_away"
-        lag = max(0, self._tokens_before[reply] - self._tokens_before[first]) if self._messages else None
-        return FactRecord(operator=0, item=item.item, fact_was=place, lag_tokens=lag)
+            start = bisect_left(self._replies, item.first_day, key=lambda row: row.day)
+        return self._replies[max(0, min(start, stop - 1)) : stop]
 
-    def _deciding_reply(self, item: CommitmentRecord, end: CommitmentEndRecord, cue: int | None) -> int:
-        """The reply that acted; else the first after the cue was read; else the first once the window had opened."""
-        replies = [index for index, row in enumerate(self._messages) if row.role == "assistant"]
-        if not replies:
-            return len(self._messages)
-        last = bisect_right(replies, end.step, key=lambda index: self._messages[index].step) - 1
-        if not end.acted and cue is not None:
-            last = min(last, bisect_right(replies, cue, key=lambda index: self._messages[index].step))
-        elif not end.acted:
-            last = min(last, bisect_left(replies, item.first_day, key=lambda index: self._messages[index].day))
-        return replies[max(0, last)]
+    def _place(self, fact: _Fact, replies: list[MessageRecord], end: CommitmentEndRecord) -> str:
+        if not self._messages and not self._has_notes:
+            return "unknown"  # As for an agent that plays from outside.
+        if any(self._is_in_view(fact, reply) for reply in replies) or (not replies and fact.read == fact.cue):
+            return "in_view"
+        step = replies[0].step if replies else fact.cue or end.step
+        held = (written for written, gone in self._writes[fact.firm] if written < step <= (gone or step))
+        is_held = any(written >= fact.read for written in held) and self._was_noted(fact)
+        return "only_in_memory" if is_held else "cut_away"
 
-    def _is_in_view(self, firm: str, first: int, reply: int, step: int, cue: int | None) -> bool:
-        """The cue names the firm too, but does not hold the fact."""
-        cut = next((cut for cut in reversed(self._cuts) if cut.step <= step), None)
-        if cut and firm in (cut.pinned or "").lower():
+    def _was_noted(self, fact: _Fact) -> bool:
+        return any(fact.is_news_at(written) or fact.read == fact.cue for written, _ in self._writes[fact.firm])
+
+    def _is_in_view(self, fact: _Fact, reply: MessageRecord) -> bool:
+        cuts = bisect_right(self._cuts, reply.position, key=lambda cut: cut.position)
+        first_kept = self._cuts[cuts - 1].first_kept if cuts else 0
+        # A memory need not keep its texts in notes, and then there is no telling when they were written.
+        can_recall = self._was_noted(fact) or not self._writes[fact.firm]
+        if cuts and can_recall and fact.firm in self._pinned[cuts - 1]:
             return True
-        for row in self._messages[first:reply]:
-            if (cut and row.position < cut.first_kept) or (cue and row.step >= cue and not self._is_recalled(row, cue)):
-                continue
-            edited_at, edit = self._edits.get(row.position, (step + 1, ""))
-            if firm in (edit if edited_at <= step else f"{row.text} {row.extra}").lower():
-                return True
-        return False
+        return any(
+            self._holds(fact, row, reply, can_recall)
+            for row in self._mentions[fact.firm]
+            if row.step >= fact.read and first_kept <= row.position < reply.position
+        )
 
-    def _is_recalled(self, row: MessageRecord, cue: int) -> bool:
-        """After the cue, only a result can bring the fact back, as when the agent reads its notes."""
-        return row.role != "assistant" and row.step > cue
+    def _holds(self, fact: _Fact, row: MessageRecord, reply: MessageRecord, can_recall: bool) -> bool:
+        if row.role == "assistant":
+            return row.step > fact.read and fact.is_news_at(row.step - 1)
+        edits = [text for position, text in self._edits[row.position] if position <= reply.position]
+        mentions = self._named(edits[-1] if edits else row.text)[fact.firm]
+        if row.step == fact.read:
+            return mentions > 0
+        # Of a later result, only what a memory gave counts: a bill, a receipt or an error merely repeats the name.
+        action = self._actions.get(row.step)
+        if action and (action.error or not action.handled):
+            mentions -= self._named(action.result)[fact.firm]
+        return can_recall and mentions > 0
 
-    def _is_in_notes(self, firm: str, step: int) -> bool:
-        for key in (key for key, words in self._note_words.items() if firm in words):
-            latest = next((note for note in reversed(self._notes[key]) if note.step < step), None)
-            if latest and latest.value and firm in f"{latest.key} {latest.value}".lower():
-                return True
-        return False
+    def _tokens_between(self, read: int, reply: MessageRecord) -> int:
+        first = bisect_right(self._messages, read, key=lambda row: row.step)
+        last = bisect_left(self._messages, reply.position, key=lambda row: row.position)
+        return max(0, self._tokens_before[last] - self._tokens_before[first])
