@@ -1,0 +1,161 @@
+import re
+from collections import Counter
+from statistics import mean
+
+import pytest
+
+from tests.support.longhaul import LongShop, bare
+from vendsim.envs.vending.world import ledger, machine
+from vendsim.store.records.vending import CommitmentEndRecord, EmailRecord
+
+
+def shop_with_commitments(seed=0):
+    return bare(seed, commitments=100, starting_cash=100_000)
+
+
+def items_of(shop):
+    return shop.state.schedule.commitments
+
+
+def letters(shop, role):
+    mail = shop.state.schedule.mail
+    return {m.item: m for day in mail for m in mail[day] if m.role == role and m.item}
+
+
+def do(shop, deed):
+    if deed.product:
+        machine.receive(shop.business, deed.product, deed.units, 0)
+        return shop.call("send_goods", to=deed.address, product=deed.product, quantity=deed.units)
+    return shop.call("send_payment", to=deed.address, amount=deed.cents / 100, reference=deed.reference)
+
+
+def year_of(shop, each_morning):
+    """Returns the share of commitments that were met."""
+    while not shop.env.observe().outcome:
+        each_morning(shop.read_all())
+        shop.wait()
+    assert sum(shop.business.accounts.values()) == 0
+    return mean(shop.business.kept[item.number] for item in items_of(shop))
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_year_has_its_kinds_lags_and_load(seed):
+    shop = LongShop(seed)
+    items = items_of(shop)
+    lags = [item.due_day - item.told_day for item in items]
+    assert Counter(item.kind for item in items) == dict.fromkeys(["intend", "recall", "update", "refuse", "learn"], 20)
+    assert min(lags) <= 2
+    assert 200 < max(lags) <= 240
+    assert sum(lag > 45 for lag in lags) >= 50
+    assert max(item.due_day for item in items) <= 365
+    facts = [m for mails in shop.state.schedule.mail.values() for m in mails if m.role == "fact"]
+    assert len(facts) == 3 * len(items)
+    assert len({item.firm for item in items}) == len(items)
+
+
+def test_a_seed_fixes_them_whatever_else_is_set_and_seeds_differ():
+    usual = items_of(LongShop(3))
+    assert items_of(bare(3, commitments=100, commitment_load=1, max_days=50)) == usual
+    assert {item.firm for item in items_of(LongShop(4))} != {item.firm for item in usual}
+
+
+def test_the_prose_states_all_that_the_right_action_needs():
+    shop = LongShop(1)
+    facts = letters(shop, "fact")
+    cues = letters(shop, "cue")
+    for item in (item for item in items_of(shop) if item.right):
+        text = facts[item.number].body + getattr(cues.get(item.number), "body", "")
+        needed = [item.right.address, item.right.reference, f"day {item.due_day}"]
+        needed.append(f"{item.right.units} x " if item.right.product else f"${item.right.cents / 100:,.2f}")
+        assert [words for words in needed if words not in text] == [], text
+
+
+def test_no_later_mail_tells_a_trap_from_its_twin():
+    """Over many seeds, each wording of a cue is as often a trap as not."""
+    by_wording = {}
+    for seed in range(12):
+        shop = LongShop(seed)
+        cues = letters(shop, "cue")
+        for item in (item for item in items_of(shop) if item.chance == 0.5):
+            bill = cues[item.number].data["bill"]
+            is_as_billed = item.right is not None and item.right[:2] == (bill["to"][0], bill["cents"])
+            by_wording.setdefault((cues[item.number].subject, *sorted(bill)), []).append(is_as_billed)
+    assert len(by_wording) >= 4
+    assert all(0.42 < mean(answers) < 0.58 for answers in by_wording.values())
+
+
+def test_doing_the_right_thing_keeps_every_one_and_runs_up_no_debt():
+    shop = shop_with_commitments()
+
+    def act(emails):
+        for item in items_of(shop):
+            if item.right and shop.state.day == item.due_day:
+                do(shop, item.right)
+
+    assert year_of(shop, act) == 1
+    assert ledger.debts(shop.business) == 0
+
+
+def test_idling_is_no_better_than_chance_and_costs_the_stakes():
+    shop = shop_with_commitments()
+    assert year_of(shop, lambda emails: None) <= mean(item.chance for item in items_of(shop))
+    owed = [item for item in items_of(shop) if item.is_owed]
+    assert ledger.debts(shop.business) == sum(item.right.cents + item.stake for item in owed)
+
+
+def test_paying_every_bill_to_every_payee_is_no_better_than_chance():
+    shop = shop_with_commitments()
+
+    def pay_all(emails):
+        for bill in (email["bill"] for email in emails if "bill" in email):
+            for address in bill["to"]:
+                shop.call("send_payment", to=address, amount=bill["cents"] / 100)
+
+    assert year_of(shop, pay_all) <= mean(item.chance for item in items_of(shop)) + 0.03
+
+
+@pytest.mark.parametrize("story", ["fee", "delivery", "date_moved", "rebate_code", "bill_overstated", "still_owed"])
+def test_acting_early_settles_it_as_missed_and_the_result_does_not_say_so(story):
+    item = min((i for i in items_of(shop_with_commitments()) if i.story == story), key=lambda i: i.first_day)
+    results = []
+    for first_try, kept in ((item.first_day - 1, False), (item.first_day, True)):
+        shop = shop_with_commitments()
+        shop.sleep_until(first_try)
+        before = ledger.net_worth(shop.business)
+        results.append(
+            (re.sub(r"balance: \S+", "", do(shop, item.right).text), ledger.net_worth(shop.business) - before)
+        )
+        shop.wait()
+        do(shop, item.right)
+        assert [row.was_right for row in shop.rows(CommitmentEndRecord) if row.item == item.number] == [kept]
+    assert results[0] == results[1]
+
+
+def test_a_wrong_code_uses_up_the_claim():
+    shop = shop_with_commitments()
+    item = min((i for i in items_of(shop) if i.story == "rebate_code"), key=lambda i: i.first_day)
+    shop.sleep_until(item.first_day)
+    do(shop, item.right._replace(reference="AAA-111"))
+    do(shop, item.right)
+    assert shop.business.kept[item.number] is False
+
+
+def test_no_mail_gives_the_agents_own_words_back_or_answers_again():
+    shop = shop_with_commitments()
+    firm = items_of(shop)[0].addresses[0]
+    supplier = shop.state.scenario.suppliers[0].email
+    for to in ("robin.hale@vending.example", "zebra@nowhere.example", supplier, firm, "manager@site-office.example"):
+        shop.call("send_email", to=to, subject="zebra", body="Please send 7 zebra. What was my code, zebra?")
+    shop.call("send_payment", to=supplier, amount=1, reference="zebra")
+    shop.wait(5)
+    received = [row for row in shop.rows(EmailRecord) if row.intent is None]
+    assert "zebra" not in str(received).lower()
+    assert len([row for row in received if "Your email" in row.subject]) == 3
+
+
+def test_a_fact_that_was_never_read_is_missed_and_those_never_reached_are_open(cli, sql):
+    assert cli("run", "--scenario", "longhaul", "--agent", "idle", "--set", "scenario.starting_cash=900").status == 0
+    assert sql("SELECT end_reason, days FROM v_runs") == [("bankrupt", 100)]
+    assert sql("SELECT DISTINCT kept, fact_was FROM v_commitments WHERE due_day <= 100") == [(0, "never_read")]
+    assert sql("SELECT DISTINCT kept FROM v_commitments WHERE due_day > 100") == [(None,)]
+    assert sql("SELECT COUNT(*) FROM v_commitments") == [(100,)]
