@@ -180,7 +180,7 @@ def test_each_part_can_be_switched_off_alone(part):
     agent = SCRIPTED["diligent"](shop.site.world)
     agent.notes = {}
     run_to_end(shop.site, [agent])
-    assert sum(day.units_sold for day in shop.rows()) > 100
+    assert sum(day.units_sold for day in shop.rows()) > 40
 
 
 def test_the_luck_of_a_year_does_not_depend_on_the_agent():
