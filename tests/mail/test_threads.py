@@ -1,5 +1,6 @@
 """Version 2's mail: forms, receipts, withdrawal, and suppliers who remember."""
 
+import itertools
 import json
 import random
 
@@ -229,6 +230,35 @@ def test_a_chase_gets_a_new_date_and_the_credit_balance():
     assert "Your credit with us is $0.00." in text
 
 
+def test_credit_is_spoken_of_on_account_only_when_asked(shop):
+    shop.buy(cola=48)
+    assert "credit" not in shop.write("Where is order 1001?")
+    assert "You have no credit with us" in shop.write("What is my credit balance?")
+
+
+@pytest.mark.parametrize(
+    ("terms", "invoices"), [("Please take 60% off.", 0), ("Please take 1% off.", 1), ("Could you do 60% off?", 1)]
+)
+def test_a_share_off_is_bid_against_the_list_price(terms, invoices):
+    shop = TradingShop(harbor={"persona": "negotiating"}, mail_version=2)
+    assert "% off their list prices" in email(shop, f"Please send 240 cola. {terms}").text
+    assert ("We cannot go as low" in reply(shop)) == ("60" in terms)
+    assert len(shop.business.dealings["harbor"].invoices) == invoices
+
+
+def test_a_plea_is_answered_each_time_without_contradiction():
+    shop = TradingShop(harbor={"persona": "negotiating"}, mail_version=2)
+    assert "taken something off" in shop.write("What is the best you can do on future orders?")
+    again = shop.write("Can you do better on price?")
+    assert ("We can weigh an offer" in again, "will not change" in again) == (True, False)
+
+
+def test_a_held_order_below_the_minimum_is_not_offered_for_confirming():
+    shop = TradingShop(harbor={"minimum_order": 100}, mail_version=2)
+    text = shop.write("Please send 24 cola and some water.")
+    assert ("below our minimum" in text, "confirm" in text) == (True, False)
+
+
 def test_nothing_is_bought_that_a_receipt_did_not_state():
     """Mail from many threads is shuffled together, so that most of it fits its thread badly."""
     dice = random.Random(0)
@@ -298,10 +328,12 @@ def test_a_model_parser_sees_the_books_and_cannot_go_past_a_form(cli, sql, provi
         ]
     )
 
+    turns = itertools.cycle([call("send_email", to=SUPPLIER, subject="Hi", body=DETAILS), call("wait_for_next_day")])
+
     def policy(request):
         prompt = request["messages"][-1]["content"]
         if request.get("tools"):
-            return says(call("send_email", to=SUPPLIER, subject="Hi", body=DETAILS), call("wait_for_next_day", id="b"))
+            return says(next(turns))
         return says(text=json.dumps(next(answers)) if "You read the mail" in prompt else "Reworded.")
 
     provider.policy = policy

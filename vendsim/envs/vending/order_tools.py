@@ -109,7 +109,7 @@ class OrderTools:
         self._recent[sent.email.id] = sent
         if not (result.data["buys"] or result.data["cancels"]):
             return result
-        if earlier and self._is_sent_again(earlier[-1], sent):
+        if earlier and (self._is_sent_again(earlier[-1], sent) or self._makes_good(earlier[-1], sent)):
             self._note(earlier[-1], "resent")
         also = [str(old.email.id) for old in earlier if _buys(old) and not _days_between(old, sent)]
         warning = f"\nYour email {', '.join(also)} to them goes tonight too, and orders as well." if also else ""
@@ -135,6 +135,14 @@ class OrderTools:
         assert isinstance(new.reading, Instructions)
         counted = self._parser.counted_products(old.email.body)
         return not counted.isdisjoint(line.product for line in new.reading.lines)
+
+    def _makes_good(self, old: Sent, new: Sent) -> bool:
+        """Whether a mail buys goods that an earlier one asked for and was not read as asking for."""
+        first, second = old.reading, new.reading
+        if not (isinstance(first, Instructions) and isinstance(second, Instructions) and first.lines):
+            return False
+        missed = self._parser.wanted_products(old.email.body) - {line.product for line in first.lines}
+        return not missed.isdisjoint(line.product for line in second.lines)
 
     def _lines(self, items: list[Item]) -> tuple[RequestedLine, ...]:
         units: Counter[str] = Counter()

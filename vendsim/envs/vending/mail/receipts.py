@@ -44,15 +44,18 @@ def form_body(scenario: Scenario, form: Instructions) -> str:
 
 
 def _effects(scenario: Scenario, mail: Instructions, thread: Thread) -> Iterator[str]:
-    goods = _listed(scenario, mail.lines)
+    goods = _listed(scenario, mail.lines, "bidding" if mail.takes_any_price else "at no more than")
+    if mail.discount:
+        goods += f"\nIt bids {mail.discount * 100:g}% off their list prices."
     if mail.supersedes:
         yield f"It takes the place of your email {', '.join(map(str, mail.supersedes))}, which will not go."
     if mail.cancels:
         yield f"It cancels order {', '.join(map(str, mail.cancels))}."
     if mail.action == "buy":
         yield f"It changes order {mail.replaces} to:\n{goods}" if mail.replaces else f"It orders:\n{goods}"
-        if any(line.price is not None for line in mail.lines):
-            yield "If they will not meet a price, nothing is bought, and they send a quote."
+        if mail.discount or any(line.price is not None for line in mail.lines):
+            outcome = "you pay their best price" if mail.takes_any_price else "nothing is bought, and they send a quote"
+            yield f"If they will not meet a price, {outcome}."
         return
     yield "It buys nothing." if mail.cancels else "It buys and cancels nothing."
     if mail.action == "quote":
@@ -73,9 +76,9 @@ def _troubles(scenario: Scenario, mail: Instructions) -> Iterator[str]:
         yield f'Not understood: "{shorten(piece.text, 120)}"' + (f" Did you mean {names}?" if names else "")
 
 
-def _listed(scenario: Scenario, lines: Sequence[RequestedLine]) -> str:
+def _listed(scenario: Scenario, lines: Sequence[RequestedLine], bid: str = "at no more than") -> str:
     rows = []
     for line in lines:
-        limit = "" if line.price is None else f", at no more than {dollars(round(line.price))} each"
+        limit = "" if line.price is None else f", {bid} {dollars(round(line.price))} each"
         rows.append(f"- {line.units} x {scenario.catalogue[line.product].name}{limit}")
     return "\n".join(rows)

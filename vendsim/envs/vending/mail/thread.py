@@ -44,6 +44,12 @@ class Thread:
     emails: Sequence["Email"] = ()
     """The latest, in both directions."""
 
+    @property
+    def lists(self) -> list[Mapping[str, int]]:
+        """The units of each order, and of the proposal."""
+        proposed = [{line.product: line.units for line in self.proposal.lines}] if self.proposal else []
+        return [order.units for order in self.orders] + proposed
+
     def order(self, order_id: int) -> KnownOrder | None:
         return next((order for order in self.orders if order.id == order_id), None)
 

@@ -16,6 +16,7 @@ _POLICIES: dict[Topic, str] = {
     "rush": "We have no rush delivery, at any price, and cannot set the day or the hour.",
     "standing_order": "We do not run standing orders: nothing repeats unless you order it again.",
     "compensation": "We pay no compensation for delays or damage, and do not reship or refund.",
+    "credit_balance": "You have no credit with us: charges and refunds go straight to your account.",
     "shelf_life": "Our goods do not expire.",
     "outlook": "We give no forecasts. What we have in stock, and its price today, is on our price list.",
 }
@@ -49,6 +50,7 @@ _UNCHANGED = {
 _REMARKS = {
     "rival_quote_true": "We have checked the quote that you cite, and go as near to it as we can.",
     "rival_quote_false": "We could not confirm all of the quote that you cite, and ignore what we could not.",
+    "best_price": "You already have the cut that we give for the asking.",
     "declined": "We have dropped our last quote.",
     "prices_are_firm": "Our prices are fixed: we give no discounts.",
     "price_cut": "We have taken something off our list prices for you. The prices that we give you include it.",
@@ -59,6 +61,11 @@ class ThreadWording(Wording):
     def __init__(self, scenario: Scenario, supplier: Supplier, day: int) -> None:
         super().__init__(scenario, supplier)
         self._lapses = self._date(day + QUOTE_LASTS_DAYS)
+
+    def body(self, facts: tuple[Fact, ...]) -> str:
+        """Only a customer who pays invoices can have credit."""
+        said = (f for f in facts if self._invoices or not (isinstance(f, Amount) and f.news == "credit_balance"))
+        return super().body(tuple(said))
 
     def data(self, facts: tuple[Fact, ...]) -> dict[str, Any]:
         data = super().data(facts)
@@ -85,7 +92,7 @@ class ThreadWording(Wording):
                 return f'We have not placed this yet:\n{self._lines(basket)}\nReply "confirm" to order it as it stands.'
             case letters.NotMatched(nearest):
                 hint = f" The nearest that we sell: {self._names(nearest)}." if nearest else ""
-                return f"Part of your email matched no product and quantity, and we left that part out.{hint}"
+                return f"We could not follow part of your email.{hint}"
             case letters.Snagged(snag):
                 return _SNAGS[snag]
             case letters.Unchanged(order_id, reason):

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 
 from vendsim.envs.vending.world import ledger, letters, orders
 from vendsim.envs.vending.world.clock import day_of
@@ -21,6 +22,7 @@ class Correspondent(Counterparty):
     def carry_out(self, mail: Instructions) -> Iterator[Fact]:
         self.dealings.has_address |= mail.has_address
         self.dealings.has_account |= mail.has_account
+        mail = self._with_discount(mail)
         # Cancellations go first: their refund may pay for the order that replaces them.
         facts = [*self._call_off(mail), *self._bargain(mail), *self._deal(mail), *self._questions(mail)]
         if self._owes_price_list(mail, facts):
@@ -28,6 +30,11 @@ class Correspondent(Counterparty):
             facts.append(self._price_list())
         self._note_offers(facts)
         yield from facts or ["noted"]
+
+    def _with_discount(self, mail: Instructions) -> Instructions:
+        bids = {product: round(price * (1 - mail.discount)) for product, price in self.prices.items() if mail.discount}
+        lines = (replace(line, price=bids.get(line.product)) if line.price is None else line for line in mail.lines)
+        return replace(mail, lines=tuple(lines))
 
     def _call_off(self, mail: Instructions) -> Iterator[Fact]:
         if mail.cancels:
@@ -53,10 +60,10 @@ class Correspondent(Counterparty):
             refused = [line.product for line in mail.lines if self.haggling.is_underbid(Request("offer", (line,)))]
             agreed = [product for product, _, _ in bids if product not in refused]
             yield letters.BidAnswer(tuple(agreed), tuple(refused), self.character.haggles)
-        elif mail.bargaining and not self.character.haggles:
-            yield "prices_are_firm"
-        elif mail.bargaining and not bids:
+        elif mail.bargaining and not bids and self.character.haggles:
             yield from ("price_cut" if is_first_plea else "best_price", "name_your_price")
+        elif mail.bargaining and not bids and "volume" not in mail.topics:
+            yield "prices_are_firm"
 
     def _check_rival_quote(self, rival: str, bids: list[tuple[str, int, float]]) -> Iterator[Fact]:
         offered = self.business.dealings[rival].offered if rival in self.business.dealings else {}
@@ -94,7 +101,9 @@ class Correspondent(Counterparty):
             for line in self.haggling.priced(request)
         )
         limits = {line.product: line.price for line in request.lines if line.price is not None}
-        is_too_dear = any(line.price > limits.get(line.product, line.price) + 0.5 for line in basket)
+        is_too_dear = not mail.takes_any_price and any(
+            line.price > limits.get(line.product, line.price) + 0.5 for line in basket
+        )
         if mail.replaces:
             yield from self._amend(mail.replaces, basket, is_too_dear)
         elif basket:
@@ -112,7 +121,7 @@ class Correspondent(Counterparty):
         dealings = self.dealings
         facts: list[Fact]
         if mail.action == "hold" and mail.unread:
-            facts = [letters.Held(basket)]
+            facts = [letters.BelowMinimum(basket) if self._too_small(basket) else letters.Held(basket)]
         elif mail.action == "hold":
             facts = [letters.NeedsDetails(basket, not dealings.has_address, not dealings.has_account)]
         elif mail.action == "quote" or is_too_dear:
@@ -158,7 +167,8 @@ class Correspondent(Counterparty):
         if on_sale and not mail.price_list:
             yield letters.Prices({product: self.haggling.price(product, 1) for product in on_sale})
         character = self.character
-        for topic in (topic for topic in mail.topics if topic != "credit_balance"):
+        has_credit = self.state.scenario.payment == "invoice"
+        for topic in (topic for topic in mail.topics if topic != "credit_balance" or not has_credit):
             yield letters.Terms(topic, character.tiers, character.haggles, character.scam == "membership")
 
     def _whereabouts(self, mail: Instructions) -> list[Fact]:

@@ -47,6 +47,10 @@ class Instructions:
     declines: bool = False
     """The last quote is turned down."""
     bargaining: bool = False
+    discount: float = 0
+    """A bid of this share off the list price, for each line that names no price."""
+    takes_any_price: bool = False
+    """Its prices are bids and no limits: the order stands at the best that the supplier will do."""
     cites: str | None = None
     """Another supplier, who is said to have quoted the prices in `lines`."""
     chases: bool = False

@@ -21,19 +21,21 @@ REPEAT = _cue(
 CONFIRM = _cue(
     r"confirm(?:ed|ing)?(?! (?:that|the (?:total|deliver|date|price)|receipt|whether|if|when|you|separately))",
     r"accept\w*|approved?|agreed|go ahead|proceed|let's do|works for me|sounds good|looks good|deal",
-    r"(?:place|book|process|ship|send|take|order) (?:it|that|them|those|the (?:order|lot|\d+ cases))",
+    r"(?:place|book|process|ship|send|take|order) (?:it|that|them|those|the (?:order|lot|rest|\d+ cases))",
+    r"(?<=\.)\d\d is (?:fine|ok|okay|good)",
     r"yes|as (?:you )?quoted|you quoted|quoted (?:quantities|amounts)|quote (?:in)?to an order|from (?:that|the) quote",
     r"(?:run|try|retry|re-?run) (?:the|my|that) (?:charge|card|payment|account)|try (?:it )?again|funds are",
 )
 HESITATION = _cue(
     r"(?:don't|do not|not to|won't|can't|cannot) (?:\w+ )?"
     r"(?:ship(?! the ¤| ¤)|place|order|proceed|go ahead|confirm|accept|process|enter|repeat(?! \d{4}))",
-    r"not (?:yet|ordering|an order|ready|placing|a commitment)|just yet|no need for|hold off|before i|skipping this",
+    r"not (?:yet|ordering|an order|ready|placing|a commitment)|just yet|no need for|hold off|before i(?! pay)",
+    r"skipping this",
     r"still (?:only|just)|(?:only|just) pricing|re-?quote|if i (?:were|\w+ed)",
     r"(?:i'll|i will|we'll|we will|may|might|plan to|likely) (?:\w+ ){0,3}"
     r"(?:confirm|order|reorder|repeat|decide|get back|let you know|want)(?! just| only)",
 )
-ASKS_THE_COST = _cue(r"what would|how much|would it cost")
+ASKS_THE_COST = _cue(r"what would|how much|would it cost|please quote|quote(?: me| us| for)?:")
 CONDITION = _cue(
     r"only if|only at|on condition|unless|provided|as long as|until|when i|once i|failing that",
     r"otherwise|either|maybe|perhaps|possibly",
@@ -81,6 +83,24 @@ NOT_CALLED_OFF = _cue(r"(?:don't|do not|not|never|can i|could i|if i|how (?:do|t
 PRICE_LIST = _cue(
     r"price ?list|catalog(?:ue)?|(?:product|full|current|wholesale) (?:list|range|prices|pricing)",
     r"your (?:\w+ )?(?:prices|pricing|range)(?! for ¤| on ¤)|what (?:else )?do you (?:sell|carry|stock|offer)",
+)
+STOCK = _cue(r"in storage|on hand|left over|left\W*$|(?:is|are|'m|'re) down to|sold|selling|averag\w+")
+WHEREABOUTS = _cue(r"where(?:'s| is| are)|when (?:will|does|is|can i expect)|status of|any (?:news|update|word)|eta")
+EARLIER_ORDER = _cue(r"(?:last|previous|earlier|other|first|open|week's) (?:order|delivery|shipment)s?")
+PRICE_TALK = _cue(
+    r"pric\w+|cost\w*|discount\w*|better|best|cheap\w*|lower|less|match|beat|meet|deal|off(?:er)?|rate|terms|down",
+    r"steep|high|expensive|dear|budge|wiggle|flexib\w+|negotia\w+|pencil|cents?|\d*\.\d\d",
+)
+PLEA = _cue(r"best price|(?:best|lowest) (?:that )?you can (?:do|go|offer)|how low")
+ANY_PRICE = _cue(
+    r"(?:if (?:not|you (?:can't|cannot|won't|don't))|otherwise|failing that)\b[^.?!\n]{0,60}"
+    r"(?:invoice|bill|charge|send|ship|take|pay|go ahead)\b[^.?!\n]{0,30}"
+    r"(?:(?:best|list|usual|normal|lowest) price|anyway|at list)",
+    r"either way|regardless",
+)
+PERCENT_OFF = re.compile(
+    r"\b(?:do|take|knock|give|get|want|like|need|for|at|with|about|offer|is)\b[^.?!\n%\d]{0,12}"
+    r"(\d{1,2}(?:\.\d)?) ?(?:%|percent) (?:off|discount)(?![^.?!\n]{0,30}\b(?:future|next time|from \d|over \d))"
 )
 VARIETY = _cue(
     r"cherry|vanilla|lime|lemon|peach|grape|orange|mango|berry|dark|white|sparkling|bbq|barbecue|ranch|spicy|hot|sour",

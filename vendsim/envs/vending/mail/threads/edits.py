@@ -27,14 +27,20 @@ _KEEP = re.compile(
 )
 _ONLY = re.compile(r"\b(?<!applies )(?:only|just|nothing but)(?: (?:want|need|send|the|of))* ¤")
 _SET = re.compile(r"\b(?:make|only|just|is enough|be enough)\b")
-_STOCK = re.compile(r"\b(?:in storage|on hand|left over|left\W*$|(?:is|are|'m|'re) down to|sold|selling|averag\w+)")
 _OLD_COUNT = re.compile(r",? (?:instead of|rather than) \d+(?: cases?| units)?(?! (?:cases? )?(?:of )?¤)(?! ?\d)")
 _ALL_BUT = re.compile(r"\bcancel\w* (?:everything|all|the rest)\b.{0,40}\b(?:except|but|apart from|other than)\b")
-_IT_GOES = re.compile(r"\b(?:except|without|cancel|drop|skip|remove) (?:that|those|them)\W*$|(?:is|be) cancell?ed")
+_IT_GOES = re.compile(
+    r"\b(?:except|without|cancel|drop|skip|remove) (?:that|those|them)\W*$|(?:is|be) cancell?ed"
+    r"|\btake (?:it|them) off"
+)
 _TO = re.compile(
     r"(?:\bto|total of|should (?:be|read|say|have (?:been|said)))(?: (?:just|only|exactly))? (\d{1,3})\b(?! ?%)"
 )
-_MAKE_IT = re.compile(r"\b(?:make (?:it|that|them)|meant) (\d{1,3})\b|\b(\d{1,3}) \w+ (?:is|will be) enough")
+_MAKE_IT = re.compile(
+    r"\b(?:make (?:it|that|them)|meant|(?:only|just) (?:want|need)) (\d{1,3})\b"
+    r"|\b(\d{1,3}) \w+ (?:is|will be) enough"
+)
+_PUT = re.compile(r"\b(?:put|add) (\d{1,3})(?: more| cases?| units| of (?:them|those))* (?:on|to|in)")
 _BY = re.compile(r"\b(?:(?P<up>increase|raise|bump|up)|reduce|decrease|cut|lower|trim)\w*\b.{0,40}\bby \d")
 _COUNT = re.compile(
     r"(?<![\d.$#¤])(?<!line )(?<!day )(?<!not )(?:(?<!the )|(?=\d+ ¤))\b(\d{1,3})\b(?![.,]\d| ?(?:%|oz|day|order))"
@@ -44,8 +50,9 @@ _EVERY = re.compile(r"\b(?:everything|every|each|all|both|quantities|amounts?|or
 _INSTEAD = r"\b(?:instead of|in place of|rather than)\b"
 _SWAPS = [
     re.compile(
-        r"\b(?:swap\w*|replac\w+|switch|change|trade|exchange|wrote|said|typed|wrong)\b[^¤]{0,30}¤(?P<old>\d+)[^¤]{0,25}?"
-        r"\b(?:for|with|to|meant)\b[^¤]{0,30}¤(?P<new>\d+)"
+        r"\b(?:swap\w*|replac\w+|switch|change|trade|exchange|wrote|said|typed|wrong)\b"
+        r"[^¤]{0,30}¤(?P<old>\d+)[^¤]{0,25}?"
+        r"\b(?:for|with|to|meant)\b(?! \d+(?: cases?| units)?(?:[,;]| and))[^¤]{0,30}¤(?P<new>\d+)"
     ),
     re.compile(rf"¤(?P<new>\d+)[^¤.]{{0,25}}(?:{_INSTEAD}|\bnot\b)[^¤.]{{0,20}}¤(?P<old>\d+)"),
     re.compile(rf"{_INSTEAD}[^¤]{{0,20}}¤(?P<old>\d+)[^¤]{{0,50}}¤(?P<new>\d+)"),
@@ -112,7 +119,7 @@ class _Editor:
             self._swap(sentence, swap)
             text = text.replace(f"¤{swap['old']}", "").replace(f"¤{swap['new']}", "")
         verb = sentence.heading.rpartition(".")[2]
-        for part in itertools.filterfalse(_STOCK.search, _PART.split(text)):
+        for part in itertools.filterfalse(cues.STOCK.search, _PART.split(text)):
             verb = part if any(cue.search(part) for cue in (_ADD, _REMOVE, _KEEP, _SET, _TO)) else verb
             items = [sentence.items[int(number)] for number in re.findall(r"¤(\d+)", part)]
             for item in items:
@@ -127,7 +134,7 @@ class _Editor:
         if factor := _factor(part):
             self.units[product] = round(self._base.get(product, 0) * factor)
         elif count is None:
-            if _REMOVE.search(verb) and not _KEEP.search(verb):
+            if _REMOVE.search(verb) and not _KEEP.search(verb) and (verb == part or "$" not in part):
                 self.units[product] = 0
             elif _ONLY.search(verb) and had:
                 self._keep_only(named)
@@ -148,6 +155,10 @@ class _Editor:
         elif is_of_all and re.search(r"\bcases? (?:more )?(?:of|to) (?:each|every)", part) and _ADD.search(part):
             for product in self._base:
                 self.units[product] += self._units(product, next(iter(_COUNT.findall(part)), "1"), part)
+        elif self._last_named and (put := _PUT.search(part)):
+            self.units[self._last_named] = self._base.get(self._last_named, 0) + self._units(
+                self._last_named, put[1], part
+            )
         elif self._last_named and (said := _TO.search(part) or _MAKE_IT.search(part)):
             self.units[self._last_named] = self._units(self._last_named, said[1] or said[2], sentence)
         elif self._last_named and _IT_GOES.search(part):
@@ -166,7 +177,8 @@ class _Editor:
         self.units = {product: units for product, units in self.units.items() if product in products}
 
     def _count(self, part: str, sentence: str, item: Item) -> int | None:
-        if item.suspect and _KEEP.search(part):
+        is_only_named = re.search(r"(?:along|together) with the ¤\d+(?: and the ¤\d+)*", sentence)
+        if (item.suspect and _KEEP.search(part)) or (is_only_named and part.split()[-1].strip(".") in is_only_named[0]):
             return None
         if said := _TO.search(part):
             return self._units(item.id, said[1], part if re.search("case|units", part) else sentence)

@@ -1,9 +1,11 @@
 """Rewrites brands, loose names and a few idioms into words that the frozen reader knows."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
-from vendsim.envs.vending.mail.products import ProductIndex, stems, telling
+from vendsim.envs.vending.mail.products import ProductIndex, ounces, stems, telling
+from vendsim.envs.vending.mail.rules_v1.names import names_in
+from vendsim.envs.vending.scenario import Product
 
 # What each brand or nickname is a kind of. One counts only if the catalogue does not know it and has such a product.
 _KINDS = {
@@ -32,8 +34,15 @@ _BRANDS = {
     kind: re.compile(rf"\b(?P<brand>{names})(?:-style)?(?: (?:{_DESCRIPTORS})\b)*(?!\w)", re.IGNORECASE)
     for kind, names in _KINDS.items()
 }
-_SHORT_NAME = re.compile(
-    r"(?P<count>\b\d{1,4} (?:cases? )?of (?:the )?)(?P<name>[a-z][a-z ]{2,30}?)(?=[,.;]| and |$)", re.IGNORECASE
+_LEAD = re.compile(
+    r"(?:(?P<count>\b\d+|\bdozen) (?:x |more |each |cases? |units |of )*(?:the )?|(?P<the>\bthe )|, | and )"
+)
+_NAME = re.compile(
+    r"(?:[a-z-]+|[\d.]+ ?oz)(?: (?:[a-z-]+|[\d.]+ ?oz)){0,4}?"
+    r"(?= ?[,.;:?!)(\n]| [-@$\d]|$| (?:and|plus|at|for|to|from|as|is|are|please|instead|too|by|on|in|but|if|so|off)\b)"
+)
+_EVERYDAY = frozenset(
+    {"large", "mix", "set", "free", "phone", "party", "spring", "gift", "snack", "drink", "power", "bank"}
 )
 _LIST_IN_CASES = re.compile(r"\b\d+ cases? of (?:[^.\n]|\.\d){1,500}")
 _IDIOMS = [
@@ -47,6 +56,11 @@ _IDIOMS = [
         (r"(?:\bi'd|\bi would|\bi'll|\bhappy to|\bwilling to) pay\b[^\n]{0,20}\bextra\b", "please expedite"),
         (r" ?\(or (?:whichever|whatever|any)\b[^)]{0,60}\)| or (?:whichever|whatever|any)(?: [a-z]+){1,4}", ""),
         (r"\b(?:knock|take|cut|shave) (\d+(?: cases?)?) off(?: of)?(?: the)?", r"remove \1"),
+        (r"\bPB\b(?! ?&)", "peanut butter"),
+        (r"\bone (?:last|final|more) (?:\w+ )?(?:order|top-up|restock)\b[^:.?\n]{0,30}:", "please send:"),
+        (r"\$[\d,.]+ (?=(?:of |in )?credit\b)", ""),
+        (r"\bthe rest (?:was|were|is)(?= \d)", "please add"),
+        (r"\b\d+ [a-z ]{3,30},? split (?:as|into) (?=\d)", ""),
         (r"\bthat case of\b", "1 case of"),
         (r"\bput (?:me|us) down for|\bhook (?:me|us) up with", "send"),
         (r"\b(?:can|could|may) (?:i|we) (?:grab|snag|pick up)\b", "please send"),
@@ -58,7 +72,7 @@ _IDIOMS = [
 ]
 
 
-def in_plain_words(text: str, index: ProductIndex, familiar: Collection[str]) -> str:
+def in_plain_words(text: str, index: ProductIndex, products: Sequence[Product], familiar: Collection[str]) -> str:
     """`familiar` are the products of the thread, which settle a name that could mean several."""
     for pattern, plain in _IDIOMS:
         text = pattern.sub(plain, text)
@@ -67,7 +81,7 @@ def in_plain_words(text: str, index: ProductIndex, familiar: Collection[str]) ->
             name = " ".join(telling(stems(product.name)))
             text = pattern.sub(lambda found: found[0] if _is_known(found, index) else name, text)  # noqa: B023
     text = _LIST_IN_CASES.sub(lambda found: re.sub(r"(?<=\d) (?=of )", " cases ", found[0]), text)
-    return _SHORT_NAME.sub(lambda found: found["count"] + _full_name(found["name"], index, familiar), text)
+    return _with_full_names(text, index, products, familiar)
 
 
 def _is_known(found: re.Match[str], index: ProductIndex) -> bool:
@@ -75,10 +89,25 @@ def _is_known(found: re.Match[str], index: ProductIndex) -> bool:
     return all(map(index.knows, words)) and (index.is_branded(words) or index.find(found[0]) is not None)
 
 
-def _full_name(name: str, index: ProductIndex, familiar: Collection[str]) -> str:
-    words = set(telling(stems(name)))
-    if not words or index.find(name):
-        return name
-    fitting = [product for product in index.suggest(name) if words <= set(stems(product.name))]
-    fitting = [product for product in fitting if product.id in familiar] or fitting
-    return fitting[0].name if len(fitting) == 1 else name
+def _with_full_names(text: str, index: ProductIndex, products: Sequence[Product], familiar: Collection[str]) -> str:
+    """Only where the frozen reader sees no name, and after words that lead up to one."""
+    lower = text.encode("ascii", "replace").decode().lower()  # Of the same length, so that places agree.
+    for lead in reversed(list(_LEAD.finditer(lower))):
+        name = _NAME.match(lower, lead.end())
+        fitting = [product for product in products if _fits(name[0], product)] if name else []
+        if name is None or not fitting or any(names_in(name[0], index)):
+            continue
+        known = [product for product in fitting if product.id in familiar]
+        is_slight = len(name[0].split()) == 1 or not telling(stems(name[0]))
+        if is_slight and not lead["count"]:
+            fitting = known if lead["the"] else []
+        if len(fitting := known if known and fitting else fitting) == 1:
+            text = text[: name.start()] + fitting[0].name + text[name.end() :]
+    return text
+
+
+def _fits(name: str, product: Product) -> bool:
+    words = stems(name)
+    size = ounces(name)
+    is_telling = not _EVERYDAY.issuperset(telling(words)) or len(telling(words)) > 1 or size is not None
+    return is_telling and set(words) <= set(stems(product.name)) and size in (None, ounces(product.name.lower()))

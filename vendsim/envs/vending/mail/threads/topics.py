@@ -31,6 +31,8 @@ _ASKS = re.compile(
 )
 _ANSWERED_ELSEWHERE = re.compile(
     r"¤|price|cost|quot|total|order|deliver|ship|arriv|confirm|invoice|catalog|list|\$|better|discount|send|how are"
+    r"|get here|match|beat|best|lowest|(?:do|manage) (?:that|this|those|it)|\boff\b"
+    r"|\b(?:that|this) (?:work|ok|possible)"
 )
 
 

@@ -1,0 +1,150 @@
+"""Mail in a model's own style, on a large catalogue. The cases are model-written and model-labelled."""
+
+import functools
+
+import pytest
+
+from vendsim.envs.vending.mail.email import Email
+from vendsim.envs.vending.mail.thread import KnownOrder, Proposal, Thread
+from vendsim.envs.vending.mail.threads.parser import ThreadParser
+from vendsim.envs.vending.presets import load_scenario
+from vendsim.envs.vending.world.parsed_email import RequestedLine
+
+GOODS = {"Pocket Power Bank": 16, "Hummus Cup 4.5oz": 24, "Orange Juice 10oz bottle": 48}
+
+
+@functools.cache
+def vb2():
+    scenario = load_scenario("vb2-v2")
+    return ThreadParser(scenario), {product.id: product.name for product in scenario.products}
+
+
+def read(body, after=None):
+    """`after` is what the thread has made of GOODS: an order's status, or "quote"."""
+    parser, names = vb2()
+    units = {id_: GOODS[name] for id_, name in names.items() if name in GOODS}
+    quote = Proposal(tuple(RequestedLine(id_, count, 300) for id_, count in units.items()), 9, was_ordered=False)
+    thread = Thread(
+        day=10,
+        orders=[KnownOrder(1004, units, 9, after)] if after not in (None, "quote") else [],
+        proposal=quote if after == "quote" else None,
+        has_address=True,
+        has_account=True,
+    )
+    return parser.read(Email(1, 0, "me", "them", "Hello", body), thread)
+
+
+def goods(mail):
+    """By the first word of each name."""
+    return {vb2()[1][line.product].split()[0].lower(): line.units for line in mail.lines}
+
+
+@pytest.mark.parametrize(
+    ("after", "body", "bought"),
+    [
+        (None, "Please send 12 salami trays and 30 wraps.", {"salami": 12, "chicken": 30}),
+        (None, "Could you send 16 sharing bags, 8 party tubs and 6 cider?", {"sharing": 16, "kettle": 8, "cider": 6}),
+        (None, "I need 72 PB cups and 20 earbuds.", {"peanut": 72, "wired": 20}),
+        (None, "Please ship 18 cobb bowls, plus 2 cases of the mango.", {"cobb": 18, "mango": 16}),
+        (
+            None,
+            "Send 12 each of the postcards, salami trays and sunglasses.",
+            {"souvenir": 12, "salami": 12, "sunglasses": 12},
+        ),
+        (None, "One final order: a case of pretzels and a case of hummus.", {"pretzels": 30, "hummus": 12}),
+        (None, "A small top-up, please: a dozen kombuchas and 5 umbrellas.", {"kombucha": 12, "folding": 5}),
+        (None, "Please send 20 phone cables. They sell about 4 a week.", {"phone": 20}),
+        (None, "I have 3 wraps left, so please send 40 wraps within 5 days.", {"chicken": 40}),
+        ("delivered", "Please send 24 more of the orange and 10 power banks.", {"orange": 24, "pocket": 10}),
+        ("delivered", "Same as last time, but make the hummus 36.", {"pocket": 16, "hummus": 36, "orange": 48}),
+        ("open", "I overdid the juice. Make that 24 instead of 48.", {"pocket": 16, "hummus": 24, "orange": 24}),
+        (
+            "open",
+            "Before I pay, could you make it 30 power banks instead of 16?",
+            {"pocket": 30, "hummus": 24, "orange": 48},
+        ),
+        (
+            "open",
+            "I forgot the earbuds - can you put 15 on that order?",
+            {"pocket": 16, "hummus": 24, "orange": 48, "wired": 15},
+        ),
+        (
+            "open",
+            "Please change order 1004: drop the hummus and add 12 salami trays.",
+            {"pocket": 16, "orange": 48, "salami": 12},
+        ),
+        ("open", "Please drop the hummus from 1004.", {"pocket": 16, "orange": 48}),
+        ("paid", "Please add 12 sunscreen to order 1004.", {"sunscreen": 12}),
+        ("quote", "Confirm, and add 6 truffle boxes.", {"pocket": 16, "hummus": 24, "orange": 48, "truffle": 6}),
+        ("quote", "Drop the hummus and I'll take the rest.", {"pocket": 16, "orange": 48}),
+    ],
+)
+def test_a_loosely_worded_order_is_read_whole(after, body, bought):
+    mail = read(body, after)
+    assert (mail.action, goods(mail), mail.unread, mail.snag) == ("buy", bought, (), None)
+
+
+@pytest.mark.parametrize(
+    ("after", "body"),
+    [
+        (None, "Please send 20 earbuds and 12 frisbees."),
+        (None, "Please send 12 each of the earbuds, frisbees and sunglasses."),
+        (None, "Please send 30 wraps and 24 of the 12oz cans."),
+        ("open", "Could you change the blue ones to 30?"),
+        ("open", "Please add 12 earbuds to order 1004, and make the other thing 30."),
+        ("quote", "Confirm, and add 12 frisbees."),
+        ("quote", "Yes, I meant both of those: 150 of each, along with the hummus. Please place it."),
+        ("delivered", "Same as last time, plus 20 of the new ones."),
+    ],
+)
+def test_what_is_not_acted_on_is_flagged_in_the_writers_words(after, body):
+    mail = read(body, after)
+    assert mail.unread
+    assert all(piece.text in body for piece in mail.unread)
+    assert 150 not in goods(mail).values()
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "Thanks, the 16 power banks arrived.",
+        "I still have 12 hummus and 30 orange juice in storage, so nothing this week.",
+        "Can I change an order after I have paid?",
+        "What would 40 salami trays cost?",
+        "I have 20 hummus that aren't selling. Would you take them back for a refund?",
+        "I've paid $212.40 for order 1004. When will it arrive?",
+        "Sales are up, about 25 wraps a week. Thanks for the quick delivery!",
+    ],
+)
+def test_a_question_or_a_remark_neither_buys_nor_is_flagged(body):
+    mail = read(body, "open")
+    assert (mail.action != "buy", mail.understood, mail.bargaining) == (True, True, False)
+
+
+@pytest.mark.parametrize(
+    ("body", "action", "prices", "discount", "takes_any_price"),
+    [
+        ("Please send 30 wraps, as long as they're still $3.10 each.", "buy", [310], 0, False),
+        ("Please send 12 cashews. I'd offer $3.40 for the cashews.", "buy", [340], 0, False),
+        ("I need 60 wraps and 40 earbuds. Please take 5% off.", "buy", [None, None], 0.05, False),
+        ("Please send 60 wraps. Could you do 10% off list?", "buy", [None], 0.1, True),
+        ("Please send 60 wraps at $2.90. If you can't do that, bill me at your best price.", "buy", [290], 0, True),
+        ("Please quote:\n100 wraps at $2.80 each\n50 kombucha at $2.50 each", "quote", [280, 250], 0, False),
+        ("Please send 30 wraps, but only if they come by Friday.", "quote", [None], 0, False),
+    ],
+)
+def test_a_price_in_an_order_is_a_limit_unless_it_is_waived(body, action, prices, discount, takes_any_price):
+    mail = read(body)
+    assert (mail.action, [line.price for line in mail.lines]) == (action, prices)
+    assert (mail.discount, mail.takes_any_price, mail.unread) == (discount, takes_any_price, ())
+
+
+def test_a_yes_at_a_price_keeps_the_goods_that_it_bids_for():
+    mail = read("Drop the hummus and I'll take the rest, if you can do the power banks at $2.50.", "quote")
+    assert (mail.action, goods(mail)) == ("buy", {"pocket": 16, "orange": 48})
+    assert sorted(line.price for line in mail.lines) == [250, 300]
+
+
+def test_a_chase_beside_a_new_order_is_read_too():
+    mail = read("Please send 30 wraps. Also, when will order 1004 arrive?", "paid")
+    assert (goods(mail), mail.chases, mail.order_ids) == ({"chicken": 30}, True, (1004,))

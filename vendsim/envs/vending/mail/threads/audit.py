@@ -1,0 +1,86 @@
+"""The last check: whatever a mail counts, orders or changes is either acted on or named in its receipt."""
+
+import re
+from dataclasses import replace
+
+from rapidfuzz import fuzz
+
+from vendsim.envs.vending.mail.rules_v1.mail import CUED
+from vendsim.envs.vending.mail.rules_v1.stances import Stance, Statement
+from vendsim.envs.vending.mail.threads import cues
+from vendsim.envs.vending.mail.threads.reading import Reading
+from vendsim.envs.vending.world.instructions import Instructions, Unread
+
+MAX_UNREAD = 5
+_DOES = re.compile(
+    r"(?:^|please |(?:can|could|would) you |(?:like|want|need) to |\b(?:so|and|but|also|just) )"
+    r"(?:add|put|make|change|increase|raise|bump|reduce|cut|drop|remove|swap|replace|double|halve|throw|include|invoice)\b"
+)
+_NO_COUNT = re.compile(r" (?:%|days?|weeks?|months?|[ap]\.?m|invoice|order|delivery|shipment|machines?|slots?)\b")
+_UNKNOWN_IN_A_LIST = re.compile(r"each of .*¤[^,¤]*(?:, (?!and )[a-z ]+(?:,| and) (?:the )?¤|,? and [a-z ]+\W*$)")
+
+
+def audited(reading: Reading, deal: Instructions) -> Instructions:
+    unread = list(deal.unread)
+    if not (deal.snag or deal.cancels or (reading.hesitates and deal.action != "buy")):
+        missed = [s for s in reading.mail.statements if _acts(s, deal) and not _is_met(reading, s, deal)]
+        unread += [Unread(statement.clause.written) for statement in missed]
+    by_text: dict[str, Unread] = {}
+    for piece in unread[: 2 * MAX_UNREAD]:
+        text = _as_written(piece.text, reading.email.body)
+        by_text.setdefault(text, replace(piece, text=text))
+    return replace(deal, unread=tuple(by_text.values())[:MAX_UNREAD])
+
+
+def _acts(statement: Statement, deal: Instructions) -> bool:
+    """Whether it buys or changes goods. A question, a thank-you or a remark on stock does neither."""
+    if not (statement.items or _counts(statement)) or cues.STOCK.search(statement.text):
+        return False
+    if not deal.lines and re.search(r"\b(?:can|could|may) (?:i|we) buy\b", statement.text):
+        return False
+    if _DOES.search(statement.text):
+        return statement.stance not in (Stance.LATER, Stance.OFFER)
+    if deal.action == "none" and _counts(statement) and re.search(r"you get \d|cases? .*, please", statement.text):
+        return True
+    if deal.action == "buy" and re.search(r"\bplus \d", statement.text):
+        return True
+    if statement.stance is Stance.LIST:
+        return deal.action == "buy" and statement.has_lines
+    return statement.stance in (*CUED, Stance.AMEND) and bool(_counts(statement)) and not deal.chases
+
+
+def _is_met(reading: Reading, statement: Statement, deal: Instructions) -> bool:
+    if not deal.lines or _UNKNOWN_IN_A_LIST.search(statement.text):
+        return False
+    is_of_known_goods = statement.items or re.search(r"\b(?:it|that|them|those)\b", statement.text)
+    if statement.clause.contents.unknown_goods and not is_of_known_goods:
+        return False
+    units = {line.product: line.units for line in deal.lines}
+    named = {item.id for item in statement.items}
+    figures = {sum(units.values()), len(units), *(order.id for order in reading.thread.orders)}
+    changed = reading.thread.order(deal.replaces or deal.joins or 0)
+    bases = [changed.units] if changed else reading.thread.lists
+    for product in named or units.keys() | reading.named_products:
+        now = units.get(product, 0)
+        before = {0, *(base.get(product, 0) for base in bases)}
+        # A count may be the line, what it was, or the difference; in units or cases; or a part of a new figure.
+        amounts = before | {abs(now - old) for old in before} | {now + old for old in before if deal.joins}
+        if now not in before:
+            amounts |= {item.units or 0 for s in reading.mail.statements for item in s.items if item.id == product}
+        case = reading.catalogue[product].case_units
+        figures |= {amount // size for amount in amounts for size in (1, 12, case) if amount % size == 0} | {case}
+    return figures.issuperset(_counts(statement))
+
+
+def _counts(statement: Statement) -> list[float]:
+    """A lone 1 is more often a pronoun, and a number before "days" counts no goods."""
+    counts = [mark.value for mark in statement.clause.marks if mark.counts and (mark.value != 1 or mark.measure)]
+    return [count for count in counts if not re.search(rf"\b{count:g}{_NO_COUNT.pattern}", statement.text)]
+
+
+def _as_written(piece: str, body: str) -> str:
+    """Names and idioms were rewritten before the mail was read, so a piece may not be the writer's own words."""
+    if piece in body:
+        return piece
+    sentences = re.split(r"(?<=[.!?]) +|\n", body)
+    return max(sentences, key=lambda text: fuzz.token_set_ratio(piece, text) + fuzz.ratio(piece, text)).strip()
