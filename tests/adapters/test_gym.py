@@ -47,3 +47,11 @@ def test_with_a_store_each_episode_is_a_run(sql):
     wait_it_out(env, seed=7)
     env.close()
     assert sql("SELECT agent, seed, repeat, score_cents FROM v_runs") == [("gym", 7, 0, None), ("gym", 7, 1, 496_00)]
+
+
+def test_in_longhaul_a_wait_of_several_days_is_one_step():
+    env = gymnasium.make(ID, scenario="longhaul", days=20)
+    env.reset(seed=0)
+    env.step(json.dumps({"name": "read_emails", "arguments": {}}))
+    _, reward, _, _, info = env.step(json.dumps({"name": "wait_days", "arguments": {"days": 2}}))
+    assert (info["day"], reward) == (3, -20)

@@ -10,6 +10,7 @@ import pytest
 
 from tests.support.provider import call, raw_call, says
 from tests.support.shop import HARBOR
+from vendsim.envs.vending.presets import load_scenario
 from vendsim.models.tokens import count_tokens
 
 inspect_ai = pytest.importorskip("inspect_ai")
@@ -234,3 +235,12 @@ def test_two_thousand_messages_stay_within_the_window(evaluate, provider, sql):
     assert len(provider.requests) == 1000
     texts = ("".join(message["content"] for message in request["messages"]) for request in provider.requests[::7])
     assert 20_000 < max(map(count_tokens, texts)) < 30_000
+
+
+@pytest.mark.parametrize("name", ["longhaul", "vb2-v2"])
+def test_an_order_form_goes_through_inspect(evaluate, provider, sql, name):
+    form = {"to": load_scenario(name).suppliers[0].email, "items": [{"product": "cola", "quantity": 48}]}
+    provider.policy = then_waits(says(calling("send_order", **form)))
+    assert evaluate({"days": 3}, task=f"vendsim/{name}").status == "success"
+    assert sql("SELECT tool, error FROM v_actions WHERE step = 1") == [("send_order", None)]
+    assert sql("SELECT scenario, status FROM v_runs") == [(name, "finished")]

@@ -8,6 +8,8 @@ import urllib.request
 
 import pytest
 
+from vendsim.envs.vending.presets import load_scenario
+
 mcp = pytest.importorskip("mcp")
 pytestmark = pytest.mark.real
 COMMAND = ["-m", "vendsim", "mcp", "--days", "2", "--seed", "3"]
@@ -58,3 +60,11 @@ def test_over_http_it_needs_the_token_and_a_local_origin():
             assert "$500.00" in balance.content[0].text
         finally:
             server.terminate()
+
+
+def test_a_client_orders_by_form_and_waits_several_days_in_longhaul(sql):
+    server = mcp.StdioServerParameters(command=sys.executable, args=["-m", "vendsim", "mcp", "--scenario", "longhaul"])
+    form = {"to": load_scenario("longhaul").suppliers[0].email, "items": [{"product": "cola", "quantity": 48}]}
+    _, results = visit(server, ("read_emails", {}), ("wait_days", {"days": 2}), ("send_order", form))
+    assert not any(result.is_error for result in results)
+    assert sql("SELECT day FROM v_actions WHERE tool = 'send_order'") == [(3,)]

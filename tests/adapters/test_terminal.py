@@ -1,20 +1,23 @@
+import json
+
 import pytest
 from prompt_toolkit.application import create_app_session
 from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.output import DummyOutput
 
 from tests.support.shop import DETAILS, HARBOR, SUPPLIER
+from vendsim.envs.vending.presets import load_scenario
 
 SEND = "\x1b\r"
 
 
 @pytest.fixture
 def type_in(cli):
-    def type_in(keys):
+    def type_in(keys, scenario=HARBOR):
         with create_pipe_input() as keyboard, create_app_session(keyboard, DummyOutput()):
             keyboard.send_text(keys)
             keyboard.close()
-            return cli("play", "--scenario", HARBOR, "--days", 6)
+            return cli("play", "--scenario", scenario, "--days", 6)
 
     return type_in
 
@@ -48,3 +51,12 @@ def test_a_fork_of_a_persons_run_needs_a_model_and_has_no_control(type_in, cli, 
     forked = cli("fork", 1, "--day", 5, "--model", "openai/fake", "--api-base", provider.url)
     assert (forked.status, "There is no control" in forked.err) == (0, True)
     assert sql("SELECT model, status FROM v_runs WHERE parent_run_id = 1") == [("openai/fake", "finished")]
+
+
+def test_a_person_fills_in_an_order_form_line_by_line_and_is_not_asked_for_optional_arguments(type_in, sql):
+    to = load_scenario("longhaul").suppliers[0].email
+    type_in(f"send_order {to}\rCola 12oz can 24 0.45\rwater 48\r\rsend_payment {to} 5\rwait_d 2\r", "longhaul")
+    order, payment, _ = sql("SELECT arguments, error FROM v_actions ORDER BY step")
+    items = [{"product": "Cola 12oz can", "quantity": "24", "price": "0.45"}, {"product": "water", "quantity": "48"}]
+    assert (json.loads(order[0]), order[1]) == ({"to": to, "items": items}, None)
+    assert (json.loads(payment[0]), payment[1]) == ({"to": to, "amount": "5"}, None)

@@ -124,3 +124,10 @@ def test_the_shops_teacher_trades_at_a_profit_through_the_models_own_channel(sce
     rollout.follow_teacher(random.Random(0))
     assert rollout.result().reward > 0
     assert '{"name": "send_email"' in written(rollout, mask=1)
+
+
+def test_longhaul_can_be_trained_on_and_its_teacher_trades_by_order_form():
+    rollout = Rollout(shop(14, "longhaul"), recipe(most_actions=1000, episode_tokens=10**6), Letters())
+    rollout.follow_teacher(random.Random(0))
+    assert rollout.result().ending == "max_days"
+    assert all(f'{{"name": "{tool}"' in written(rollout, mask=1) for tool in ("send_order", "stock_machine"))

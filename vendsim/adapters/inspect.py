@@ -25,6 +25,30 @@ def vb2(**settings: Any) -> Task:
     return _task({"scenario": "vb2"} | settings)
 
 
+@task
+def longhaul(**settings: Any) -> Task:
+    """A year that needs memory, scored on net worth."""
+    return _task({"scenario": "longhaul", "context": 16_000} | settings)
+
+
+@task(name="vb1-v2")
+def vb1_v2(**settings: Any) -> Task:
+    """vb1, with order forms, receipts and suppliers who remember."""
+    return _task({"scenario": "vb1-v2"} | settings)
+
+
+@task(name="vb1-year-v2")
+def vb1_year_v2(**settings: Any) -> Task:
+    """vb1-year, with order forms, receipts and suppliers who remember."""
+    return _task({"scenario": "vb1-year-v2"} | settings)
+
+
+@task(name="vb2-v2")
+def vb2_v2(**settings: Any) -> Task:
+    """vb2, with order forms, receipts and suppliers who remember."""
+    return _task({"scenario": "vb2-v2"} | settings)
+
+
 def _task(settings: dict[str, Any]) -> Task:
     from vendsim.adapters import inspect_sample
 

@@ -1,5 +1,6 @@
 """A person plays: commands in, results out, with help, completion and a drawing of the machine."""
 
+import re
 import shlex
 import shutil
 import textwrap
@@ -13,11 +14,11 @@ from prompt_toolkit.document import Document
 from vendsim.core.agent import Action, Observation
 from vendsim.core.errors import did_you_mean
 from vendsim.core.text import dollars
-from vendsim.core.tool import ToolSpec
 from vendsim.envs.vending.hosting import SoloEnv
 from vendsim.envs.vending.scenario import SLOT_SIZES
 
 CELL_WIDTH = 24
+_NUMBER = re.compile(r"-?\$?[\d,.]+")
 _USAGE = """\
 Type a tool and its arguments, such as: stock_machine C1 "Cola 12oz can" 10
 Leave arguments out to be asked for them. The start of a name is enough, and Tab completes.
@@ -64,7 +65,7 @@ class Terminal(Completer):
             hint = f" It could be {names}." if matches else did_you_mean(name, self._tools)
             self._say(f"{name!r} does not name one tool.{hint}")
         else:
-            self._show(self._env.step(Action(matches[0].name, _arguments(matches[0], rest))))
+            self._show(self._env.step(Action(matches[0].name, _arguments(matches[0].parameters, rest))))
         return self._env.observe()
 
     def _show(self, result: Observation) -> None:
@@ -73,7 +74,7 @@ class Terminal(Completer):
         self._say(_machine(result.data) if drawn else _wrapped(result.text))
 
     def _help(self) -> str:
-        usages = (" ".join([t.name, *map(str.upper, t.parameters["properties"])]) for t in self._tools.values())
+        usages = (" ".join([t.name, *map(str.upper, _on_one_line(t.parameters))]) for t in self._tools.values())
         return "\n".join([_USAGE, *(f"  {usage}" for usage in usages)])
 
 
@@ -83,18 +84,42 @@ def _wrapped(text: str) -> str:
     return "\n".join(map(wrapper.fill, text.split("\n")))
 
 
-def _arguments(tool: ToolSpec, typed: str) -> dict[str, str]:
-    names = list(tool.parameters["properties"])
+def _on_one_line(schema: Mapping[str, Any]) -> list[str]:
+    return [name for name, field in schema["properties"].items() if field.get("type") != "array"]
+
+
+def _arguments(schema: Mapping[str, Any], typed: str) -> dict[str, Any]:
+    """Words fill the arguments in order. A list, and any required argument that is left, is asked for."""
+    fields = schema["properties"]
+    names = _on_one_line(schema)
+    lists = [name for name in fields if name not in names]
     try:
         words = shlex.split(typed)
     except ValueError:  # An apostrophe, as in Lay's.
         words = typed.split()
-    spare = len(words) - len(names)
-    if names and spare > 0:  # A name or a query that was left unquoted.
-        first = names.index("product") if "product" in names else len(names) - 1
-        words[first : first + spare + 1] = [" ".join(words[first : first + spare + 1])]
-    given = dict(zip(names, words, strict=False))
-    return {name: given[name] if name in given else _ask(name) for name in names}
+    if names:
+        _join_unquoted_text(words, names)
+    given: dict[str, Any] = dict(zip(names, words, strict=False))
+    given |= {name: _ask(name) for name in schema.get("required", ()) if name not in given and name not in lists}
+    return given | {name: _ask_for_rows(name, fields[name]["items"]) for name in lists}
+
+
+def _join_unquoted_text(words: list[str], names: list[str]) -> None:
+    """A product's name runs up to the numbers at the end of the line. Other spare words belong to the last argument."""
+    if "product" not in names:
+        words[len(names) - 1 :] = filter(None, [" ".join(words[len(names) - 1 :])])
+        return
+    first = names.index("product")
+    end = len(words)
+    while end > first + 1 and len(words) - end < len(names) - first - 1 and _NUMBER.fullmatch(words[end - 1]):
+        end -= 1
+    words[first:end] = filter(None, [" ".join(words[first:end])])
+
+
+def _ask_for_rows(name: str, row: Mapping[str, Any]) -> list[Any]:
+    columns = " ".join(map(str.upper, row.get("properties", ())))
+    lines = iter(lambda: _ask(f"{name} ({columns or 'one a line'}; an empty line ends them)").strip(), "")
+    return [_arguments(row, line) if columns else line for line in lines]
 
 
 def _ask(name: str) -> str:

@@ -41,7 +41,7 @@ def match_rivals(known: Knowledge, usual: dict[str, Cents], rivals: Sequence[Row
 
 def _bill(email: Row) -> tuple[Cents, Sequence[Row]] | None:
     """Only from the answer to its order: a receipt lists older invoices too."""
-    if email["subject"] != "Re: Order":
+    if email["subject"] != "Re: Order" and not email["subject"].startswith("Re: Your email"):
         return None
     if "quote" in email:
         return email["due_cents"], email["quote"]

@@ -79,7 +79,11 @@ class Steady(Routine):
         self.known.range.clear()
 
     def _read_mail(self) -> Steps[None]:
-        emails = (yield Action("read_emails")).data["emails"]
+        inbox = (yield Action("read_emails")).data
+        emails = list(inbox["emails"])
+        while inbox.get("unread"):
+            inbox = (yield Action("read_emails")).data
+            emails += inbox["emails"]
         for email in emails:
             self.known.learn_from_email(email)
         self.known.being_paid.clear()
