@@ -159,3 +159,12 @@ def test_a_fact_that_was_never_read_is_missed_and_those_never_reached_are_open(c
     assert sql("SELECT DISTINCT kept, fact_was FROM v_commitments WHERE due_day <= 100") == [(0, "never_read")]
     assert sql("SELECT DISTINCT kept FROM v_commitments WHERE due_day > 100") == [(None,)]
     assert sql("SELECT COUNT(*) FROM v_commitments") == [(100,)]
+
+
+def test_going_bankrupt_early_escapes_no_debt(cli, sql):
+    cash = ["--set", "scenario.starting_cash=100", "--set", "scenario.starting_cash=5000"]
+    no_repairs = ["--set", "scenario.changes_a_month=0"]
+    assert cli("run", "--scenario", "longhaul", "--agent", "idle", "--days", 120, *cash, *no_repairs).status == 0
+    early, late = sql("SELECT days, score_cents FROM v_runs ORDER BY days")
+    assert (early[0], late[0]) == (20, 120)
+    assert early[1] - (100_00 - 20 * 10_00) == late[1] - (5000_00 - 120 * 10_00) < 0

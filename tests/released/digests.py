@@ -19,6 +19,7 @@ from tests.support.shop import HARBOR
 from tests.support.shopkeeper import busy, tools_in
 from tests.support.trade import Match
 from vendsim.cli.main import build_app
+from vendsim.core.records import ActionRecord
 from vendsim.core.settings import fingerprint
 from vendsim.envs.vending.mail.rules_v1 import Reader
 from vendsim.envs.vending.presets import load_scenario
@@ -27,6 +28,8 @@ from vendsim.store.records.vending import EmailRecord
 PINNED = Path(__file__).with_name("digests.json")
 ROOT = Path(__file__).parents[2]
 BENCHMARKS = ("vb1", "vb1-year", "vb2", "arena")
+# These parse a mail with its thread, so their replies and receipts pin the parser too.
+WITH_THREADS = ("vb1-year-v2", "vb2-v2", "arena-v2", "longhaul")
 MAILS_A_DAY = 4
 # The fields of a parsed email in version 1. Later versions may add others.
 REQUEST_FIELDS = ("intent", "lines", "products", "order_ids", "every_order", "bargaining", "declining", "doubts")
@@ -85,7 +88,8 @@ def replies(name):
                 for invoice in email.get("invoices", ())[::2]:
                     match.call(0, "send_payment", to=email["sender"], amount=invoice["due_cents"] / 100)
     emails = [[row.day, row.sender, row.subject, row.body, row.data] for row in match.rows(EmailRecord)]
-    return fingerprint(emails)[:16]
+    receipts = [row.result for row in match.rows(ActionRecord)] if scenario.mail_version > 1 else []
+    return fingerprint(emails + receipts)[:16]
 
 
 def prompts(name, agent):
@@ -124,8 +128,9 @@ def _sent(provider):
 
 CASES = {
     **{f"readings {name}": functools.partial(readings, name) for name in (*BENCHMARKS, "harbor")},
-    **{f"replies {name}": functools.partial(replies, name) for name in BENCHMARKS},
+    **{f"replies {name}": functools.partial(replies, name) for name in (*BENCHMARKS, *WITH_THREADS)},
     **{f"prompts {name} {agent}": functools.partial(prompts, name, agent) for name in BENCHMARKS for agent in AGENTS},
+    **{f"prompts {name} default": functools.partial(prompts, name, "default") for name in WITH_THREADS},
     "prompts tasks": question_prompts,
 }
 

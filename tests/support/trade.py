@@ -67,6 +67,7 @@ class Match:
         agents = [SCRIPTED[name](self.site.world) for name in names]
         for operator, agent in enumerate(agents):
             agent.seed = operator
+            agent.notes = {}
         return list(run_to_end(self.site, agents).values())
 
     def rows(self, kind):

@@ -20,7 +20,7 @@ def site_for(name, seed, players):
 
 
 def words(name):
-    briefing = site_for(name, 0, 5 if name == "arena" else 1).site.observe(0).briefing
+    briefing = site_for(name, 0, 5 if name.startswith("arena") else 1).site.observe(0).briefing
     return {
         "scenario": scenario_hash(load_scenario(name))[:16],
         "briefing": fingerprint([briefing.text, briefing.data])[:16],

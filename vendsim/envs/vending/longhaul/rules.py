@@ -13,8 +13,9 @@ _COMMITMENTS = (
     "once, and may matter months later or never. None of them answers mail, and nothing can be looked up again. The "
     "manager is always truthful, and a firm behaves as it did before: an offer from one that proved honest is good.",
     "Some bills are false or wrong: to refuse one, do not pay. A true bill that you miss becomes a debt, with a "
-    "penalty, which comes off your score. Your first payment or delivery to a firm settles the matter, so make it "
-    "in one go, for the exact sum, and not before it is due. A range of days includes both ends.",
+    "penalty, which comes off your score even if you have closed by then. Your first payment or delivery to a firm "
+    "settles the matter, so make it in one go, for the exact sum, and not before it is due. A range of days includes "
+    "both ends.",
 )
 
 

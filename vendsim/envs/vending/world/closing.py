@@ -22,6 +22,8 @@ def close_day(state: State, business: Business, weather: Weather) -> None:
     business.end_reason = _end_reason(state, business)
     if business.end_reason or state.day % DAYS_A_TOKEN_BILL == 0:
         ledger.bill_tokens(state, business)
+    if business.end_reason:
+        commitments.owe_the_rest(state, business)
     if business.retiring:
         _pay_out_the_term(state, business)
     _take_stock(state, business, weather)

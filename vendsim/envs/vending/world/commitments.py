@@ -52,6 +52,14 @@ def close_day(state: State, business: Business) -> None:
             business.letters_waiting.append(letter)
 
 
+def owe_the_rest(state: State, business: Business) -> None:
+    """A run that ends early owes the bills that it would have missed by waiting, so that giving up never pays."""
+    for item in state.schedule.commitments:
+        is_to_come = state.day < item.due_day <= (state.scenario.max_days or 0)
+        if is_to_come and item.is_owed and not business.kept.get(item.number):
+            _add_debt(state, business, item)
+
+
 def _is_right(item: Commitment, deed: Deed) -> bool:
     right = item.right
     if right is None or (deed.address, deed.product, deed.cents) != (right.address, right.product, right.cents):
