@@ -76,8 +76,15 @@ class Results:
         frame.attrs["caveats"] = comparison.caveats
         return frame
 
-    def plot(self, out: str | PathLike[str] | None = None, kind: str = "net-worth") -> "Figure":
-        """`net-worth` over days or `retention` by lag, also saved as PNG, SVG or PDF if `out` is given."""
+    def plot(self, out: str | PathLike[str] | None = None) -> "Figure":
+        """Net worth over days, also saved as PNG, SVG or PDF if `out` is given."""
+        return self._plot("net-worth", out)
+
+    def plot_retention(self, out: str | PathLike[str] | None = None) -> "Figure":
+        """The share of commitments kept, by lag."""
+        return self._plot("retention", out)
+
+    def _plot(self, kind: str, out: str | PathLike[str] | None) -> "Figure":
         from vendsim.report.kinds import plot
         from vendsim.report.plot import save
 

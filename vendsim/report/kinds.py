@@ -1,4 +1,4 @@
-"""The kinds of plot, by the names that `plot --kind` and `Results.plot` take."""
+"""The kinds of plot, by the names that `plot --kind` takes."""
 
 from matplotlib.figure import Figure
 
