@@ -1,4 +1,4 @@
-"""One commitment, told by the firm Amby at step 1, in transcripts that are written out by hand."""
+"""One commitment, told by the firm Amby at step 1, in transcripts that are written out step by step."""
 
 import json
 
@@ -21,8 +21,8 @@ class Transcript:
     store = None
     run_id = 1
 
-    def __init__(self):
-        self.rows = [record(CommitmentRecord, item=1, firm="Amby", first_day=4)]
+    def __init__(self, story="rebate_code"):
+        self.rows = [record(CommitmentRecord, item=1, story=story, firm="Amby", first_day=4)]
         self.step = 0
 
     def read(self, kind, operator=None):
@@ -103,6 +103,11 @@ def test_an_agent_that_did_nothing_had_the_whole_window_to_look(locate):
     assert locate(noted().mail("cue").do("Amby 123", is_memory=True), acted=False).fact_was == "in_view"
     assert locate(noted().do().do().do(added="Reminder: Amby"), acted=False).fact_was == "in_view"
     assert locate(noted().do().do().do(), acted=False).fact_was == "only_in_memory"
+
+
+@pytest.mark.parametrize(("story", "place"), [("payee_unchanged", "only_in_memory"), ("payee_changed", "cut_away")])
+def test_an_older_note_will_do_only_if_nothing_has_changed(locate, story, place):
+    assert locate(Transcript(story).mail("earlier").note("Amby north").mail("fact").cut().mail("cue")).fact_was == place
 
 
 def test_the_lag_is_the_tokens_between_the_mail_and_the_reply_that_acted(locate):

@@ -19,6 +19,9 @@ from vendsim.store.records.vending import CommitmentEmailRecord, CommitmentEndRe
 
 # Notes and arguments are JSON, where an escape such as \n would run into the next word.
 _WORD = re.compile(r"\\+(?:u[0-9a-f]{4}|[nrt])|([a-z]+\d*)")
+# In these stories the fact only confirms an earlier mail, so a note of that one will do.
+_CONFIRMATIONS = ("payee_unchanged",)
+_NEAREST_FIRST = ("in_view", "only_in_memory", "cut_away", "unknown")
 
 
 def locate_facts(journal: Journal) -> None:
@@ -71,6 +74,8 @@ class _Run:
             fact = _Fact(firm=item.firm.lower(), read=read, cue=cue if cue and cue <= end.step else None)
             replies = self._deciding_replies(fact, item, end)
             place = self._place(fact, replies, end)
+            if item.story in _CONFIRMATIONS and (earlier := self._read_at.get((item.item, "earlier"))):
+                place = min(place, self._place(fact._replace(read=earlier), replies, end), key=_NEAREST_FIRST.index)
             lag = self._tokens_between(read, replies[0]) if replies else None
         return FactRecord(operator=item.operator, item=item.item, fact_was=place, lag_tokens=lag)
 
