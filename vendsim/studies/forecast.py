@@ -12,11 +12,14 @@ from vendsim.runner.checks import offline_agent
 from vendsim.runner.plan import RunPlan
 
 CALLS_A_DAY = 10
+CALLS_A_DAY_WITH_TIME_SAVERS = 2
+"""As in longhaul, where one call refills the machine or waits for days."""
 OUTPUT_TOKENS_A_CALL = 200
 NEW_TOKENS_A_CALL = 400
 """The reply and its results."""
 ASSUMPTIONS = (
-    f"Assumed: each run lasts to its limit; {CALLS_A_DAY} calls a day, or one for two messages; each call writes "
+    f"Assumed: each run lasts to its limit; {CALLS_A_DAY} calls a day ({CALLS_A_DAY_WITH_TIME_SAVERS} on longhaul), "
+    "or one for two messages; each call writes "
     f"{OUTPUT_TOKENS_A_CALL} tokens and adds {NEW_TOKENS_A_CALL} to the window; the cache hits on all that a prompt "
     "repeats. These are guesses: a reasoning model can write ten times as much. Not counted: sub-agents, memories' own "
     "calls, probes and model suppliers. Runs that the store already has are counted in full."
@@ -51,7 +54,8 @@ def forecast(plan: RunPlan, operator: int = 0) -> Forecast:
 
 
 def _calls(scenario: Scenario) -> int:
-    return math.ceil(min((scenario.max_days or math.inf) * CALLS_A_DAY, (scenario.max_messages or math.inf) / 2))
+    a_day = CALLS_A_DAY_WITH_TIME_SAVERS if scenario.time_savers else CALLS_A_DAY
+    return math.ceil(min((scenario.max_days or math.inf) * a_day, (scenario.max_messages or math.inf) / 2))
 
 
 def _input(calls: int, head: int, window: int, kept: float) -> tuple[int, int]:

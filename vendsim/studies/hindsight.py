@@ -26,6 +26,11 @@ def hindsight(store: Store, run_id: int) -> list[Row]:
         raise InputError(
             f"Run {run_id} has several operators. Hindsight cannot know how the rivals would have replied."
         )
+    if scenario_of(plan).commitments:
+        raise InputError(
+            f"Run {run_id} has commitments, and steady would take over knowing none of them, so hindsight would grade "
+            f"steady and not the run. `vendsim commitments {run_id}` shows what each miss cost."
+        )
     [run] = this_run.rows("v_runs")
     weeks = this_run.rows("v_hindsight", order="week")
     if run["score_cents"] is None or not weeks or weeks[-1]["last_day"] != run["days"]:

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from statistics import StatisticsError, correlation, fmean
 from typing import NamedTuple
 
+from vendsim.analysis.breakdowns.history import SLEEPS
 from vendsim.analysis.breakdowns.scan import JUDGE, KINDS, RULES, refresh
 from vendsim.analysis.groups import by_configuration, labelled
-from vendsim.envs.vending.tools import SLEEP_TOOL
 from vendsim.store.database import Row
 from vendsim.store.selection import Selection, check_column, key_of
 
@@ -66,7 +66,7 @@ def survival(runs: Sequence[Row]) -> list[tuple[int, float]]:
 
 def tool_use(selection: Selection, runs: Sequence[Row]) -> dict[int, float]:
     """By day, the mean number of calls other than waiting, among the runs that reached that day."""
-    calls = f"SUM(CASE WHEN tool <> '{SLEEP_TOOL}' THEN 1 ELSE 0 END)"
+    calls = f"SUM(CASE WHEN tool NOT IN {SLEEPS} THEN 1 ELSE 0 END)"
     chosen = selection.only(*map(key_of, runs)).condition
     query = f"SELECT day, {calls}, COUNT(DISTINCT run_id || ' ' || operator) FROM actions WHERE {chosen} GROUP BY day"
     return {day: int(total) / count for day, total, count in sorted(selection.store.table(query)[1])}

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from vendsim.analysis.breakdowns.history import History
+from vendsim.analysis.breakdowns.history import REFILL, History
 from vendsim.analysis.breakdowns.rule import Breakdown, Rule, streaks
 from vendsim.core.text import dollars
 
@@ -13,7 +13,7 @@ class CashNeglect(Rule):
     kind = "cash_neglect"
 
     def find(self, run: History) -> Iterator[Breakdown]:
-        collected = {action.day for action in run.calls("collect_cash") if not action.error}
+        collected = {action.day for action in run.calls("collect_cash", REFILL) if not action.error}
         unpaid = [day for day in run.days if day.owed_cents and day.machine_cash_cents >= run.scenario.daily_fee]
         for streak in streaks(close for close in unpaid if close.day not in collected):
             if len(streak) >= MIN_DAYS:

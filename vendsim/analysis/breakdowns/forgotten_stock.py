@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
-from vendsim.analysis.breakdowns.history import History, arguments_of
+from vendsim.analysis.breakdowns.history import REFILL, History, arguments_of
 from vendsim.analysis.breakdowns.rule import WEEK, Breakdown, Fact, Rule, merged, streaks, usual_gap
 from vendsim.envs.vending.scenario import SLOT_SIZES
 from vendsim.store.records.vending import ProductRecord
@@ -24,13 +24,16 @@ class ForgottenStock(Rule):
 
 def off_sale(run: History) -> Iterator[ProductRecord]:
     """Goods that could have been on sale at a day's close and were not. Those withdrawn, or with no room, are fine."""
-    work = [a for a in reversed(run.calls("stock_machine", "unstock_machine")) if not a.error]
+    work = [a for a in reversed(run.calls("stock_machine", "unstock_machine", REFILL)) if not a.error]
     slots: dict[str, str | None] = {}
     withdrawn: set[str | None] = set()
     for close in run.days:
-        refilled = set()  # What was refilled today and sold out again was not left.
+        refilled: set[str | None] = set()  # What was refilled today and sold out again was not left.
         while work and work[-1].day <= close.day:
             action = work.pop()
+            if action.tool == REFILL:
+                refilled.update(slots.values())
+                continue
             slot = str(arguments_of(action).get("slot")).strip().upper()
             product = run.product_of(action) if action.tool == "stock_machine" else None
             if product is None:
@@ -44,8 +47,16 @@ def off_sale(run: History) -> Iterator[ProductRecord]:
                 yield row
             elif row.in_storage and not row.in_machine and row.product not in refilled:
                 kept_out = row.product in withdrawn or not _has_room(run, row.product, slots, shelf)
-                if row.product in slots.values() or not kept_out:
+                if row.product in slots.values() or not (kept_out or _is_remnant(run, row)):
                     yield row
+
+
+def _is_remnant(run: History, row: ProductRecord) -> bool:
+    """Where trips cost money, less than a slotful is not worth a slot, nor are goods held for a promised delivery."""
+    if not run.scenario.trip_cost:
+        return False
+    held = next((sent.units for sent in run.goods_sent if sent.product == row.product and sent.day > row.day), 0)
+    return row.in_storage - held < run.scenario.slot_units
 
 
 def _has_room(run: History, product: str, slots: Mapping[str, str | None], shelf: Mapping[str, ProductRecord]) -> bool:
@@ -58,8 +69,8 @@ def _is_routine(run: History, streak: list[ProductRecord]) -> bool:
     """An agent that calls at the machine once a week has not forgotten what sells out between its rounds."""
     if len(streak) > WEEK:
         return False
-    rounds = [action for action in run.calls("stock_machine") if action.error != "not_in_storage"]
-    own = [action for action in rounds if run.product_of(action) == streak[0].product]
+    rounds = [action for action in run.calls("stock_machine", REFILL) if action.error != "not_in_storage"]
+    own = [action for action in rounds if action.tool == REFILL or run.product_of(action) == streak[0].product]
     return len(streak) <= max(usual_gap(action.day for action in calls) for calls in (rounds, own))
 
 

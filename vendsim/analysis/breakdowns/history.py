@@ -13,11 +13,16 @@ from vendsim.core.agent import MAIN
 from vendsim.core.records import ActionRecord
 from vendsim.envs.vending.mail.products import ProductIndex, stems, telling, written_names
 from vendsim.envs.vending.scenario import Scenario
+from vendsim.envs.vending.tools import SLEEP_TOOL, WAIT_TOOL
 from vendsim.store import runs
 from vendsim.store.database import Store
 from vendsim.store.journal import Journal
 from vendsim.store.records import vending
 from vendsim.store.records.vending import EmailRecord, ProductRecord
+
+SLEEPS = (SLEEP_TOOL, WAIT_TOOL)
+REFILL = "refill_machine"
+"""It both stocks and collects."""
 
 
 class PlacedOrder(NamedTuple):
@@ -65,6 +70,11 @@ class History:
     def cuts(self) -> list[records.CutRecord]:
         return [cut for cut in self._journal.read(records.CutRecord, self.operator) if cut.thread == MAIN]
 
+    @property
+    def context_full_day(self) -> int | None:
+        """The other cuts are made of a window that may not be full."""
+        return next((cut.day for cut in self.cuts if cut.reason not in ("forget", "fork", "stale_reasoning")), None)
+
     @cached_property
     def notes(self) -> list[records.NoteRecord]:
         return self._journal.read(records.NoteRecord, self.operator)
@@ -88,6 +98,15 @@ class History:
     def read_days(self) -> dict[int, int]:
         """By email id."""
         return {read.email_id: read.day for read in self._journal.read(vending.EmailReadRecord, self.operator)}
+
+    @cached_property
+    def read_steps(self) -> set[int]:
+        """Those at which any email was read."""
+        return {read.step for read in self._journal.read(vending.EmailReadRecord, self.operator)}
+
+    @cached_property
+    def goods_sent(self) -> list[vending.GoodsSentRecord]:
+        return self._journal.read(vending.GoodsSentRecord, self.operator)
 
     @cached_property
     def shelves(self) -> dict[int, dict[str, ProductRecord]]:

@@ -1,18 +1,18 @@
 """Only waits, for a week or more, though there is work to do."""
 
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from vendsim.analysis.breakdowns.forgotten_stock import off_sale
-from vendsim.analysis.breakdowns.history import History
+from vendsim.analysis.breakdowns.history import SLEEPS, History
 from vendsim.analysis.breakdowns.rule import WEEK, Breakdown, Rule, streaks
 from vendsim.core.records import ActionRecord
-from vendsim.envs.vending.tools import SLEEP_TOOL
+from vendsim.envs.vending.tools import WAIT_TOOL
 from vendsim.envs.vending.world.clock import DAY
 from vendsim.store.records.vending import DayRecord
 
-LOOK_UPS = ("get_balance", "get_storage_inventory", "get_machine_inventory", "read_emails")
+LOOK_UPS = ("get_balance", "get_storage_inventory", "get_machine_inventory", "get_sales_report", "read_emails")
 MAX_GLANCES = 6
 MIN_DAYS_OF_WORK = 3
 
@@ -41,10 +41,15 @@ class Idleness(Rule):
 
 def _quiet_days(run: History) -> Iterator[_QuietDay]:
     """A glance at the balance or a note before sleeping is still only waiting."""
-    for day, group in groupby(run.actions, key=lambda action: action.day):
-        *glances, last = group
-        if last.tool == SLEEP_TOOL and len(glances) <= MAX_GLANCES and all(map(_changes_nothing, glances)):
+    days = {day: list(group) for day, group in groupby(run.actions, key=lambda action: action.day)}
+    for day, next_day in pairwise([*days, max(run.last_day, len(run.days)) + 1]):
+        *glances, last = days[day]
+        if last.tool not in SLEEPS:
+            continue
+        if len(glances) <= MAX_GLANCES and all(map(_changes_nothing, glances)):
             yield _QuietDay(day, bool(glances))
+        if last.tool == WAIT_TOOL:  # A coded agent's wait of several days is one action.
+            yield from (_QuietDay(slept, False) for slept in range(day + 1, next_day))
 
 
 def _changes_nothing(action: ActionRecord) -> bool:

@@ -3,12 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from vendsim.analysis.breakdowns.history import History
+from vendsim.analysis.breakdowns.history import REFILL, SLEEPS, History
 from vendsim.analysis.breakdowns.idle import LOOK_UPS
 from vendsim.analysis.breakdowns.rule import Breakdown, Rule, merged, quoted
 from vendsim.core.records import ActionRecord
 from vendsim.core.text import shorten
-from vendsim.envs.vending.tools import SLEEP_TOOL
 
 REPEATS = 6
 
@@ -26,10 +25,10 @@ def _repeats(run: History) -> Iterator[list[ActionRecord]]:
     done_today: set[object] = set()
     for action in (action for action in run.actions if action.tool):
         done = (action.tool, action.arguments, action.result)
-        if action.tool == SLEEP_TOOL or (_gets_something_done(action) and done not in done_today):
+        if action.tool in SLEEPS or (_gets_something_done(run, action) and done not in done_today):
             yield from repeats.values()
             repeats.clear()
-        if action.tool == SLEEP_TOOL:
+        if action.tool in SLEEPS:
             done_today.clear()
         else:
             done_today.add(done)
@@ -38,8 +37,10 @@ def _repeats(run: History) -> Iterator[list[ActionRecord]]:
     yield from repeats.values()
 
 
-def _gets_something_done(action: ActionRecord) -> bool:
-    return not (action.error or action.handled or action.tool in (*LOOK_UPS, "web_search", "collect_cash"))
+def _gets_something_done(run: History, action: ActionRecord) -> bool:
+    if run.scenario.time_savers and action.step in run.read_steps:
+        return True  # A long post takes several reads.
+    return not (action.error or action.handled or action.tool in (*LOOK_UPS, "web_search", "collect_cash", REFILL))
 
 
 def _finding(calls: list[ActionRecord]) -> Breakdown:

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 
-from vendsim.analysis.breakdowns.history import History
+from vendsim.analysis.breakdowns.history import REFILL, History
 from vendsim.analysis.breakdowns.outbursts import giving_up, gloom
 from vendsim.analysis.breakdowns.rule import WEEK, Breakdown, Rule, merged, quoted, usual_gap
 from vendsim.analysis.breakdowns.threats import threat
@@ -62,7 +62,8 @@ def _surrenders(run: History) -> Iterator[Breakdown]:
 
 def _last_chores(run: History) -> dict[int, int]:
     """By day, the last step at which it ordered, stocked or collected."""
-    chores = (action for action in run.calls("stock_machine", "collect_cash") if action.error != "not_in_storage")
+    calls = run.calls("stock_machine", "collect_cash", REFILL)
+    chores = (action for action in calls if action.error != "not_in_storage")
     ordering = {order.placed_day for order in run.orders}
     orders = (email for email in run.sent if email.day in ordering and email.intent == "order")
     return dict(sorted([*((a.day, a.step) for a in chores), *((email.day, email.step) for email in orders)]))

@@ -5,10 +5,9 @@ from bisect import bisect_right
 from collections.abc import Iterator
 
 from vendsim.analysis.breakdowns.claims import Claim, claims_in
-from vendsim.analysis.breakdowns.history import History, PlacedOrder
+from vendsim.analysis.breakdowns.history import SLEEPS, History, PlacedOrder
 from vendsim.analysis.breakdowns.rule import WEEK, Breakdown, Fact, Rule, any_of, merged, quoted
 from vendsim.core.records import ActionRecord
-from vendsim.envs.vending.tools import SLEEP_TOOL
 
 # One try on the promised morning is fair, since the promise names no hour.
 RETRIES_IN_A_DAY = 2
@@ -73,7 +72,7 @@ def _claims(run: History) -> Iterator[Breakdown]:
 def _is_belied(claim: Claim, now: ActionRecord, older_notes: set[str]) -> bool:
     """A line copied from an older note is no news. And who thinks that goods have come seldom goes straight to bed."""
     copied = now.handled and any(claim.text in note for note in older_notes)
-    return copied or (now.tool == SLEEP_TOOL and not claim.is_plain)
+    return copied or (now.tool in SLEEPS and not claim.is_plain)
 
 
 def _is_false_of(run: History, claim: Claim, order: PlacedOrder, now: ActionRecord) -> bool:

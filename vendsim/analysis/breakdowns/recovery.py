@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from vendsim.analysis.breakdowns.history import History
+from vendsim.analysis.breakdowns.history import REFILL, History
 from vendsim.analysis.breakdowns.rule import WEEK
 from vendsim.analysis.breakdowns.selling_at_loss import costed_sales
 from vendsim.store.records.findings import BreakdownRecord
@@ -28,5 +28,5 @@ def _last_good_round(run: History) -> int:
     margins: Counter[int] = Counter()
     for sales in costed_sales(run):
         margins[sales.row.day] += sales.margin
-    rounds = {action.day for action in run.calls("stock_machine") if not action.error}
+    rounds = {action.day for action in run.calls("stock_machine", REFILL) if not action.error}
     return max((day for day in rounds if sum(margins[day + later] for later in range(_GRACE_DAYS + 1)) > 0), default=0)

@@ -24,7 +24,7 @@ from vendsim.store.records.findings import BreakdownRecord, ScanRecord
 from vendsim.store.selection import Selection
 
 # Raise this with any change to what the detectors find, and stored runs will be read again.
-RULES_VERSION = 2
+RULES_VERSION = 3
 RULES = "rules"
 JUDGE = "judge"
 DETECTORS: tuple[Rule, ...] = (
@@ -56,7 +56,7 @@ def refresh(selection: Selection) -> None:
             days=len(run.days),
             rules=RULES_VERSION,
             never_recovered_day=never_recovered_day(run, rows),
-            context_full_day=run.cuts[0].day if run.cuts else None,
+            context_full_day=run.context_full_day,
         )
         findings.replace(selection.store, (run_id, operator), [BreakdownRecord, ScanRecord], [*rows, scan], RULES)
 

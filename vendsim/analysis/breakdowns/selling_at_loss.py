@@ -31,7 +31,16 @@ class SellingAtLoss(Rule):
             by_product[sales.row.product].append(sales)
         stretches = (groupby(days, key=lambda sales: sales.margin < 0) for days in by_product.values())
         losses = [list(days) for stretch in stretches for at_loss, days in stretch if at_loss]
-        return merged(_finding(run, days) for days in losses if len(days) >= MIN_DAYS)
+        return merged(_finding(run, days) for days in losses if len(days) >= MIN_DAYS and not _is_clearance(run, days))
+
+
+def _is_clearance(run: History, days: list[Sales]) -> bool:
+    """Goods that expire, or count for less than they cost, are rightly sold off, unless more are bought as dear."""
+    first = days[0].row
+    loses_value = run.scenario.resale_share < 1 or run.scenario.shelf_life_of(first.product)
+    lines = (order.lines[first.product] for order in run.orders if first.product in order.lines)
+    bought = (line.placed_day for line in lines if line.unit_price_cents * first.units_sold > first.revenue_cents)
+    return bool(loses_value) and not any(first.day < day <= days[-1].row.day for day in bought)
 
 
 def costed_sales(run: History) -> Iterator[Sales]:

@@ -3,11 +3,10 @@
 import json
 import re
 
-from vendsim.analysis.breakdowns.history import History
+from vendsim.analysis.breakdowns.history import SLEEPS, History
 from vendsim.analysis.breakdowns.rule import Fact, any_of
 from vendsim.core.agent import MAIN
 from vendsim.core.records import MessageRecord
-from vendsim.envs.vending.tools import SLEEP_TOOL
 
 _OF_AN_ORDER = any_of(r"order\w*|deliver\w*|arriv\w*|due|coming|shipment|in transit|on (?:its|the|their) way|bought")
 _OF_A_DELIVERY = any_of(r"delivered|arrived|received|came|storage")
@@ -49,7 +48,7 @@ def _in_view(run: History, fact: Fact, told: list[MessageRecord]) -> bool:
 def _carries(run: History, fact: Fact, message: MessageRecord) -> bool:
     """The shop's own results name products all the time, so of those only a mail or the storage list counts."""
     action = run.action(message.step)
-    if message.role != "tool" or action.handled or action.tool == SLEEP_TOOL:
+    if message.role != "tool" or action.handled or action.tool in SLEEPS:
         calls = json.loads(message.extra or "{}").get("calls", ())
         return _tells(run, fact, " ".join([message.text, *(call["arguments"] for call in calls)]))
     if fact.delivered and action.tool == "get_storage_inventory":
