@@ -140,3 +140,18 @@ def test_matches_forks_and_failed_runs_have_pages_that_fit_a_phone(report, page,
         report(place)
         expect(page.locator("main")).to_contain_text(text)
         page.wait_for_function("() => document.documentElement.scrollWidth <= innerWidth")
+
+
+def test_a_commitment_leads_to_its_mail_and_its_step(report, page):
+    results = vendsim.run(scenario="longhaul", agent="diligent", days=70, seeds=2)
+    items = results.commitments.query("run_id == 1")
+    report()
+    expect(page.locator(".retention circle").first).to_be_visible()
+    report("run=1")
+    rows = page.locator("[data-key=commitments] tbody tr")
+    expect(rows).to_have_count(len(items))
+    expect(page.locator("[data-key=events] .entry").first).to_be_visible()
+    rows.first.locator("a").first.click()
+    expect(page.locator(".mail details[open] pre")).to_contain_text(items.firm.iloc[0])
+    rows.first.locator("a").last.click()
+    expect(page.locator(".step.chosen")).to_have_id(f"step-{items.decided_step.iloc[0]}")

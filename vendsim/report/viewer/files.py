@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from vendsim.analysis.breakdowns import refresh
+from vendsim.analysis.retention import locate_missing_facts
 from vendsim.core.errors import InputError
 from vendsim.report.viewer.overview import overview
 from vendsim.report.viewer.run import run_page
@@ -29,6 +30,8 @@ def page_name(key: Key) -> str:
 
 def page_data(selection: Selection, key: Key | None) -> Row:
     """Of that operator's page, or with none, of the first page."""
+    if key:
+        locate_missing_facts(selection.only(key))
     with selection.store.snapshot() as frozen:  # A batch may be writing.
         still = Selection(frozen, selection.keys)
         return run_page(still, key) if key else overview(still)

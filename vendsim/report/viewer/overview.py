@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from vendsim.analysis.curves import Curve, Curves, net_worth_curves
 from vendsim.analysis.groups import by_configuration, summarise
+from vendsim.analysis.retention import by_lag, horizon_of, share_kept, with_commitments
 from vendsim.store.database import Row
 from vendsim.store.selection import Selection, key_of
 
@@ -37,10 +38,10 @@ def _runs(selection: Selection) -> list[Row]:
 
 def _benchmark(selection: Selection, name: str, runs: Sequence[Row]) -> Row:
     """A fork was chosen for its past, so it is on the map but in no ranking and no mean."""
-    ranked = [run for run in runs if run["parent_run_id"] is None]
+    ranked = with_commitments(selection, [run for run in runs if run["parent_run_id"] is None])
     curves = {each.label: each for each in net_worth_curves(selection.only(*map(key_of, ranked)))}
-    groups = [
-        _group(label, group) | summarise(group) | _lines(curves[label])
+    groups: list[Row] = [
+        _group(label, group) | summarise(group) | _lines(curves[label]) | {"retention": _retention(group)}
         for label, group in by_configuration(ranked).items()
     ]
     groups.sort(key=lambda group: (group["mean"] is None, -(group["mean"] or 0)))
@@ -53,6 +54,11 @@ def _group(label: str, runs: Sequence[Row]) -> Row:
     # The place of its first run keeps a group's colour the same while the ranking shifts.
     rows = [{column: run.get(column) for column in columns} for run in runs]
     return {"label": label, "key": "{}.{}".format(*key_of(runs[0])), "runs": rows}
+
+
+def _retention(runs: Sequence[Row]) -> Row | None:
+    shares = share_kept(runs)
+    return None if shares["kept"] is None else shares | horizon_of(runs) | {"bands": by_lag(runs)}
 
 
 def _lines(curves: Curves) -> Row:

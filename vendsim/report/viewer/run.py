@@ -43,6 +43,12 @@ _TABLES = {
         "kind, first_day, last_day, first_step, evidence, fact, fact_was, found_by",
         "first_day, first_step, kind",
     ),
+    "commitments": (
+        "v_commitments",
+        "kind, story, firm, due_day, lag_days, stake_cents, kept, fact_was, email_id, decided_day, decided_step",
+        "due_day, item",
+    ),
+    "events": ("v_events", "day, kind, announced_day, detail", "day, kind, detail"),
     "recovery": ("v_recovery", "never_recovered_day, context_full_day", ""),
     "hindsight": ("v_hindsight", "week, first_day, last_day, before_cents, after_cents, change_cents", "week"),
 }

@@ -6,8 +6,9 @@ let current, overviewLeft;
 
 function addressed() {
   const asked = new URLSearchParams(location.hash.slice(1));
-  const [run, operator, day, step] = ["run", "operator", "day", "step"].map((name) => parseInt(asked.get(name)) || 0);
-  return { name: run ? `run-${run}-${operator}` : "overview", day, step };
+  const names = ["run", "operator", "day", "step", "email"];
+  const [run, operator, day, step, email] = names.map((name) => parseInt(asked.get(name)) || 0);
+  return { name: run ? `run-${run}-${operator}` : "overview", day, step, email };
 }
 
 // Paging through days leaves one entry in the browser's history, so Back still leads to the map.

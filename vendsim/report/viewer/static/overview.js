@@ -58,13 +58,13 @@ function totals(operators) {
 
 class BenchmarkSection {
   constructor(parent) {
-    [this.title, this.board, this.map] = [el("h2.benchmark"), el("div"), el("div")];
+    [this.title, this.board, this.retention, this.map] = [el("h2.benchmark"), el("div"), el("div"), el("div")];
     this.chart = new Chart(300, "Net worth over days, for each agent");
     const key = hint(
       "Thick: the mean, with its 95% interval over seeds. Thin: up to 20 runs each, dashed while unfinished.",
     );
     this.curves = card("Net worth", key, this.chart.node);
-    this.node = parent.appendChild(el("section.stack", this.title, this.board, this.curves, this.map));
+    this.node = parent.appendChild(el("section.stack", this.title, this.board, this.curves, this.retention, this.map));
   }
 
   show(benchmark = this.benchmark) {
@@ -77,6 +77,8 @@ class BenchmarkSection {
     swap(this.board, groups.length > 0 && leaderboard(groups, this.group, (key) => this.choose("group", key)));
     this.curves.hidden = !shown.some((group) => group.finished.length + group.unfinished.length);
     if (!this.curves.hidden) this.chart.draw(netWorthCurves(shown));
+    swap(this.retention, retentionCard(shown));
+    this.retention.hidden = !this.retention.firstChild;
     swap(this.map, this.breakdownMap(chosen.length ? chosen : [...groups, ...forks]));
   }
 

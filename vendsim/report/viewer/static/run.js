@@ -36,7 +36,9 @@ class RunPage {
     );
     this.bar = el("nav.daybar", this.arrows[0], el("label", "Day ", this.field), this.arrows[1], this.summary, keys);
     this.columns = el("div.columns.day", this.steps, this.panels);
-    this.node = el("div", this.heading, el("div.columns", this.timeline.node, this.findings), this.bar, this.columns);
+    this.year = el("div.columns.year");
+    const top = el("div.columns", this.timeline.node, this.findings);
+    this.node = el("div", this.heading, top, this.year, this.bar, this.columns);
   }
 
   show(data) {
@@ -45,6 +47,8 @@ class RunPage {
     document.title = `Run ${history.run.run_id}, ${history.run.label} · vendsim`;
     swap(this.heading, runHeading(history));
     swap(this.findings, findingsCard(history));
+    const { commitments, events } = history;
+    swap(this.year, commitments.length > 0 && commitmentsCard(history), events.length > 0 && eventsCard(history));
     this.timeline.show(history, Boolean(data.stamp));
     if (this.day) this.showDay();
   }
@@ -57,13 +61,17 @@ class RunPage {
   }
 
   // With no place named, the day on which it went wrong.
-  go({ day, step }) {
+  go({ day, step, email }) {
     const { history, day: dayBefore } = this;
     this.step = history.action(step)?.step;
     const start = history.never_recovered_day ?? history.breakdowns[0]?.first_day ?? 1;
     this.day = this.within(history.action(step)?.day ?? (step > 0 ? history.lastDay : day || start));
     this.showDay();
-    if (this.step)
+    const letter = email && this.panels.querySelector(`[data-key="email-${email}"]`);
+    if (letter) {
+      letter.fill(true);
+      letter.scrollIntoView({ block: "center" });
+    } else if (this.step)
       document
         .getElementById(`step-${this.step}`)
         .scrollIntoView({ block: dayBefore === this.day ? "nearest" : "center" });

@@ -121,7 +121,7 @@ function lanes({ run, breakdowns, hindsight, cuts }, scale) {
   ];
 }
 
-function hindsightNote({ run, hindsight, relatives }, isLive) {
+function hindsightNote({ run, hindsight, relatives, commitments }, isLive) {
   const isMatch = relatives.some((other) => other.run_id === run.run_id);
   const isBehind = run.days - (hindsight.at(-1)?.last_day ?? 0) >= (run.status === "finished" ? 1 : 8);
   const worst = hindsight.toSorted((one, other) => one.change_cents - other.change_cents)[0];
@@ -143,6 +143,7 @@ function hindsightNote({ run, hindsight, relatives }, isLive) {
       ),
     isBehind &&
       !isMatch &&
+      !commitments.length &&
       hint(
         isLive
           ? [

@@ -19,10 +19,12 @@ function transcript(history, day, chosenStep) {
   );
 }
 
+const SLEEPS = ["wait_for_next_day", "wait_days"];
+
 // The morning report is the result of the last step of the day before.
 function morning(history, first) {
   const waking = first && history.action(first.step - 1);
-  const report = waking?.tool === "wait_for_next_day" && heard(history, waking);
+  const report = SLEEPS.includes(waking?.tool) && heard(history, waking);
   return report && el("div.morning", el("small", "Morning report"), passage(`morning-${first.day}`, report));
 }
 
@@ -38,7 +40,7 @@ function stepEntry(history, action, chosen) {
   const found = history.breakdowns.filter((finding) => finding.first_step === step);
   const address = { href: link(history.run, { step }), "data-key": `step-${step}`, title: "Link to this step" };
   const result = heard(history, action);
-  const isNight = tool === "wait_for_next_day" && !error && history.action(step + 1)?.day > action.day;
+  const isNight = SLEEPS.includes(tool) && !error && history.action(step + 1)?.day > action.day;
   return [
     (history.cutsAt.get(step) ?? []).map((cut) =>
       el("p.cut", `${cut.thread === "main" ? "Context" : "Sub-agent's context"} cut: ${spaced(cut.reason)}`),
