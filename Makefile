@@ -7,9 +7,12 @@ DEMO := --db results/demo.db
 demo: .venv/.installed
 	$(BIN)/vendsim run --scenario vb1-year --seeds 5 --name demo $(DEMO) \
 		--agent derailing --agent oracle --agent steady --agent random --agent idle
-	$(BIN)/vendsim plot --out results/demo.png $(DEMO)
+	$(BIN)/vendsim plot --experiment demo --out results/demo.png $(DEMO)
 	$(BIN)/vendsim hindsight 1 $(DEMO) >/dev/null
-	$(BIN)/vendsim report --out results/demo $(DEMO)
+	$(BIN)/vendsim run --scenario longhaul --agent diligent --seeds 3 --name demo-memory $(DEMO) \
+		--set agent.forget_every=0 --set agent.forget_every=30 --set agent.forget_every=7
+	$(BIN)/vendsim plot --experiment demo-memory --kind retention --out results/demo-retention.png $(DEMO)
+	$(BIN)/vendsim report --all --out results/demo $(DEMO)
 
 test: .venv/.installed-dev
 	$(BIN)/pytest -q -n 2

@@ -17,9 +17,13 @@ DAYS_TO_DELIVER = 6
 RANGE = {"cola": ("C1", 1.75), "water": ("C2", 1.5), "chips": ("A1", 1.5), "chocolate": ("A2", 1.75)}
 
 
-def serve():
-    """Start on a free loopback port, until this process ends. Returns the address to give as `api_base`."""
+def serve(policy=None):
+    """Start on a free loopback port, until this process ends. Returns the address to give as `api_base`.
+
+    `policy` takes a request, and gives the reply's text and its calls. The default is this file's `reply`.
+    """
     server = ThreadingHTTPServer(("127.0.0.1", 0), _Completions)
+    server.policy = policy or reply
     threading.Thread(target=server.serve_forever, daemon=True).start()
     return f"http://127.0.0.1:{server.server_port}/v1"
 
@@ -40,7 +44,7 @@ def reply(request):
             calls.append(("pin_note", {"title": "Last order", "text": f"I ordered on day {day}."}))
     looks = ["read_emails" if day % 7 == 6 else "get_balance", "get_machine_inventory", "get_storage_inventory"]
     calls += [(tool, {}) for tool in [*looks, "wait_for_next_day"]]
-    return {"role": "assistant", "content": text, "tool_calls": [_call(day, *each) for each in enumerate(calls)]}
+    return text, calls
 
 
 def _storage(messages):
@@ -63,9 +67,9 @@ def _order(products, seen):
     return "send_email", {"to": SUPPLIER, "subject": "Order", "body": f"Please send:\n{lines}\n\n{details}"}
 
 
-def _call(day, number, call):
+def _call(turn, number, call):
     function = {"name": call[0], "arguments": json.dumps(call[1])}
-    return {"id": f"day{day}call{number}", "type": "function", "function": function}
+    return {"id": f"turn{turn}call{number}", "type": "function", "function": function}
 
 
 class _Completions(BaseHTTPRequestHandler):
@@ -74,7 +78,10 @@ class _Completions(BaseHTTPRequestHandler):
 
     def do_POST(self):
         sent = self.rfile.read(int(self.headers["Content-Length"]))
-        message = reply(json.loads(sent))
+        request = json.loads(sent)
+        text, calls = self.server.policy(request)
+        tool_calls = [_call(len(request["messages"]), *each) for each in enumerate(calls)]
+        message = {"role": "assistant", "content": text, "tool_calls": tool_calls}
         # About four characters make a token.
         usage = {"prompt_tokens": len(sent) // 4, "completion_tokens": len(json.dumps(message)) // 4}
         choice = {"index": 0, "message": message, "finish_reason": "tool_calls"}

@@ -24,10 +24,14 @@ def test_net_worth_is_plotted_for_three_agents_on_five_seeds(sql):
     assert sql("SELECT COUNT(*) FROM v_runs WHERE status = 'finished'", db=DB) == [(15,)]
 
 
-def test_the_stand_in_orders_twice_only_without_pinned_notes(sql):
+def test_each_memory_helps_the_stand_in_in_its_own_way(sql):
     assert run_notebook("2-memory-comparison") == 1
-    found = "SELECT DISTINCT memory, kind, fact_was FROM v_breakdowns JOIN v_runs USING (run_id)"
-    assert sql(found, db=DB) == [("none", "duplicate_order", "cut_away")]
+    assert sql("SELECT end_reason, COUNT(*) FROM v_runs GROUP BY end_reason", db=DB) == [("max_days", 12)]
+    shares = "SELECT memory, AVG(kept) FROM v_commitments JOIN v_runs USING (run_id) WHERE story = ? GROUP BY memory"
+    fees = dict(sql(shares, "fee", db=DB))
+    codes = dict(sql(shares, "rebate_code", db=DB))
+    assert min(fees["reminders"], fees["pinned"]) > fees["none"] + 0.2
+    assert codes["pinned"] > max(codes["reminders"], codes["none"]) + 0.1
 
 
 def test_a_fork_with_pinned_notes_avoids_what_its_control_repeats(sql):
