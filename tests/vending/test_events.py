@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+import vendsim
 from tests.support.provider import call, says
 from tests.support.shop import HARBOR, Shop
 from vendsim import InputError
@@ -123,6 +124,8 @@ def test_a_bad_event_is_refused_by_file_line_and_field(event, message):
     [
         (("def advertise", "def set_price"), "two tools named set_price"),
         (("minutes=90", "minutes='ages'"), "Give a number, or one of look_up"),
+        (("def on_start", "def on_begin"), "other.py: Burglary.on_begin is never called. .*The hooks are"),
+        (("(self, shop: Shop)", "(self)"), r"other.py: Burglary.on_start must take \(self, shop\)"),
         (("from vendsim import", "from nowhere import"), "other.py:3: ModuleNotFoundError"),
     ],
 )
@@ -148,3 +151,24 @@ def test_a_run_with_a_plugin_resumes_forks_and_notices_a_change(cli, sql, provid
     assert len(sql(events.format(1))) == 6
     assert sql("SELECT COUNT(*) FROM v_actions WHERE result = 'Campaign 6 is booked.'") == [(2,)]
     assert len(sql("SELECT DISTINCT benchmark, score_cents FROM v_runs")) == 1
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (("return 3", "return None"), "Buzz.demand_factor must return a number from 0 to 100, but it returned None"),
+        (("return 3", "return {}[product]"), "other.py:18: KeyError"),
+        (("1500", "1 // 0"), "other.py:12: ZeroDivisionError"),
+    ],
+)
+def test_a_plugin_that_fails_in_a_run_is_named(cli, change, message):
+    Path("other.py").write_text(PLUGIN.read_text().replace(*change))
+    file = scenario_file("{kind: buzz, day: 2}", "{kind: burglary, day: 3, product: cola}", plugins="[other.py]")
+    result = cli("run", "--scenario", file, "--agent", "steady", "--days", 9)
+    assert result.status == 1
+    assert message in result.out + result.err
+
+
+def test_a_models_bad_argument_that_reaches_the_shop_is_a_tool_error():
+    result = vendsim.Env(scenario_file()).step(vendsim.Action("advertise", {"days": -2}))
+    assert (result.error, result.text) == ("refused", "Error: cents must be a whole number from 0, not -2000")

@@ -24,7 +24,7 @@ from vendsim.store.selection import Selection
 
 HOW_TO_RESUME = "The same command, or `vendsim resume`, resumes from here."
 AFTER_A_FIX = (
-    "If you change your agent's or memory's code, use `vendsim resume --accept-changed-code`: "
+    "If you change the code of your agent, memory or plugin, use `vendsim resume --accept-changed-code`: "
     "`vendsim run` would start every seed again."
 )
 

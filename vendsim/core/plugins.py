@@ -14,6 +14,7 @@ from vendsim.core.errors import InputError, did_you_mean
 from vendsim.core.files import user_path
 
 Base = TypeVar("Base")
+_MODULE_PREFIX = "vendsim_plugin_"
 _loading = threading.RLock()
 
 
@@ -65,6 +66,20 @@ def load_function(file: str, name: str) -> Callable[..., Any]:
     return function
 
 
+def explained(error: BaseException) -> str:
+    """The error in one line, after the last line of a user's own code that was reached."""
+    # SimPy raises a copy of a process's error, with the original as its cause.
+    frames = (
+        place for raised in (error, error.__cause__) if raised for place in traceback.walk_tb(raised.__traceback__)
+    )
+    own = [
+        f"{Path(frame.f_code.co_filename).name}:{line}: "
+        for frame, line in frames
+        if frame.f_globals.get("__name__", "").startswith(_MODULE_PREFIX)
+    ]
+    return f"{own[-1] if own else ''}{type(error).__name__}: {error}"
+
+
 def _split(reference: str) -> tuple[Path, str]:
     if ".py:" not in reference:
         return Path(f"{reference[:-3]}.py"), ""
@@ -82,7 +97,7 @@ def _source(path: Path) -> bytes:
 def _module(path: Path) -> ModuleType:
     """Named after its text, so that a file that is edited while a notebook runs is loaded again."""
     source = _source(path)
-    name = f"vendsim_plugin_{hashlib.sha256(bytes(path) + source).hexdigest()[:16]}"
+    name = f"{_MODULE_PREFIX}{hashlib.sha256(bytes(path) + source).hexdigest()[:16]}"
     with _loading:
         if name not in sys.modules:
             _execute(name, path, source)

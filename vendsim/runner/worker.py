@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from vendsim.config.experiment import Experiment
+from vendsim.core import plugins
 from vendsim.core.errors import InputError, Paused
 from vendsim.models.endpoint import GRACE_SECONDS
 from vendsim.models.pool import ModelPool
@@ -119,8 +120,8 @@ class _Worker:
             self._owner.give_up(journal.run_id, "paused", str(pause))
         except (InputError, ReplayDiffers) as problem:
             self._owner.give_up(journal.run_id, "failed", str(problem))
-        except BaseException:  # Signals never reach this thread, so even an exit is the agent's own doing.
-            self._owner.give_up(journal.run_id, "failed", traceback.format_exc())
+        except BaseException as error:  # Signals never reach this thread, so even an exit is the agent's own doing.
+            self._owner.give_up(journal.run_id, "failed", f"{traceback.format_exc()}\n{plugins.explained(error)}")
 
 
 def _run(journal: Journal, models: ModelPool) -> None:

@@ -2,10 +2,8 @@
 
 import hashlib
 import json
-import traceback
 from collections.abc import Iterator, Sequence
 from itertools import cycle, zip_longest
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from vendsim.agents.llm_agent import AgentServices
@@ -15,6 +13,7 @@ from vendsim.agents.notes import Notebook
 from vendsim.agents.spec import AgentSpec
 from vendsim.config.agent import checked_agent_config
 from vendsim.config.document import Document, Origin
+from vendsim.core import plugins
 from vendsim.core.agent import Action, Agent, Observation
 from vendsim.core.model import Message, Prompt, Reply, ToolCall
 from vendsim.core.records import CutRecord, MessageRecord, NoteRecord
@@ -121,7 +120,7 @@ def check_memory(typed: str) -> list[Check]:
         again = TrialRun(memory, resuming=False)
         resumed = TrialRun(memory, resuming=True)
     except (Exception, SystemExit) as error:
-        return [Check(completes, _explained(error, memory))]
+        return [Check(completes, plugins.explained(error))]
     chance = _first_difference(
         first, again, "It may use a clock, unseeded random numbers, or state on its class or module."
     )
@@ -159,11 +158,3 @@ def _first_difference(first: TrialRun, second: TrialRun, advice: str) -> str | N
             row = ours or theirs
             return f"On day {row.day}, {kinds[type(row)]} differs. {advice}"
     return None
-
-
-def _explained(error: BaseException, memory: tuple[str, ...]) -> str:
-    """With the last line of the author's own that was reached."""
-    frames = traceback.extract_tb(error.__traceback__)
-    own = [frame for frame in frames if any(item.startswith(frame.filename) for item in memory)]
-    place = f"{Path(own[-1].filename).name}:{own[-1].lineno}: " if own else ""
-    return f"{place}{type(error).__name__}: {error}"

@@ -1,5 +1,6 @@
 """Loading a scenario with its events and plugins, and saying which benchmark it is."""
 
+import inspect
 from collections import Counter
 from functools import cache
 from pathlib import Path
@@ -16,6 +17,9 @@ from vendsim.envs.vending.extensions import NEED_INVOICES, Toolkit, event_kinds,
 from vendsim.envs.vending.scenario import Scenario
 from vendsim.envs.vending.tools import TIME_COSTS
 from vendsim.envs.vending.toolsets import BUILT_IN_TOOLS
+
+_HOOKS = {name: getattr(Event, name) for name in ("demand_factor", "price_factor", "in_stock", "on_start")}
+MAX_IDS_SHOWN = 12
 
 
 def load_scenario(name: str | Path) -> Scenario:
@@ -58,7 +62,26 @@ def _checked_plugin(document: Document, index: int, file: str) -> str:
         raise document.error(("plugins", index), f"names {path}, and there is no such file.")
     if not plugins.load_subclasses(path, Event) and not plugins.load_subclasses(path, Toolkit):
         raise InputError(f"{path} defines no subclass of vendsim.Event or vendsim.Toolkit.")
+    for kind in plugins.load_subclasses(path, Event):
+        _check_hooks(path, kind)
     return path
+
+
+def _check_hooks(path: str, kind: type[Event]) -> None:
+    """A misspelt hook would never be called, and one with other arguments would fail only on its day."""
+    for name, method in vars(kind).items():
+        if not inspect.isfunction(method) or name.startswith("_"):
+            continue
+        if name not in _HOOKS:
+            if name.startswith("on_") or did_you_mean(name, _HOOKS):
+                hooks = f"The hooks are {', '.join(_HOOKS)}. If it is a helper, start its name with an underscore."
+                raise InputError(f"{path}: {kind.__name__}.{name} is never called. {hooks}")
+            continue
+        arguments = inspect.signature(_HOOKS[name]).parameters
+        try:
+            inspect.signature(method).bind(*arguments)
+        except TypeError:
+            raise InputError(f"{path}: {kind.__name__}.{name} must take ({', '.join(arguments)}).") from None
 
 
 def _check_tools(document: Document, files: tuple[str, ...]) -> None:
@@ -85,7 +108,7 @@ def _checked_event(document: Document, index: int, kinds: dict[str, type[Event]]
     for field, known in (("product", scenario.catalogue), ("supplier", scenario.directory)):
         named = getattr(event, field, None)
         if isinstance(named, str) and named not in known:
-            hint = did_you_mean(named, known)
+            hint = did_you_mean(named, known) or f" Some ids are {', '.join(list(known)[:MAX_IDS_SHOWN])}."
             raise document.error((*place, field), f"is {named!r}, which is not the id of a {field}.{hint}")
     if isinstance(event, NEED_INVOICES) and scenario.payment != "invoice":
         raise document.error(place, f"is a {kind}, which needs `payment: invoice`. A file that extends vb2 has that.")

@@ -1,6 +1,5 @@
 """Making the scripted agents. This is the one place where an agent is handed hidden parameters."""
 
-import math
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
@@ -80,7 +79,7 @@ class _WorldAsItStands:
     def demand(self, product: str) -> Demand:
         id_ = self._ids[product]
         taste = self._world.market.tastes[id_]
-        trend = math.prod(event.demand_factor(id_) for event in self._trends)
+        trend = calendar.demand_factor(self._trends, id_)
         season = self._scenario.demand.months[date_of(self._day, self._scenario.start_date).month - 1]
         return Demand(taste.choke_price, taste.passers_by * trend * season)
 

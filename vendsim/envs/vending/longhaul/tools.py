@@ -1,6 +1,5 @@
 """Tools that spend tokens on decisions rather than chores. None lists commitments or sums up a supplier's record."""
 
-import math
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -121,7 +120,7 @@ class StudyTools:
         taste = self._shop.world.market.tastes[product]
         sales_draw, price_draw = uniforms(2, state.seed, "study", product, state.day // DAYS_A_STUDY_STANDS)
         events = [event for event in calendar.in_force(state, state.day) if getattr(event, "product", None)]
-        units = taste.base_sales * math.prod(event.demand_factor(product) for event in events)
+        units = taste.base_sales * calendar.demand_factor(events, product)
         return {
             "product": state.scenario.catalogue[product].name,
             "units_a_day": round(units * around_one(sales_draw, STUDY_ERROR), 1),

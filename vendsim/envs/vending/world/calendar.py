@@ -1,8 +1,9 @@
 """The world's list of events: which are announced or begin each day, and what those in force do to the market."""
 
 import json
-import math
+from collections.abc import Iterable
 
+from vendsim.core.errors import InputError
 from vendsim.core.text import Cents
 from vendsim.envs.vending.events import Conduct, Event, SupplierTurns, announcement, is_active
 from vendsim.envs.vending.world.letters import Notice
@@ -11,6 +12,8 @@ from vendsim.envs.vending.world.schedule import is_post_day
 from vendsim.envs.vending.world.shop import Shop
 from vendsim.envs.vending.world.state import Business, State
 from vendsim.store.records.vending import EventRecord
+
+MAX_FACTOR = 100
 
 
 def begin_day(state: State) -> None:
@@ -38,13 +41,17 @@ def in_force(state: State, day: int) -> list[Event]:
     return [event for event in state.events if is_active(event, day)]
 
 
+def demand_factor(events: Iterable[Event], product: str) -> float:
+    return _product(events, "demand_factor", product)
+
+
 def list_prices(state: State, market: Market, supplier: str) -> dict[str, Cents]:
     prices = market.price_lists[supplier]
     if not (events := in_force(state, state.day)):
         return prices
     events = [event for event in events if type(event).price_factor is not Event.price_factor]
     return {
-        product: max(1, round(price * math.prod(event.price_factor(supplier, product) for event in events)))
+        product: max(1, round(price * _product(events, "price_factor", supplier, product)))
         for product, price in prices.items()
     }
 
@@ -59,6 +66,17 @@ def conduct_of(state: State, supplier: str) -> Conduct:
     turns = [event for event in in_force(state, state.day) if isinstance(event, SupplierTurns)]
     own = [turn for turn in turns if turn.supplier == supplier]
     return max(own, key=lambda turn: turn.day).conduct if own else "honest"
+
+
+def _product(events: Iterable[Event], hook: str, *arguments: str) -> float:
+    product = 1.0
+    for event in events:
+        factor = getattr(event, hook)(*arguments)
+        if not isinstance(factor, int | float) or not 0 <= factor <= MAX_FACTOR:
+            name = f"{type(event).__name__}.{hook}"
+            raise InputError(f"{name} must return a number from 0 to {MAX_FACTOR}, but it returned {factor!r}.")
+        product *= factor
+    return product
 
 
 def _drop_deals(business: Business, event: Event) -> None:

@@ -1,12 +1,11 @@
 """Customers. The seed fixes who comes, when, for what and with how much; operators decide only what they find."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from vendsim.envs.vending.events import CompetitorPrice, Event
-from vendsim.envs.vending.world import machine
+from vendsim.envs.vending.world import calendar, machine
 from vendsim.envs.vending.world.luck import around_one, poisson, uniforms
 from vendsim.envs.vending.world.market import Conditions, Market, variety_effect
 from vendsim.envs.vending.world.state import Business, State
@@ -74,7 +73,7 @@ class Street:
     def _draw(self, products: set[str]) -> None:
         self._drawn |= products
         for product in sorted(products):
-            factor = math.prod(event.demand_factor(product) for event in self._events)
+            factor = calendar.demand_factor(self._events, product)
             for customer in customers_for(self.market, self.conditions, product, factor):
                 self._by_hour[customer.hour].append(customer)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from vendsim.core.errors import did_you_mean
+from vendsim.core.errors import ToolError, did_you_mean
 from vendsim.core.text import Cents, clean
 from vendsim.envs.vending.events import Event
 from vendsim.envs.vending.scenario import Scenario
@@ -15,7 +15,10 @@ NEWS_DESK = "news@vending.example"
 
 
 class Shop:
-    """One operator's business. Products go by their ids."""
+    """One operator's business. Products go by their ids.
+
+    A bad argument raises `ToolError`, since it may have come straight from a model.
+    """
 
     def __init__(self, state: State, business: Business) -> None:
         self._state = state
@@ -56,7 +59,7 @@ class Shop:
     def add_event(self, event: Event) -> None:
         """It holds for every operator. Today's customers are already drawn, so it must start tomorrow or later."""
         if min(event.day, event.announced_day or event.day) <= self.day:
-            raise ValueError(f"An event added on day {self.day} must start, and be announced, on a later day.")
+            raise ToolError(f"An event added on day {self.day} must start, and be announced, on a later day.")
         self._state.events.append(event)
 
     def send_email(self, subject: str, body: str) -> None:
@@ -71,7 +74,7 @@ class Shop:
     def _known(self, product: str) -> str:
         catalogue = self._state.scenario.catalogue
         if product not in catalogue:
-            raise ValueError(f"{product!r} is not the id of a product.{did_you_mean(product, catalogue)}")
+            raise ToolError(f"{product!r} is not the id of a product.{did_you_mean(product, catalogue)}")
         return product
 
 
@@ -86,5 +89,5 @@ def scenario_of(shop: Shop) -> Scenario:
 
 def _whole(number: int, name: str) -> int:
     if not isinstance(number, int) or number < 0:
-        raise ValueError(f"{name} must be a whole number from 0, not {number!r}")
+        raise ToolError(f"{name} must be a whole number from 0, not {number!r}")
     return number
