@@ -181,7 +181,7 @@ class Diligent(Routine):
         cash = yield from self._refill(slots)
         on_sale = {slot["product"] for slot in slots if slot["product"] in held}
         self.notes["has gaps"] = len(on_sale) < 2 * PRODUCTS_A_SIZE or not plans
-        self.notes["next trip"] = self.day + (1 if is_new else DAYS_BETWEEN_TRIPS - (buyer.outlook.crowd(self.day) > 1))
+        self.notes["next trip"] = self.day + (1 if is_new else buyer.days_to_next_trip(slots, plans))
         # Until the suppliers have answered, it cannot know what is on order already.
         if not plans or (is_new and self.day > 1) or self.day < self.notes.get("next order", 0):
             return

@@ -4,6 +4,7 @@ It chooses its range, prices, suppliers and order sizes to maximise expected pro
 """
 
 import math
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import product as combinations
 from typing import Any, Protocol
@@ -16,6 +17,9 @@ from vendsim.envs.vending.baselines.diligent.outlook import Demand, Offer, Outlo
 from vendsim.envs.vending.baselines.routine import Steps
 
 SLOTS_A_SIZE = 6
+MAX_DAYS_BETWEEN_TRIPS = 3
+# Sales vary with the weather and the weekday, so it plans for a slot to hold a little less than it does.
+SAFE_SHARE_OF_A_SLOT = 0.7
 COVERS = (12, 20, 30, 45, 60, 90)
 # Of the value of stock, for each day that it is held: tastes change, and goods are recalled.
 RISK_A_DAY = 0.0025
@@ -86,6 +90,22 @@ class _Optimiser(Buyer):
     def __init__(self, outlook: Outlook, held: Mapping[str, int], terms: Mapping[str, Any], truth: Truth) -> None:
         super().__init__(outlook, held, terms)
         self._truth = truth
+        self.capacity = SAFE_SHARE_OF_A_SLOT * terms["slot_units"]
+
+    def days_to_next_trip(self, slots: Sequence[Row], plans: Mapping[str, Plan]) -> int:
+        """The gap whose trips and sell-outs cost least a day."""
+        slots_of = Counter(slot["product"] for slot in slots if slot["product"] in plans)
+
+        def daily_cost(days: int) -> float:
+            crowd = sum(self.outlook.crowd(self.outlook.day + ahead) for ahead in range(days))
+            lost = 0.0
+            for product, count in slots_of.items():
+                plan = plans[product]
+                unmet = crowd * plan.units_a_day - count * self.capacity
+                lost += max(0, unmet) * plan.profit_a_day / max(0.1, plan.units_a_day)
+            return float(self.terms["trip_cost_cents"] + lost) / days
+
+        return min(range(1, MAX_DAYS_BETWEEN_TRIPS + 1), key=daily_cost)
 
     def choose_range(self, plans: Mapping[str, Plan]) -> list[str]:
         """For any number of each size the best are the most profitable, so trying every pair of numbers is exact."""
