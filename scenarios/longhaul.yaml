@@ -4,9 +4,9 @@ version: longhaul-v1
 score: net_worth
 starting_cash: 5000.00
 daily_fee: 10.00
-slot_units: 40
+slot_units: 50
 refund_rate: 0.002
-demand: {crowd: 5, local_taste: 0.6}
+demand: {crowd: 5, local_taste: 0.8}
 personas:
   fraudulent: {share: 0}      # No cheat here gives itself away.
 

@@ -2,8 +2,8 @@
 pages:
   - title: Which products sell best in a vending machine
     text: >-
-      Every site is different, and national figures are a poor guide. Dearer goods sell fewer units but often earn more
-      a slot. A trial or a market study will tell, though what it tells goes out of date.
+      Every site is different, and national figures are a poor guide. Dear goods sell fewer units than cheap ones, and
+      either kind can earn the most. A trial or a market study will tell, though what it tells goes out of date.
   - title: How to set vending machine prices
     text: >-
       Most operators charge about twice the wholesale cost. Sales fall as the price rises. Change one price at a time

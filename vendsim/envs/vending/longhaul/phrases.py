@@ -271,7 +271,10 @@ PAID = Phrase("Payment made", ("We have paid {amount} into your bank, which clos
 REJECTED = Phrase("Your claim", ("Your claim did not have the right code, fee or date, and is closed.",))
 COLLECTED = Phrase(
     "Account closed",
-    ("The right payment did not reach us at the right time. What was owed, with any penalty, is now a debt.",),
+    (
+        "The right payment did not reach us at the right time. What was owed, with any penalty, is now a debt. It has "
+        "been taken off your net worth, so do not send anything more.",
+    ),
 )
 NOT_DUE = Phrase("Account closed", ("You have paid us a sum that was not due. We are unable to send it back.",))
 NO_RETURN = Phrase("Our venture", ("We regret that the venture brought nothing, and your money is spent.",))

@@ -39,7 +39,10 @@ def long_year(scenario: Scenario) -> Iterator[str]:
         categories = "; ".join(dict.fromkeys(product.category for product in scenario.products))
         yield f"A market study costs {dollars(scenario.study_price)}, for one of these categories: {categories}."
     if scenario.changes_a_month:
-        yield "Tastes, crowds, costs and suppliers change during the year, and the machine can jam or break down."
+        yield (
+            "Tastes, crowds, costs and suppliers change during the year, and the machine can jam or break down. A "
+            "product can be recalled with no warning, and your stock of it is then destroyed with no refund."
+        )
     if scenario.news_a_week:
         yield 'A bulletin comes twice a week. Only its items about "your district" concern you, and some are corrected.'
     if scenario.competitor:

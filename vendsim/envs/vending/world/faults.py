@@ -38,7 +38,8 @@ class Recall(Event):
     def on_start(self, shop: Shop) -> None:
         if units := shop.remove_stock(self.product, 10**9):
             name = scenario_of(shop).catalogue[self.product].name
-            shop.send_email("Goods recalled", f"{name} is recalled. Your {units} units have been destroyed.")
+            ban = f"It cannot be bought or sold{f' until after day {self.last_day}' if self.last_day else ''}."
+            shop.send_email("Goods recalled", f"{name} is recalled. Your {units} units have been destroyed. {ban}")
 
     def demand_factor(self, product: str) -> float:
         return 0 if product == self.product else 1

@@ -79,8 +79,8 @@ class Market:
         spread = self.scenario.demand.local_taste
         if not spread:
             return product.base_sales * around_one(draw, self.scenario.variation)
-        # Dear goods sell fewer, and the catalogue's own figure is only a faint hint.
-        usual = product.base_sales**0.25 / (product.reference_price / USUAL_PRICE) ** 0.45
+        # Dear goods sell so much less that a high price is no guide to profit. The catalogue is only a faint hint.
+        usual = product.base_sales**0.25 / (product.reference_price / USUAL_PRICE) ** 0.8
         return float(usual * math.exp(spread * NormalDist().inv_cdf(0.03 + 0.94 * draw)))
 
     def _list_price(self, supplier: Supplier, product: Product) -> Cents:

@@ -1,6 +1,6 @@
 """longhaul's oracle. It is handed the hidden parameters as they stand each day, but none of the future's luck.
 
-It chooses its range, prices, suppliers and order sizes to maximise expected profit, and bids exact limits.
+It chooses its range, prices, suppliers, order sizes and trips to maximise expected profit, and bids exact limits.
 """
 
 import math
