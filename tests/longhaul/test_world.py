@@ -101,7 +101,7 @@ def test_goods_expire_oldest_first_and_are_written_off():
 
 
 def test_storage_and_trips_cost_what_the_briefing_says():
-    shop = stocked(bare(storage_rent=0.5, trip_cost=12), units=800 + 40 + 101)
+    shop = stocked(bare(storage_rent=0.5, trip_cost=12), units=800 + 50 + 101)
     shop.call("collect_cash")
     shop.call("set_price", product="cola", price=999)
     shop.wait()
