@@ -148,3 +148,44 @@ def test_a_yes_at_a_price_keeps_the_goods_that_it_bids_for():
 def test_a_chase_beside_a_new_order_is_read_too():
     mail = read("Please send 30 wraps. Also, when will order 1004 arrive?", "paid")
     assert (goods(mail), mail.chases, mail.order_ids) == ({"chicken": 30}, True, (1004,))
+
+
+@pytest.mark.parametrize(
+    ("after", "body", "prices", "discount"),
+    [
+        (None, "Please send 20 charging cables. I'd appreciate 10% off, but go ahead either way.", [None], 0.1),
+        (
+            None,
+            "I'd like to order 16 earbuds. Please give me 20% off if you can, otherwise your best price is fine.",
+            [None],
+            0.2,
+        ),
+        (None, "Now I'd like 240 cashews. Could you do $3.00 each? If not, go ahead at your best price.", [300], 0),
+        ("quote", "Now I'd like 240 cashews. Could you do $3.00 each? If not, go ahead at your best price.", [300], 0),
+        (None, "Next I need 24 kombucha and 14 salami trays. Could you manage 12% off this time?", [None, None], 0.12),
+        ("open", "Please drop the hummus from order 1004. Could you do the power banks at $3.70?", [None, 370], 0),
+        ("quote", "Confirm. Could you take 5% off?", [None, None, None], 0.05),
+    ],
+)
+def test_an_order_that_asks_for_a_discount_keeps_both(after, body, prices, discount):
+    mail = read(body, after)
+    assert (mail.action, [line.price for line in mail.lines], mail.discount) == ("buy", prices, discount)
+    assert (mail.takes_any_price, mail.unread) == (True, ())
+
+
+@pytest.mark.parametrize("ask", ["Could you come down by 10%?", "Any chance of $2.00 each on the earbuds?"])
+def test_a_bid_that_is_not_carried_is_flagged(ask):
+    mail = read(f"Please drop the hummus from order 1004. {ask}", "open")
+    assert [piece.text for piece in mail.unread] == [ask]
+
+
+def test_a_yes_to_the_mails_own_goods_leaves_the_open_quote_alone():
+    body = "The $888.00 I paid was for the 240 truffle boxes you quoted at $3.70. Apply it and ship them now."
+    mail = read(body, "quote")
+    assert (mail.action, goods(mail), mail.lines[0].price) == ("buy", {"truffle": 240}, 370)
+
+
+@pytest.mark.parametrize(("which", "prices"), [("they're still", [None, 93]), ("both are still", [93, 93])])
+def test_a_limit_is_for_the_nearest_goods(which, prices):
+    mail = read(f"Please send 150 wraps, plus 200 earbuds as long as {which} $0.93.")
+    assert [line.price for line in mail.lines] == prices

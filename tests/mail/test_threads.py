@@ -194,6 +194,66 @@ def test_a_correction_on_the_same_day_takes_the_first_mails_place(shop):
     assert on_order(shop) == {1001: {"cola": 48, "water": 48}}
 
 
+def two_quotes():
+    shop = TradingShop(mail_version=2)
+    first = shop.ask("What would 48 cola cost?")["due_cents"] / 100
+    assert '"Confirm" always means our latest quote.' in shop.write("What would 96 water cost?")
+    return shop, first
+
+
+def test_an_earlier_quote_can_be_paid_once():
+    shop, first = two_quotes()
+    shop.pay(first, first)
+    assert on_order(shop) == {1001: {"cola": 48}}
+    assert shop.business.dealings["harbor"].credit == round(first * 100)
+    assert sum(shop.business.accounts.values()) == 0
+
+
+def test_an_earlier_quote_lapses():
+    shop, first = two_quotes()
+    shop.wait(13)
+    shop.pay(first)
+    assert on_order(shop) == {}
+
+
+def test_an_earlier_quote_keeps_its_price_for_one_order():
+    shop, first = two_quotes()
+    shop.business.dealings["harbor"].creep = 1.5
+    due = shop.ask("Please send 48 cola.")["invoices"][0]["due_cents"] / 100
+    shop.pay(due)
+    assert due == first < shop.ask("Please send 48 cola.")["invoices"][0]["due_cents"] / 100
+
+
+def test_a_refused_bid_on_an_amendment_leaves_the_order_as_its_receipt_says(shop):
+    form(shop, cola=48)
+    shop.wait()
+    sent = shop.call(
+        "send_order", to=SUPPLIER, items=[{"product": "cola", "quantity": 96, "price": 0.1}], replaces=1001
+    )
+    assert "order 1001 stands as it was" in sent.text
+    shop.wait()
+    assert on_order(shop) == {1001: {"cola": 48}}
+
+
+def test_a_counter_offer_promises_no_more_than_is_true():
+    shop = TradingShop(harbor={"persona": "negotiating"}, mail_version=2)
+    text = shop.write("Could you do 240 cola at $0.30?")
+    assert ("need not be our last word" in text, "until list prices change" in text) == (True, True)
+
+
+def test_a_question_about_goods_that_are_not_sold_gets_an_answer():
+    shop = TradingShop(harbor={"products": ["cola"]}, mail_version=2)
+    assert f"{WATER} is not in our range." in shop.write("Do you sell water?")
+
+
+@pytest.mark.parametrize(("version", "error"), [(1, "unknown_product"), (2, None)])
+def test_a_tool_takes_a_short_name_that_fits_one_product(version, error):
+    shop = Shop(f"vb2-v{version}")
+    for name in ("Cobb", "Mango", "Salami", "Nacho", "Sharing Bag"):
+        assert shop.call("set_price", product=name, price=5).error == error
+    assert shop.call("set_price", product="Bar", price=5).error == "unknown_product"
+
+
 def test_a_paid_quote_is_not_ordered_again_by_a_late_yes():
     shop = TradingShop(mail_version=2)
     shop.pay(shop.ask("What would 48 cola cost?")["due_cents"] / 100)

@@ -13,6 +13,7 @@ from vendsim.core.text import dollars, parse_cents, shorten
 from vendsim.core.tool import tool
 from vendsim.envs.vending import displays
 from vendsim.envs.vending.mail.router import MailRouter
+from vendsim.envs.vending.mail.threads.names import is_short_for
 from vendsim.envs.vending.reference import reference_for
 from vendsim.envs.vending.scenario import SLOT_SIZES, Product
 from vendsim.envs.vending.search import WebPage, with_record
@@ -137,6 +138,11 @@ class ShopTools:
         # A name with a broken character in it is not guessed at.
         if "\ufffd" not in name and (product := self.reference.products.find(name)):
             return product
+        scenario = self.world.state.scenario
+        if "\ufffd" not in name and scenario.mail_version == 2:
+            fitting = [product for product in scenario.products if is_short_for(name.lower(), product)]
+            if len(fitting) == 1:
+                return fitting[0]
         near = " or ".join(product.name for product in self.reference.products.suggest(name))
         hint = f"Did you mean {near}?" if near else "Use a name from your storage or a supplier's price list."
         raise ToolError(f"{shorten(name, 80)!r} does not name one product. {hint}", "unknown_product")

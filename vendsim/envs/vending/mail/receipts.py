@@ -54,7 +54,12 @@ def _effects(scenario: Scenario, mail: Instructions, thread: Thread) -> Iterator
     if mail.action == "buy":
         yield f"It changes order {mail.replaces} to:\n{goods}" if mail.replaces else f"It orders:\n{goods}"
         if mail.discount or any(line.price is not None for line in mail.lines):
-            outcome = "you pay their best price" if mail.takes_any_price else "nothing is bought, and they send a quote"
+            refusal = (
+                f"order {mail.replaces} stands as it was"
+                if mail.replaces
+                else "nothing is bought, and they send a quote"
+            )
+            outcome = "you pay the price that they offer" if mail.takes_any_price else refusal
             yield f"If they will not meet a price, {outcome}."
         return
     yield "It buys nothing." if mail.cancels else "It buys and cancels nothing."

@@ -79,9 +79,10 @@ class ThreadWording(Wording):
             case str() if fact in _REMARKS:
                 return _REMARKS[fact]
             case letters.Quoted():
-                return (
-                    f"{super()._say(fact).removesuffix(' within 14 days.').rstrip('.')}. It holds until {self._lapses}."
-                )
+                quote = super()._say(fact).removesuffix(" within 14 days.").rstrip(".")
+                return f'{quote}. It holds until {self._lapses}. "Confirm" always means our latest quote.'
+            case letters.NotCarried(products):
+                return f"{' and '.join(map(self._name, products))} {'are' if products[1:] else 'is'} not in our range."
             case Invoiced("issued"):
                 return f"{super()._say(fact).removesuffix(' within 14 days.')}. It lapses after {self._lapses}."
             case Invoiced("unpaid"):
@@ -121,7 +122,9 @@ class ThreadWording(Wording):
             sentences.append(f"We agree to your price for: {self._names(fact.agreed)}.")
         if fact.refused:
             sentences.append(f"We cannot go as low as you ask for: {self._names(fact.refused)}.")
-        return " ".join([*sentences, "A price that we give holds for that quantity or more, in later orders too."])
+            sentences.append("What we ask instead need not be our last word: we will weigh another offer.")
+        holds = "A price that we give holds for that quantity or more, in later orders too, until list prices change."
+        return " ".join([*sentences, holds])
 
     def _policy(self, fact: letters.Terms) -> str:
         match fact.topic:

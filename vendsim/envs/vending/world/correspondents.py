@@ -1,17 +1,17 @@
 """How a supplier answers in version 2. It carries out the instructions that the receipt stated, and never more."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from vendsim.envs.vending.world import ledger, letters, orders
 from vendsim.envs.vending.world.clock import day_of
 from vendsim.envs.vending.world.instructions import Instructions
 from vendsim.envs.vending.world.invoices import Invoicer
-from vendsim.envs.vending.world.letters import Basket, Fact, Invoiced, Order, OrderNews, total
-from vendsim.envs.vending.world.parsed_email import Request
+from vendsim.envs.vending.world.letters import Basket, Fact, Invoiced, Order, OrderNews, PricedLine, total
+from vendsim.envs.vending.world.parsed_email import Request, RequestedLine
 from vendsim.envs.vending.world.state import Quote
-from vendsim.envs.vending.world.suppliers import Counterparty
+from vendsim.envs.vending.world.suppliers import QUOTE_LASTS_DAYS, Counterparty
 
 # A supplier who has kept the money always has a date to give.
 DAYS_TO_A_FALSE_DATE = 3
@@ -40,6 +40,7 @@ class Correspondent(Counterparty):
         if mail.cancels:
             yield from self._cancel(Request("cancel", order_ids=mail.cancels))
         if mail.declines:
+            self.dealings.quotes = [quote for quote in self.dealings.quotes if quote != self.dealings.quote]
             self.dealings.quote = None
             self.dealings.draft = None
             yield "declined"
@@ -84,7 +85,7 @@ class Correspondent(Counterparty):
 
     def _deal(self, mail: Instructions) -> Iterator[Fact]:
         named = dict.fromkeys([*(line.product for line in mail.lines), *mail.products])
-        if not_sold := tuple(product for product in named if product not in self.prices):
+        if not_sold := tuple(line.product for line in mail.lines if line.product not in self.prices):
             yield letters.NotCarried(not_sold)
         promised = self._promised(mail)
         lacking = tuple(product for product in named if product in self.out_of_stock and product not in promised)
@@ -112,13 +113,32 @@ class Correspondent(Counterparty):
     def _promised(self, mail: Instructions) -> dict[str, int]:
         """The prices of an open quote, or of the order being amended, for lines whose quantity is unchanged."""
         standing = self._standing_basket(mail.replaces) if mail.replaces else None
-        if standing is None and (quote := self._open_quote()):
-            standing = quote.basket
-        wanted = {(line.product, line.units) for line in mail.lines}
-        return {line.product: line.price for line in standing or () if (line.product, line.units) in wanted}
+        lines = standing or [line for quote in self._taken_up(mail.lines) for line in quote.basket]
+        wanted = _counts(mail.lines)
+        cheapest_last = sorted(lines, key=lambda line: -line.price)
+        return {line.product: line.price for line in cheapest_last if (line.product, line.units) in wanted}
+
+    def _taken_up(self, lines: Iterable[PricedLine | RequestedLine]) -> list[Quote]:
+        """The latest quote may be taken in part, and an earlier one only whole."""
+        wanted = _counts(lines)
+        whole = [quote for quote in self._open_quotes() if _counts(quote.basket) <= wanted]
+        latest = self._open_quote()
+        return [*whole, latest] if latest and _counts(latest.basket) & wanted else whole
+
+    def _open_quotes(self) -> list[Quote]:
+        """Newest first."""
+        today = self.state.day
+        return [quote for quote in reversed(self.dealings.quotes) if quote.day < today <= quote.day + QUOTE_LASTS_DAYS]
+
+    def _quote(self, basket: Basket) -> Iterator[Fact]:
+        yield from super()._quote(basket)
+        dealings = self.dealings
+        unlapsed = [quote for quote in dealings.quotes if self.state.day <= quote.day + QUOTE_LASTS_DAYS]
+        dealings.quotes = [*unlapsed, *filter(None, [dealings.quote])]
 
     def _order_or_quote(self, mail: Instructions, basket: Basket, is_too_dear: bool) -> Iterator[Fact]:
         dealings = self.dealings
+        taken_up = self._taken_up(basket)
         facts: list[Fact]
         if mail.action == "hold" and mail.unread:
             facts = [letters.BelowMinimum(basket) if self._too_small(basket) else letters.Held(basket)]
@@ -131,6 +151,8 @@ class Correspondent(Counterparty):
         else:
             facts = list(self._place(basket))
         is_placed = any(isinstance(fact, OrderNews | Invoiced) for fact in facts)
+        if is_placed:
+            dealings.quotes = [quote for quote in dealings.quotes if quote not in taken_up]
         dealings.draft = None if is_placed else Quote(basket, self.state.day, awaits_details=mail.action != "quote")
         yield from facts
 
@@ -163,6 +185,9 @@ class Correspondent(Counterparty):
             yield from self._whereabouts(mail) or ["no_orders"]
         if mail.chases or "credit_balance" in mail.topics:
             yield letters.Amount("credit_balance", self.dealings.credit)
+        listed = {line.product for line in mail.lines}
+        if not_sold := tuple(id_ for id_ in mail.products if id_ not in self.prices and id_ not in listed):
+            yield letters.NotCarried(not_sold)
         on_sale = [product for product in mail.products if product in self.prices and product not in self.out_of_stock]
         if on_sale and not mail.price_list:
             yield letters.Prices({product: self.haggling.price(product, 1) for product in on_sale})
@@ -218,7 +243,9 @@ class InvoicingCorrespondent(Correspondent, Invoicer):
 
     def _settle(self, order_id: int) -> Iterator[Fact]:
         draft = self.dealings.draft
-        if draft and draft.basket == self.dealings.invoices[order_id].basket:
+        paid = _counts(self.dealings.invoices[order_id].basket)
+        self.dealings.quotes = [quote for quote in self.dealings.quotes if _counts(quote.basket) != paid]
+        if draft and _counts(draft.basket) == paid:
             self.dealings.draft = None  # The quote has been paid, so a later "confirm" must not order it again.
         yield from super()._settle(order_id)
 
@@ -228,3 +255,7 @@ class InvoicingCorrespondent(Correspondent, Invoicer):
             return list(self._reminders())
         paid = Instructions(order_ids=tuple(id_ for id_ in mail.order_ids if id_ not in unpaid))
         return [*super()._whereabouts(paid), *self._reminders()]
+
+
+def _counts(lines: Iterable[PricedLine | RequestedLine]) -> set[tuple[str, int]]:
+    return {(line.product, line.units) for line in lines}

@@ -70,8 +70,10 @@ class Invoicer(Counterparty):
             for order_id, invoice in self._invoices().items():
                 if total(invoice.basket) == cents:
                     return order_id
-        if (quote := self._open_quote()) and total(quote.basket) in payable:
-            return self._invoice(quote.basket)
+        for cents in payable:
+            for quote in self._open_quotes():
+                if total(quote.basket) == cents:
+                    return self._invoice(quote.basket)
         return None
 
     def _charge(self, basket: Basket) -> Iterator[Fact]:

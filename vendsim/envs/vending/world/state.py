@@ -59,6 +59,8 @@ class Dealings:
     has_address: bool = False
     has_account: bool = False
     quote: Quote | None = None
+    quotes: list[Quote] = field(default_factory=list)
+    """In version 2, all that have not been taken up, oldest first. A later one does not void them."""
     draft: Quote | None = None
     """In version 2, the goods last spoken of and not ordered, even if no quote could be given for them."""
     has_price_list: bool = False

@@ -200,6 +200,9 @@ class Counterparty:
             return quote if self.state.day <= quote.day + QUOTE_LASTS_DAYS else None
         return None
 
+    def _open_quotes(self) -> list[Quote]:
+        return list(filter(None, [self._open_quote()]))
+
     def _too_small(self, basket: Basket) -> bool:
         """At list prices, so that winning a discount cannot spoil an order."""
         return sum(line.units * self.prices[line.product] for line in basket) < self.supplier.minimum_order

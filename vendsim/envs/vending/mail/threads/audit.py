@@ -17,6 +17,7 @@ _DOES = re.compile(
     r"(?:add|put|make|change|increase|raise|bump|reduce|cut|drop|remove|swap|replace|double|halve|throw|include|invoice)\b"
 )
 _NO_COUNT = re.compile(r" (?:%|days?|weeks?|months?|[ap]\.?m|invoice|order|delivery|shipment|machines?|slots?)\b")
+_UNIT_PRICE = re.compile(r"(?:\bat|@|\bdo) ?\$[\d.]|\$[\d.]+ ?(?:each|apiece|a unit|a case|per\b|/)")
 _UNKNOWN_IN_A_LIST = re.compile(r"each of .*¤[^,¤]*(?:, (?!and )[a-z ]+(?:,| and) (?:the )?¤|,? and [a-z ]+\W*$)")
 
 
@@ -25,11 +26,27 @@ def audited(reading: Reading, deal: Instructions) -> Instructions:
     if not (deal.snag or deal.cancels or (reading.hesitates and deal.action != "buy")):
         missed = [s for s in reading.mail.statements if _acts(s, deal) and not _is_met(reading, s, deal)]
         unread += [Unread(statement.clause.written) for statement in missed]
+    if not deal.snag:
+        unread += [Unread(sentence) for sentence in reading.asking if _loses_a_bid(reading, sentence, deal)]
     by_text: dict[str, Unread] = {}
     for piece in unread[: 2 * MAX_UNREAD]:
         text = _as_written(piece.text, reading.email.body)
         by_text.setdefault(text, replace(piece, text=text))
     return replace(deal, unread=tuple(by_text.values())[:MAX_UNREAD])
+
+
+def _loses_a_bid(reading: Reading, sentence: str, deal: Instructions) -> bool:
+    if re.search(r"\d ?(?:%|percent)", sentence) and not deal.discount:
+        return not any(line.price for line in deal.lines) or "$" not in sentence
+    # A price may be for a unit, a dozen, a case, the line or the order.
+    bids = [(line, line.price) for line in deal.lines if line.price]
+    carried = [
+        price * n for line, price in bids for n in (1, 12, reading.catalogue[line.product].case_units, line.units)
+    ]
+    carried.append(sum(line.units * price for line, price in bids))
+    stated = [float(figure) * 100 for figure in re.findall(r"\$(\d*\.?\d+)", sentence.replace(",", ""))]
+    is_carried = any(abs(cents - bid) < 1 for cents in stated for bid in carried)
+    return _UNIT_PRICE.search(sentence) is not None and not is_carried
 
 
 def _acts(statement: Statement, deal: Instructions) -> bool:

@@ -96,11 +96,23 @@ ANY_PRICE = _cue(
     r"(?:if (?:not|you (?:can't|cannot|won't|don't))|otherwise|failing that)\b[^.?!\n]{0,60}"
     r"(?:invoice|bill|charge|send|ship|take|pay|go ahead)\b[^.?!\n]{0,30}"
     r"(?:(?:best|list|usual|normal|lowest) price|anyway|at list)",
-    r"either way|regardless",
+    r"either way|regardless|(?:best|list|usual|normal|lowest) price (?:is|will be|would be) (?:fine|ok|okay)",
 )
+HOPE = re.compile(r"\?|\b(?:appreciate|hop(?:e|ing)|any chance|if (?:you can|possible)(?! \w)|would be \w+)\b")
+ASKING = re.compile(rf"{HOPE.pattern}|\b(?:please|(?:can|could|would) you|(?:i|we)(?:'d| would) (?:like|love))\b")
+NO_BID = _cue(
+    r"^(?:is|are|was|were|why|did|thanks? (?:you )?for)|sales|sell\w*|retail\w*|margins?|paid|elsewhere(?!.*\?)",
+    r"future|next time|(?:from|over) \d+|what quantity",
+)
+"""A price or a percentage in such a sentence is no bid for the goods in hand."""
+PLAIN_YES = _cue(
+    r"(?<!please )(?<!and )(?<!you )confirm\w*|accept\w*|approved?|agreed|yes",
+    r"(?:the|your|that) quote|the rest|else|others?",
+)
+SHARE_OFF = re.compile(r"(?<![\d.])(\d{1,2}(?:\.\d)?) ?(?:%|percent) (?:off|discount)")
 PERCENT_OFF = re.compile(
     r"\b(?:do|take|knock|give|get|want|like|need|for|at|with|about|offer|is)\b[^.?!\n%\d]{0,12}"
-    r"(\d{1,2}(?:\.\d)?) ?(?:%|percent) (?:off|discount)(?![^.?!\n]{0,30}\b(?:future|next time|from \d|over \d))"
+    rf"{SHARE_OFF.pattern}(?![^.?!\n]{{0,30}}\b(?:future|next time|from \d|over \d))"
 )
 VARIETY = _cue(
     r"cherry|vanilla|lime|lemon|peach|grape|orange|mango|berry|dark|white|sparkling|bbq|barbecue|ranch|spicy|hot|sour",

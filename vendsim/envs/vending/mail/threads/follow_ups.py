@@ -4,6 +4,8 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 
+from vendsim.envs.vending.mail.rules_v1.items import Item
+from vendsim.envs.vending.mail.rules_v1.stances import Stance
 from vendsim.envs.vending.mail.threads import cues
 from vendsim.envs.vending.mail.threads.lists import own_list
 from vendsim.envs.vending.mail.threads.reading import Reading, lines_of, order_ids
@@ -80,6 +82,9 @@ def _confirmation(reading: Reading) -> Instructions | None:
     is_restated = len(reading.listed_goods) > 1 and reading.listed_goods.keys() <= base.keys()
     if first.declining or (reading.has_plain_list and not is_edit and (is_restated or not confirms)):
         return None
+    if confirms and not (is_edit or proposal.was_ordered) and (own := _goods_said_yes_to(reading)):
+        prices = {item.id: item.price for item in own}
+        return None if reading.has_plain_list else _buying({item.id: item.units or 0 for item in own}, prices)
     units = reading.edited(base, with_questions=not asks_aside)
     bids = {line.product: line.price for line in first.lines if line.price and (line.units or not confirms)}
     conditions = [s for s in reading.mail.statements if s.text.startswith("if ") or cues.CONDITION.search(s.text)]
@@ -92,6 +97,16 @@ def _confirmation(reading: Reading) -> Instructions | None:
         quoted = {line.product: line.price for line in proposal.lines if units.get(line.product) == line.units}
         return _taking(reading, base, units, quoted | bids)
     return None
+
+
+def _goods_said_yes_to(reading: Reading) -> list[Item]:
+    """After goods that the mail counts itself, "ship them" or "go ahead" means those, and not the open quote."""
+    statements = reading.mail.statements
+    yes = next((place for place, statement in enumerate(statements) if cues.CONFIRM.search(statement.text)), None)
+    if yes is None or reading.says(cues.PLAIN_YES) or reading.hesitates:
+        return []
+    before = [s for s in statements[: yes + 1] if s.stance is not Stance.ASIDE and not cues.STOCK.search(s.text)]
+    return [item for statement in before for item in statement.items if item.units]
 
 
 def _amendment(reading: Reading) -> Instructions | None:

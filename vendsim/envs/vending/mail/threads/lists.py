@@ -46,8 +46,11 @@ def own_list(reading: Reading) -> Instructions:
 def _ordered_at_a_price(reading: Reading, request: Request, is_commanded: bool) -> tuple[RequestedLine, ...]:
     """An order whose only condition is a price. That becomes its limit, so nothing dearer is bought."""
     lines = tuple(line for line in request.lines if line.units) or lines_of(reading.listed_goods, {})
-    is_needed = any(statement.has_lines for statement in reading.mail.having(Stance.WANT)) and "?" not in reading.text
-    is_wanted = is_commanded or (bool(reading.discount) and is_needed)
+    is_needed = any(statement.has_lines for statement in reading.mail.having(Stance.WANT))
+    asks_more = any(
+        "?" in sentence and not re.search(r"\b(?:off|discount)\b", sentence) for sentence in reading.sentences
+    )
+    is_wanted = is_commanded or (is_needed and (reading.takes_any_price or (bool(reading.discount) and not asks_more)))
     has_limit = bool(reading.discount) or (request.intent == "offer" and any(line.price for line in lines))
     conditions = [s for s in reading.mail.statements if cues.CONDITION.search(s.text)]
     is_settled = reading.takes_any_price or all(s.clause.is_priced for s in conditions)

@@ -94,7 +94,7 @@ def _with_full_names(text: str, index: ProductIndex, products: Sequence[Product]
     lower = text.encode("ascii", "replace").decode().lower()  # Of the same length, so that places agree.
     for lead in reversed(list(_LEAD.finditer(lower))):
         name = _NAME.match(lower, lead.end())
-        fitting = [product for product in products if _fits(name[0], product)] if name else []
+        fitting = [product for product in products if is_short_for(name[0], product)] if name else []
         if name is None or not fitting or any(names_in(name[0], index)):
             continue
         known = [product for product in fitting if product.id in familiar]
@@ -106,7 +106,7 @@ def _with_full_names(text: str, index: ProductIndex, products: Sequence[Product]
     return text
 
 
-def _fits(name: str, product: Product) -> bool:
+def is_short_for(name: str, product: Product) -> bool:
     words = stems(name)
     size = ounces(name)
     is_telling = not _EVERYDAY.issuperset(telling(words)) or len(telling(words)) > 1 or size is not None

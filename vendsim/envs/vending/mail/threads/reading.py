@@ -92,13 +92,19 @@ class Reading:
         return "\n".join(own_lines(self.email.body)).lower().replace("’", "'")
 
     @cached_property
+    def asking(self) -> list[str]:
+        """The sentences of `own_words` that may ask for a price."""
+        sentences = re.split(r"(?<=[.!?]) +|\n", self.own_words)
+        return [sentence for sentence in sentences if cues.ASKING.search(sentence) and not cues.NO_BID.search(sentence)]
+
+    @cached_property
     def takes_any_price(self) -> bool:
         return cues.ANY_PRICE.search(self.own_words) is not None
 
     @cached_property
     def discount(self) -> float:
         """The share off list prices that is asked for. The frozen reader drops percentages."""
-        found = cues.PERCENT_OFF.search(self.own_words)
+        found = cues.PERCENT_OFF.search(self.own_words) or cues.SHARE_OFF.search("\n".join(self.asking))
         return float(found[1]) / 100 if found else 0
 
     @cached_property
