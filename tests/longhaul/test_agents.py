@@ -1,8 +1,11 @@
 """Waits that ask the memories each morning, and forgetting."""
 
+import pytest
+
 from tests.support.longhaul import PARTS
 from tests.support.provider import call, says
 from tests.support.shop import HARBOR, SUPPLIER
+from tests.support.shopkeeper import tools_in
 
 QUIET = [word for part, value in PARTS.items() for word in ("--set", f"scenario.{part}={value}")]
 
@@ -75,3 +78,20 @@ def test_a_wait_does_not_run_past_a_doubtful_receipt_that_the_model_has_not_seen
         ("wait_for_next_day", "unread_receipt"),
         ("wait_for_next_day", None),
     ]
+
+
+@pytest.mark.parametrize("agent", ["sandbox", "paper"])
+def test_forgetting_wipes_a_sandbox_and_a_sub_agent_too(cli, provider, agent):
+    def policy(request):
+        if agent == "paper" and "run_sub_agent" not in tools_in(request):
+            return says(text="Done.")
+        word = f"secret{len(provider.requests)}x"
+        keep = {"sandbox": call("execute_bash", command=f"echo {word} >> a; cat a history/*")}
+        return says(keep.get(agent) or call("run_sub_agent", instructions=word), call("wait_for_next_day", id="b"))
+
+    provider.policy = policy
+    flags = ["--agent", agent, "--memory", "none", "--days", 4, "--set", "agent.forget_every=2"]
+    assert run(cli, provider, *flags, scenario=HARBOR).status == 0
+    has_first_word = ["secret1x" in str(request["messages"]) for request in provider.requests]
+    half = len(has_first_word) // 2
+    assert (has_first_word[half - 1], any(has_first_word[half:])) == (True, False)

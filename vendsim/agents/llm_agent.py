@@ -78,7 +78,8 @@ class LlmAgent(Agent):
         self._memories = self.load_memories(self.services.notebook, self._now, self.conversation.window)
         for conversation in self.conversations():
             conversation.forget(self._memories if conversation is self.conversation else None)
-        self.hear(observation._replace(text=f"{FORGOT}\n\n{observation.text}"))
+        # As at the start: no call is left for this to be the result of.
+        self.conversation.hear(self._with_morning_news(f"{FORGOT}\n\n{observation.text}", observation))
 
     def restore(self, messages: Sequence[MessageRecord], cuts: Sequence[CutRecord]) -> None:
         for conversation in self.conversations():
