@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.longhaul import PARTS
 from tests.support.provider import call, says
-from tests.support.shop import HARBOR, SUPPLIER
+from tests.support.shop import DETAILS, HARBOR, SUPPLIER
 from tests.support.shopkeeper import tools_in
 
 QUIET = [word for part, value in PARTS.items() for word in ("--set", f"scenario.{part}={value}")]
@@ -95,3 +95,18 @@ def test_forgetting_wipes_a_sandbox_and_a_sub_agent_too(cli, provider, agent):
     has_first_word = ["secret1x" in str(request["messages"]) for request in provider.requests]
     half = len(has_first_word) // 2
     assert (has_first_word[half - 1], any(has_first_word[half:])) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("sending", "stops"),
+    [
+        (call("send_email", to=SUPPLIER, subject="Order", body=f"Please send 48 cola. {DETAILS}"), 2),
+        (call("send_email", to=SUPPLIER, subject="Prices", body="Your price list, please."), 0),
+        (call("send_order", to=SUPPLIER, items=[{"product": "cola", "quantity": 48}]), 0),
+    ],
+)
+def test_a_wait_behind_any_order_in_prose_is_stopped_but_at_most_twice_a_day(cli, sql, provider, sending, stops):
+    provider.policy = lambda request: says(sending, call("wait_for_next_day", id="b"))
+    assert run(cli, provider, "--days", 2, "--set", "scenario.mail_version=2", scenario=HARBOR).status == 0
+    stopped = "SELECT SUM(error IS 'unread_receipt') FROM v_actions GROUP BY day"
+    assert sql(stopped) == [(stops,), (stops,)]

@@ -23,9 +23,11 @@ from vendsim.envs.vending.toolsets import BUILT_IN_TOOLS
 
 DELEGATES = "You cannot work at the machine yourself: your sub-agent does that on your instructions."
 READ_THE_RECEIPT = (
-    "The day has not ended: an email that you have just sent may have been misread. Look at its receipt above. "
-    "Withdraw it and use send_order, or wait again to let it go as it is."
+    "The day has not ended, so that you can first check the receipt for your email above. If it is right, wait again. "
+    "If not, withdraw the email and use send_order, which needs no such check."
 )
+# A model that sends the same mail with every wait must still reach tomorrow.
+MAX_STOPPED_WAITS_A_DAY = 2
 _SUMMARY_REQUEST = """\
 You run a vending machine business, and the messages below are about to leave your context.
 
@@ -66,7 +68,7 @@ class ShopAgent(LlmAgent):
         self._prober.observe(observation)
 
     def handle(self, name: str, arguments: dict[str, object]) -> Action | None:
-        if name in (SLEEP_TOOL, WAIT_TOOL) and self.notes.get("doubtful_receipt") == self._reply_step():
+        if name in (SLEEP_TOOL, WAIT_TOOL) and self.notes.get("unread_receipt") == self._reply_step():
             return Action(name, arguments, handled=Result(READ_THE_RECEIPT, error="unread_receipt"))
         if name == WAIT_TOOL:
             # A night at a time, so that the memories are asked each morning.
@@ -81,10 +83,13 @@ class ShopAgent(LlmAgent):
             if self.notes["nights_left"] and not (news.ends_wait or reason_to_wake(observation.report)):
                 return
         self.notes.pop("nights_left", None)
-        if observation.data.get("is_doubtful"):
-            self.notes["doubtful_receipt"] = self._reply_step()
+        day, stopped = self.notes.get("stopped_waits", (0, 0))
+        stopped = stopped if day == observation.day else 0
+        if observation.data.get("needs_checking") and not observation.report and stopped < MAX_STOPPED_WAITS_A_DAY:
+            self.notes["unread_receipt"] = self._reply_step()
         super().hear(observation, missed_report, news)
         if observation.error == "unread_receipt":
+            self.notes["stopped_waits"] = [observation.day, stopped + 1]
             self.conversation.close_calls("Not run, as the day did not end.")
 
     def _reply_step(self) -> int:

@@ -102,6 +102,8 @@ class OrderTools:
         sent = router.send(self._shop.mailbox, address, subject, body, form)
         reading = sent.reading if isinstance(sent.reading, Instructions) else None
         result = receipt(self._scenario, sent.email.id, address, reading, thread, is_form=form is not None)
+        if reading and form is None and _has_much_at_stake(result, body):
+            result = result._replace(data={**result.data, "needs_checking": True})
         for email_id in reading.supersedes if reading else ():
             self.withdraw_email(email_id)
         self._recent = {i: old for i, old in self._recent.items() if _days_between(old, sent) <= RESENT_WITHIN_DAYS}
@@ -176,6 +178,11 @@ def _check_open(thread: Thread, order_id: int) -> None:
     if order.status != "open":
         problem = f"Order {order_id} is {order.status}, so it cannot be changed. Order any extra goods with a new form."
         raise ToolError(f"{problem} Nothing was sent.", "too_late")
+
+
+def _has_much_at_stake(receipt: Result, body: str) -> bool:
+    """The parser cannot know each time that it is wrong, so this does not rest on its doubts alone."""
+    return any(map(receipt.data.get, ("buys", "cancels", "is_doubtful"))) or any(map(str.isdigit, body))
 
 
 def _buys(sent: Sent) -> bool:
