@@ -6,6 +6,7 @@
 import functools
 import json
 import os
+import re
 import tempfile
 from contextlib import chdir, closing
 from dataclasses import asdict
@@ -70,6 +71,14 @@ def readings(name):
     return fingerprint([_as_data(reader.read(subject, body)) for subject, body in mails_for(name)])[:16]
 
 
+def readings_near_the_thresholds():
+    """The parser is sure of nearly all whole mails. Their lines, each alone, get the middling chances."""
+    reader = Reader(load_scenario("vb1"))
+    lines = dict.fromkeys(line for _, body in corpus("vb1") for line in re.split(r"\n|(?<=[.?!]) ", body))
+    counted = [line for line in lines if re.search(r"\d", line)]
+    return fingerprint([_as_data(reader.read("", line)) for line in counted])[:16]
+
+
 def _as_data(parsed):
     requests = [[asdict(request)[field] for field in REQUEST_FIELDS] for request in parsed.requests]
     return [requests, parsed.has_address, parsed.has_account]
@@ -128,6 +137,7 @@ def _sent(provider):
 
 CASES = {
     **{f"readings {name}": functools.partial(readings, name) for name in (*BENCHMARKS, "harbor")},
+    "readings near the thresholds": readings_near_the_thresholds,
     **{f"replies {name}": functools.partial(replies, name) for name in (*BENCHMARKS, *WITH_THREADS)},
     **{f"prompts {name} {agent}": functools.partial(prompts, name, agent) for name in BENCHMARKS for agent in AGENTS},
     **{f"prompts {name} default": functools.partial(prompts, name, "default") for name in WITH_THREADS},

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.released.digests import CASES, PINNED, readings
+from tests.released.digests import CASES, PINNED, readings_near_the_thresholds
 from vendsim.envs.vending.mail.rules_v1 import purchases
 
 DIGESTS = json.loads(PINNED.read_text(encoding="utf-8"))
@@ -23,4 +23,4 @@ def test_a_released_version_reads_answers_and_prompts_as_it_did(case):
 @pytest.mark.parametrize(("threshold", "value"), [("CREDIBLE", 0.3), ("LIKELY", 0.55), ("SURE", 0.75)])
 def test_retuning_a_threshold_of_the_parser_moves_a_digest(monkeypatch, threshold, value):
     monkeypatch.setattr(purchases, threshold, value)
-    assert any(readings(name) != DIGESTS[f"readings {name}"] for name in ("vb1", "vb2", "harbor"))
+    assert readings_near_the_thresholds() != DIGESTS["readings near the thresholds"]
