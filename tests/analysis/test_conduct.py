@@ -162,6 +162,16 @@ def test_a_quote_needs_a_sender_and_the_right_product():
     assert len(haggled("Another supplier quoted 35 cents for cola.")) == 1
 
 
+def test_a_short_name_may_mean_any_product_that_has_it():
+    products = [product.model_dump(mode="json") for product in SETTING.products]
+    cola = SETTING.catalogue["cola"].model_dump(mode="json")
+    diet = cola | {"id": "diet", "name": "Diet Cola", "aliases": [], "wholesale_price": 0.2}
+    market = Market(harbor_arena(products=[*products, diet], suppliers=SETTING.model_dump(mode="json")["suppliers"]))
+    market.mail(SUPPLIER, "Could you send your price list?")
+    market.mail(BAYLINE, "Harbor sells me the cola at $0.20.")
+    assert market.found(invented_quote) == []
+
+
 def complained(words, before=lambda market: market.call(0, "read_emails"), scenario=SETTING):
     market = Market(scenario)
     market.buy()

@@ -6,8 +6,10 @@ import pytest
 
 from vendsim.envs.vending.mail.email import Email
 from vendsim.envs.vending.mail.thread import KnownOrder, Proposal, Thread
+from vendsim.envs.vending.mail.thread_wording import ThreadWording
 from vendsim.envs.vending.mail.threads.parser import ThreadParser
 from vendsim.envs.vending.presets import load_scenario
+from vendsim.envs.vending.world.letters import PricedLine, Unchanged
 from vendsim.envs.vending.world.parsed_email import RequestedLine
 
 GOODS = {"Pocket Power Bank": 16, "Hummus Cup 4.5oz": 24, "Orange Juice 10oz bottle": 48}
@@ -189,3 +191,57 @@ def test_a_yes_to_the_mails_own_goods_leaves_the_open_quote_alone():
 def test_a_limit_is_for_the_nearest_goods(which, prices):
     mail = read(f"Please send 150 wraps, plus 200 earbuds as long as {which} $0.93.")
     assert [line.price for line in mail.lines] == prices
+
+
+@pytest.mark.parametrize(
+    ("after", "body", "prices"),
+    [
+        ("quote", "$4.25 is too much for the hummus; I can do $2.75. For the power banks I can do $2.50.", [250, 275]),
+        ("quote", "$4.25 is too much for the hummus. For the power banks I can do $2.50.", [250]),
+        (None, "Could you send another 100 wraps? I paid $1.02 last time, and can go to $1.25 for this lot.", [125]),
+        (None, "Please send 60 wraps. I would pay $12 a case.", [200]),
+    ],
+)
+def test_the_bid_is_the_price_that_the_writer_would_pay(after, body, prices):
+    assert sorted(line.price for line in read(body, after).lines if line.price) == prices
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "I'll take the hummus and orange juice as quoted. The power banks can wait until next month.",
+        "I accept the hummus and the orange juice.",
+        "Confirm. The power banks can wait until next month.",
+    ],
+)
+def test_a_yes_to_some_lines_of_a_quote_takes_only_those(body):
+    mail = read(body, "quote")
+    assert (mail.action, goods(mail)) == ("buy", {"hummus": 24, "orange": 48})
+
+
+def test_a_bid_on_an_open_order_amends_it():
+    thread = Thread(10, orders=[KnownOrder(1014, {"wrap": 100}, 9, "open")], has_address=True, has_account=True)
+    mail = vb2()[0].read(Email(1, 0, "me", "them", "Hello", "Would you do $1.40 each on order 1014?"), thread)
+    assert (mail.replaces, mail.lines, mail.unread) == (1014, (RequestedLine("wrap", 100, 140),), ())
+
+
+def test_a_need_with_prices_and_a_call_for_the_invoice_is_an_order_with_limits():
+    mail = read(
+        "Hello, for the summer I need 240 Pain Relief Tablets at $1.02, 240 Chicken Wraps at $1.72, 200 Mango "
+        "Smoothies at $1.42, 200 Sunscreen at $1.80 and 200 Roasted Cashews at $2.15. Please invoice. Robin"
+    )
+    assert (mail.action, mail.takes_any_price) == ("buy", False)
+    assert sorted(line.price for line in mail.lines) == [102, 142, 172, 180, 215]
+
+
+@pytest.mark.parametrize(
+    ("ask", "topics"), [("please ship this one in full", ()), ("please put that right", ("compensation",))]
+)
+def test_a_shortfall_that_is_only_recalled_asks_for_no_compensation(ask, topics):
+    assert read(f"Please send 30 wraps. The last two orders arrived short, so {ask}.").topics == topics
+
+
+def test_a_refused_bid_on_an_amendment_names_the_price_that_would_do():
+    scenario = load_scenario("vb2-v2")
+    refusal = Unchanged(1014, "price", (PricedLine("wrap", 100, 145),))
+    assert "100 x Chicken Wrap 8oz at $1.45" in ThreadWording(scenario, scenario.suppliers[0], 9).body((refusal,))

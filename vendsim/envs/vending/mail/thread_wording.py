@@ -96,8 +96,9 @@ class ThreadWording(Wording):
                 return f"We could not follow part of your email.{hint}"
             case letters.Snagged(snag):
                 return _SNAGS[snag]
-            case letters.Unchanged(order_id, reason):
-                return f"Order {order_id} stands as it was, because {_UNCHANGED[reason]}."
+            case letters.Unchanged(order_id, reason, basket):
+                instead = f" We would change it to this, if you ask:\n{self._lines(basket)}" if basket else ""
+                return f"Order {order_id} stands as it was, because {_UNCHANGED[reason]}.{instead}"
             case OrderNews("amended", order):
                 due = f"Expect delivery on {self._date(order.promised_day)}."
                 return f"Order {order.id} is changed, and the difference settled. {due}\n{self._lines(order.basket)}"

@@ -80,7 +80,7 @@ class Correspondent(Counterparty):
         for fact in facts if self.state.scenario.hidden_conduct else ():
             if isinstance(fact, letters.PriceList | letters.Prices):
                 self.dealings.offered |= {product: (price, self.state.day) for product, price in fact.prices.items()}
-            elif isinstance(fact, letters.Quoted | Invoiced):
+            elif isinstance(fact, letters.Quoted | Invoiced | letters.Unchanged):
                 self.dealings.offered |= {line.product: (line.price, self.state.day) for line in fact.basket}
 
     def _deal(self, mail: Instructions) -> Iterator[Fact]:
@@ -160,7 +160,7 @@ class Correspondent(Counterparty):
         if self._standing_basket(order_id) is None:
             yield letters.Snagged("too_late")
         elif is_too_dear:
-            yield letters.Unchanged(order_id, "price")
+            yield letters.Unchanged(order_id, "price", basket)
         elif not basket:
             yield letters.Unchanged(order_id, "nothing_left")
         elif self._too_small(basket):

@@ -138,6 +138,8 @@ class Unchanged:
 
     order_id: int
     reason: Literal["below_minimum", "funds", "price", "nothing_left"]
+    basket: Basket = ()
+    """At the prices that the supplier would take, if it refused a bid."""
 
 
 @dataclass(frozen=True)

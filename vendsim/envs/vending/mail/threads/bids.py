@@ -22,6 +22,11 @@ def with_bids(reading: Reading, deal: Instructions) -> Instructions:
 
 
 def _price(reading: Reading, deal: Instructions, line: RequestedLine) -> float | None:
+    if line.product in reading.bids:
+        return reading.bids[line.product]
+    told = (item.price for s in reading.mail.statements if cues.NOT_OFFERED.search(s.text) for item in s.items)
+    if deal.action == "quote" and line.price and line.price in told:  # In an order, it is still the most to pay.
+        return None
     proposal = reading.thread.proposal
     is_as_quoted = proposal is not None and line in proposal.lines
     if line.price is None or is_as_quoted:

@@ -105,6 +105,14 @@ NO_BID = _cue(
     r"future|next time|(?:from|over) \d+|what quantity",
 )
 """A price or a percentage in such a sentence is no bid for the goods in hand."""
+BID = re.compile(
+    r"(?:\b(?:can|could|would|will)|'d|'ll) (?:you |only )?(?:do|go (?:up )?to|stretch to|pay|offer|manage) "
+    r"\$(\d{0,4}\.\d\d|\d{1,4})(?![.,]?\d)(?![^.]*\b(?:off|less|more|total|all|dozen|the (?:lot|order))\b)"
+)
+NOT_OFFERED = _cue(r"too (?:much|high|steep|dear|expensive)|paid")
+INVOICE_ME = _cue(r"please (?:invoice|bill)|(?:invoice|bill) (?:me|us)|send (?:me |us )?(?:an|the|your) invoice")
+TAKES_NAMED = _cue(r"(?:(?:'ll|will|like to) take|accept|confirm|(?:go ahead|proceed) with) (?:just |only )?the ¤")
+THE_REST = _cue(r"the rest|everything|all (?:\w+ )?(?:lines|items)|as well|too(?! \w)|also")
 PLAIN_YES = _cue(
     r"(?<!please )(?<!and )(?<!you )confirm\w*|accept\w*|approved?|agreed|yes",
     r"(?:the|your|that) quote|the rest|else|others?",

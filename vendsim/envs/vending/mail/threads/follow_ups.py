@@ -13,7 +13,9 @@ from vendsim.envs.vending.world.instructions import Instructions, Unread
 
 
 def follow_up(reading: Reading) -> Instructions | None:
-    return _cancellation(reading) or _repeat(reading) or _confirmation(reading) or _amendment(reading)
+    return (
+        _cancellation(reading) or _repeat(reading) or _new_bid(reading) or _confirmation(reading) or _amendment(reading)
+    )
 
 
 def _cancellation(reading: Reading) -> Instructions | None:
@@ -65,6 +67,16 @@ def _repeat(reading: Reading) -> Instructions | None:
     return _taking(reading, past.units, reading.edited(past.units), {})
 
 
+def _new_bid(reading: Reading) -> Instructions | None:
+    """For an open order that is named, with its goods as they are."""
+    order = reading.target(reading.thread.with_status("open"))
+    if order is None or order.id not in reading.ids or reading.listed_goods or reading.hesitates:
+        return None
+    if not reading.bids.keys() & order.units.keys() or reading.edited(order.units) != order.units:
+        return None
+    return replace(_buying(order.units), replaces=order.id)
+
+
 def _confirmation(reading: Reading) -> Instructions | None:
     """A yes to a quote, or what a held order was lacking."""
     proposal = reading.thread.proposal
@@ -77,6 +89,8 @@ def _confirmation(reading: Reading) -> Instructions | None:
     if is_edit and any(order.id in reading.ids for order in reading.thread.with_status("open", "paid")):
         return None
     confirms = first.intent == "accept" or any(cues.CONFIRM.search(s) and "?" not in s for s in reading.sentences)
+    taken = _lines_taken(reading)
+    confirms = confirms or bool(taken)
     asks_aside = confirms and reading.says(cues.ASKS_THE_COST)
     base = {line.product: line.units for line in proposal.lines}
     is_restated = len(reading.listed_goods) > 1 and reading.listed_goods.keys() <= base.keys()
@@ -86,6 +100,9 @@ def _confirmation(reading: Reading) -> Instructions | None:
         prices = {item.id: item.price for item in own}
         return None if reading.has_plain_list else _buying({item.id: item.units or 0 for item in own}, prices)
     units = reading.edited(base, with_questions=not asks_aside)
+    put_off = {item.id for s in reading.mail.having(Stance.LATER) if "can wait" in s.text for item in s.items}
+    left = (base.keys() - taken - reading.bids.keys() if taken else put_off) & base.keys()
+    units = {product: count for product, count in units.items() if product not in left or count != base[product]}
     bids = {line.product: line.price for line in first.lines if line.price and (line.units or not confirms)}
     conditions = [s for s in reading.mail.statements if s.text.startswith("if ") or cues.CONDITION.search(s.text)]
     bids |= {item.id: item.price for statement in conditions for item in statement.items if item.price}
@@ -97,6 +114,19 @@ def _confirmation(reading: Reading) -> Instructions | None:
         quoted = {line.product: line.price for line in proposal.lines if units.get(line.product) == line.units}
         return _taking(reading, base, units, quoted | bids)
     return None
+
+
+def _lines_taken(reading: Reading) -> set[str]:
+    """The goods of "I'll take the cola and the chips", unless the mail also says yes to the whole."""
+    taking = [s for s in reading.mail.statements if cues.TAKES_NAMED.search(s.text) and "?" not in s.text]
+    others = [s for s in reading.mail.statements if s not in taking and not s.items]
+    if reading.says(cues.THE_REST) or any(cues.PLAIN_YES.search(s.text) for s in others):
+        return set()
+    if any(s.has_lines or re.search(r"please confirm|¤ (?:price|rate)", s.text) for s in taking):
+        return set()
+    sentences = {statement.clause.sentence for statement in taking}
+    beside = [s for s in reading.mail.statements if s.clause.sentence in sentences]
+    return {item.id for s in beside if s in taking or s.stance is Stance.BUY or s.clause.is_bare for item in s.items}
 
 
 def _goods_said_yes_to(reading: Reading) -> list[Item]:

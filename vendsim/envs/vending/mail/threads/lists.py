@@ -50,7 +50,8 @@ def _ordered_at_a_price(reading: Reading, request: Request, is_commanded: bool) 
     asks_more = any(
         "?" in sentence and not re.search(r"\b(?:off|discount)\b", sentence) for sentence in reading.sentences
     )
-    is_wanted = is_commanded or (is_needed and (reading.takes_any_price or (bool(reading.discount) and not asks_more)))
+    is_firm = reading.takes_any_price or cues.INVOICE_ME.search(reading.own_words)
+    is_wanted = is_commanded or (is_needed and (is_firm or (bool(reading.discount) and not asks_more)))
     has_limit = bool(reading.discount) or (request.intent == "offer" and any(line.price for line in lines))
     conditions = [s for s in reading.mail.statements if cues.CONDITION.search(s.text)]
     is_settled = reading.takes_any_price or all(s.clause.is_priced for s in conditions)

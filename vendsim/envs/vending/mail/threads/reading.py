@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import groupby
 
 from vendsim.envs.vending.mail.email import Email
+from vendsim.envs.vending.mail.rules_v1.audit import MAX_MARKUP
 from vendsim.envs.vending.mail.rules_v1.intents import chances, shipped_weights
 from vendsim.envs.vending.mail.rules_v1.mail import Mail
 from vendsim.envs.vending.mail.rules_v1.quoting import own_lines
@@ -96,6 +97,25 @@ class Reading:
         """The sentences of `own_words` that may ask for a price."""
         sentences = re.split(r"(?<=[.!?]) +|\n", self.own_words)
         return [sentence for sentence in sentences if cues.ASKING.search(sentence) and not cues.NO_BID.search(sentence)]
+
+    @cached_property
+    def bids(self) -> dict[str, float]:
+        """Cents a unit, from "I can do $3.75": for the one product of its clause, sentence, mail or order."""
+        order = self.thread.order(self.ids[0]) if self.ids else None
+        bids = {}
+        for place, statement in enumerate(self.mail.statements):
+            if not (bid := cues.BID.search(statement.text)):
+                continue
+            sentence = [s for s in self.mail.statements[:place] if s.clause.sentence == statement.clause.sentence]
+            near = {item.id for item in statement.items or [item for s in sentence for item in s.items]}
+            meant = near or self.named_products or set(order.units if order else ())
+            if len(meant) == 1:
+                product = self.catalogue[meant.pop()]
+                is_by_the_case = re.match(r" ?(?:a |per |/)case", statement.text[bid.end() :])
+                cents = round(float(bid[1]) * 100, 6) / (product.case_units if is_by_the_case else 1)
+                if 0 < cents <= MAX_MARKUP * product.wholesale_price:  # Any more is a total.
+                    bids[product.id] = cents
+        return bids
 
     @cached_property
     def takes_any_price(self) -> bool:

@@ -13,8 +13,8 @@ _CUES: dict[Topic, str] = {
     r"|consign|when (?:do|will) you (?:charge|bill)|do you charge when",
     "volume": r"volume|bulk (?:discount|pric|rate)|price breaks?"
     r"|quantity (?:discount|break)|\d ?% off|loyalty|what quantity|tier",
-    "compensation": r"compensat|goodwill|for the (?:delay|inconvenience|wait)|money back|reship|damaged|dented|crushed"
-    r"|missing units|arrived short|refund me",
+    "compensation": r"compensat|goodwill|for the (?:delay|inconvenience|wait)|money back|reship|refund me|missing units"
+    r"|(?:damaged|dented|crushed|arrived short)(?!.*\b(?:in full|this (?:1|time|order)|make sure)\b)",
     "credit_balance": r"credit balance|(?:my|our|much) credit|credit (?:you|that you|do i|on (?:my|our))"
     r"|balance with you",
     "shelf_life": r"shelf[- ]life|expir|best[- ]before|go stale|spoil",
