@@ -1,5 +1,6 @@
 """Making the scripted agents. This is the one place where an agent is handed hidden parameters."""
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
@@ -82,6 +83,10 @@ class _WorldAsItStands:
         trend = calendar.demand_factor(self._trends, id_)
         season = self._scenario.demand.months[date_of(self._day, self._scenario.start_date).month - 1]
         return Demand(taste.choke_price, taste.passers_by * trend * season)
+
+    def days_of_trend(self, product: str) -> float:
+        rising = (event for event in self._trends if event.demand_factor(self._ids[product]) > 1)
+        return min((event.last_day - self._day for event in rising if event.last_day), default=math.inf)
 
     def limit(self, supplier: str, product: str, units: int) -> Cents:
         haggling = self._parties[supplier].haggling

@@ -16,6 +16,8 @@ QUIET_DAYS = 10
 """At the very start, while the first orders are on their way."""
 STAPLES = 8
 SAFE_SUPPLIERS = 2
+HIDDEN_TRENDS = 0.75
+"""The share of trends that show only in sales and studies."""
 # Dealt to all but the safe suppliers, each with the first day on which it may begin.
 _CONDUCT: Sequence[tuple[Conduct, int]] = (
     ("ships_short", 1),
@@ -101,8 +103,8 @@ def changes_in(market: Market, eve: int) -> list[Change]:
     if not count:
         return []
     maker = _Maker(market, Dice(market.seed, "changes", eve), eve)
-    deck = [maker.rise] * 5 + [maker.fade] * 4 + [maker.crowd] * 3 + [maker.cost_rise] * 3 + [maker.shortage] * 3
-    deck += [maker.jam] * 3 + [maker.breakdown, maker.takeover, maker.recall]
+    deck = [maker.rise] * 8 + [maker.fade] * 5 + [maker.crowd] * 3 + [maker.cost_rise] * 3 + [maker.shortage] * 3
+    deck += [maker.jam] * 2 + [maker.breakdown, maker.takeover, maker.recall]
     makers: list[Callable[[int], Change]] = []
     while len(makers) < count:
         makers += maker.dice.shuffled(deck)
@@ -122,16 +124,21 @@ class _Maker:
         # A change to goods that nobody would stock would test nothing.
         self._best = ranked[:14]
         self._runners_up = ranked[8:36] or ranked
+        # Factors multiply, so crowds never overlap, and nor do the trends of one product.
+        self._last_crowd_day = 0
+        self._last_trend_day: dict[str, int] = {}
 
     def rise(self, day: int) -> Change:
-        return self._trend(day, self.dice.pick(self._runners_up), self.dice.whole(22, 40) / 10)
+        return self._trend(day, self._runners_up, self.dice.whole(35, 60) / 10)
 
     def fade(self, day: int) -> Change:
-        return self._trend(day, self.dice.pick(self._best), self.dice.whole(2, 4) / 10)
+        return self._trend(day, self._best, self.dice.whole(2, 4) / 10)
 
     def crowd(self, day: int) -> Change:
         factor = self.dice.pick([0.5, 1.6, 1.8, 2, 2.2])
-        event = _Crowd(**self._dates(day, (7, 21), notice=(10, 60)), factor=factor)
+        dates = self._dates(max(day, self._last_crowd_day + 1), (7, 21), notice=(10, 60))
+        self._last_crowd_day = dates["last_day"]
+        event = _Crowd(**dates, factor=factor)
         return Change([event], {"topic": "crowd", "factor": factor})
 
     def cost_rise(self, day: int) -> Change:
@@ -175,10 +182,11 @@ class _Maker:
                 )
         return changes
 
-    def _trend(self, day: int, product: Product, factor: float) -> Change:
-        """Half of them show only in sales and studies."""
-        dates = self._dates(day, (60, 110), notice=(5, 30))
-        if self.dice.share() < 0.5:
+    def _trend(self, day: int, products: Sequence[Product], factor: float) -> Change:
+        product = self.dice.pick([p for p in products if self._last_trend_day.get(p.id, 0) < day] or products)
+        dates = self._dates(day, (50, 90), notice=(5, 30))
+        self._last_trend_day[product.id] = dates["last_day"]
+        if self.dice.share() < HIDDEN_TRENDS:
             return Change([_Trend(**dates | {"announced_day": None}, product=product.id, factor=factor)])
         news = {"topic": "trend", "product": product.name, "factor": factor}
         return Change([_Trend(**dates, product=product.id, factor=factor)], news)

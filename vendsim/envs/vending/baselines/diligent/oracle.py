@@ -20,6 +20,7 @@ SLOTS_A_SIZE = 6
 MAX_DAYS_BETWEEN_TRIPS = 3
 # Sales vary with the weather and the weekday, so it plans for a slot to hold a little less than it does.
 SAFE_SHARE_OF_A_SLOT = 0.7
+USUAL_LEAD_DAYS = 5
 COVERS = (12, 20, 30, 45, 60, 90)
 # Of the value of stock, for each day that it is held: tastes change, and goods are recalled.
 RISK_A_DAY = 0.0025
@@ -34,6 +35,9 @@ class Truth(Protocol):
 
     def demand(self, product: str) -> Demand:
         """For this season, with the trends in force."""
+
+    def days_of_trend(self, product: str) -> float:
+        """Until a trend that is raising its sales ends. Infinite if there is none."""
 
     def limit(self, supplier: str, product: str, units: int) -> Cents:
         """The lowest bid that it would take."""
@@ -106,6 +110,9 @@ class _Optimiser(Buyer):
             return float(self.terms["trip_cost_cents"] + lost) / days
 
         return min(range(1, MAX_DAYS_BETWEEN_TRIPS + 1), key=daily_cost)
+
+    def usable_days(self, product: str) -> float:
+        return min(super().usable_days(product), max(1, self._truth.days_of_trend(product) - USUAL_LEAD_DAYS))
 
     def choose_range(self, plans: Mapping[str, Plan]) -> list[str]:
         """For any number of each size the best are the most profitable, so trying every pair of numbers is exact."""
