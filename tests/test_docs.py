@@ -2,6 +2,7 @@
 
 A code block whose first line is `# NAME.yaml` or `# NAME.py` is saved under that name. Commands that need a database
 server, the hub, a person or a training are only checked for flags that exist: other tests run those.
+A block marked `py` needs a hosted model, and is not run.
 """
 
 import re
