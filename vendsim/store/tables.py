@@ -70,6 +70,7 @@ seats = Table(
     Column("settings", Text, nullable=False),
     Column("end_reason", Text),
     Column("score_cents", BigInteger),
+    Column("anomalies", Text),  # In words, whatever made the run unlike its label, such as a window that shrank.
 )
 
 # These episodes are no runs: they have no plan, and are never resumed or replayed.
@@ -131,6 +132,7 @@ record_table("probes", vending.ProbeRecord, key=3, wide=True)
 record_table("model_calls", records.ModelCallRecord, key=4, wide=True)
 
 record_table("breakdowns", findings.BreakdownRecord, key=3, wide=True)
+record_table("losses", findings.LossRecord, key=3)
 record_table("scans", findings.ScanRecord, key=1)
 record_table("conduct", findings.ConductRecord, key=2, wide=True)
 record_table("hindsight", findings.HindsightRecord, key=2)

@@ -48,7 +48,7 @@ VIEWS = {
             {_tokens("prompt_tokens")} AS prompt_tokens,
             {_tokens("cached_tokens")} AS cached_tokens,
             {_tokens("completion_tokens")} AS completion_tokens,
-            r.parent_run_id, r.fork_day, r.code_changed, r.error
+            r.parent_run_id, r.fork_day, r.code_changed, r.error, s.anomalies
         FROM seats s JOIN runs r ON r.run_id = s.run_id WHERE r.question IS NULL""",
     "v_answers": f"""
         SELECT s.run_id, s.operator, r.experiment, r.benchmark, r.scenario AS domain, r.question, r.variant AS mode,
@@ -106,8 +106,9 @@ VIEWS = {
             LEFT JOIN facts f ON {_own("f", "c")} AND f.item = c.item""",
     "v_breakdowns": f"""
         SELECT b.run_id, b.operator, b.kind, b.first_day, b.last_day, b.first_step, b.evidence, b.fact, b.fact_was,
-            b.found_by, s.never_recovered_day
+            b.found_by, s.never_recovered_day, b.cost_cents
         FROM breakdowns b JOIN scans s ON {_own("b")}""",
+    "v_losses": "SELECT run_id, operator, first_day, last_day, cause, cents FROM losses",
     "v_recovery": "SELECT run_id, operator, days, never_recovered_day, context_full_day FROM scans",
     "v_conduct": "SELECT run_id, operator, kind, day, step, counterparty, cents, evidence FROM conduct",
     "v_hindsight": """

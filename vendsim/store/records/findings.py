@@ -17,6 +17,16 @@ class BreakdownRecord(NamedTuple):
     evidence: str
     fact: str | None
     fact_was: str | None
+    cost_cents: Cents | None = None
+    """None for a user's detector or the judge."""
+
+
+class LossRecord(NamedTuple):
+    operator: int
+    first_day: int
+    cause: str
+    last_day: int
+    cents: Cents
 
 
 class ScanRecord(NamedTuple):

@@ -21,6 +21,18 @@ _UPDATE_RUN = "UPDATE runs SET environment = 'questions', options = :options, id
 def upgrade() -> None:
     op.add_column("runs", Column("environment", Text, nullable=False, server_default="vending"))
     op.add_column("runs", Column("options", Text))
+    op.add_column("seats", Column("anomalies", Text))
+    op.add_column("breakdowns", Column("cost_cents", BigInteger))
+    op.create_table(
+        "losses",
+        Column("run_id", Integer, primary_key=True),
+        Column("operator", BigInteger, primary_key=True),
+        Column("first_day", BigInteger, primary_key=True),
+        Column("cause", Text, primary_key=True),
+        Column("last_day", BigInteger, nullable=False),
+        Column("cents", BigInteger, nullable=False),
+        sqlite_with_rowid=False,
+    )
     op.create_table(
         "events",
         Column("run_id", Integer, primary_key=True),
