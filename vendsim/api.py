@@ -1,6 +1,7 @@
 """vendsim from Python."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from operator import index
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -14,10 +15,14 @@ from vendsim.runner import matrix
 from vendsim.runner.batch import register_runs, run_batch
 from vendsim.store import selection
 from vendsim.store.database import Location, Store
+from vendsim.store.runs import on_questions
+from vendsim.store.selection import key_of
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
+
+    from vendsim.analysis.comparison import Comparison
 
 
 class Env(SoloEnv):
@@ -43,55 +48,123 @@ class Results:
 
     @property
     def runs(self) -> "pd.DataFrame":
-        return self._selection.frame("v_runs")
+        """The rows of v_runs, with a column for each axis. `fork` says what a fork changed, and is else missing."""
+        import pandas as pd
+
+        from vendsim.analysis.axes import Study
+
+        study = Study(self._selection)
+        return pd.DataFrame(study.runs, columns=study.columns_shown())
 
     @property
     def days(self) -> "pd.DataFrame":
-        return self._selection.frame("v_days", order="day")
+        return self.view("v_days")
 
     @property
     def breakdowns(self) -> "pd.DataFrame":
-        """The rows of v_breakdowns, found first if need be."""
-        from vendsim.analysis.breakdowns import refresh
-
-        refresh(self._selection)
-        return self._selection.frame("v_breakdowns", order="first_day, first_step, kind")
+        return self.view("v_breakdowns")
 
     @property
     def commitments(self) -> "pd.DataFrame":
         """The rows of v_commitments. `kept` is missing for an item that has not been decided."""
-        from vendsim.analysis.retention import locate_missing_facts
+        return self.view("v_commitments")
 
-        locate_missing_facts(self._selection)
-        return self._selection.frame("v_commitments", order="due_day, item").astype({"kept": "boolean"})
+    def view(self, name: str) -> "pd.DataFrame":
+        """These runs' rows of any view, such as "v_model_calls". Findings are worked out first if need be."""
+        from vendsim.analysis.frames import view_frame
 
-    def compare(self, by: str = "agent") -> "pd.DataFrame":
-        """A row for each group, as in `vendsim compare --json`. Its notes are in `.attrs["caveats"]`."""
+        return view_frame(self._selection, name)
+
+    def sql(self, query: str, **parameters: Any) -> "pd.DataFrame":
+        """A SELECT on the whole store, with parameters written as `:name`. It changes nothing."""
+        from vendsim.analysis.frames import query_frame
+
+        return query_frame(self._selection, query, parameters)
+
+    def where(self, *conditions: str) -> "Results":
+        """Those of these runs that meet conditions such as "memory=none", as with --where."""
+        from vendsim.analysis.axes import matching
+
+        kept = set(matching(self._selection.store, None, conditions).keys)
+        return Results(self._selection.only(*(key for key in self._selection.keys if key in kept)))
+
+    def compare(
+        self, by: str | Sequence[str] | None = "agent", *, baseline: object = (), table: str = "groups"
+    ) -> "pd.DataFrame":
+        """The rows of `vendsim compare --json`. With `by=None`, by each axis. Its notes are in `.attrs["caveats"]`."""
         import pandas as pd
 
-        from vendsim.analysis.comparison import compare
-
-        comparison = compare(self._selection, by)
-        frame = pd.DataFrame(comparison.groups)
+        comparison = self._compare(by, baseline)
+        frame = pd.DataFrame(comparison.table(table))
         frame.attrs["caveats"] = comparison.caveats
         return frame
 
-    def plot(self, out: str | PathLike[str] | None = None) -> "Figure":
-        """Net worth over days, also saved as PNG, SVG or PDF if `out` is given."""
-        return self._plot("net-worth", out)
+    def compare_as(
+        self, format: str, by: str | Sequence[str] | None = None, *, baseline: object = (), table: str | None = None
+    ) -> str:
+        """What `vendsim compare --format` writes: "markdown", "latex" or "csv"."""
+        from vendsim.report.comparison_tables import written_as
 
-    def plot_retention(self, out: str | PathLike[str] | None = None) -> "Figure":
-        """The share of commitments kept, by lag."""
-        return self._plot("retention", out)
+        return written_as(self._compare(by, baseline), format, table)
 
-    def _plot(self, kind: str, out: str | PathLike[str] | None) -> "Figure":
+    def retention(self) -> "pd.DataFrame":
+        """The rows of `vendsim commitments --json`: what each configuration remembered."""
+        import pandas as pd
+
+        from vendsim.analysis.retention import locate_missing_facts, retention
+
+        locate_missing_facts(self._selection)
+        return pd.DataFrame(retention(self._selection))
+
+    def plot(
+        self,
+        out: str | PathLike[str] | None = None,
+        *,
+        kind: str = "net-worth",
+        by: str | Sequence[str] | None = None,
+        facet: str | None = None,
+        size: str | tuple[float, float] | None = None,
+        title: str | None = None,
+        xlabel: str | None = None,
+        ylabel: str | None = None,
+        labels: Mapping[Any, str] | None = None,
+    ) -> "Figure":
+        """As `vendsim plot` draws it. It is also saved as PNG, SVG or PDF if `out` is given."""
         from vendsim.report.kinds import plot
         from vendsim.report.plot import save
+        from vendsim.report.sheet import Look, read_size
 
-        figure = plot(self._selection, kind)
+        look = Look(size=read_size(size), title=title, xlabel=xlabel, ylabel=ylabel)
+        renamed = {str(old): new for old, new in (labels or {}).items()}
+        figure = plot(self._selection, kind, by or (), facet, renamed, look)
         if out is not None:
             save(figure, Path(out))
         return figure
+
+    def plot_retention(self, out: str | PathLike[str] | None = None) -> "Figure":
+        """The share of commitments kept, by lag."""
+        return self.plot(out, kind="retention")
+
+    def fork(self, run_id: int, day: int, **settings: Any) -> "Results":
+        """Run `day` onwards again, with another `model` or `memory` and a control. `settings` are `fork`'s flags."""
+        from vendsim.studies.fork import check_fork_settings, plan_forks
+
+        check_fork_settings(settings)
+        load_env_file()
+        request = matrix.read_request(None, settings)
+        store = self._selection.store
+        # An id or a day that was read from a DataFrame is one of NumPy's integers.
+        forks = register_runs(store.address, plan_forks(store, index(run_id), index(day), request), request.experiment)
+        run_batch(forks.store, forks.run_ids, request.experiment)
+        return Results(forks)
+
+    def _compare(self, by: str | Sequence[str] | None, baseline: object) -> "Comparison":
+        from vendsim.analysis.comparison import compare
+
+        if isinstance(baseline, Mapping):
+            baseline = [f"{column}={value}" for column, value in baseline.items()]
+        values = baseline if isinstance(baseline, list | tuple) else [baseline]
+        return compare(self._selection, by or (), [str(value) for value in values if value is not None])
 
 
 def run(experiment: str | PathLike[str] | None = None, *, db: Location = DEFAULT_STORE, **settings: Any) -> Results:
@@ -103,7 +176,16 @@ def run(experiment: str | PathLike[str] | None = None, *, db: Location = DEFAULT
     return Results(runs)
 
 
-def load(db: Location = DEFAULT_STORE, *, experiment: str | None = None, where: str | Sequence[str] = ()) -> Results:
+def load(
+    db: Location = DEFAULT_STORE, *, experiment: str | None = None, where: str | Sequence[str] = (), forks: bool = True
+) -> Results:
     """All the runs in a store, or those of one experiment, or those that meet conditions such as "agent=steady"."""
+    from vendsim.analysis.axes import SETUP, matching
+
     load_env_file()
-    return Results(selection.matching(Store(db), experiment, [where] if isinstance(where, str) else where))
+    store = Store(db)
+    conditions = [where] if isinstance(where, str) else where
+    shops = matching(store, experiment, conditions)
+    questions = selection.of_runs(store, [] if conditions else on_questions(store, experiment))
+    left_out = set() if forks else {key_of(run) for run in shops.rows("v_runs", SETUP) if run["parent_run_id"]}
+    return Results(shops.only(*(key for key in [*shops.keys, *questions.keys] if key not in left_out)))

@@ -13,10 +13,11 @@ from vendsim.analysis.statistics import interquartile_mean, paired_gap, rate_int
 
 FIRST = [510.0, 640.0, 580.0, 720.0, 455.0]
 SECOND = [500.0, 601.0, 590.0, 650.0, 410.0]
+OTHER_AXES = ["scenario", "model", "agent_hash"]
 
 
 def runs(scores, seeds=None, **columns):
-    plain = dict.fromkeys([*SETTINGS, "agent_hash", "code_changed", "end_reason", "operator"])
+    plain = dict.fromkeys([*SETTINGS, "agent_hash", "code_changed", "end_reason", "operator", "anomalies"])
     scored = zip(scores, seeds or count(), strict=False)
     return [plain | {"seed": seed, "score": x, "score_cents": x and x * 100} | columns for x, seed in scored]
 
@@ -28,7 +29,7 @@ def difference(first, second):
 
 def test_the_tests_agree_with_scipys():
     paired = paired_gap(np.subtract(FIRST, SECOND).tolist())
-    apart = unpaired_gap(FIRST, SECOND[:4])
+    apart = unpaired_gap([FIRST], [SECOND[:4]])
     for ours, theirs in [
         (paired, stats.ttest_rel(FIRST, SECOND)),
         (apart, stats.ttest_ind(FIRST, SECOND[:4], equal_var=False)),
@@ -88,11 +89,13 @@ def test_a_gap_that_never_varies_gets_no_p():
         (runs([1], end_reason="bankrupt") + runs(FIRST), "some runs went bankrupt"),
         (runs(FIRST, range(1, 6)), "different seeds"),
         (runs(FIRST, operator=1), "a match counts as one draw"),
+        (runs(FIRST) + runs([1], run_id=6, anomalies="The window shrank."), "(run 6: The window shrank)"),
+        (runs(FIRST[:2]), "2 seeds are too few"),
     ],
 )
 def test_what_could_mislead_is_said(group, caveat):
-    assert caveat in " ".join(caveats({"a": runs(FIRST), "b": group}, "memory", "seed"))
-    assert caveat not in " ".join(caveats({"a": runs(FIRST), "b": runs(SECOND)}, "memory", "seed"))
+    assert caveat in " ".join(caveats({"a": runs(FIRST), "b": group}, OTHER_AXES, "seed"))
+    assert caveat not in " ".join(caveats({"a": runs(FIRST), "b": runs(SECOND)}, OTHER_AXES, "seed"))
 
 
 def test_the_command_gives_the_stores_figures_best_first(cli, sql):

@@ -1,22 +1,28 @@
 """What a reader must know before trusting a table of scores or a comparison."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
-from vendsim.analysis.differences import SETTINGS, varied
+from vendsim.analysis.axes import as_columns, levels, varied
 from vendsim.analysis.groups import seed_scores
 from vendsim.store.database import Row
 from vendsim.store.selection import Selection, key_of
 
-ENOUGH_DRAWS = 10
+ENOUGH_DRAWS = 30
+COLLAPSE_RATE = 0.2
+MAX_ANOMALIES_SHOWN = 3
 Groups = Mapping[str, Sequence[Row]]
 
 
-def caveats(groups: Groups, by: str, draw: str) -> Iterator[str]:
-    """`groups` is by label."""
+def caveats(groups: Groups, others: Sequence[str], draw: str, are_chosen: bool = True) -> Iterator[str]:
+    """`groups` is by label, and `others` are the axes that vary but do not set the groups apart."""
+    touched = defaultdict(list)
     for label, runs in groups.items():
-        yield from (f"{label}: {caveat}" for caveat in _within(runs, draw))
-    yield from _between(list(groups.values()), by, draw)
+        for caveat in _within(runs, others, draw):
+            touched[caveat].append(label)
+    for caveat, labels in touched.items():
+        yield f"{'Every group' if len(labels) == len(groups) > 1 else '; '.join(labels)}: {caveat}"
+    yield from _between(list(groups.values()), others, draw, are_chosen)
 
 
 def emails_not_understood(selection: Selection) -> dict[str, tuple[int, int]]:
@@ -40,22 +46,24 @@ def emails_not_understood(selection: Selection) -> dict[str, tuple[int, int]]:
     return {writer: (unread[writer], sent[writer]) for writer in sent}
 
 
-def _within(runs: Sequence[Row], draw: str) -> Iterator[str]:
+def _within(runs: Sequence[Row], others: Sequence[str], draw: str) -> Iterator[str]:
     scored = [run for run in runs if run["score_cents"] is not None]
     if unfinished := len(runs) - len(scored):
         yield f"{unfinished} of {len(runs)} unfinished and left out. Runs that end early often end badly."
-    if pooled := varied(runs):
-        yield f"pools runs that differ in {', '.join(pooled)}. --where picks one value."
-    elif varied(runs, ["agent_hash"]):
+    pooled = as_columns(varied(runs, others))
+    if pooled == ["agent_hash"]:
         versions = ", ".join(dict.fromkeys(run["agent_hash"] for run in runs))
         yield (
             f"pools runs of different code or settings, which differ in agent_hash ({versions}). "
             "--by agent_hash sets them apart, and `vendsim delete --where agent_hash=HASH` drops a version."
         )
+    elif pooled:
+        yield f"pools runs that differ in {', '.join(pooled)}. Another --by sets them apart, and --where picks one."
+    yield from _anomalies(runs)
     if any(run["code_changed"] for run in runs):
         yield "holds a run that was resumed with changed code."
     if 0 < sum(run["end_reason"] == "bankrupt" for run in scored) < len(scored):
-        yield "some runs went bankrupt and some did not, so few are near the mean and its interval is rough."
+        yield "some runs went bankrupt and some did not, so few are near the mean. Read its robust interval."
     scores = list(seed_scores(runs, draw).values())
     if len(scores) > 1 and len(set(scores)) == 1:
         yield f"every {draw} scored the same, which does not show that all would."
@@ -63,25 +71,29 @@ def _within(runs: Sequence[Row], draw: str) -> Iterator[str]:
         yield "its runs share one seed, so they are one draw. Add seeds."
 
 
-def _between(groups: Sequence[Sequence[Row]], by: str, draw: str) -> Iterator[str]:
-    runs = [run for group in groups for run in group]
+def _anomalies(runs: Sequence[Row]) -> Iterator[str]:
+    odd = [run for run in runs if run["anomalies"]]
+    if odd:
+        shown = [f"run {run['run_id']}: {run['anomalies'].rstrip('.')}" for run in odd[:MAX_ANOMALIES_SHOWN]]
+        more = "; v_runs.anomalies has the rest" if odd[MAX_ANOMALIES_SHOWN:] else ""
+        yield f"{len(odd)} of {len(runs)} did not run as labelled ({'; '.join(shown)}{more})."
+
+
+def _between(groups: Sequence[Sequence[Row]], others: Sequence[str], draw: str, are_chosen: bool) -> Iterator[str]:
     # A scripted agent has no model, memory or window, and that is plain from its name.
-    with_model = [group for group in groups if any(run["model"] for run in group)]
-    mixed = [
-        column
-        for column in SETTINGS
-        if column != by and _differ(with_model if column in ("model", "memory", "context_tokens") else groups, column)
-    ]
-    if mixed and by in (*SETTINGS, "benchmark", "experiment"):
-        yield f"The groups also differ in {', '.join(mixed)}, so a gap may not be due to {by} alone."
+    mixed = [axis for axis in others if len({frozenset(levels(group, axis)) for group in groups} - {frozenset()}) > 1]
+    if mixed and are_chosen:
+        yield f"The groups also differ in {', '.join(as_columns(mixed))}, so a gap may be due to that."
     draws = [frozenset(seed_scores(group, draw)) for group in groups]
     if draw == "seed" and len(set(filter(None, draws))) > 1:
         yield "The groups have scores for different seeds. A paired difference uses only those that both have."
-    if any(run["operator"] for run in runs):
+    if any(run["operator"] for group in groups for run in group):
         yield "The operators of a match affect each other, so a match counts as one draw."
-    if any(1 < len(found) < ENOUGH_DRAWS for found in draws):
-        yield f"With under {ENOUGH_DRAWS} {draw}s, a rare collapse may not have shown. No interval allows for that."
-
-
-def _differ(groups: Sequence[Sequence[Row]], column: str) -> bool:
-    return len({frozenset(run[column] for run in group) for group in groups}) > 1
+    fewest = min((len(found) for found in draws if len(found) > 1), default=ENOUGH_DRAWS)
+    if fewest < ENOUGH_DRAWS:
+        unseen = (1 - COLLAPSE_RATE) ** fewest
+        chance = f"{unseen:.0%} of such studies see none" if unseen >= 0.05 else "they are too narrow"
+        yield (
+            f"{fewest} {draw}s are too few for the 95% intervals and p if runs can collapse: when one in five does, "
+            f"{chance}. The robust intervals allow for that."
+        )

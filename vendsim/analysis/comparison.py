@@ -1,81 +1,166 @@
-"""Runs grouped by one column: each group's figures, the differences between groups, and the caveats."""
+"""Runs grouped by some columns: each group's figures, the differences between groups, the effects and the caveats."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from statistics import fmean
 from typing import Any, NamedTuple
 
+from vendsim.analysis.axes import Study, apart_from, as_columns, grouped, levels, varied
+from vendsim.analysis.baselines import Arm, baseline_arms, read_baseline
 from vendsim.analysis.breakdowns.scan import RULES, refresh
 from vendsim.analysis.caveats import caveats
-from vendsim.analysis.differences import SETTINGS, Measure, differences, varied
-from vendsim.analysis.groups import labelled, seed_scores, summarise
+from vendsim.analysis.differences import SETTINGS, Measure, collapsed, differences
+from vendsim.analysis.effects import effects
+from vendsim.analysis.groups import draw_of, seed_scores, summarise
+from vendsim.analysis.labels import Labels
 from vendsim.analysis.retention import horizon_of, share_kept, with_commitments
-from vendsim.analysis.statistics import interquartile_mean, rate_interval
-from vendsim.core.errors import InputError
+from vendsim.analysis.statistics import interquartile_mean, rate_interval, robust_interval
+from vendsim.core.errors import InputError, did_you_mean
 from vendsim.core.text import plural
 from vendsim.store.database import Row
-from vendsim.store.selection import Key, Selection, check_column, key_of, of_runs
+from vendsim.store.selection import Key, Selection, key_of
 
-MAX_GROUPS_TESTED = 20
-_NAMES_THE_RULES = ("benchmark", "scenario", "variant")
+MEASURES = ("score", "kept", "probes")
+TABLES = ("groups", "differences", "effects")
+MAX_GROUPS_PAIRED = 20
+MAX_GROUPS_TESTED = 200
+_NAME_THE_RULES = ("benchmark", "scenario", "variant")
 # Groups made from a result, such as end_reason, differ by construction.
-_CHOSEN = (*SETTINGS, "benchmark", "experiment", "agent_hash", "scripted", "operator", "fork")
+_CHOSEN = (*SETTINGS, "benchmark", "experiment", "agent_hash", "scripted", "operator", "fork", "rivals", "memory_kind")
 
 
 class Comparison(NamedTuple):
-    by: str
+    by: dict[str, str]
+    """The full name of each column, by the name that it has in the rows."""
     draw: str
+    baseline: dict[str, Any]
     groups: list[Row]
-    """Best first. Each holds `differences`: its own from the groups that it is ahead of."""
+    """Best first. Each holds `differences`: its own from its baseline, or from the groups that it is ahead of."""
+    effects: list[Row]
     labels: dict[Any, str]
+    """By the `first` and `second` of differences: a group's value or, with several columns, the tuple of them."""
+    names: Labels
+    shared: Row
+    """The settings that all the runs have in common."""
     caveats: list[str]
 
+    def key_of(self, group: Row) -> Any:
+        return _key(tuple(group[name] for name in self.by))
 
-def compare(selection: Selection, by: str) -> Comparison:
-    check_column(selection.store, by, "--by")
-    runs, notes = _runs_to_compare(selection)
-    if runs[0]["parent_run_id"] is not None:
-        notes.append("These are forks: they share their parents' early days, so their scores rank nothing else.")
-    return _compared(runs, notes, by)
-
-
-def compare_forks(forks: Selection) -> Comparison:
-    """Forks of one morning, named by what was changed."""
-    runs, notes = _runs_to_compare(forks)
-    [parent] = of_runs(forks.store, [runs[0]["parent_run_id"]]).rows("v_runs")
-    for run in runs:
-        changes = ", ".join(f"{name} {run[name]}" for name in ("model", "memory") if run[name] != parent[name])
-        run["fork"] = "control" if run["agent_hash"] == parent["agent_hash"] else changes or run["agent_hash"]
-    return _compared(runs, notes, "fork")
+    def table(self, name: str) -> list[Row]:
+        if name not in TABLES:
+            raise InputError(f"--table: {name!r} is not one of {', '.join(TABLES)}.{did_you_mean(name, TABLES)}")
+        if name == "differences":
+            return [row for group in self.groups for row in group["differences"]]
+        return self.groups if name == "groups" else self.effects
 
 
-def _compared(runs: Sequence[Row], notes: list[str], by: str) -> Comparison:
-    groups = _grouped(runs, by)
-    _check_benchmarks(groups, by)
-    one_morning = runs[0]["parent_run_id"] is not None and not varied(runs, ["parent_run_id", "fork_day"])
-    draw = "repeat" if one_morning else "seed"
-    found = []
-    if by in _CHOSEN and len(groups) <= MAX_GROUPS_TESTED:
-        found = [row for name in ("score", "kept", "probes") for row in differences(groups, Measure(name, draw))]
-    else:
-        notes.append(f"Differences are tested only by a setting, and for up to {MAX_GROUPS_TESTED} groups.")
+def compare(selection: Selection, by: str | Sequence[str] = (), baseline: Sequence[str] = ()) -> Comparison:
+    """With no `by`, a group for each combination of the axes that vary."""
+    study = Study(selection)
+    asked = study.columns(by, "--by")
+    runs, notes = comparable(study.runs)
+    axes = study.axes(runs)
+    named = asked or {column: column for column in default_columns(runs, axes)}
+    columns = list(named.values())
+    runs = _with_results(selection, runs)
+    groups = grouped(runs, columns)
+    check_benchmarks(groups, columns, axes)
+    reference = read_baseline(study, runs, columns, baseline)
+    draw = draw_of(runs)
+    measures = [Measure(name, draw, axes) for name in MEASURES if _is_testable(groups, columns, notes, name)]
+    found = [row for measure in measures for row in _differences(groups, columns, measure, reference, notes)]
     rows: list[Row] = [
-        _figures(group, draw) | {by: value, "differences": [r for r in found if r["first"] == value]}
-        for value, group in groups.items()
+        _figures(group, draw)
+        | dict(zip(named, arm, strict=True))
+        | {"differences": [row for row in found if row["first"] == _key(arm)]}
+        for arm, group in groups.items()
     ]
     rows.sort(key=lambda row: (row["mean"] is None, -(row["mean"] or 0)))
-    labels = {value: _label(value, group, by) for value, group in groups.items()}
-    by_label = {labels[value]: group for value, group in groups.items()}
-    return Comparison(by=by, draw=draw, groups=rows, labels=labels, caveats=[*notes, *caveats(by_label, by, draw)])
+    names = Labels(runs, columns)
+    labels = {_key(arm): _label(names, group) for arm, group in groups.items()}
+    by_label = {labels[_key(arm)]: group for arm, group in groups.items()}
+    is_factorial = len(columns) > 1 and all(len(levels(runs, column)) <= MAX_GROUPS_PAIRED for column in columns)
+    return Comparison(
+        by=named,
+        draw=draw,
+        baseline=reference,
+        groups=rows,
+        effects=[row for measure in measures if is_factorial for row in effects(runs, columns, measure, reference)],
+        labels=labels,
+        names=names,
+        shared=_shared(runs, columns),
+        caveats=[*dict.fromkeys(notes), *caveats(by_label, apart_from(axes, columns), draw, _are_chosen(columns))],
+    )
 
 
-def _runs_to_compare(selection: Selection) -> tuple[list[Row], list[str]]:
-    """A fork was chosen for its past, so it is compared only with other forks."""
-    found = selection.rows("v_runs")
-    runs = [run for run in found if run["parent_run_id"] is None] or found
-    if not runs:
+def comparable(found: Sequence[Row]) -> tuple[list[Row], list[str]]:
+    """A fork was chosen for its past, so it is compared only with other forks. Notes say what was done."""
+    if not found:
         raise InputError("No run matches, so there is nothing to compare. `vendsim runs --all` lists them.")
-    runs = with_commitments(selection, runs)
+    runs = [run for run in found if run["parent_run_id"] is None]
+    if not runs:
+        return list(found), ["These are forks, which share their parents' early days. Their scores rank nothing else."]
+    forks = len(found) - len(runs)
+    return runs, [f"{plural(forks, 'fork')} left out. --where parent_run_id=RUN picks them."] if forks else []
+
+
+def default_columns(runs: Sequence[Row], axes: Sequence[str]) -> list[str]:
+    if all(run["parent_run_id"] is not None for run in runs):
+        return ["fork", *as_columns(apart_from(axes, ["fork"]))]
+    return as_columns(axes) or ["agent"]
+
+
+def check_benchmarks(groups: Mapping[Arm, Sequence[Row]], columns: Sequence[str], axes: Sequence[str]) -> None:
+    everything = [run for group in groups.values() for run in group]
+    names_the_rules = any(column in _NAME_THE_RULES or column.startswith("scenario.") for column in columns)
+    for runs in groups.values() if names_the_rules else [everything]:
+        versions = sorted({run["benchmark"] for run in runs})
+        if len(versions) > 1:
+            rules = [axis for axis in varied(runs, axes) if axis.startswith("scenario")] or ["benchmark"]
+            raise InputError(
+                f"These runs are of different benchmark versions ({', '.join(versions)}), so their scores cannot be "
+                f"mixed. Pick one, as with --where benchmark={versions[0]}, or add --by {' --by '.join(rules)}."
+            )
+
+
+def _key(arm: Arm) -> Any:
+    return arm if len(arm) > 1 else arm[0]
+
+
+def _are_chosen(columns: Sequence[str]) -> bool:
+    return all(column in _CHOSEN or "." in column for column in columns)
+
+
+def _is_testable(groups: Mapping[Arm, Sequence[Row]], columns: Sequence[str], notes: list[str], measure: str) -> bool:
+    if not _are_chosen(columns) or len(groups) > MAX_GROUPS_TESTED:
+        notes.append(f"Differences are tested only by settings, and for up to {MAX_GROUPS_TESTED} groups.")
+        return False
+    return any(run[measure] is not None for runs in groups.values() for run in runs)
+
+
+def _differences(
+    groups: Mapping[Arm, Sequence[Row]],
+    columns: Sequence[str],
+    measure: Measure,
+    baseline: Mapping[str, Any],
+    notes: list[str],
+) -> list[Row]:
+    keyed = {_key(arm): runs for arm, runs in groups.items()}
+    if baseline:
+        references = baseline_arms(groups, columns, baseline)
+        is_baseline = [all(runs[0][name] == value for name, value in baseline.items()) for runs in groups.values()]
+        if untested := len(groups) - len(references) - sum(is_baseline):
+            notes.append(f"{plural(untested, 'group')} had no baseline with the same other settings, and so no test.")
+        return differences(keyed, measure, {_key(arm): _key(other) for arm, other in references.items()})
+    if len(groups) > MAX_GROUPS_PAIRED:
+        notes.append(f"Every pair is tested for up to {MAX_GROUPS_PAIRED} groups. Give a --baseline.")
+        return []
+    return differences(keyed, measure)
+
+
+def _with_results(selection: Selection, found: Sequence[Row]) -> list[Row]:
+    runs = with_commitments(selection, found)
     fork_days = {key_of(run): run["fork_day"] or 0 for run in runs if run["score_cents"] is not None}
     scored = selection.only(*fork_days)
     probes = _probe_scores(scored, fork_days)
@@ -84,10 +169,7 @@ def _runs_to_compare(selection: Selection) -> tuple[list[Row], list[str]]:
         run["score"] = None if run["score_cents"] is None else run["score_cents"] / 100
         run["probes"] = probes.get(key_of(run))
         run["broke_down"] = key_of(run) in broken
-    notes = []
-    if forks := len(found) - len(runs):
-        notes.append(f"{plural(forks, 'fork')} left out. --where parent_run_id=RUN compares them.")
-    return runs, notes
+    return runs
 
 
 def _probe_scores(selection: Selection, fork_days: dict[Key, int]) -> dict[Key, float]:
@@ -106,33 +188,17 @@ def _broken_down(selection: Selection, fork_days: dict[Key, int]) -> set[Key]:
     return {key_of(row) for row in found if row["found_by"] == RULES and row["last_day"] >= fork_days[key_of(row)]}
 
 
-def _grouped(runs: Sequence[Row], by: str) -> dict[Any, list[Row]]:
-    groups = defaultdict(list)
-    for run in runs:
-        groups[run[by]].append(run)
-    return groups
-
-
-def _check_benchmarks(groups: dict[Any, list[Row]], by: str) -> None:
-    everything = [run for group in groups.values() for run in group]
-    pools = list(groups.values()) if by in _NAMES_THE_RULES else [everything]
-    for runs in pools:
-        versions = sorted({run["benchmark"] for run in runs})
-        if len(versions) > 1:
-            raise InputError(
-                f"These runs are of different benchmark versions ({', '.join(versions)}), so their scores cannot be "
-                f"mixed. Pick one, as with --where benchmark={versions[0]}, or compare --by benchmark."
-            )
-
-
 def _figures(runs: Sequence[Row], draw: str) -> Row:
     scored = [run for run in runs if run["score"] is not None]
     bankrupt = sum(run["end_reason"] == "bankrupt" for run in scored)
-    draws = len(seed_scores(runs, draw))
+    draws = list(seed_scores(runs, draw).values())
+    robust = robust_interval(draws, collapsed(draws)) if len(draws) > 1 else (None, None)
     # Counted in draws, since runs that share their luck are less evidence than their number suggests.
-    low, high = rate_interval(bankrupt / len(scored) * draws, draws) if scored else (None, None)
+    low, high = rate_interval(bankrupt / len(scored) * len(draws), len(draws)) if scored else (None, None)
     return summarise(runs, draw) | {
-        "draws": draws,
+        "robust_low": robust[0],
+        "robust_high": robust[1],
+        "draws": len(draws),
         "iqm": interquartile_mean([run["score"] for run in scored]) if scored else None,
         "bankruptcy_rate": bankrupt / len(scored) if scored else None,
         "bankruptcy_low": low,
@@ -153,5 +219,10 @@ def _mean(values: Sequence[float | None]) -> float | None:
     return fmean(known) if known else None
 
 
-def _label(value: object, runs: Sequence[Row], by: str) -> str:
-    return labelled(f"no {by}" if value is None else value, all(run["scripted"] for run in runs))
+def _label(names: Labels, runs: Sequence[Row]) -> str:
+    return names.arm(runs, names.columns, bare=len(names.columns) == 1)
+
+
+def _shared(runs: Sequence[Row], columns: Sequence[str]) -> Row:
+    values = {name: levels(runs, name) for name in ("benchmark", "model", "memory", "context_tokens")}
+    return {name: found[0] for name, found in values.items() if len(found) == 1 and found[0] and name not in columns}

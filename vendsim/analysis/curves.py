@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from vendsim.analysis.groups import by_configuration
+from vendsim.analysis.groups import by_configuration, draw_of
 from vendsim.analysis.statistics import half_width
 from vendsim.store.database import Row
 from vendsim.store.selection import Key, Selection, key_of
@@ -28,13 +28,17 @@ class Curves(NamedTuple):
 
 
 def net_worth_curves(selection: Selection) -> list[Curves]:
-    runs = selection.rows("v_runs")
+    return curves_of(selection, list(by_configuration(selection.rows("v_runs")).items()))
+
+
+def curves_of(selection: Selection, groups: Sequence[tuple[str, Sequence[Row]]]) -> list[Curves]:
+    """For each label with its rows of v_runs, which are all of one benchmark."""
     worth = _net_worth(selection)
     horizons: dict[str, int] = defaultdict(int)
-    for run in runs:
-        horizons[run["benchmark"]] = max(horizons[run["benchmark"]], run["days"])
-    groups = by_configuration(runs).items()
-    return [_curves(label, group, worth, horizons[group[0]["benchmark"]]) for label, group in groups]
+    for _, runs in groups:
+        for run in runs:
+            horizons[run["benchmark"]] = max(horizons[run["benchmark"]], run["days"])
+    return [_curves(label, runs, worth, horizons[runs[0]["benchmark"]]) for label, runs in groups]
 
 
 def _net_worth(selection: Selection) -> dict[Key, Curve]:
@@ -50,11 +54,12 @@ def _curves(label: str, runs: Sequence[Row], worth: dict[Key, Curve], horizon: i
     finished = []
     unfinished = []
     by_seed = defaultdict(list)
+    draw = draw_of(runs)
     for run in runs:
         curve = worth.get(key_of(run))
         if curve is not None and run["status"] == "finished":
             finished.append(curve)
-            by_seed[run["seed"]].append(np.pad(curve, (0, horizon - len(curve)), mode="edge"))
+            by_seed[run[draw]].append(np.pad(curve, (0, horizon - len(curve)), mode="edge"))
         elif curve is not None:
             unfinished.append(curve)
     seeds = np.array([np.mean(curves, axis=0) for curves in by_seed.values()])

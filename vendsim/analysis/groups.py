@@ -32,6 +32,12 @@ def by_configuration(runs: Sequence[Row]) -> dict[str, list[Row]]:
     return dict(zip(labels, groups.values(), strict=True))
 
 
+def draw_of(runs: Sequence[Row]) -> str:
+    """The column that sets runs' luck apart. Forks of one morning all have their parent's seed."""
+    mornings = {(run["parent_run_id"], run["fork_day"]) for run in runs}
+    return "repeat" if len(mornings) == 1 and runs[0]["parent_run_id"] is not None else "seed"
+
+
 def seed_scores(runs: Sequence[Row], draw: str = "seed") -> dict[int, float]:
     """Dollars, by seed. The runs of one seed share their luck, so together they count as one draw."""
     scores = defaultdict(list)

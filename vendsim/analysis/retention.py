@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from statistics import fmean
 
-from vendsim.analysis.groups import by_configuration
+from vendsim.analysis.groups import by_configuration, draw_of
 from vendsim.analysis.horizon import Trial, memory_horizon
 from vendsim.analysis.statistics import half_width
 from vendsim.envs.vending.longhaul.stories import DECKS
@@ -57,7 +57,7 @@ def retention(selection: Selection) -> list[Row]:
     # A run that has yet to start has no commitments, but is among its group's planned runs.
     benchmarks = {run["benchmark"] for run in runs if run["commitments"]}
     groups = by_configuration([run for run in runs if run["benchmark"] in benchmarks])
-    return [_group(label, group) for label, group in groups.items()]
+    return [retention_of(label, group) for label, group in groups.items()]
 
 
 def share_kept(runs: Sequence[Row], draw: str = "seed") -> Row:
@@ -116,14 +116,14 @@ def by_lag(runs: Sequence[Row], column: str = "lag_days") -> list[Row]:
     ]
 
 
-def _group(label: str, runs: Sequence[Row]) -> Row:
+def retention_of(label: str, runs: Sequence[Row]) -> Row:
+    """Of one group of rows from `with_commitments`."""
     scored = sum(run["kept"] is not None for run in runs)
     items = _scored_items(runs)
     missed = [item for item in items if not item["kept"]]
     places = Counter("never_reached" if item["kept"] is None else item["fact_was"] or "unknown" for item in missed)
     kinds = {kind: [item for item in items if item["kind"] == kind] for kind in DECKS}
-    # Forks of one morning all have their parent's seed.
-    draw = "seed" if runs[0]["parent_run_id"] is None else "repeat"
+    draw = draw_of(runs)
     return {
         "label": label,
         "benchmark": runs[0]["benchmark"],

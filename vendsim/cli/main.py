@@ -1,16 +1,40 @@
 """The `vendsim` command."""
 
+import copy
 import pkgutil
 import signal
 import sys
 from importlib import import_module
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand, TyperOption
 
 from vendsim.cli import BAD_INPUT, UNFINISHED, commands
 from vendsim.core.errors import InputError, Paused
 from vendsim.core.secrets import load_env_file, redact
+
+
+class _StrictCommand(TyperCommand):
+    """Typer keeps the last value of a flag that takes one, and drops the others without a word."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        single = [p for p in self.params if isinstance(p, TyperOption) and not p.multiple and not p.is_flag]
+        collector = copy.copy(self)
+        collector.params = [_collecting(p) if p in single else p for p in self.params]
+        given, _, _ = collector.make_parser(ctx).parse_args(list(args))
+        for option in single:
+            values = list(dict.fromkeys(given.get(str(option.name), ())))
+            if len(values) > 1 and not ctx.resilient_parsing:
+                # Not the values themselves, since the address of a store may hold a password.
+                raise InputError(f"{option.opts[0]} takes one value, and was given {len(values)}. Give it once.")
+        return super().parse_args(ctx, args)
+
+
+def _collecting(option: Any) -> Any:
+    twin = copy.copy(option)
+    twin.multiple = True
+    return twin
 
 
 def _print_version(asked: bool) -> None:
@@ -36,7 +60,8 @@ def build_app() -> typer.Typer:
     )
     app.callback()(_own_flags)
     for module in pkgutil.iter_modules(commands.__path__):
-        app.command(module.name.replace("_", "-"))(import_module(f"{commands.__name__}.{module.name}").command)
+        command = import_module(f"{commands.__name__}.{module.name}").command
+        app.command(module.name.replace("_", "-"), cls=_StrictCommand)(command)
     return app
 
 

@@ -44,10 +44,11 @@ RunIds = Annotated[
 
 
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Print the runs and a cost forecast.", rich_help_panel=_HOW)]
+Gap = Annotated[Many, _how("DOLLARS", "With --dry-run: the seeds that would detect this gap in score.")]
 
 Experiment = Annotated[str | None, _which("NAME", "Default: the latest.")]
 All = Annotated[bool, typer.Option("--all", help="Every experiment in the store.", rich_help_panel=_WHICH)]
-Where = Annotated[Many, _which("COLUMN=VALUE", "A condition on v_runs. May repeat.")]
+Where = Annotated[Many, _which("COLUMN=VALUE", "A condition on a column or a setting. May repeat.")]
 
 
 # Each is also a key of an experiment's file, but for `overrides`, which is its `set`.
@@ -103,6 +104,7 @@ def select(db: str, experiment: str | None, everything: bool, where: Many) -> "S
 
 def chooser(db: str, experiment: str | None, everything: bool, where: Many) -> Callable[[], "Selection"]:
     """Each call gives the runs that match by then. The latest experiment stays the one that is latest now."""
+    from vendsim.analysis.axes import matching
     from vendsim.cli.output import note
     from vendsim.store import selection
     from vendsim.store.database import Store
@@ -115,7 +117,7 @@ def chooser(db: str, experiment: str | None, everything: bool, where: Many) -> C
         experiment = known[0]
         others = f" The store has {len(known) - 1} more: see --experiment and --all." if known[1:] else ""
         note(f"Experiment: {experiment} (the latest).{others}")
-    return lambda: selection.matching(store, experiment, where or ())
+    return lambda: matching(store, experiment, where or ())
 
 
 def select_by_id(

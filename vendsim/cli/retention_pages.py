@@ -4,13 +4,10 @@ from collections.abc import Callable, Sequence
 
 from vendsim.analysis.retention import NO_COMMITMENTS, NONE_FINISHED, PLACES, commitments_of
 from vendsim.cli.output import cents, money, percent, print_table, say
+from vendsim.report.comparison_tables import HORIZON
 from vendsim.store.database import Row
 from vendsim.store.selection import Selection, key_of
 
-HORIZON = (
-    "The horizon is the lag at which success has fallen half-way to chance, with its 95% interval over seeds. "
-    "There is none if short lags are at chance."
-)
 _ITEM_HEADINGS = ("run", "item", "kind", "firm", "told", "read", "due", "lag", "tokens", "stake", "kept", "fact was")
 
 

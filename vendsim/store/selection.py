@@ -1,10 +1,13 @@
 """Which runs a reading command is about, and their rows in any view."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import TYPE_CHECKING, Any
 
 from vendsim.core.errors import InputError, did_you_mean
+from vendsim.core.text import parse_number
 from vendsim.store.database import Row, Store
 from vendsim.store.runs import on_questions
 
@@ -60,16 +63,57 @@ def of_runs(store: Store, run_ids: Iterable[int]) -> Selection:
     return Selection(store, store.table(query)[1])
 
 
+def of_same_experiments(selection: Selection) -> Selection:
+    """These runs, and all the others of their experiments."""
+    names = f"SELECT experiment FROM runs WHERE run_id IN ({_listed(selection.run_ids)})"
+    query = f"SELECT run_id, operator FROM v_runs WHERE experiment IN ({names}) ORDER BY run_id, operator"
+    return Selection(selection.store, selection.store.table(query)[1])
+
+
 def matching(store: Store, experiment: str | None = None, where: Sequence[str] = ()) -> Selection:
-    """With no experiment, runs from all of them. Two values for one column mean either."""
+    """By columns of v_runs. With no experiment, runs from all of them."""
     if experiment is not None:
         _check_experiment(store, experiment)
-    wanted = _conditions(store, where)
-    if experiment is not None:
-        wanted["experiment"] = [experiment]
-    rows = store.rows(f"SELECT {', '.join({'run_id', 'operator', *wanted})} FROM v_runs ORDER BY run_id, operator")
-    kept = [row for row in rows if all(_is_one_of(row[column], values) for column, values in wanted.items())]
+    wanted: dict[str, list[str]] = {}
+    for column, value in map(column_and_value, where):
+        check_column(store, column, "--where")
+        wanted.setdefault(column, []).append(value)
+    columns = ", ".join({"run_id", "operator", "experiment", *wanted})
+    rows = store.rows(f"SELECT {columns} FROM v_runs ORDER BY run_id, operator")
+    kept = [row for row in rows if experiment in (None, row["experiment"]) and meets(row, wanted)]
     return Selection(store, list(map(key_of, kept)))
+
+
+def column_and_value(condition: str) -> tuple[str, str]:
+    column, equals, value = (part.strip() for part in condition.partition("="))
+    if not equals:
+        raise InputError(f"--where: {condition!r} must be COLUMN=VALUE, such as agent=steady.")
+    return column, value
+
+
+def meets(row: Row, wanted: Mapping[str, Sequence[str]]) -> bool:
+    """Two values for one column mean either."""
+    return all(any(is_written_as(row[column], text) for text in texts) for column, texts in wanted.items())
+
+
+def is_written_as(value: object, text: str) -> bool:
+    if value is None:
+        return text in ("", "null")
+    if not isinstance(value, int | float):
+        return value == text
+    with suppress(ValueError):
+        if parse_number({"true": "1", "false": "0"}.get(text.lower(), text)) == Decimal(str(value + 0)):
+            return True
+    return text in (f"{value:g}", str(value))
+
+
+def settings_of(selection: Selection) -> dict[Key, tuple[str, str]]:
+    """The settings of each agent and of its scenario, as JSON that leaves out the defaults."""
+    query = "SELECT hash, settings FROM scenarios WHERE hash IN (SELECT scenario_hash FROM runs WHERE question IS NULL)"
+    scenarios = dict(selection.store.table(query)[1])
+    query = "SELECT run_id, operator, settings, scenario_hash FROM seats JOIN runs USING (run_id)"
+    rows = selection.store.rows(f"{query} WHERE question IS NULL AND {selection.condition} ORDER BY run_id, operator")
+    return {key_of(row): (row["settings"], scenarios[row["scenario_hash"]]) for row in rows}
 
 
 def experiments(store: Store) -> list[str]:
@@ -78,8 +122,12 @@ def experiments(store: Store) -> list[str]:
     return [row["experiment"] for row in store.rows(query)]
 
 
+def columns_of(store: Store) -> list[str]:
+    return store.table("SELECT * FROM v_runs WHERE 1 = 0")[0]
+
+
 def check_column(store: Store, column: str, flag: str) -> None:
-    columns = store.table("SELECT * FROM v_runs WHERE 1 = 0")[0]
+    columns = columns_of(store)
     if column not in columns:
         hint = did_you_mean(column, columns) or f" They are: {', '.join(columns)}."
         raise InputError(f"{flag}: {column!r} is not a column of v_runs.{hint}")
@@ -90,27 +138,6 @@ def _check_experiment(store: Store, experiment: str) -> None:
     if experiment not in known and not on_questions(store, experiment):
         hint = did_you_mean(experiment, known) or f" It has: {', '.join(known) or 'none'}."
         raise InputError(f"{store.location} has no experiment named {experiment!r}.{hint}")
-
-
-def _conditions(store: Store, where: Sequence[str]) -> dict[str, list[str]]:
-    wanted: dict[str, list[str]] = {}
-    for condition in where:
-        column, equals, value = (part.strip() for part in condition.partition("="))
-        if not equals:
-            raise InputError(f"--where: {condition!r} must be COLUMN=VALUE, such as agent=steady.")
-        check_column(store, column, "--where")
-        wanted.setdefault(column, []).append(value)
-    return wanted
-
-
-def _is_one_of(value: object, typed: list[str]) -> bool:
-    if value is None:
-        return "" in typed or "null" in typed
-    if isinstance(value, int | float):
-        return any(
-            {"true": "1", "false": "0"}.get(text.lower(), text) in (f"{value:g}", str(value + 0)) for text in typed
-        )
-    return value in typed
 
 
 def _listed(run_ids: Iterable[int]) -> str:

@@ -1,11 +1,12 @@
 """Planning forks: the changed agent, and beside it the unchanged one as a control."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from vendsim.agents.spec import AgentSpec
 from vendsim.config.agent import GUEST, AgentConfig, agent_config_for, checked_agent_config
 from vendsim.config.document import Document, Origin
-from vendsim.core.errors import InputError
+from vendsim.core.errors import InputError, did_you_mean
 from vendsim.envs.vending.task import scenario_of
 from vendsim.runner.matrix import ExperimentRequest, distinct
 from vendsim.runner.plan import RunPlan
@@ -13,6 +14,7 @@ from vendsim.runner.resume import with_transport
 from vendsim.store import runs, selection
 from vendsim.store.database import Store
 
+SETTINGS = ("model", "memory", "repeats", "api_base", "concurrency", "budget", "token_budget", "timeout")
 TAKES_OVER = "You are taking over a business that is already running, so look at how it stands before you act."
 FROM_OUTSIDE = "was driven from outside (play, mcp, Gymnasium or Inspect), so its agent cannot be run again"
 
@@ -39,6 +41,13 @@ def plan_forks(store: Store, run_id: int, day: int, request: ExperimentRequest) 
     # A scripted agent's seed follows its repeat, so its first control does exactly as the parent did.
     repeats = range(parent.repeat, parent.repeat + experiment.repeats)
     return distinct(replace(fork, agents=(config,), repeat=repeat) for repeat in repeats for config in configs)
+
+
+def check_fork_settings(names: Iterable[str]) -> None:
+    for name in names:
+        if name not in SETTINGS:
+            hint = did_you_mean(name, SETTINGS) or f" It takes {', '.join(SETTINGS)}."
+            raise InputError(f"{name} is not a setting of a fork.{hint}")
 
 
 def has_control(store: Store, run_id: int) -> bool:

@@ -1,28 +1,33 @@
 from typing import Annotated
 
-import typer
-
 from vendsim.cli import options
+from vendsim.cli.options import Many, option
+from vendsim.core.errors import InputError
 from vendsim.core.files import DEFAULT_STORE
 
 
 def command(
-    by: Annotated[str, typer.Option(metavar="COLUMN", help="A column of v_runs, such as model or memory.")] = "agent",
+    by: Annotated[
+        Many, option("COLUMN", "Such as memory or scenario.daily_fee. May repeat. Default: each axis that varies.")
+    ] = None,
+    baseline: Annotated[Many, option("VALUE", "Test each group against the one with this value, such as none.")] = None,
+    file_format: Annotated[str | None, option("table|markdown|latex|csv", "Default: table.", "--format")] = None,
+    table: Annotated[str | None, option("groups|differences|effects", "Only this table.")] = None,
     experiment: options.Experiment = None,
     everything: options.All = False,
     where: options.Where = None,
     as_json: options.Json = False,
     db: options.Db = DEFAULT_STORE,
 ) -> None:
-    """Compare groups of runs, paired by seed, and say whether they really differ."""
+    """Compare groups of runs, paired by seed: their scores, whether they really differ, and the effect of each axis."""
     from vendsim.analysis.comparison import compare
     from vendsim.cli.comparison import print_comparison
-    from vendsim.cli.output import note, print_json
+    from vendsim.report.comparison_tables import check_format
 
-    comparison = compare(options.select(db, experiment, everything, where), by)
-    if not as_json:
-        print_comparison(comparison)
-        return
-    print_json(comparison.groups)
-    for caveat in comparison.caveats:
-        note(f"Note: {caveat}")
+    if as_json and file_format:
+        raise InputError("Give --json or --format, not both.")
+    check_format(file_format or "table")
+    if as_json and not by and table != "effects":
+        by = ["agent"]
+    comparison = compare(options.select(db, experiment, everything, where), by or (), baseline or ())
+    print_comparison(comparison, "json" if as_json else file_format or "table", table)

@@ -16,7 +16,7 @@ def command(
     **flags: Any,
 ) -> None:
     """Branch a run from one morning, with another model or memory and an unchanged control."""
-    from vendsim.analysis.comparison import compare_forks
+    from vendsim.analysis.comparison import compare
     from vendsim.cli.comparison import print_comparison
     from vendsim.cli.output import note, say
     from vendsim.cli.running import run_and_report
@@ -31,4 +31,4 @@ def command(
         note(f"There is no control: run {run_id} {FROM_OUTSIDE}.")
     run_and_report(forks, request.experiment)
     say()
-    print_comparison(compare_forks(forks))
+    print_comparison(compare(forks, "fork"))

@@ -1,0 +1,89 @@
+"""Short names for the values of axes, and for the arms that they make. Two that differ never get the same name."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from rapidfuzz.distance import Prefix
+
+from vendsim.analysis.axes import levels
+from vendsim.analysis.groups import labelled
+from vendsim.core.settings import fingerprint
+from vendsim.core.text import shorten
+from vendsim.store.database import Row
+
+LONGEST_VALUE = 56
+_SPEAK_FOR_THEMSELVES = ("scenario", "benchmark", "agent", "model", "variant", "fork")
+_PREFIXES = {"context_tokens": "context", "experiment": "in", "parent_run_id": "fork of run", "fork_day": "at day"}
+
+
+class Labels:
+    """`renamed` gives a user's own name for a value, a column or a whole arm."""
+
+    def __init__(self, runs: Sequence[Row], columns: Sequence[str], renamed: Mapping[str, str] | None = None) -> None:
+        self.columns = columns
+        self.offered: dict[str, None] = {}
+        """Each name that has been shown, and so could have been renamed."""
+        self._renamed = renamed or {}
+        self._values = {column: _short_texts(levels(runs, column)) for column in columns}
+
+    def value(self, column: str, value: Any) -> str | None:
+        if value is None:
+            return None
+        return self._own_name(self._values[column][value], str(value))
+
+    def column(self, column: str) -> str:
+        """The last part of its name, if no other column ends that way."""
+        last = column.rpartition(".")[2]
+        is_shared = sum(other.rpartition(".")[2] == last for other in self.columns) > 1
+        return self._own_name(_PREFIXES.get(column, column if is_shared else last), column)
+
+    def setting(self, column: str, value: Any) -> str:
+        """Such as `context 30,000`."""
+        text = self.value(column, value)
+        if text is None:
+            return f"no {self.column(column)}"
+        is_renamed = text != self._values[column][value]
+        return text if column in _SPEAK_FOR_THEMSELVES or is_renamed else f"{self.column(column)} {text}"
+
+    def arm(self, runs: Sequence[Row], columns: Sequence[str], bare: bool = False) -> str:
+        """Of runs that agree in these columns. It is `bare` of the columns' names where a heading gives them."""
+        run = runs[0]
+        write = self.value if bare else self.setting
+        is_plain_model = run["agent"] == "default" and "model" in columns
+        named = [column for column in columns if run[column] is not None and not (column == "agent" and is_plain_model)]
+        parts = [str(write(column, run[column])) for column in named]
+        name = ", ".join(parts or [self.setting(column, None) for column in columns[:1]] or ["all runs"])
+        return labelled(self._own_name(name), all(run["scripted"] for run in runs))
+
+    def _own_name(self, shown: str, *also_known_as: str) -> str:
+        names = (shown, *also_known_as)
+        self.offered |= dict.fromkeys(names)
+        return next((self._renamed[name] for name in names if name in self._renamed), shown)
+
+
+def _short_texts(values: Sequence[Any]) -> dict[Any, str]:
+    texts = {value: _written(value) for value in values}
+    long = [text for text in texts.values() if len(text) > LONGEST_VALUE]
+    short = {value: _telling_part(text, long) for value, text in texts.items()}
+    uses = Counter(short.values())
+    return {value: f"{text} [{fingerprint(value)[:4]}]" if uses[text] > 1 else text for value, text in short.items()}
+
+
+def _telling_part(text: str, long: Sequence[str]) -> str:
+    """Long texts, such as two prompts, are shown from the word at which they part."""
+    if len(text) <= LONGEST_VALUE:
+        return text
+    shared = max((Prefix.similarity(text, other) for other in long if other != text), default=0)
+    if shared < LONGEST_VALUE // 2:
+        return shorten(text, LONGEST_VALUE)
+    start = max(text.rfind(" ", 0, shared) + 1, shared - LONGEST_VALUE // 3)
+    return shorten(f"...{text[start:]}", LONGEST_VALUE)
+
+
+def _written(value: Any) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, int):
+        return f"{value:,}"
+    return " ".join(str(value).split()) or '""'
