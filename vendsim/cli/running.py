@@ -12,7 +12,8 @@ from vendsim.cli.output import note
 from vendsim.cli.progress import progress, shop_lines
 from vendsim.cli.scores import print_scores
 from vendsim.config.experiment import Experiment
-from vendsim.core.errors import Paused
+from vendsim.core.errors import InputError, Paused
+from vendsim.core.text import parse_number
 from vendsim.envs.vending.task import plan_runs
 from vendsim.runner.batch import register_runs, run_batch
 from vendsim.runner.checks import check_windows
@@ -29,12 +30,14 @@ AFTER_A_FIX = (
 )
 
 
-def start(request: ExperimentRequest, db: str, dry_run: bool) -> None:
+def start(request: ExperimentRequest, db: str, dry_run: bool, gaps: Sequence[str] = ()) -> None:
     """What `run` and `arena` do with a checked request."""
+    if gaps and not dry_run:
+        raise InputError("--gap asks how many seeds a study needs, so it goes with --dry-run.")
     plans = plan_runs(request)
     if dry_run:
         check_windows(plans)
-        print_forecast(plans, request.experiment)
+        print_forecast(plans, request.experiment, db, list(map(_dollars_of_gap, gaps)))
     else:
         is_interactive = sys.stdin and sys.stdin.isatty() and sys.stderr.isatty()
         selection = register_runs(db, plans, request.experiment, _ask if is_interactive else warn)
@@ -70,6 +73,16 @@ def run_batches(selection: Selection, batches: Sequence[Batch], lines: Callable[
         if has_stragglers():
             exit_now(INTERRUPTED)
         raise typer.Exit(INTERRUPTED) from None
+
+
+def _dollars_of_gap(typed: str) -> float:
+    try:
+        dollars = float(parse_number(typed))
+    except ValueError as problem:
+        raise InputError(f"--gap: {typed!r} {problem}. It is in dollars of score.") from None
+    if dollars <= 0:
+        raise InputError(f"--gap: {typed!r} must be more than zero.")
+    return dollars
 
 
 def _ask(advice: str) -> None:

@@ -25,12 +25,14 @@ def command(
     scorer: Annotated[options.Many, _option("[DOMAIN=]FILE.py", "Your own compute_score. May repeat.")] = None,
     context: Annotated[str | None, _option("TOKENS", "The size of the window. Default: the model's limit.")] = None,
     *,
+    dry_run: options.DryRun = False,
     as_json: options.Json = False,
     db: options.Db = DEFAULT_STORE,
     **flags: Any,
 ) -> None:
     """Ask questions in a plain prompt, in a sandbox, or both. The same command again repeats nothing."""
     from vendsim.cli.answers import answer_and_report
+    from vendsim.cli.forecast_page import print_question_forecast
     from vendsim.envs.questions.planning import plan_questions, read_question_flags, register_questions
     from vendsim.runner.resume import Batch
 
@@ -38,5 +40,9 @@ def command(
         mode=mode, steps=steps, limit=limit, judge=judge, judge_api_base=judge_api_base, scorer=scorer
     )
     request = options.request_from(context=context, repeats=repeats, **flags)
-    chosen = register_questions(db, plan_questions(source, question_flags, request), request.experiment)
+    plans = plan_questions(source, question_flags, request)
+    if dry_run:
+        print_question_forecast(plans, request.experiment, db)
+        return
+    chosen = register_questions(db, plans, request.experiment)
     answer_and_report(chosen, [Batch(chosen.run_ids, request.experiment)], as_json)
