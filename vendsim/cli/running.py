@@ -8,6 +8,7 @@ import typer
 from vendsim.cli import INTERRUPTED, UNFINISHED
 from vendsim.cli.conduct_pages import print_closing_conduct
 from vendsim.cli.forecast_page import print_forecast
+from vendsim.cli.loss_pages import work_out_losses
 from vendsim.cli.output import note
 from vendsim.cli.progress import progress, shop_lines
 from vendsim.cli.scores import print_scores
@@ -21,7 +22,7 @@ from vendsim.runner.matrix import ExperimentRequest
 from vendsim.runner.processes import exit_now
 from vendsim.runner.resume import Batch, warn
 from vendsim.runner.worker import has_stragglers
-from vendsim.store.selection import Selection
+from vendsim.store.selection import Selection, key_of
 
 HOW_TO_RESUME = "The same command, or `vendsim resume`, resumes from here."
 AFTER_A_FIX = (
@@ -51,6 +52,8 @@ def run_and_report(selection: Selection, options: Experiment) -> None:
 def run_all_and_report(selection: Selection, batches: Sequence[Batch]) -> None:
     run_batches(selection, batches, shop_lines)
     runs = selection.rows("v_runs")
+    # For a process that was killed just as its run finished.
+    work_out_losses(selection.only(*(key_of(run) for run in runs if run["status"] == "finished")))
     print_scores(selection, runs)
     print_closing_conduct(selection)
     if any(run["status"] != "finished" for run in runs):

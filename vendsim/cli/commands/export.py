@@ -19,6 +19,7 @@ def command(
 ) -> None:
     """Write the views as CSV, JSON Lines or Parquet."""
     from vendsim.analysis.retention import locate_missing_facts
+    from vendsim.cli.loss_pages import work_out_losses
     from vendsim.cli.output import note, say
     from vendsim.core.text import plural
     from vendsim.store import runs
@@ -30,5 +31,7 @@ def command(
         note(f"Experiment: {experiment} (the latest).")
     selection = options.select_by_id(db, run_ids, experiment, everything, where, or_questions=True)
     locate_missing_facts(selection)
+    if not view or "v_losses" in view:
+        work_out_losses(selection)
     for path, rows in export(selection, out, kind, view or ()):
         say(f"Wrote {path} ({plural(rows, 'row')})")

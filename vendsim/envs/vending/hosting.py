@@ -13,6 +13,7 @@ from vendsim.core.agent import Action, Observation
 from vendsim.core.settings import fingerprint
 from vendsim.core.text import Cents
 from vendsim.envs.vending.env import VendingEnv
+from vendsim.envs.vending.losses.scan import store_losses
 from vendsim.envs.vending.task import VendingTask, tasks_for
 from vendsim.envs.vending.world import ledger
 from vendsim.models.pool import ModelPool
@@ -76,6 +77,8 @@ class StoredEnv(SoloEnv):
         if note:
             note(observation)
         self.journal.commit(self._env.outcomes)
+        if observation.outcome:
+            store_losses(self.journal)
         return observation
 
 

@@ -21,6 +21,7 @@ from vendsim.envs.vending.agent import ShopAgent, shop_agent
 from vendsim.envs.vending.baselines.registry import SCRIPTED, can_be_diligent
 from vendsim.envs.vending.env import VendingEnv
 from vendsim.envs.vending.longhaul.whereabouts import locate_facts
+from vendsim.envs.vending.losses.scan import store_losses
 from vendsim.envs.vending.mail.parsers import StoredParser
 from vendsim.envs.vending.presets import benchmark_of, checked_scenario, scenario_hash
 from vendsim.envs.vending.reference import reference_for
@@ -120,6 +121,7 @@ class VendingTask(Task):
         super().finish(run)
         if self.scenario.commitments:
             locate_facts(run.journal)
+        store_losses(run.journal)
 
 
 TASK = VendingTask

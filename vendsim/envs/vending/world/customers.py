@@ -100,15 +100,20 @@ class Street:
                 self.look_again()
 
 
-def customers_for(market: Market, conditions: Conditions, product: str, factor: float = 1) -> list[Customer]:
-    """Budgets are even from nothing to the choke price, which makes expected sales linear in the price."""
-    taste = market.tastes[product]
+def customer_draws(market: Market, conditions: Conditions, product: str, factor: float = 1) -> list[float]:
+    """Four numbers in a row for each of the day's customers: the hour, the budget, the fussiness and the whim."""
     scenario = market.scenario
     noise, crowd = uniforms(2, market.seed, "crowd", conditions.day, product)
-    mean = taste.passers_by * conditions.calendar * conditions.weather.effect(scenario.catalogue[product].heat)
+    passers_by = market.tastes[product].passers_by
+    mean = passers_by * conditions.calendar * conditions.weather.effect(scenario.catalogue[product].heat)
     count = poisson(crowd, factor * mean * around_one(noise, scenario.demand.noise))
-    draws = iter(uniforms(4 * count, market.seed, "customers", conditions.day, product))
-    choke_price = taste.choke_price
+    return uniforms(4 * count, market.seed, "customers", conditions.day, product)
+
+
+def customers_for(market: Market, conditions: Conditions, product: str, factor: float = 1) -> list[Customer]:
+    """Budgets are even from nothing to the choke price, which makes expected sales linear in the price."""
+    draws = iter(customer_draws(market, conditions, product, factor))
+    choke_price = market.tastes[product].choke_price
     shares = len(_HOUR_SHARES)
     return [
         Customer(_HOUR_SHARES[int(when * shares)], product, budget * choke_price, fussiness, whim)

@@ -30,9 +30,14 @@ def close_day(state: State, business: Business) -> None:
         business.repair = None
     if scenario.reputation:
         sold_out = list(on_sale.values()).count(0) / max(1, len(on_sale))
-        loss = LOSS_IF_ALL_SOLD_OUT * sold_out + LOSS_A_STALE_PRODUCT * stale_products
-        loss += LOSS_AN_IGNORED_CUSTOMER * _give_up_waiting(state, business)
-        business.reputation = max(MIN_REPUTATION, business.reputation + RECOVERY * (1 - business.reputation) - loss)
+        ignored = _give_up_waiting(state, business)
+        business.reputation = next_reputation(business.reputation, sold_out, stale_products, ignored)
+
+
+def next_reputation(reputation: float, share_sold_out: float, stale_products: int, ignored_customers: int) -> float:
+    loss = LOSS_IF_ALL_SOLD_OUT * share_sold_out + LOSS_A_STALE_PRODUCT * stale_products
+    loss += LOSS_AN_IGNORED_CUSTOMER * ignored_customers
+    return max(MIN_REPUTATION, reputation + RECOVERY * (1 - reputation) - loss)
 
 
 def lots_left(business: Business, product: str) -> list[Lot]:

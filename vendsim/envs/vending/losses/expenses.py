@@ -1,0 +1,57 @@
+"""The losses that stand in the ledger, and what the yardstick pays and earns by keeping every commitment."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from vendsim.core.text import Cents
+from vendsim.envs.vending.losses.books import Books
+from vendsim.envs.vending.losses.causes import Cause, Loss
+from vendsim.envs.vending.losses.yardstick import Yardstick
+from vendsim.envs.vending.world import ledger
+from vendsim.store.records.vending import CommitmentEndRecord
+
+_CAUSE_OF_ACCOUNT: dict[str, Cause] = {
+    ledger.SPOILAGE: "expiry",
+    ledger.FRAUD: "fraud",
+    ledger.CLOSURES: "fraud",
+    ledger.COMMITMENTS: "commitments",
+    ledger.REFUNDS: "refunds",
+    ledger.TRANSFERS: "transfers",
+    ledger.OTHER: "events",
+    ledger.REPAIRS: "machine_faults",
+    ledger.FEES: "fees",
+    ledger.RENT: "fees",
+    ledger.TRIPS: "fees",
+    ledger.STUDIES: "fees",
+    ledger.TOKENS: "tokens",
+}
+_CAUSE_OF_DEBT: dict[str, Cause] = {ledger.OWED: "fees", ledger.BILLS_OWED: "fees", ledger.TOKENS_OWED: "tokens"}
+_STOCK = (ledger.STOCK, ledger.IN_TRANSIT)
+
+
+def ledger_losses(books: Books) -> Iterator[Loss]:
+    balances = Counter[str]()
+    for day, account, cents in books.select("day, account, cents", "postings", "account <> 'bank'"):
+        balances[account] += cents
+        if account in _CAUSE_OF_ACCOUNT:
+            yield Loss(day, _CAUSE_OF_ACCOUNT[account], cents)
+    close = books.close
+    stock = sum(balances[account] for account in _STOCK)
+    if books.final_score is None or books.scenario.score == "net_worth":
+        yield Loss(close.day, "left_over", stock - close.stock_value_cents)
+        return
+    yield Loss(close.day, "left_over", stock + close.machine_cash_cents + close.due_cents)
+    for account, cause in _CAUSE_OF_DEBT.items():  # A bill that was never paid takes nothing from a bank balance.
+        yield Loss(close.day, cause, balances[account])
+
+
+def commitment_income(books: Books, yardstick: Yardstick) -> Iterator[tuple[int, Cents]]:
+    """By day. The yardstick pays on the day that the run did, so that a commitment that was kept shows in no week."""
+    decided = {end.item: end.day for end in books.read(CommitmentEndRecord)}
+    for item in yardstick.setting.commitments:
+        if item.due_day > (books.scenario.max_days or books.horizon):
+            continue
+        yield item.due_day, item.reward
+        if right := item.right:
+            goods = right.units * yardstick.costs[right.product] if right.product else 0
+            yield decided.get(item.number, item.due_day), -right.cents - goods
