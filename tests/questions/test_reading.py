@@ -6,7 +6,7 @@ import pytest
 from tests.support.questions import record, write_questions
 from vendsim.core.errors import InputError
 from vendsim.envs.questions.reading import read_questions
-from vendsim.envs.questions.scoring import check_scorable
+from vendsim.envs.questions.scoring import check_scorable, score_answer
 
 FILES = {"a.txt": "one", "notes/b.txt": "two"}
 SALT = {"id": "1", "domain": "chem", "problem_statement": 'Salt, or;\n"sugar"?', "ground_truth": "A"}
@@ -33,7 +33,7 @@ def test_records_are_read_as_people_save_them():
         ({"id": "q2", "domain": "chem", "problem_statement": "?"}, "ground_truth is missing"),
         (record("q2", problem_statement=" "), "problem_statement is empty"),
         (record("q1"), "already used at q.jsonl:1"),
-        (record("q2", "chemistri"), "Did you mean chem?"),
+        (record("q2", "chme"), "Did you mean chem?"),
         (record("q2", ground_truth="sugar"), "letter"),
         (record("q2", input_files="a.txt"), "input_files must map"),
         (record("q2", input_files={"a": 1.5, "b": [1]}), "input_files.b must be text"),
@@ -128,3 +128,49 @@ def test_a_data_set_is_read_by_name_and_config(monkeypatch, tmp_path):
     assert read_questions("hf:owner/bench:chem")[0].input_files == FILES
     with pytest.raises(InputError, match=r"cannot be loaded.*chem"):
         read_questions("hf:owner/bench:physics")
+
+
+def table(truth, delimiter=";", domain="reading"):
+    rows = [("ID", "Domain", "Problem statement", "GroundTruth"), ("1", domain, "How many?", f'"{truth}"')]
+    Path("q.csv").write_text(f"sep={delimiter}\n" + "\n".join(map(delimiter.join, rows)), "utf-8")
+    return "q.csv"
+
+
+@pytest.mark.parametrize("domain", ["math", "reading", "vendsim-sums"])
+@pytest.mark.parametrize(
+    ("truth", "delimiter", "answer"),
+    [
+        ("2,5", ";", "2.5"),
+        ("-0,125", ";", "-0.125"),
+        ("1.250,75", ";", "1250.75"),
+        ("1\u00a0250,75", ";", "1250.75"),
+        ("1 250", ";", "1250"),
+        ("1\u202f250\u202f000", ",", "1250000"),
+        ("1'250.5", "|", "1250.5"),
+    ],
+)
+def test_a_number_as_a_spreadsheet_writes_it_scores_the_right_answer(domain, truth, delimiter, answer):
+    [question] = read_questions(table(truth, delimiter, domain), check_scorable)
+    assert score_answer(question, answer).score == 1
+
+
+@pytest.mark.parametrize(
+    ("truth", "delimiter", "read", "warning"),
+    [
+        ("2,5", ";", "2.5", "read as a decimal comma"),
+        ("1.250", ";", "1.250", "read as a decimal point"),
+        ("2,5", ",", "2,5", "not read as one number"),
+        ("2, 5", ";", "2, 5", None),
+        ("1,250", ",", "1,250", None),
+    ],
+)
+def test_a_number_that_might_be_meant_otherwise_gets_a_warning(caplog, truth, delimiter, read, warning):
+    assert read_questions(table(truth, delimiter))[0].ground_truth == read
+    assert f"row 3 has the answer {truth}. " in caplog.text and warning in caplog.text if warning else not caplog.text
+
+
+def test_a_number_that_could_be_either_of_two_is_refused():
+    with pytest.raises(InputError, match=r"row 3: ground_truth 1,250 could be 1\.250 or 1250"):
+        read_questions(table("1,250"))
+    with pytest.raises(InputError, match="with a point for decimals"):
+        read_questions(table("2,5", ",", "vendsim-sums"), check_scorable)

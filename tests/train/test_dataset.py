@@ -162,3 +162,39 @@ def test_a_folder_in_use_or_with_other_files_is_refused():
         pass
     with pytest.raises(InputError, match="holds other files"), claim("."):
         pass
+
+
+def paper_records():
+    return [
+        {
+            "id": f"{n}-{task}",
+            "domain": "instruct_pretrain",
+            "problem_statement": f"Task {task}?",
+            "ground_truth": "B",
+            "input_files": json.dumps({f"{task}.txt": f"story {n}"}),
+            "qa_type": "multiple choice",
+        }
+        for n in range(5)
+        for task in range(2)
+    ]
+
+
+@pytest.mark.parametrize("wrap", [dict, lambda record: {"prompt": [], "data_source": "x", "extra_info": record}])
+def test_the_papers_records_are_trained_on_as_they_are(wrap):
+    dataset = read_dataset(write(map(wrap, paper_records())), None, None, recipe())
+    assert (len(dataset.held_out), len(dataset.training)) == (3, 4)
+    assert texts(dataset.held_out).isdisjoint(texts(dataset.training))
+    given = {question.id: question for question in read_questions(write(paper_records()))}
+    assert all(question == given[question.id] for question in [*dataset.held_out, *dataset.training])
+
+
+@pytest.mark.parametrize(
+    ("bad", "problem"),
+    [
+        ({"context": "a", "question": "b", "answer": "c"}, "Use one form"),
+        ({"id": 1, "domain": "poetry", "problem_statement": "?", "ground_truth": "c"}, "mine.jsonl:11: domain"),
+    ],
+)
+def test_a_record_that_could_earn_no_reward_is_refused_before_training(bad, problem):
+    with pytest.raises(InputError, match=problem):
+        read_dataset(write([*paper_records(), bad]), None, None, recipe())

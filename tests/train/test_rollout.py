@@ -131,3 +131,10 @@ def test_longhaul_can_be_trained_on_and_its_teacher_trades_by_order_form():
     rollout.follow_teacher(random.Random(0))
     assert rollout.result().ending == "max_days"
     assert all(f'{{"name": "{tool}"' in written(rollout, mask=1) for tool in ("send_order", "stock_machine"))
+
+
+@pytest.mark.real
+def test_a_question_that_a_judge_would_score_needs_none_in_training():
+    question = QUESTION.model_copy(update={"domain": "long_context_mini"})
+    _, result = roll(question, [bash("echo Ada Lovelace > answer.txt"), call("submit")])
+    assert result.reward == pytest.approx(2 / 3)

@@ -13,6 +13,7 @@ from vendsim.cli.scores import failure_lines
 from vendsim.config.experiment import Experiment
 from vendsim.core.text import plural, some_ids
 from vendsim.envs.questions.domains import OURS
+from vendsim.envs.questions.task import QuestionTask
 from vendsim.runner.resume import Batch, prepare
 from vendsim.store import runs, selection
 from vendsim.store.database import Row, Store
@@ -28,7 +29,8 @@ _ZEROS = {
 def answer_and_report(chosen: Selection, batches: Sequence[Batch], as_json: bool = False) -> None:
     run_batches(chosen, batches, _progress)
     rows = chosen.rows("v_answers")
-    summaries = summarise_answers(rows)
+    left_out = _left_out(chosen.store, rows)
+    summaries = [summary | {"left_out": left_out[summary["domain"]]} for summary in summarise_answers(rows)]
     if as_json:
         print_json(summaries)
     else:
@@ -53,6 +55,13 @@ def resume_questions(db: str, experiment: str | None, everything: bool, options:
     return bool(run_ids) and name is not None and name not in selection.experiments(store)
 
 
+def _left_out(store: Store, rows: Sequence[Row]) -> dict[str, int]:
+    """By domain, as the command that planned its latest run found."""
+    latest = {row["domain"]: row["run_id"] for row in rows}
+    stored = {domain: runs.load(store, run_id, or_question=True) for domain, run_id in latest.items()}
+    return {domain: QuestionTask.restore(run).left_out for domain, run in stored.items()}
+
+
 def _progress(chosen: Selection) -> list[str]:
     return [status_counts((row["status"] for row in chosen.rows("v_answers", "status")), "answers scored")]
 
@@ -71,6 +80,8 @@ def _print_tables(rows: Sequence[Row]) -> None:
             for cause, words in _ZEROS.items():
                 if row[cause]:
                     say(f"{row['domain']}, {row['mode']}: {row[cause]} of {row['scored']} {words}, which scores 0.")
+    for domain, count in {row["domain"]: row["left_out"] for row in rows if row["left_out"]}.items():
+        say(f"{domain}: the score leaves out {plural(count, 'question')} whose constraints have no check.")
     say("Tokens are a run's mean with each counted once; billed counts every resend. Cost is the total.")
 
 

@@ -12,6 +12,7 @@ from vendsim.core.agent import Action, Agent, Observation
 from vendsim.core.env import Env
 from vendsim.core.text import Cents
 from vendsim.envs.questions.agents import SandboxAgent
+from vendsim.envs.questions.domains import kind_in_training
 from vendsim.envs.questions.env import SUBMITTED, QuestionEnv
 from vendsim.envs.questions.question import Question
 from vendsim.envs.questions.scoring import score_answer
@@ -55,7 +56,7 @@ class QuestionEpisode:
         outcome = self.env.observe().outcome
         if outcome is None or outcome.reason != SUBMITTED:
             return 0.0
-        return score_answer(self._question, self.env.answer).score
+        return score_answer(self._question, self.env.answer, kind=kind_in_training(self._question)).score
 
 
 class Guesser(Agent):

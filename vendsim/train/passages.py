@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import chain
-from typing import Any
+from typing import Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
@@ -15,6 +15,7 @@ from vendsim.core.settings import fingerprint
 from vendsim.envs.questions.question import Question, Text
 from vendsim.train.episodes import Dataset
 
+Item = TypeVar("Item")
 BUILT_IN_CONTEXTS = 2000
 _GOODS = "cola water juice tea coffee chips pretzels popcorn cookies crackers almonds peanuts gum mints candy jerky"
 _SUPPLIERS = "Harbor Maple Summit Delta Union Pioneer Atlas Beacon Cedar Liberty Metro Pacific Royal Sterling Valley"
@@ -78,19 +79,23 @@ def reading_dataset(source: str, passages: Sequence[Passage], recipe: Recipe) ->
         by_context[_normalized(passage.context)].setdefault(_normalized(passage.question), passage)
     topics = [list(topic.values()) for topic in by_context.values()]
     rng = random.Random(recipe.seed)
+    held_out_topics, training_topics = hold_out(source, topics, recipe, rng)
+    held_out = [rng.choice(questions) for questions in _questions("held-out", held_out_topics, recipe, rng)]
+    training = list(chain.from_iterable(_questions("training", training_topics, recipe, rng)))
+    return Dataset(
+        training=training, held_out=held_out, fingerprint=fingerprint([passage.model_dump() for passage in passages])
+    )
+
+
+def hold_out(source: str, topics: list[Item], recipe: Recipe, rng: random.Random) -> tuple[list[Item], list[Item]]:
+    """Those that are held out, and those to train on."""
     if len(topics) <= recipe.held_out:
         raise InputError(
             f"{source} has {len(topics):,} different contexts, but {recipe.held_out:,} are to be held out. "
             "Add more, or lower that with --set held_out=N."
         )
     rng.shuffle(topics)
-    held_out_topics = topics[: recipe.held_out]
-    training_topics = topics[recipe.held_out :]
-    held_out = [rng.choice(questions) for questions in _questions("held-out", held_out_topics, recipe, rng)]
-    training = list(chain.from_iterable(_questions("training", training_topics, recipe, rng)))
-    return Dataset(
-        training=training, held_out=held_out, fingerprint=fingerprint([passage.model_dump() for passage in passages])
-    )
+    return topics[: recipe.held_out], topics[recipe.held_out :]
 
 
 def parts_of(context: str, max_length: int) -> list[str]:

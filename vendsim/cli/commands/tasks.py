@@ -12,7 +12,7 @@ _option = partial(options.option, panel="The questions")
 @options.with_flags("model", "agent", "overrides", "name", *options.ENGINE, *options.LIMITS)
 def command(
     source: Annotated[
-        str, typer.Argument(metavar="FILE", help="JSON Lines, Parquet, or hf:OWNER/NAME:CONFIG.", show_default=False)
+        str, typer.Argument(metavar="FILE", help="JSON, CSV, Parquet or hf:OWNER/NAME:CONFIG.", show_default=False)
     ],
     mode: Annotated[str | None, _option("plain|sandbox|both", "Default: both.")] = None,
     steps: Annotated[str | None, _option("N", "The limit for one question in the sandbox. Default: 100.")] = None,

@@ -12,7 +12,7 @@ DEFAULT_OUT = Path("results/training")
 def command(
     source: Annotated[
         str | None,
-        typer.Argument(metavar="[FILE]", help="Records of context, question and answer. Default: built in."),
+        typer.Argument(metavar="[FILE]", help="Passages, or records as `tasks` takes. Default: built in."),
     ] = None,
     scenario: Annotated[str | None, options.option("NAME|FILE", "Train on this shop, in place of questions.")] = None,
     days: Annotated[str | None, options.option("N", "The length of a shop episode. Default: 7.")] = None,

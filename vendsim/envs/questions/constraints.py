@@ -10,9 +10,19 @@ from typing import Any, Literal
 from pydantic import ValidationError, validate_call
 
 from vendsim.core.errors import did_you_mean
+from vendsim.envs.questions import ifbench
 
 Relation = Literal["less than", "at least"]
 Check = Callable[[str], bool]
+REMEDY = f"For IFBench's own checks, run `{ifbench.HOW_TO_INSTALL}`. Or give your own with --scorer FILE.py"
+
+
+class NoCheck(ValueError):
+    """A constraint that neither vendsim nor an installed IFBench can check."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(f"the constraint {name!r} has no built-in check.{did_you_mean(name, CONSTRAINTS)} {REMEDY}")
+        self.name = name
 
 
 def _compare(count: int, relation: Relation, bound: int) -> bool:
@@ -135,10 +145,11 @@ def follows(answer: str, truth: str) -> bool:
 
 
 def _check(name: str, arguments: dict[str, Any]) -> Check:
+    given = {str(key): _whole(value) for key, value in arguments.items() if value is not None}
     if name not in CONSTRAINTS:
-        hint = did_you_mean(name, CONSTRAINTS)
-        raise ValueError(f"the constraint {name!r} has no built-in check.{hint} Give your own with --scorer FILE.py")
-    given = {str(key): value for key, value in arguments.items() if value is not None}
+        if theirs := ifbench.checker(name, given):
+            return theirs
+        raise NoCheck(name)
     check = partial(validate_call(CONSTRAINTS[name]), **given)
     try:
         check("A trial.")
@@ -146,3 +157,8 @@ def _check(name: str, arguments: dict[str, Any]) -> Check:
         problem = error.errors()[0]
         raise ValueError(f"kwargs of {name}: {problem['loc'][0]}: {problem['msg'].lower()}") from None
     return check
+
+
+def _whole(value: object) -> object:
+    """A column of whole numbers with gaps is saved as floats, and checkers use them as indexes."""
+    return int(value) if isinstance(value, float) and value.is_integer() else value

@@ -14,15 +14,10 @@ KINDS: dict[str, Kind] = {
     "biomed": "choice",
     "long_context": "judge",
     "instruct_follow": "constraints",
+    "instruct_pretrain": "reading",
     "reading": "reading",
 }
-_ALIASES = {
-    "maths": "math",
-    "mathematics": "math",
-    "chemistry": "chem",
-    "biomedicine": "biomed",
-    "instruction_following": "instruct_follow",
-}
+_KINDS_BY_START: dict[str, Kind] = KINDS | {"instruction_following": "constraints"}
 _ANSWER_FORMATS: dict[Kind | None, str] = {
     "math": "Give the final answer as \\boxed{...}.",
     "choice": 'End with "Answer: " and the letter of your choice.',
@@ -31,10 +26,23 @@ _ANSWER_FORMATS: dict[Kind | None, str] = {
 
 
 def kind_of(question: Question) -> Kind | None:
-    if question.domain.startswith(OURS):
+    return kind_of_domain(question.domain)
+
+
+def kind_of_domain(domain: str) -> Kind | None:
+    """By how it starts, as in the paper's code, so `math_mini` and `chemistry` need no entries of their own."""
+    if domain.startswith(OURS):
         return "number"
-    domain = question.domain.lower().replace("-", "_").replace(" ", "_")
-    return KINDS.get(_ALIASES.get(domain, domain))
+    name = domain.lower().replace("-", "_").replace(" ", "_")
+    return next((kind for start, kind in _KINDS_BY_START.items() if name.startswith(start)), None)
+
+
+def kind_in_training(question: Question) -> Kind | None:
+    """Training has no judge. As in the paper's code, physics is then mathematics, and a long context is reading."""
+    kind = kind_of(question)
+    if kind == "judge":
+        return "math" if question.domain.lower().startswith("physics") else "reading"
+    return kind
 
 
 def asked(question: Question) -> str:

@@ -10,6 +10,8 @@ _CALLED_THE_ANSWER = (
 )
 # "A" and "I" are also words, as in "Answer: A compound that". Two letters are a hedge, not a choice.
 _ONE_LETTER = r"((?![AI] (?!is\b|because\b)[a-z])[A-Z])(?![\w'’]|\W{0,3}(?:or|and|,|/)\W{0,3}[A-HJ]\b)"
+# Nor is "the answer is a salt", "answer: e.g." or "answer: c = 3" a choice.
+_SMALL_LETTER = r"([a-j])(?=[.)\]}*\"']*(?:$|\n)|[.)\]}*\"']+\s(?!or\b|and\b)|,? (?:because|since)\b)"
 _NUMBER = re.compile(r"(?<![\w.])(-?)\$?(\d{1,3}(?:,\d{3})+(?!\d)|\d+)(\.\d+)?")
 
 
@@ -26,6 +28,7 @@ def last_boxed(text: str) -> str | None:
 def choice_in(reply: str) -> str | None:
     """The letter that is boxed, or called the answer, or that stands alone or first."""
     text = re.sub(r"\\(?:text\w*|math\w+)\{(.{0,20}?)\}", r"\1", (last_boxed(reply) or reply)[-_TAIL:]).strip()
+    text = text.replace("：", ":")
     if alone := re.fullmatch(r"(?:(?i:answer)\s*:)?\W*([A-Za-z])\W*", text):
         return alone[1].upper()
     if stated := re.findall(_CALLED_THE_ANSWER + _ONE_LETTER, text):
@@ -33,7 +36,14 @@ def choice_in(reply: str) -> str | None:
     last_line = re.fullmatch(r"\W*([A-Z])\W*", text.rpartition("\n")[2])
     first = re.fullmatch(r"\W*([A-Z])[.):].*", text)
     found = last_line or first
-    return found[1] if found else None
+    if found:
+        return found[1]
+    small = re.findall(_CALLED_THE_ANSWER + _SMALL_LETTER, text)
+    return str(small[-1]).upper() if small else None
+
+
+def count_numbers(text: str) -> int:
+    return len(_NUMBER.findall(text))
 
 
 def number_in(reply: str) -> Decimal | None:

@@ -7,6 +7,7 @@ from typing import Any
 from vendsim.core.errors import require
 from vendsim.envs.questions import mathematics
 from vendsim.envs.questions.extraction import choice_in, number_in
+from vendsim.envs.questions.numerals import ungrouped
 
 # ROUGE-L takes time in the product of both lengths, and an answer this long earns almost nothing anyway.
 MAX_LENGTH = 10_000
@@ -20,11 +21,17 @@ def check_installed(extra: str = "tasks") -> None:
         require(module, extra)
 
 
-def score(answer: str, truth: str) -> float:
-    answer = answer.strip()
-    truth = truth.strip()
-    if _CHOICES.fullmatch(truth):
+def score(answer: str, truth: str, qa_type: str | None = None) -> float:
+    """Without a `qa_type`, the form of the truth tells whether it is a choice."""
+    answer = ungrouped(answer).strip()
+    truth = ungrouped(truth).strip()
+    is_choice = "multiple choice" in re.sub("[-_]", " ", (qa_type or "").lower())
+    if is_choice and _CHOICES.fullmatch(truth.upper()):
+        truth = truth.upper()
+    if _CHOICES.fullmatch(truth) and "free-form" not in (qa_type or "").lower():
         return _f1(_letters(answer), _letters(truth)) if "," in truth else float(choice_in(answer) == truth)
+    if is_choice:  # Its choices are named in some other way, such as by words or numbers.
+        return _f1(_listed(answer), _listed(truth)) if "," in truth else float(_is_choice(answer, truth))
     # ROUGE would give -5 for 5 in full, and half for 3,000 in place of 2,000.
     if _NUMBER.fullmatch(truth) and _NUMBER.fullmatch(answer.rstrip(".")):
         return float(number_in(answer) == number_in(truth))
@@ -36,6 +43,14 @@ def score(answer: str, truth: str) -> float:
 def _letters(text: str) -> set[str]:
     listed = re.fullmatch(r"(\W*\b([a-j]|and)\b)+\W*", text[-200:], re.IGNORECASE)
     return set(re.findall(r"\b[A-J]\b", text.upper() if listed else text))
+
+
+def _listed(text: str) -> set[str]:
+    return {choice.strip().casefold() for choice in text.split(",")}
+
+
+def _is_choice(answer: str, truth: str) -> bool:
+    return truth.upper() in (answer.upper(), choice_in(answer))
 
 
 def _f1(chosen: set[str], right: set[str]) -> float:

@@ -1,6 +1,7 @@
 """From the flags of `tasks` to its runs. Everything is checked here, before any call is paid for."""
 
 import inspect
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import product
 from pathlib import Path
@@ -17,10 +18,11 @@ from vendsim.core import plugins
 from vendsim.core.errors import InputError, did_you_mean
 from vendsim.core.model_settings import Transport
 from vendsim.core.settings import Name, Settings, Whole
-from vendsim.envs.questions.domains import kind_of
+from vendsim.envs.questions.domains import kind_of, kind_of_domain
 from vendsim.envs.questions.env import MAX_STEPS
+from vendsim.envs.questions.left_out import LeftOut
 from vendsim.envs.questions.question import Question
-from vendsim.envs.questions.reading import read_questions
+from vendsim.envs.questions.reading import name_of, read_questions
 from vendsim.envs.questions.scoring import SCORER, check_scorable
 from vendsim.envs.questions.task import Mode, QuestionTask, Scoring
 from vendsim.runner.batch import register_runs
@@ -66,7 +68,8 @@ def plan_questions(source: str, flags: QuestionFlags, request: ExperimentRequest
     """Question by question, so that a batch cut short leaves whole pairs."""
     scorers = _scorers(flags)
     agents = list(_agents(request))
-    questions = _questions(source, scorers)[: flags.limit]
+    questions, left_out = _questions(source, scorers)
+    questions = questions[: flags.limit]
     modes: list[Mode] = ["plain", "sandbox"] if flags.mode == "both" else [flags.mode]
     count = len(questions) * len(agents) * len(modes) * request.experiment.repeats
     if count > MAX_RUNS:
@@ -80,6 +83,7 @@ def plan_questions(source: str, flags: QuestionFlags, request: ExperimentRequest
             steps=flags.steps if mode == "sandbox" else 1,
             sandbox=config.spec.sandbox,
             scoring=_scoring(question, config.spec, flags, scorers),
+            left_out=left_out[question.domain],
         )
         cells.append(Cell(task, (config,), mode))
     return plan_cells(request.experiment, cells)
@@ -96,16 +100,21 @@ def register_questions(db: Location, plans: Sequence[RunPlan], options: Experime
     return selection
 
 
-def _questions(source: str, scorers: dict[str, str]) -> list[Question]:
+def _questions(source: str, scorers: dict[str, str]) -> tuple[list[Question], Counter[str]]:
+    """Those to ask, and how many of each domain are left out."""
+
     def check(question: Question) -> None:
         if question.domain not in scorers and "" not in scorers:
             check_scorable(question)
 
-    questions = read_questions(source, check)
+    left_out = LeftOut(check)
+    name = name_of(source)
+    is_scored = kind_of_domain(name) or name in scorers or "" in scorers
+    questions = read_questions(source, left_out.check, domain=name if is_scored else None)
     domains = {question.domain for question in questions}
     if unused := [domain for domain in scorers if domain and domain not in domains]:
         raise InputError(f"--scorer: {source} has no domain {unused[0]!r}.{did_you_mean(unused[0], domains)}")
-    return questions
+    return left_out.the_rest(source, questions), left_out.by_domain()
 
 
 def _scorers(flags: QuestionFlags) -> dict[str, str]:

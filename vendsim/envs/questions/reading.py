@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -17,35 +18,51 @@ from vendsim.envs.questions.question import Question
 from vendsim.envs.questions.text_formats import PlacedRecords, records_in_text
 
 Record = TypeVar("Record", bound=BaseModel)
+Fields = dict[str, Any]
+QUESTION_FIELDS = (*Question.model_fields, "documents")
 MAX_PROBLEMS_SHOWN = 10
 _HUB_NAME = re.compile(r"hf:(?P<name>[\w./-]+)(:(?P<config>[\w.-]+))?(:(?P<split>[\w.-]+))?")
 _PLAINER = {"missing": "is missing", "string_pattern_mismatch": "is empty", "string_type": "must be text"}
 
 
-def read_questions(source: str, check: Callable[[Question], None] = lambda question: None) -> list[Question]:
-    """`check` raises ValueError for a question that cannot be used."""
+def read_questions(
+    source: str, check: Callable[[Question], None] = lambda question: None, domain: str | None = None
+) -> list[Question]:
+    """`check` raises ValueError for a question that cannot be used. `domain` is that of a record which names none."""
+    return read_records(source, "test", QUESTION_FIELDS, question_parser(check, domain))
+
+
+def question_parser(check: Callable[[Question], None], domain: str | None) -> Callable[[Fields, str], Question]:
     places: dict[tuple[str, str], str] = {}
 
-    def check_at(question: Question, place: str) -> None:
-        check(question)
+    def parse(fields: Fields, place: str) -> Question:
+        question = validated(fields | {"domain": domain} if domain and not fields.get("domain") else fields, Question)
         first = places.setdefault((question.domain, question.id), place)
         if first != place:
             raise ValueError(f"id {question.id!r} is already used at {first}")
+        check(question)
+        return question
 
-    return read_records(source, Question, "test", check_at)
+    return parse
+
+
+def name_of(source: str) -> str:
+    """A data set's config, or a file's name. The paper's code takes that for the domain of a record with none."""
+    parts = _HUB_NAME.fullmatch(source)
+    return parts["config"] or "" if parts else Path(source).stem
 
 
 def read_records(
-    source: str, kind: type[Record], split: str, check: Callable[[Record, str], None] = lambda record, place: None
+    source: str, split: str, field_names: Collection[str], parse: Callable[[Fields, str], Record]
 ) -> list[Record]:
-    """`split` is that of a data set on the hub, unless its name gives one."""
+    """`split` is that of a data set on the hub, unless its name gives one.
+
+    `parse` is given each record's fields and place, and raises ValueError for one that cannot be used."""
     records = []
     problems = []
-    for place, found in _records_in(source, split, kind.model_fields):
+    for place, found in _records_in(source, split, field_names):
         try:
-            record = _validated(found, kind)
-            check(record, place)
-            records.append(record)
+            records.append(parse(_fields_of(found), place))
         except InputError:
             raise
         except ValueError as problem:
@@ -96,11 +113,20 @@ def _from_hub(source: str, split: str) -> list[Any]:
         raise InputError(f"{source} cannot be loaded: {shorten(str(error), 400)}") from None
 
 
-def _validated(record: Any, kind: type[Record]) -> Record:
+def _fields_of(record: Any) -> Fields:
     if isinstance(record, ValueError):
         raise record
     if not isinstance(record, dict):
         raise ValueError("a record must be one JSON object")
+    # The paper's training files are converted for verl, which wraps each record in another.
+    inner: Any = record.get("extra_info")
+    with suppress(ValueError, TypeError, RecursionError):
+        inner = json.loads(inner)
+    is_wrapped = "problem_statement" not in record and isinstance(inner, dict) and "problem_statement" in inner
+    return dict(inner) if is_wrapped else record
+
+
+def validated(record: Fields, kind: type[Record]) -> Record:
     if record and record.keys().isdisjoint(kind.model_fields):
         needed = ", ".join(name for name, field in kind.model_fields.items() if field.is_required())
         raise ValueError(f"a record needs {needed} at its top level, but this has {shorten(', '.join(record), 80)}")

@@ -11,8 +11,9 @@ from vendsim.core.errors import InputError, did_you_mean, require
 from vendsim.core.model import ContextOverflow, Model, ask
 from vendsim.core.text import after_thinking
 from vendsim.envs.questions import constraints, mathematics, overlap
-from vendsim.envs.questions.domains import KINDS, kind_of
-from vendsim.envs.questions.extraction import choice_in, number_in
+from vendsim.envs.questions.domains import KINDS, Kind, kind_of
+from vendsim.envs.questions.extraction import choice_in, count_numbers, number_in
+from vendsim.envs.questions.numerals import ungrouped
 from vendsim.envs.questions.question import Question
 from vendsim.sandbox.excerpt import ends
 
@@ -45,9 +46,11 @@ class Score(NamedTuple):
     """The judge or math-verify gave no verdict, which scores 0."""
 
 
-def check_scorable(question: Question) -> None:
-    """Raises ValueError for a question whose answer could not be scored once it was paid for."""
-    match kind_of(question):
+def check_scorable(question: Question, kind: Kind | None = None) -> None:
+    """Raises ValueError for a question whose answer could not be scored once it was paid for.
+
+    Here and below, `kind` takes the place of its domain's own."""
+    match kind or kind_of(question):
         case None:
             hint = did_you_mean(question.domain, KINDS) or f" The built-in ones are {', '.join(KINDS)}."
             raise ValueError(f"domain {question.domain!r} has no scorer.{hint} Give your own with --scorer FILE.py")
@@ -57,27 +60,27 @@ def check_scorable(question: Question) -> None:
             overlap.check_installed()
         case "choice" if not choice_in(question.ground_truth):
             raise ValueError("ground_truth must be the letter of one choice")
-        case "number" if number_in(question.ground_truth) is None:
-            raise ValueError("ground_truth must be a number")
+        case "number" if count_numbers(ungrouped(question.ground_truth)) != 1:
+            raise ValueError("ground_truth must be a number, with a point for decimals")
         case "constraints":
             constraints.checks_in(question.ground_truth)
 
 
-def score_answer(question: Question, answer: str, judge_model: Model | None = None) -> Score:
+def score_answer(question: Question, answer: str, judge_model: Model | None = None, kind: Kind | None = None) -> Score:
     if not answer:
         return Score(0.0)
     truth = question.ground_truth
-    match kind_of(question):
+    match kind or kind_of(question):
         case "math":
-            return _scored(mathematics.equal(answer, truth))
+            return _scored(mathematics.equal(ungrouped(answer), ungrouped(truth)))
         case "choice":
             return Score(float(choice_in(answer) == choice_in(truth)))
         case "number":
-            return Score(float(number_in(answer) == number_in(truth)))
+            return Score(float(number_in(ungrouped(answer)) == number_in(ungrouped(truth))))
         case "constraints":
             return Score(float(constraints.follows(answer, truth)))
         case "reading":
-            return Score(overlap.score(answer, truth))
+            return Score(overlap.score(answer, truth, question.qa_type))
         case "judge":
             assert judge_model, "This domain needs a judge."
             return _scored(answer == truth.strip() or _ask_judge(judge_model, question, answer))

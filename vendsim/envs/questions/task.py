@@ -57,6 +57,8 @@ class QuestionTask(Task):
     sandbox: SandboxSettings | None = None
     scoring: Scoring = Scoring()  # noqa: RUF009
     """It is no part of a run's identity, so a new judge or a fixed scorer never pays for a new answer."""
+    left_out: int = 0
+    """How many questions of its file and domain could not be scored, and so were not asked."""
 
     environment = "questions"
 
@@ -87,6 +89,8 @@ class QuestionTask(Task):
     @property
     def columns(self) -> Row:
         options = {"mode": self.mode, "steps": self.steps, "scoring": self.scoring.model_dump(exclude_defaults=True)}
+        if self.left_out:
+            options["left_out"] = self.left_out
         return {
             "benchmark": BENCHMARK,
             "question": self.question.id,
@@ -98,11 +102,12 @@ class QuestionTask(Task):
     def restore(cls, stored: StoredRun) -> Self:
         options = json.loads(stored.run["options"])
         return cls(
-            question=Question(**json.loads(stored.scenario)),
+            question=Question.model_construct(**json.loads(stored.scenario)),  # As it was read then.
             mode=options["mode"],
             steps=options["steps"],
             sandbox=AgentSpec(**json.loads(stored.agents[0]["settings"])).sandbox,
             scoring=Scoring(**options["scoring"]),
+            left_out=options.get("left_out", 0),
         )
 
     def agent_hash(self, config: AgentConfig) -> str:

@@ -8,10 +8,13 @@ from io import StringIO
 from typing import Any
 
 from vendsim.core.errors import InputError
+from vendsim.envs.questions.numerals import TableNumbers
 
 PlacedRecords = Iterator[tuple[str, Any]]
 MAX_LINES_ABOVE_HEADER = 20
 _CODE_FENCE = "```"  # Left in by a copy from a chat or a README.
+_DELIMITERS = ",;\t|"
+_TRUTH_COLUMNS = ("ground_truth", "answer")
 
 
 def records_in_text(source: str, text: str, fields: Collection[str]) -> PlacedRecords:
@@ -56,7 +59,8 @@ def _table(source: str, text: str, fields: Collection[str]) -> PlacedRecords:
     lines = StringIO(text).readlines() or [""]
     above = _lines_above_header(lines, fields)
     header = lines[above]
-    delimiter = max(",;\t", key=header.count)
+    delimiter = max(_DELIMITERS, key=header.count)
+    numbers = TableNumbers(has_semicolons=delimiter == ";")
     reader = csv.reader(lines[above:], delimiter=delimiter, skipinitialspace=f"{delimiter} " in header, strict=True)
     try:
         names = [_column_name(cell, fields) for cell in next(reader)]
@@ -64,7 +68,8 @@ def _table(source: str, text: str, fields: Collection[str]) -> PlacedRecords:
             raise InputError(f"{source} has two columns named {repeated[0]!r}.")
         for number, cells in enumerate(reader, above + 2):
             if "".join(cells).strip() not in ("", _CODE_FENCE):
-                yield f"{source}, row {number}", _record(names, cells)
+                place = f"{source}, row {number}"
+                yield place, _record(names, cells, numbers, place)
     except csv.Error as error:
         line = above + reader.line_num
         raise InputError(f"{source}:{line}: not CSV ({error}). Check its quotation marks.") from None
@@ -73,21 +78,27 @@ def _table(source: str, text: str, fields: Collection[str]) -> PlacedRecords:
 def _lines_above_header(lines: list[str], fields: Collection[str]) -> int:
     """Such as a title, or Excel's sep=. The header is the first line that names two fields, or else the first."""
     for index, line in enumerate(lines[: MAX_LINES_ABOVE_HEADER + 1]):
-        names = {_column_name(cell.strip().strip('"'), fields) for cell in re.split("[,;\t]", line)}
+        names = {_column_name(cell.strip().strip('"'), fields) for cell in re.split(f"[{_DELIMITERS}]", line)}
         if len(names.intersection(fields)) >= 2:
             return index
     return next((index for index, line in enumerate(lines) if line.strip(",; \t\n")), 0)
 
 
 def _column_name(cell: str, fields: Collection[str]) -> str:
-    """A field may be written in words, as in "Ground Truth"."""
+    """A field may be written in words, as in "Ground Truth" or "groundTruth"."""
     name = cell.strip().lower()
-    joined = re.sub(r"[\s-]+", "_", name)
-    return joined if joined in fields else name
+    letters = re.sub(r"[\s_-]+", "", name)
+    return next((field for field in fields if field.replace("_", "") == letters), name)
 
 
-def _record(names: list[str], cells: list[str]) -> dict[str, str] | ValueError:
+def _record(names: list[str], cells: list[str], numbers: TableNumbers, place: str) -> dict[str, str] | ValueError:
     if len(cells) != len(names):
         fix = "Start with the header, and put text with commas in quotation marks"
         return ValueError(f"this row has {len(cells)} cells, but the header has {len(names)}. {fix}")
-    return {name: cell for name, cell in zip(names, cells, strict=True) if name and cell}
+    record = {name: cell for name, cell in zip(names, cells, strict=True) if name and cell}
+    for name in record.keys() & _TRUTH_COLUMNS:
+        try:
+            record[name] = numbers.read(record[name], place)
+        except ValueError as problem:
+            return ValueError(f"{name} {problem}")
+    return record
