@@ -21,9 +21,13 @@ def steps_taken_twice(night):
     return sorted(day for (_, day), count in Counter(act[:2] for act in night.acts()).items() if count > 1)
 
 
-def is_alive(process_id):
+def state(process_id):
     status = Path(f"/proc/{process_id}/stat")
-    return status.exists() and status.read_text().rpartition(")")[2].split()[0] != "Z"
+    return status.read_text().rpartition(")")[2].split()[0] if status.exists() else "Z"
+
+
+def is_alive(process_id):
+    return state(process_id) != "Z"
 
 
 @pytest.mark.parametrize(
@@ -96,6 +100,20 @@ def test_workers_do_not_outlive_a_killed_command(held_night):
     command.kill()
     until(lambda: not any(map(is_alive, workers)))
     assert statuses(DB) == ["paused", "paused"]
+
+
+@real
+def test_ctrl_z_suspends_the_workers_and_ctrl_c_then_stops_them_in_good_order(held_night):
+    as_a_job = {"process_group": 0, "preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
+    command = held_night.start(*held_night.run, "--seeds", 2, "--workers", 2, **as_a_job)
+    workers = held_night.held(2)
+    os.killpg(command.pid, signal.SIGTSTP)
+    until(lambda: set(map(state, workers)) == {"T"}, seconds=10)
+    os.killpg(command.pid, signal.SIGCONT)
+    until(lambda: "T" not in set(map(state, workers)), seconds=10)
+    os.killpg(command.pid, signal.SIGINT)
+    assert "Traceback" not in command.communicate(timeout=60)[1]
+    assert (command.returncode, statuses(DB)) == (130, ["paused", "paused"])
 
 
 @real

@@ -1,6 +1,7 @@
 import json
 import os
 import signal
+import time
 from collections import Counter
 from pathlib import Path
 
@@ -106,3 +107,38 @@ def test_an_interrupted_command_pauses_its_runs_on_the_cluster(held_night, postg
     assert command.wait(timeout=60) == 130
     assert statuses(postgres) == ["paused", "paused"]
     held_night.release()
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_a_server_that_ends_idle_sessions_lets_a_batch_run_on(held_night, postgres, workers):
+    on_server(postgres, f"ALTER DATABASE {postgres.rpartition('/')[2]} SET idle_session_timeout = '300ms'")
+    command = held_night.start(*held_night.run, "--seeds", 2, "--workers", workers, "--db", postgres)
+    held_night.held(2)
+    time.sleep(1)
+    assert statuses(postgres) == ["running", "running"]
+    held_night.release()
+    assert command.wait(timeout=60) == 0
+
+
+def test_a_command_whose_connections_are_cut_says_so(held_night, postgres):
+    command = held_night.start(*held_night.run, "--seeds", 2, "--workers", 2, "--db", postgres)
+    held_night.held(2)
+    others = "datname = current_database() AND pid <> pg_backend_pid()"
+    on_server(postgres, f"SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE {others}")
+    errors = command.communicate(timeout=60)[1]
+    assert (command.returncode, "lost its lock" in errors, "Traceback" in errors) == (1, True, False)
+
+
+def test_a_database_that_cannot_hold_all_text_is_refused_untouched(cli, postgres):
+    on_server(postgres, "CREATE DATABASE latin ENCODING LATIN1 LOCALE 'C' TEMPLATE template0")
+    latin = f"{postgres.rpartition('/')[0]}/latin"
+    refusal = cli("run", "--agent", "idle", "--db", latin)
+    assert (refusal.status, "has the encoding LATIN1" in refusal.err, PASSWORD in refusal.err) == (2, True, False)
+    assert "is empty" in cli("runs", "--db", latin).err
+
+
+def on_server(address, statement):
+    import psycopg
+
+    with psycopg.connect(address, autocommit=True) as connection:
+        connection.execute(statement)

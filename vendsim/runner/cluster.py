@@ -6,7 +6,7 @@ from typing import Any
 
 from vendsim.config.experiment import Experiment
 from vendsim.core.errors import InputError, Paused, require
-from vendsim.runner.processes import SECONDS_TO_STOP, serve, shares, wait_until
+from vendsim.runner.processes import SECONDS_TO_STOP, check_still_present, serve, shares, wait_until
 from vendsim.runner.worker import Job
 from vendsim.store import runs
 from vendsim.store.database import Location, Store, is_server
@@ -42,6 +42,7 @@ def run_on_cluster(store: Store, job: Job, tick: Callable[[], None]) -> None:
                 for worker, share in zip(workers, shares(job, len(workers), batch), strict=False):
                     tasks.append(client.submit(serve, share, workers=worker, allow_other_workers=True, pure=False))
                 wait_until(all_ended, tick)
+                check_still_present(store, batch)
         finally:
             wait_until(all_ended, seconds=SECONDS_TO_STOP)
             store.pause_abandoned()

@@ -14,9 +14,19 @@ from vendsim.core.errors import InputError, Paused
 from vendsim.core.secrets import redact
 from vendsim.models.endpoint import GRACE_SECONDS
 from vendsim.runner.worker import SECONDS_BETWEEN_TICKS, Job, run_worker
-from vendsim.store.database import Store
+from vendsim.store.database import Store, StoreFailed
 
 SECONDS_TO_STOP = GRACE_SECONDS + 2
+# Ctrl-C and a hang-up are the command's to act on: its workers then stop in good order. This comes before the slow
+# import. It is a handler because the programs that a worker starts would inherit SIG_IGN.
+_WORKER_PROGRAM = f"""
+import signal
+for number in signal.Signals:
+    if number.name in ("SIGINT", "SIGHUP") and signal.getsignal(number) != signal.SIG_IGN:
+        signal.signal(number, lambda *_: None)
+import {__name__} as workers
+workers.main()
+"""
 
 
 class _BatchStopped(Exception):
@@ -52,6 +62,12 @@ def wait_until(done: Callable[[], bool], tick: Callable[[], None] = lambda: None
         time.sleep(SECONDS_BETWEEN_TICKS / 2)
 
 
+def check_still_present(store: Store, batch: int) -> None:
+    """Workers take the loss of the command's lock for an interruption, so only the command can name the cause."""
+    if not store.is_present(batch):
+        raise StoreFailed(f"This command lost its lock on {store.location}, so its workers stopped.")
+
+
 def run_in_processes(store: Store, job: Job, tick: Callable[[], None]) -> None:
     workers: list[subprocess.Popen[bytes]] = []
 
@@ -62,6 +78,7 @@ def run_in_processes(store: Store, job: Job, tick: Callable[[], None]) -> None:
         with store.presence() as batch:
             workers.extend(map(_start, shares(job, job.options.workers, batch)))
             wait_until(all_ended, tick)
+            check_still_present(store, batch)
     except BaseException:
         wait_until(all_ended, seconds=SECONDS_TO_STOP)
         raise
@@ -74,9 +91,10 @@ def run_in_processes(store: Store, job: Job, tick: Callable[[], None]) -> None:
 
 def _start(job: Job) -> subprocess.Popen[bytes]:
     # Not multiprocessing, which would run the user's script again. The job is piped, as it may hold a password.
-    command = [sys.executable, "-P", "-c", f"import {__name__} as workers; workers.main()"]
+    command = [sys.executable, "-P", "-c", _WORKER_PROGRAM]
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
-    worker = subprocess.Popen(command, stdin=subprocess.PIPE, env=environment, start_new_session=True)
+    # It stays in our process group, so that Ctrl-Z and `fg` reach it too.
+    worker = subprocess.Popen(command, stdin=subprocess.PIPE, env=environment)
     assert worker.stdin
     with suppress(BrokenPipeError), worker.stdin:
         pickle.dump(job, worker.stdin)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from sqlalchemy import delete, select
+from sqlalchemy import Connection, delete, select
 
 from vendsim.store import tables
 from vendsim.store.database import Store
@@ -15,13 +15,18 @@ def replace(
 ) -> None:
     """Put these records in place of one operator's rows of these kinds, in one transaction."""
     run_id, operator = key
-    with store.write() as connection:
+    changed = [tables.TABLE_OF[kind] for kind in kinds]
+    rows = list(records)
+
+    def change(connection: Connection) -> None:
         if not connection.scalar(select(tables.runs.c.run_id).where(tables.runs.c.run_id == run_id)):
             return  # It was deleted while we read it.
-        for table in (tables.TABLE_OF[kind] for kind in kinds):
+        for table in changed:
             old = delete(table).where(table.c.run_id == run_id, table.c.operator == operator)
             connection.execute(old.where(table.c.found_by == found_by) if "found_by" in table.c else old)
-        insert_records(connection, run_id, records)
+        insert_records(connection, run_id, rows)
+
+    store.write_derived({*changed, *(tables.TABLE_OF[type(row)] for row in rows)}, change)
 
 
 def unscanned(selection: Selection, rules: int) -> list[Key]:

@@ -8,10 +8,18 @@ from sqlalchemy import URL, Connection, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError
 
 from vendsim.core.errors import InputError, require
+from vendsim.store.overlay import Overlay
 
 SCHEMES = ("postgresql", "postgres", "postgresql+psycopg")
 # The heartbeat: each side probes a silent connection, and gives it up after 40 seconds. That frees a lost host's locks.
 _HEARTBEAT = {"keepalives_idle": 20, "keepalives_interval": 5, "keepalives_count": 4}
+
+# A lock's connection is idle all night. Older servers lack some of these settings.
+_NO_IDLE_TIMEOUTS = """
+    SELECT set_config(name, '0', false) FROM pg_settings
+    WHERE name IN ('idle_session_timeout', 'idle_in_transaction_session_timeout')"""
+# SQL_ASCII keeps the bytes that it is given.
+_HOLD_ANY_TEXT = ("UTF8", "SQL_ASCII")
 
 
 class Postgres:
@@ -32,6 +40,24 @@ class Postgres:
             pool_pre_ping=True,
         )
         event.listen(self.engine, "connect", self._read_sums_as_sqlite_does)
+        event.listen(self.engine, "connect", _stay_connected)
+
+    def why_read_only(self) -> str | None:
+        """The server says so at the first write."""
+        return None
+
+    def check_fit_for_runs(self) -> None:
+        with self.engine.connect() as connection:
+            encoding = connection.exec_driver_sql("SHOW server_encoding").scalar()
+        if encoding not in _HOLD_ANY_TEXT:
+            raise InputError(
+                f"{self.name} has the encoding {encoding}, which cannot hold all that models write. "
+                "Make a database in UTF8: createdb --encoding UTF8 --locale C --template template0 NAME"
+            )
+
+    def overlay(self) -> Overlay | None:
+        """Only a file can have one."""
+        return None
 
     def set_up(self) -> None:
         """There is nothing to switch on."""
@@ -61,7 +87,11 @@ class Postgres:
 
     def is_outage(self, error: BaseException) -> bool:
         errors = self._psycopg.errors
-        return isinstance(error, errors.OperationalError | errors.ReadOnlySqlTransaction | errors.InsufficientPrivilege)
+        refusals = errors.ReadOnlySqlTransaction | errors.InsufficientPrivilege | errors.UntranslatableCharacter
+        return isinstance(error, errors.OperationalError | refusals)
+
+    def close(self) -> None:
+        self.engine.dispose()
 
     def _read_sums_as_sqlite_does(self, connection: Any, _: object) -> None:
         """As int or float. A Decimal could not be written as JSON, nor added to a float."""
@@ -71,6 +101,11 @@ class Postgres:
             return int(text) if text.lstrip(b"-").isdigit() else float(text)
 
         connection.adapters.register_loader("numeric", type("Number", (self._psycopg.adapt.Loader,), {"load": load}))
+
+
+def _stay_connected(connection: Any, _: object) -> None:
+    connection.execute(_NO_IDLE_TIMEOUTS)
+    connection.commit()
 
 
 def _parse(location: str) -> URL:

@@ -11,6 +11,8 @@ from vendsim.store.views import ALL_VIEWS
 
 # Raise this with each new file in migrations/versions, which is named vendsim_N.
 FORMAT = 2
+# The tables whose rows a migration reads or changes. For a store that cannot be written, these are copied into memory.
+REWRITTEN_BY_MIGRATIONS = ("runs", "seats")
 
 
 def format_of(connection: Connection, name: str) -> int:

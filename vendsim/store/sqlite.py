@@ -1,5 +1,6 @@
 """A store in a SQLite file, for the processes of one machine."""
 
+import os
 import sqlite3
 import time
 from collections.abc import Iterator
@@ -11,6 +12,8 @@ from sqlalchemy import URL, Connection, create_engine, event
 
 from vendsim.core.errors import InputError
 from vendsim.core.files import user_path
+from vendsim.store.checkpoints import Checkpoints
+from vendsim.store.overlay import Overlay
 
 BUSY_SECONDS = 120
 _OUTAGES = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_BUSY", "SQLITE_READONLY", "SQLITE_CANTOPEN", "SQLITE_CORRUPT")
@@ -35,6 +38,20 @@ class Sqlite:
         event.listen(self.engine, "connect", lambda connection, _: connection.execute("PRAGMA synchronous = NORMAL"))
         # SQLite takes one writer at a time, and waiting here is far cheaper than its own sleep and retry.
         self._writing = Lock()
+        self._checkpoints = Checkpoints(self._path)
+
+    def why_read_only(self) -> str | None:
+        """Asked before any connection, since even one that only reads would leave read-only files beside the store."""
+        for path in (self._path.parent, self._path, Path(f"{self._path}-wal"), Path(f"{self._path}-shm")):
+            if not os.access(path, os.W_OK) and path.exists():
+                return f"{path} is read-only"
+        return None
+
+    def check_fit_for_runs(self) -> None:
+        """Any file that can be written is."""
+
+    def overlay(self) -> Overlay | None:
+        return Overlay(self._path, self.name)
 
     def set_up(self) -> None:
         """Switch to write-ahead logging, so that readers never block a batch."""
@@ -50,10 +67,13 @@ class Sqlite:
             # A plain BEGIN fails at once, whatever the timeout, if another process commits between a read and a write.
             connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection
+        self._checkpoints.schedule()
 
     @contextmanager
     def lock(self, token: int) -> Iterator[None]:
         """An empty file beside the store. SQLite locks it, since its locks work alike on every system."""
+        self.set_up()  # A copy made by VACUUM INTO has no log.
+        self._checkpoints.make()
         try:
             with closing(sqlite3.connect(self._lock_file(token), isolation_level=None)) as connection:
                 connection.execute("PRAGMA journal_mode = OFF")
@@ -61,6 +81,7 @@ class Sqlite:
                 yield
         finally:
             self._tidy(token)
+            self._checkpoints.make()
 
     def is_locked(self, token: int) -> bool:
         if not self._lock_file(token).exists():
@@ -71,10 +92,18 @@ class Sqlite:
         ):
             if not _is_locked(connection, "PRAGMA schema_version"):
                 self._tidy(token)
+                return False
         return self._lock_file(token).exists()
 
     def is_outage(self, error: BaseException) -> bool:
         return getattr(error, "sqlite_errorname", "").startswith(_OUTAGES)
+
+    def close(self) -> None:
+        self._checkpoints.cancel()
+        # SQLite does this as the last connection closes, but a viewer or a notebook may hold another.
+        if Path(f"{self._path}-wal").exists() and not self.why_read_only():
+            self._checkpoints.make()
+        self.engine.dispose()
 
     def _lock_file(self, token: int) -> Path:
         return self._path.with_name(f"{self._path.name}-lock-{token:x}")
