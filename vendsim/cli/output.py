@@ -15,7 +15,8 @@ from vendsim.core.text import dollars
 
 LONGEST_RULED_TABLE = 200
 MAX_FINDINGS_SHOWN = 200
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+# The last two ranges set the direction of writing, and so can make a line read as another.
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _NUMBER = re.compile(r"[-+$\d.,%/ ]*(to [-+$\d.,]+)?|unknown")
 
 

@@ -1,6 +1,7 @@
 """The paths that users type, and the text of their files."""
 
 import logging
+import secrets
 from functools import cache
 from pathlib import Path
 
@@ -20,6 +21,20 @@ def user_path(typed: str | Path, folder: Path = Path()) -> Path:
         cause = getattr(error, "strerror", None) or str(error).rstrip(".")
         raise InputError(f"{shorten(str(typed), 80)} cannot be used as a path: {cause}.") from None
     return path
+
+
+def write_whole(path: Path, text: str) -> None:
+    """A failure or an interruption leaves the file as it was."""
+    if path.exists() and not path.is_file():  # Such as /dev/stdout, which must not be replaced.
+        path.write_text(text, encoding="utf-8")
+        return
+    target = path.resolve()
+    draft = target.with_name(f".vendsim-{secrets.token_hex(8)}")
+    try:
+        draft.write_text(text, encoding="utf-8")
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def decode(data: bytes, path: Path) -> str:

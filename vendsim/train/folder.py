@@ -12,6 +12,7 @@ from filelock import FileLock, Timeout
 
 from vendsim.config.recipe import FREE_TO_CHANGE, Recipe
 from vendsim.core.errors import InputError
+from vendsim.core.files import write_whole
 from vendsim.envs.questions.question import Question
 from vendsim.train.episodes import Dataset
 from vendsim.train.rollout import agent_for
@@ -72,7 +73,7 @@ def _training_id(path: Path, recipe: Recipe, dataset: Dataset) -> str:
         raise InputError(f"--out: the training in {path} differs in {', '.join(changed)}. Give another folder.")
     if changed or not found:
         found = wanted | {"id": secrets.token_hex(6)}
-        record.write_text(json.dumps(found, indent=1), encoding="utf-8")
+        write_whole(record, json.dumps(found, indent=1))
     return str(found["id"])
 
 
@@ -82,7 +83,7 @@ def _write_benchmark(path: Path, recipe: Recipe, dataset: Dataset) -> None:
     params = {"max_tokens": recipe.reply_tokens, "temperature": sampling.temperature, "top_p": sampling.top_p}
     agent = agent_for(recipe).model_dump(mode="json", exclude_defaults=True)
     agent |= {"context_tokens": max(500, recipe.episode_tokens), "memory": [], "params": params}
-    (path / "agent.yaml").write_text(yaml.safe_dump(agent, allow_unicode=True), encoding="utf-8")
+    write_whole(path / "agent.yaml", yaml.safe_dump(agent, allow_unicode=True))
     lines = [episode.model_dump_json() + "\n" for episode in dataset.held_out if isinstance(episode, Question)]
     if lines:
-        (path / "held-out.jsonl").write_text("".join(lines), encoding="utf-8")
+        write_whole(path / "held-out.jsonl", "".join(lines))

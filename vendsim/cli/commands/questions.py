@@ -5,7 +5,7 @@ import typer
 
 from vendsim.cli import options
 from vendsim.core.errors import InputError
-from vendsim.core.files import DEFAULT_STORE
+from vendsim.core.files import DEFAULT_STORE, write_whole
 
 
 def command(
@@ -29,7 +29,7 @@ def command(
     lines = [question.model_dump_json() + "\n" for name in sizes for question in shop_questions(name, count, seed)]
     try:
         out.parent.mkdir(parents=True, exist_ok=True)
-        out.write_text("".join(lines), encoding="utf-8")
+        write_whole(out, "".join(lines))
     except OSError as error:
         raise InputError(f"--out: {out} cannot be written: {error.strerror}.") from None
     say(f"Wrote {plural(len(lines), 'question')} to {out}. Next: vendsim tasks {out} --model MODEL")
