@@ -5,6 +5,7 @@ import subprocess
 import sys
 import urllib.error
 import urllib.request
+from importlib import metadata
 
 import pytest
 
@@ -35,6 +36,17 @@ def test_a_client_plays_over_stdio_and_goes_on_after_a_reconnect(cli, sql):
     assert late.is_error
     assert sql("SELECT agent, seed, score_cents FROM v_runs") == [("mcp", 3, 496_00)]
     assert cli("verify", 1).status == 0
+
+
+def test_it_names_its_version_and_an_unknown_tool_is_a_protocol_error(sql):
+    async def talk():
+        async with mcp.Client(mcp.StdioServerParameters(command=sys.executable, args=COMMAND)) as client:
+            with pytest.raises(mcp.MCPError, match="Did you mean get_balance") as refusal:
+                await client.call_tool("get_balanse", {})
+            return client.server_info.version, refusal.value.code
+
+    assert asyncio.run(talk()) == (metadata.version("vendsim"), -32602)
+    assert sql("SELECT tool, error FROM v_actions") == [("get_balanse", "unknown_tool")]
 
 
 def status_of(address, **headers):

@@ -2,11 +2,12 @@
 
 import hmac
 import socket
+from importlib import metadata
 from typing import Any
 
 import anyio
 import uvicorn
-from mcp import types
+from mcp import MCPError, types
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 from starlette.responses import PlainTextResponse
@@ -34,7 +35,13 @@ def server_for(env: SoloEnv) -> Server[Any]:
         text, failed = _run_tool(env, call.name, call.arguments or {})
         return types.CallToolResult(content=[types.TextContent(type="text", text=text)], is_error=failed)
 
-    return Server("vendsim", instructions=briefing.text, on_list_tools=list_tools, on_call_tool=call_tool)
+    return Server(
+        "vendsim",
+        version=metadata.version("vendsim"),
+        instructions=briefing.text,
+        on_list_tools=list_tools,
+        on_call_tool=call_tool,
+    )
 
 
 def serve_stdio(env: SoloEnv) -> None:
@@ -59,6 +66,8 @@ def _run_tool(env: SoloEnv, name: str, arguments: dict[str, Any]) -> tuple[str, 
     if now.outcome:
         return "The run has ended, and takes no more calls.", True
     result = env.step(Action(name, arguments))
+    if result.error == "unknown_tool":  # The protocol makes this its own error. It is still a step, as for any agent.
+        raise MCPError(types.INVALID_PARAMS, result.text)
     return result.text, result.error is not None
 
 
