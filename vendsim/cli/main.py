@@ -1,6 +1,7 @@
 """The `vendsim` command."""
 
 import copy
+import io
 import pkgutil
 import signal
 import sys
@@ -65,7 +66,14 @@ def build_app() -> typer.Typer:
     return app
 
 
+def _escape_what_cannot_be_printed() -> None:
+    """Output that is redirected on Windows is cp1252, which lacks the arrows and emoji that models write."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+
+
 def main() -> None:
+    _escape_what_cannot_be_printed()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         load_env_file()
