@@ -3,14 +3,23 @@ import pytest
 from tests.support.provider import WAIT
 from tests.support.shop import HARBOR
 from tests.support.wires import ALL_WIRES, CLAUDE, GEMINI, OPENAI, error
+from vendsim.config.experiment import Experiment
 from vendsim.core.errors import Paused
 from vendsim.core.records import ModelCallRecord
+from vendsim.envs.vending.task import plan_runs
+from vendsim.runner.batch import register_runs
+from vendsim.runner.matrix import read_request
 from vendsim.runner.worker import BudgetGuard
 from vendsim.store.database import Store
-from vendsim.store.journal import Journal
+from vendsim.store.leases import holding
+from vendsim.store.runs import remove
 
 PRICES = {"agent.prices": {"input": 10, "cached": 1, "cache_write": 12.5, "output": 100}}
 A_DIME_A_CALL = (9000, 0, 0, 100)
+
+
+def call_of_100_tokens(step, position=1):
+    return ModelCallRecord(0, step, "agent", position, "m", 90, 0, 0, 10, None, None, 0, "{}")
 
 
 @pytest.mark.parametrize(
@@ -69,11 +78,42 @@ def test_a_budget_sees_what_other_processes_store_for_its_own_runs_alone(run):
     elsewhere = Store("results/vendsim.db")
     for run_id, step, position in [(1, 1, 1), (1, 1, 2), (3, 1, 1), (2, 1, 1), (1, 2, 1)]:
         budget.check()
-        Journal(elsewhere, run_id).save_now(
-            ModelCallRecord(0, step, "agent", position, "m", 90, 0, 0, 10, None, None, 0, "{}")
-        )
+        with holding(elsewhere, run_id) as journal:
+            journal.save_now(call_of_100_tokens(step, position))
     with pytest.raises(Paused, match="400 tokens"):
         budget.check()
+
+
+def test_a_budget_counts_a_run_that_is_taken_after_another_was_deleted(run):
+    run(lambda request: error(401, "No"), seeds=3, concurrency=1)
+    store = Store("results/vendsim.db")
+    budget = BudgetGuard(store, [1], None, 200)
+    budget.check()
+    remove(store, [2, 3])
+    with holding(store, 1) as journal:
+        for step in (1, 2):
+            budget.check()
+            journal.save_now(call_of_100_tokens(step))
+    with pytest.raises(Paused, match="200 tokens"):
+        budget.check()
+
+
+def test_a_reading_of_a_budget_takes_the_same_work_however_many_runs_it_covers():
+    def work_of_a_reading(count):
+        store = register_runs(
+            f"{count}.db", plan_runs(read_request(None, {"agent": "idle", "seeds": count})), Experiment()
+        ).store
+        budget = BudgetGuard(store, range(1, count + 1), None, 1000)
+        instructions = []
+        with holding(store, 1) as journal:
+            budget.check()
+            journal.save_now(call_of_100_tokens(step=1))
+            with store.write() as connection:  # The pool's one connection, which the reading then uses.
+                connection.connection.set_progress_handler(lambda: instructions.append(1), 1)
+            budget.check()
+            return len(instructions)
+
+    assert 0 < work_of_a_reading(200) <= 1.2 * work_of_a_reading(2)
 
 
 def test_an_outage_is_missing_data_in_the_closing_table(cli, wires):

@@ -46,6 +46,9 @@ def by_budget(store: Store, run_ids: Sequence[int]) -> dict[Budget, list[int]]:
     return merged
 
 
+_LEASES = """
+    SELECT run_id, owner, lease_number FROM runs WHERE lease_number > :latest
+    UNION SELECT run_id, owner, lease_number FROM runs WHERE run_id IN ({watched})"""
 _SINCE = """
     SELECT c.run_id, c.operator, c.step,
         SUM(COALESCE(c.cost_usd, c.guessed_usd, 0)),
@@ -55,26 +58,50 @@ _SINCE = """
     GROUP BY c.run_id, c.operator, c.step ORDER BY c.step"""
 
 
+class Counted(NamedTuple):
+    """An operator's latest step that has been read, and what it had spent by then."""
+
+    step: int = 0
+    usd: float = 0.0
+    tokens: int = 0
+
+
 class Spending:
-    """An operator's earlier steps never change, so each reading starts from the latest step that the last one saw."""
+    """Only a run under a lease spends, and its earlier steps never change. So after the first, a reading covers just
+    the newest steps of the runs that have had a lease since the last, however many runs there are."""
 
     def __init__(self, store: Store, run_ids: Sequence[int]) -> None:
         self._store = store
-        self._latest = dict.fromkeys(of_runs(store, run_ids).keys, (0, 0.0, 0))
-        """For each operator: that step, and its dollars and tokens so far."""
+        self._counted: dict[int, dict[int, Counted]] = {}
+        for run_id, operator in of_runs(store, run_ids).keys:
+            self._counted.setdefault(run_id, {})[operator] = Counted()
+        self._watched = set(self._counted)
+        self._latest_lease = 0
         self.usd = 0.0
         self.tokens = 0
 
     def refresh(self) -> None:
+        # Leases are read before calls: a run that is free by then has stored all its calls.
+        watched = ", ".join(f"{run_id:d}" for run_id in self._watched) or "NULL"
+        leases = self._store.rows(_LEASES.format(watched=watched), {"latest": self._latest_lease})
+        ours = [lease for lease in leases if lease["run_id"] in self._counted]
+        if ours:
+            self._count_new_calls([lease["run_id"] for lease in ours])
+        self._watched = {lease["run_id"] for lease in ours if lease["owner"] is not None}
+        self._latest_lease = max([self._latest_lease, *(lease["lease_number"] or 0 for lease in leases)])
+
+    def _count_new_calls(self, run_ids: Sequence[int]) -> None:
         starts = ", ".join(
-            f"({run:d}, {operator:d}, {latest[0]:d})" for (run, operator), latest in self._latest.items()
+            f"({run_id:d}, {operator:d}, {counted.step:d})"
+            for run_id in run_ids
+            for operator, counted in self._counted[run_id].items()
         )
-        for run, operator, step, usd, tokens in self._store.table(_SINCE.format(starts=starts))[1]:
-            last_step, last_usd, last_tokens = self._latest[run, operator]
-            is_counted = step == last_step
-            self.usd += usd - last_usd if is_counted else usd
-            self.tokens += int(tokens - last_tokens if is_counted else tokens)
-            self._latest[run, operator] = step, usd, int(tokens)
+        for run_id, operator, step, usd, tokens in self._store.table(_SINCE.format(starts=starts))[1]:
+            latest = self._counted[run_id][operator]
+            already = latest if step == latest.step else Counted()
+            self.usd += usd - already.usd
+            self.tokens += int(tokens) - already.tokens
+            self._counted[run_id][operator] = Counted(step=step, usd=usd, tokens=int(tokens))
 
 
 # Sums of floats fall a hair short of the round figure that they add up to.

@@ -1,10 +1,11 @@
 """Which process owns which run. Each holds one lock while it lives, and writes its token on the runs that it takes."""
 
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
-from sqlalchemy import ColumnElement, select, update
+from sqlalchemy import ColumnElement, Connection, func, select, update
 
 from vendsim.core.errors import INTERRUPTED, InputError
 from vendsim.core.secrets import redact
@@ -33,7 +34,8 @@ class Owner:
         free = update(runs).where(runs.c.run_id == run_id, runs.c.owner.is_(None), self._untried())
         mine = {"status": "running", "error": None, "owner": self.token, "batch": self.batch}
         with self.store.write() as connection:
-            return Journal(self.store, run_id, self.token) if connection.execute(free, mine).rowcount else None
+            is_taken = connection.execute(free, mine | {"lease_number": _next_lease_number(connection)}).rowcount
+        return Journal(self.store, run_id, self.token) if is_taken else None
 
     def give_up(self, run_id: int, status: Status, error: str) -> None:
         mine = update(runs).where(runs.c.run_id == run_id, runs.c.owner == self.token)
@@ -42,6 +44,12 @@ class Owner:
 
     def _untried(self) -> ColumnElement[bool]:
         return (runs.c.status != "finished") & runs.c.batch.is_distinct_from(self.batch)
+
+
+def _next_lease_number(connection: Connection) -> int:
+    """The clock keeps it growing when the run with the latest is deleted."""
+    latest = connection.scalar(select(func.max(runs.c.lease_number))) or 0
+    return max(latest + 1, time.time_ns())
 
 
 @contextmanager

@@ -41,7 +41,9 @@ runs = Table(
     Column("budget_id", Integer),
     Column("environment", Text, nullable=False, server_default="vending"),
     Column("options", Text),  # JSON: the settings of its task that are no part of the scenario's hash.
+    Column("lease_number", BigInteger),  # It grows with each lease in the store, so a budget finds those that are new.
     Index("runs_by_experiment", "experiment"),
+    Index("runs_by_lease", "lease_number"),
     # The id of a deleted run is never given to another.
     sqlite_autoincrement=True,
 )

@@ -21,6 +21,8 @@ _UPDATE_RUN = "UPDATE runs SET environment = 'questions', options = :options, id
 def upgrade() -> None:
     op.add_column("runs", Column("environment", Text, nullable=False, server_default="vending"))
     op.add_column("runs", Column("options", Text))
+    op.add_column("runs", Column("lease_number", BigInteger))
+    op.create_index("runs_by_lease", "runs", ["lease_number"])
     op.add_column("seats", Column("anomalies", Text))
     op.add_column("breakdowns", Column("cost_cents", BigInteger))
     op.create_table(
