@@ -36,6 +36,15 @@ def test_a_scripted_control_is_its_parent_row_for_row_from_any_morning(cli, rows
         assert rows_of(fork) == parent
 
 
+def test_every_repeat_of_a_scripted_fork_throws_its_parents_dice(cli, sql):
+    vendsim.run(agent="random", days=12, repeats=2)
+    assert cli("fork", 2, "--day", 9, "--repeats", 2).status == 0
+    assert cli("fork", 4, "--day", 11).status == 0
+    first, parent, *forks = sql("SELECT COUNT(*), group_concat(arguments) FROM v_actions GROUP BY run_id")
+    assert first != parent
+    assert forks == [parent] * 3
+
+
 def test_a_control_is_sent_what_its_parent_was_and_pays_only_for_its_own_days(play, provider, cli, sql, rows_of):
     play(busy, memory="scratchpad+summary", set={"agent.subagent": True}, **SMALL_WINDOW)
     parent = rows_of(1)

@@ -3,6 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import chain
 from typing import Any
 
@@ -17,6 +18,8 @@ from vendsim.models.tokens import count_tokens
 from vendsim.runner.checks import offline_agent
 from vendsim.runner.plan import RunPlan
 from vendsim.runner.replay import Replay
+from vendsim.store import runs
+from vendsim.store.database import Store
 from vendsim.store.journal import Journal
 
 Rows = dict[type, list[Any]]
@@ -38,6 +41,18 @@ def inherit(plan: RunPlan, journal: Journal) -> None:
     for row in chain(*rows.values()):
         journal.record(row)
     journal.commit()
+
+
+def first_repeat(plan: RunPlan, store: Store) -> int:
+    """That of the run which played day 1. A scripted agent is taken through its parent's steps, so needs its dice."""
+    repeat = plan.repeat
+    parent_run_id = plan.parent_run_id
+    with suppress(InputError):  # A parent may have been deleted.
+        while parent_run_id is not None:
+            parent = runs.load(store, parent_run_id).run
+            repeat = parent["repeat"]
+            parent_run_id = parent["parent_run_id"]
+    return repeat
 
 
 def _rows_before(parent: RunPlan, journal: Journal, day: int) -> Rows:

@@ -14,7 +14,7 @@ from vendsim.core.settings import fingerprint
 from vendsim.models.cache import CallCache
 from vendsim.models.pool import ModelPool
 from vendsim.runner.episode import episode
-from vendsim.runner.fork import inherit
+from vendsim.runner.fork import first_repeat, inherit
 from vendsim.runner.plan import RunPlan
 from vendsim.runner.replay import Replay
 from vendsim.runner.task import ActiveRun
@@ -38,6 +38,7 @@ class AgentRunner(Agent):
         self._notebook = Notebook(operator, lambda note: env.record(note), past_notes)
         self._day = 1
         self._plan = plan
+        self._repeat = first_repeat(plan, journal.store) if config.scripted else plan.repeat
         self._operator = operator
         self._env = env
         if config.spec.code:
@@ -79,7 +80,7 @@ class AgentRunner(Agent):
         plan = self._plan
         agent = _coded_agent(str(plan.agents[self._operator].spec.code), plan, self._env)
         agent.notes = self._notebook.section("agent")
-        agent.seed = int(fingerprint(["agent", plan.seed, plan.repeat, self._operator])[:8], 16)
+        agent.seed = int(fingerprint(["agent", plan.seed, self._repeat, self._operator])[:8], 16)
         return agent
 
 

@@ -38,7 +38,7 @@ def plan_forks(store: Store, run_id: int, day: int, request: ExperimentRequest) 
     models = experiment.model or (None,)
     memories = experiment.memory or (None,)
     configs = [*controls, *(_changed(parent, model, memory) for model in models for memory in memories)]
-    # A scripted agent's seed follows its repeat, so its first control does exactly as the parent did.
+    # A coded agent's seed follows its repeat, so its first control has the parent's.
     repeats = range(parent.repeat, parent.repeat + experiment.repeats)
     return distinct(replace(fork, agents=(config,), repeat=repeat) for repeat in repeats for config in configs)
 
