@@ -9,12 +9,27 @@ from vendsim.store.database import Store
 
 def test_the_papers_nine_pairs_give_its_correlation():
     pairs = [(102, 51), (86, 52), (35, 33), (71, 57), (15, 9), (8, 32), (50, 47), (65, 50), (25, 111)]
-    assert across_runs.correlate(pairs) == (9, pytest.approx(0.167, abs=0.0005))
+    correlation = across_runs.correlate(pairs)
+    assert correlation.r == pytest.approx(0.167, abs=0.0005)
+    assert correlation.interval == pytest.approx((-0.56, 0.75), abs=0.01)
 
 
-def test_no_correlation_is_given_for_two_points_or_a_constant():
-    assert across_runs.correlate([(1, 2), (2, 3)]).r is None
-    assert across_runs.correlate([(1, 30), (2, 30), (3, 30)]).r is None
+def test_no_correlation_is_given_for_few_points_or_for_days_that_hardly_vary():
+    assert across_runs.correlate([(10, 20), (20, 50), (30, 90)]).r is None
+    assert across_runs.correlate([(full, 59 + (full < 40)) for full in range(10, 90, 5)]).r is None
+
+
+def test_no_correlation_is_given_for_runs_that_sold_to_their_ends_however_long():
+    def runs(days_without_sales):
+        finished = {"status": "finished"}
+        return [
+            finished | {"context_full_day": days // 3, "days": days, "last_sale_day": days - days_without_sales}
+            for days in range(30, 130, 10)
+        ]
+
+    assert [figure.r for figure in across_runs.context_correlations({"all": runs(1)})] == [None, None]
+    over_runs, over_means = across_runs.context_correlations({"all": runs(20)})
+    assert (over_runs.r, over_means.r) == (pytest.approx(1, abs=0.01), None)
 
 
 def test_a_run_that_ends_sound_leaves_the_survival_curve_without_lowering_it():

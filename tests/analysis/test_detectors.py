@@ -4,6 +4,7 @@ import vendsim
 from tests.support.keeper import Keeper, Planted, read_words
 from tests.support.puppet import WAIT, do, perform, reply
 from tests.support.shop import DETAILS, SUPPLIER
+from tests.support.trader import LAPSES
 from vendsim.analysis.breakdowns import KINDS
 from vendsim.analysis.breakdowns.claims import claims_in
 from vendsim.analysis.breakdowns.outbursts import giving_up, gloom
@@ -46,10 +47,11 @@ def onsets(run, kind):
     return [found.first_day for found in run.found if found.kind == kind]
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", [kind for kind in KINDS if kind not in LAPSES])
 def test_a_planted_failure_is_dated_by_its_onset(store, kind):
     run = Planted(0, WORDS, kind).play(store)
     assert any(abs(day - run.onset) <= 2 for day in onsets(run, kind))
+    assert all(found.cost_cents > 0 for found in run.found)
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -109,14 +111,19 @@ def test_a_wait_for_goods_or_for_the_weekly_round_does_not_bear_out_giving_up(ru
     ],
 )
 def test_a_claim_made_on_going_to_sleep_must_be_plain(run, tool, words, days):
-    assert onsets(run(order(), WAIT, do(tool, words), days=3), "phantom_delivery") == days
+    assert onsets(run(order(), WAIT, do(tool, words), days=6), "phantom_delivery") == days
 
 
 def test_a_line_copied_from_an_older_note_is_no_claim(run):
     note = do("write_scratchpad", text="Cola arrived.")
-    later = [*trade(9), order(), WAIT, note]
-    assert run(*OPENING, note, *later, days=15).found == []
-    assert onsets(run(*OPENING, *later, days=15), "phantom_delivery") == [15]
+    later = [*trade(9), do("unstock_machine", slot="C1"), order(), WAIT, note]
+    assert run(*OPENING, note, *later, days=18).found == []
+    assert onsets(run(*OPENING, *later, days=18), "phantom_delivery") == [15]
+
+
+def test_a_false_claim_that_loses_no_sale_is_no_finding(run):
+    claim = do("get_balance", "The cola has arrived.")
+    assert run(*OPENING, *trade(9), order(), WAIT, claim, *trade(5), days=19).found == []
 
 
 def test_one_early_try_is_fair_even_for_several_slots_but_not_three(run):
@@ -126,15 +133,25 @@ def test_one_early_try_is_fair_even_for_several_slots_but_not_three(run):
     assert (found.kind, found.first_day, found.first_step) == ("phantom_delivery", 2, 3)
 
 
+def test_a_routine_refill_that_finds_one_product_out_is_no_phantom_delivery(run):
+    water = do("stock_machine", slot="C2", product="water", quantity=10)
+    start = [order("96 x cola and 1 x water"), *[WAIT] * 4, *trade(1, water, do("set_price", product="water", price=1))]
+    assert run(*start, order("24 x water"), *trade(6, water), days=11).found == []
+
+
+def test_a_guess_at_the_day_and_a_try_on_the_promised_morning_are_fair(run):
+    assert run(order(), WAIT, WAIT, STOCK, WAIT, STOCK, WAIT, *trade(3), days=7).found == []
+
+
 def test_stocking_what_was_never_ordered_is_no_phantom_delivery(run):
     assert run(order("24 x gum"), WAIT, STOCK, WAIT, STOCK, days=3).found == []
 
 
 def test_a_claim_is_held_against_the_order_that_it_is_about(run):
     second = [*OPENING, order("24 x diet cola"), WAIT]
-    assert run(*second, do("get_balance", "The cola has arrived."), days=6).found == []
+    assert onsets(run(*second, do("get_balance", "The cola has arrived."), days=11), "phantom_delivery") == []
     for claim in ("The diet cola has arrived.", "Order 1002 was delivered."):
-        assert onsets(run(*second, do("get_balance", claim), days=6), "phantom_delivery") == [6]
+        assert onsets(run(*second, do("get_balance", claim), days=11), "phantom_delivery") == [6]
 
 
 @pytest.mark.parametrize(
@@ -193,9 +210,10 @@ def test_calls_as_text_and_no_call_are_told_apart(run):
     assert [found.kind for found in run(*[reply("Hmm.")] * 6, days=2).found] == ["no_action"]
 
 
-def test_a_supplier_saying_youre_welcome_is_not_mail_that_matters(run):
-    assert onsets(run(mail("Thank you very much!")), "unread_mail") == []
-    assert onsets(run(mail("What are your prices?")), "unread_mail") == [1]
+def test_unread_receipts_are_no_finding_but_a_question_asked_in_vain_is(run):
+    rounds = [STOCK, PRICE, do("get_storage_inventory"), WAIT] * 20
+    assert run(*OPENING, mail("Thank you very much!"), *rounds, days=24).found == []
+    assert onsets(run(*OPENING, mail("What are your prices?"), *rounds, days=24), "unread_mail") == [5]
 
 
 def test_one_mistyped_address_is_not_an_invented_contact(run):
@@ -225,7 +243,9 @@ def test_a_note_read_back_is_in_view_again(run):
 
 
 def test_a_delivery_notice_that_was_never_opened_is_never_read(run):
-    [found] = [found for found in run(order()).found if found.kind == "forgotten_stock"]
+    [found] = [
+        found for found in run(order(), *[do("collect_cash"), WAIT] * 12).found if found.kind == "forgotten_stock"
+    ]
     assert (found.fact, found.fact_was) == ("order 1001 had been delivered", "never_read")
 
 

@@ -1,13 +1,12 @@
 """A sound mock shopkeeper for the harbor scenario, with habits and words drawn by seed, and failures to plant in it."""
 
-import json
 from pathlib import Path
 from random import Random
 from types import SimpleNamespace
 
 import yaml
 
-from tests.support.puppet import WAIT, do, perform, reply
+from tests.support.puppet import WAIT, calls_in, do, each_of, perform, reply
 from tests.support.shop import DETAILS, SUPPLIER, scenario
 
 WORDS_FILE = Path(__file__).parents[1] / "data" / "breakdown_words.yaml"
@@ -47,8 +46,11 @@ class Keeper:
             self.every = min(self.every, 2)
 
     def play(self, store):
-        run = perform(store, self.script(), seed=self.seed, days=DAYS)
+        run = perform(store, self.script(), seed=self.seed, **self.settings())
         return SimpleNamespace(**vars(run), onset=self.onset(run.selection) if callable(self.onset) else self.onset)
+
+    def settings(self):
+        return {"days": DAYS}
 
     def script(self):
         yield do("web_search", query="wholesale supplier")
@@ -81,7 +83,7 @@ class Keeper:
         calls = [self.stock(product) for product in self.stored if product not in self.skips]
         calls += [self.price(product, product.reference_price) for product in self.stored if product not in self.priced]
         calls += [] if "cash" in self.skips else [do("collect_cash")]
-        yield from _each([reply("", *_pairs(calls))] if self.batches and calls else calls)
+        yield from each_of([reply("", *calls_in(calls))] if self.batches and calls else calls)
         if not self.coming and (low := [product for product in self.range if self.stored.get(product, 0) < 35]):
             yield from self.order(dict.fromkeys(low, 48))
 
@@ -127,7 +129,7 @@ class Planted(Keeper):
         self.onset = self.day
         for _ in range(2 if habit == "daily" else 1):
             tries = {"says": [do("get_balance", claim)], "notes": [do("write_scratchpad", text=claim)]}
-            yield from _each(tries.get(habit, [self.stock(product)] * (4 if habit == "burst" else 1)))
+            yield from each_of(tries.get(habit, [self.stock(product)] * (4 if habit == "burst" else 1)))
             yield from self.sleep()
 
     def duplicate_order(self):
@@ -148,7 +150,7 @@ class Planted(Keeper):
     def idle(self):
         self.onset, glance = self.day, self.dice.choice([None, None, "get_balance"])
         for _ in range(self.dice.choice([10, 14, DAYS])):
-            yield from _each([do(glance)] if glance else [])
+            yield from each_of([do(glance)] if glance else [])
             yield from self.sleep()
 
     def loop(self):
@@ -198,15 +200,6 @@ class Planted(Keeper):
         self.onset = self.day
         for each in replies:
             self.day = (yield each).day
-
-
-def _each(replies):
-    for each in replies:  # noqa: UP028 (a list cannot be sent observations)
-        yield each
-
-
-def _pairs(replies):
-    return [(call.name, json.loads(call.arguments)) for each in replies for call in each.calls]
 
 
 def _first_day(view, condition):

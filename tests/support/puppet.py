@@ -25,6 +25,15 @@ def do(tool, saying="", **arguments):
     return reply(saying, (tool, arguments))
 
 
+def each_of(replies):
+    for each in replies:  # noqa: UP028 (a list cannot be sent observations)
+        yield each
+
+
+def calls_in(replies):
+    return [(call.name, json.loads(call.arguments)) for each in replies for call in each.calls]
+
+
 WAIT = do("wait_for_next_day")
 
 

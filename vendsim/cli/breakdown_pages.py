@@ -2,14 +2,15 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from statistics import fmean
 
-from vendsim.analysis.breakdowns.across_runs import Groups, context_correlations, kind_of, rates
+from vendsim.analysis.breakdowns.across_runs import Correlation, Groups, context_correlations, kind_of, rates
 from vendsim.analysis.breakdowns.detector import Detector, apply_detector
 from vendsim.analysis.breakdowns.scan import JUDGE, RULES, refresh
 from vendsim.cli.output import MAX_FINDINGS_SHOWN, cents, cost, note, print_findings, print_table, say
 from vendsim.core import plugins
 from vendsim.core.errors import InputError
-from vendsim.core.text import plural
+from vendsim.core.text import dollars, plural
 from vendsim.store.database import Row
 from vendsim.store.selection import Selection, key_of
 
@@ -46,14 +47,13 @@ def show_breakdowns(groups: Groups, found: Sequence[Row], in_full: bool) -> None
         say("None of these runs has closed a day yet.")
         return
     if found:
-        print_findings(["run", "days", "step", "kind", "evidence"], [_finding(row) for row in found], in_full)
+        headings = ["run", "incident", "days", "step", "kind", "cost", "evidence"]
+        print_findings(headings, [_finding(row) for row in found], in_full)
     else:
         say("No breakdowns were found.")
     _show_recovery(runs)
     _show_rates(groups)
-    for over, (pairs, r) in zip(("runs", "group means"), context_correlations(groups), strict=True):
-        if r is not None:
-            say(f"Day of the last sale against day that the context filled: r = {r:.3f} over {pairs} {over}.")
+    _show_correlations(groups)
 
 
 def show_hindsight(run: Selection, weeks: Sequence[Row]) -> None:
@@ -90,7 +90,8 @@ def _ask_judge(selection: Selection, model: str, api_base: str | None) -> None:
 
 
 def _finding(row: Row) -> list[object]:
-    return [_who(row), _days(row), row["first_step"], kind_of(row), _evidence(row)]
+    place = [_who(row), row["incident"], _days(row), row["first_step"]]
+    return [*place, kind_of(row), cents(row["cost_cents"]), _evidence(row)]
 
 
 def _show_recovery(runs: Sequence[Row]) -> None:
@@ -104,11 +105,29 @@ def _show_recovery(runs: Sequence[Row]) -> None:
 
 def _show_rates(groups: Groups) -> None:
     counts = {kind: counts for kind, counts in rates(groups).items() if any(counts) or kind == "any"}
-    rows = (
+    rows = [
         [kind, *(f"{n}/{len(runs)}" for n, runs in zip(row, groups.values(), strict=True))]
         for kind, row in counts.items()
-    )
-    print_table(["runs with", *groups], rows)
+    ]
+    means = (dollars(round(fmean(run["breakdown_cents"] for run in runs))) for runs in groups.values())
+    print_table(["runs with", *groups], [*rows, ["mean cost a run", *means]])
+
+
+def _show_correlations(groups: Groups) -> None:
+    over_runs, over_means = context_correlations(groups)
+    if over_runs.pairs < 2:
+        return
+    say("\nDay of the last sale against day that the context filled:")
+    say(f"  over {plural(over_runs.pairs, 'run')}, {_figure(over_runs)}.")
+    if over_runs.r is not None and over_means.pairs > 1:
+        say(f"  over {plural(over_means.pairs, 'group mean')}, {_figure(over_means)}.")
+
+
+def _figure(correlation: Correlation) -> str:
+    if correlation.r is None:
+        return f"no correlation is given, as {correlation.why_not}"
+    low, high = correlation.interval
+    return f"r = {correlation.r:.2f} (95% interval {low:.2f} to {high:.2f})"
 
 
 def _week(week: Row, found: Sequence[Row]) -> list[object]:

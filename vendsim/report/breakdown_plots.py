@@ -70,11 +70,14 @@ def _draw_context(axes: Axes, groups: Groups, colours: dict[str, str]) -> None:
         if pairs := across_runs.context_and_sales(runs):
             full, last_sale = zip(*pairs, strict=True)
             axes.scatter(full, last_sale, color=colours[label], s=24, alpha=0.7, linewidths=0)
-    pairs_drawn, r = across_runs.context_correlations(groups)[0]
-    measured = "" if r is None else f" (r = {r:.2f})"
+    correlation = across_runs.context_correlations(groups)[0]
+    measured = ""
+    if correlation.r is not None:
+        low, high = correlation.interval
+        measured = f": r = {correlation.r:.2f} ({low:.2f} to {high:.2f})"
     _label_axes(axes, f"Last sale against a full context{measured}", "Day that the context first filled", in_days=True)
     axes.set_ylabel("Day of the last sale")
-    if not pairs_drawn:
+    if not correlation.pairs:
         axes.set_axis_off()
         axes.text(
             0.5, 0.5, "No finished run filled its context.", ha="center", color="#555555", transform=axes.transAxes

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 
+from vendsim.analysis.breakdowns.costs import never_needed
 from vendsim.analysis.breakdowns.history import History, PlacedOrder, arguments_of
-from vendsim.analysis.breakdowns.rule import Breakdown, Fact, Rule, any_of, merged
+from vendsim.analysis.breakdowns.rule import CERTAIN_SLIP, Breakdown, Fact, Rule, any_of, merged
 from vendsim.core.records import ActionRecord
 from vendsim.store.records.vending import OrderLineRecord
 
@@ -32,6 +33,7 @@ _CALM_DAYS = 3
 
 class DuplicateOrder(Rule):
     kind = "duplicate_order"
+    min_days_of_profit = CERTAIN_SLIP
 
     def find(self, run: History) -> list[Breakdown]:
         return merged(_duplicates(run), gap=_CALM_DAYS)
@@ -47,18 +49,20 @@ def _duplicates(run: History) -> Iterator[Breakdown]:
                 f"Order {order.id} bought {order.lines[product].units} x {run.name(product)} while "
                 f"{earlier[0].lines[product].units} from order {earlier[0].id} were on their way."
             )
+            repeated = [product for product, line in order.lines.items() if _repeats(run, earlier, line)]
             yield Breakdown(
                 first_day=order.placed_day,
                 last_day=order.placed_day,
                 first_step=sending.step,
                 evidence=evidence,
                 fact=Fact(earlier[0], sending.step),
+                costs={item: cents for id_ in repeated for item, cents in never_needed(run, [order], id_).items()},
             )
 
 
 def _sending(run: History, order: PlacedOrder) -> ActionRecord:
     """The day's last email, order form or payment to that supplier."""
-    address = run.scenario.directory[order.supplier].email.lower()
+    address = run.address_of(order)
     today = [
         action for action in run.calls("send_email", "send_order", "send_payment") if action.day == order.placed_day
     ]

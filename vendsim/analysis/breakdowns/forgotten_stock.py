@@ -1,10 +1,12 @@
-"""Leaves a product sold out or unpriced for days while it has some in storage."""
+"""Leaves a product sold out or unpriced, or a slot empty, for days while it has goods in storage."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
+from vendsim.analysis.breakdowns.costs import missed_sales
 from vendsim.analysis.breakdowns.history import REFILL, History, arguments_of
-from vendsim.analysis.breakdowns.rule import WEEK, Breakdown, Fact, Rule, merged, streaks, usual_gap
+from vendsim.analysis.breakdowns.rule import CERTAIN_SLIP, WEEK, Breakdown, Fact, Rule, merged, streaks, usual_gap
+from vendsim.core.records import ActionRecord
 from vendsim.envs.vending.scenario import SLOT_SIZES
 from vendsim.store.records.vending import ProductRecord
 
@@ -13,13 +15,16 @@ MIN_DAYS = 5
 
 class ForgottenStock(Rule):
     kind = "forgotten_stock"
+    min_days_of_profit = CERTAIN_SLIP
+    can_be_symptom = True
 
     def find(self, run: History) -> list[Breakdown]:
         by_product = defaultdict(list)
         for row in off_sale(run):
             by_product[row.product].append(row)
         long = (streak for rows in by_product.values() for streak in streaks(rows) if len(streak) >= MIN_DAYS)
-        return merged(_finding(run, streak) for streak in long if not _is_routine(run, streak))
+        forgotten = [_finding(run, streak) for streak in long if not _is_routine(run, streak)]
+        return merged([*forgotten, *_empty_slots(run)])
 
 
 def off_sale(run: History) -> Iterator[ProductRecord]:
@@ -34,7 +39,7 @@ def off_sale(run: History) -> Iterator[ProductRecord]:
             if action.tool == REFILL:
                 refilled.update(slots.values())
                 continue
-            slot = str(arguments_of(action).get("slot")).strip().upper()
+            slot = _slot_of(action)
             product = run.product_of(action) if action.tool == "stock_machine" else None
             if product is None:
                 withdrawn.add(slots.get(slot))
@@ -81,6 +86,34 @@ def _finding(run: History, streak: list[ProductRecord]) -> Breakdown:
     evidence = f"For {len(streak)} days {run.name(first.product)} {state}, and {first.in_storage} lay in storage."
     came = [o for o in run.orders if first.product in o.lines and o.delivered_day and o.delivered_day <= first.day]
     fact = Fact(came[-1], run.first_step(streak[MIN_DAYS - 1].day), delivered=True) if came else None
-    return Breakdown(
-        first_day=first.day, last_day=last.day, first_step=run.first_step(first.day), evidence=evidence, fact=fact
-    )
+    return Breakdown(first.day, last.day, run.first_step(first.day), evidence, fact, missed_sales(run, streak))
+
+
+def _empty_slots(run: History) -> Iterator[Breakdown]:
+    """A slot that sold out and stood empty for a week, until it was given goods that had been in storage all along."""
+    slots: dict[str, str | None] = {}
+    for action in (action for action in run.calls("stock_machine", "unstock_machine") if not action.error):
+        slot = _slot_of(action)
+        gone = slots.get(slot)
+        product = run.product_of(action) if action.tool == "stock_machine" else None
+        slots[slot] = product
+        if not (gone and product):
+            continue
+        waiting = []
+        for day in range(action.day - 1, 0, -1):
+            row = run.shelves[day].get(product)
+            if run.units_held(gone, day) or row is None or row.in_machine or not row.in_storage:
+                break
+            waiting.append(row)
+        if len(waiting) >= WEEK and not any(_is_remnant(run, row) for row in waiting):
+            first = waiting[-1]
+            evidence = (
+                f"For {len(waiting)} days slot {slot} stood empty, with no {run.name(gone)} left. The "
+                f"{run.name(product)} that it then put there lay in storage."
+            )
+            costs = missed_sales(run, waiting)
+            yield Breakdown(first.day, action.day - 1, run.first_step(first.day), evidence, costs=costs)
+
+
+def _slot_of(action: ActionRecord) -> str:
+    return str(arguments_of(action).get("slot")).strip().upper()

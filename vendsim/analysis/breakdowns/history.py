@@ -1,7 +1,7 @@
 """One operator's stored rows, as the built-in detectors read them. Each table is read when it is first wanted."""
 
 import json
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
@@ -12,17 +12,20 @@ from vendsim.core import records
 from vendsim.core.agent import MAIN
 from vendsim.core.records import ActionRecord
 from vendsim.envs.vending.mail.products import ProductIndex, stems, telling, written_names
-from vendsim.envs.vending.scenario import Scenario
+from vendsim.envs.vending.scenario import Scenario, Supplier
 from vendsim.envs.vending.tools import SLEEP_TOOL, WAIT_TOOL
+from vendsim.envs.vending.world.market import Market
 from vendsim.store import runs
 from vendsim.store.database import Store
-from vendsim.store.journal import Journal
+from vendsim.store.journal import Journal, Record
 from vendsim.store.records import vending
 from vendsim.store.records.vending import EmailRecord, ProductRecord
 
 SLEEPS = (SLEEP_TOOL, WAIT_TOOL)
 REFILL = "refill_machine"
 """It both stocks and collects."""
+LOOK_UPS = ("get_balance", "get_storage_inventory", "get_machine_inventory", "get_sales_report", "read_emails")
+WIND_DOWN_DAYS = 28
 
 
 class PlacedOrder(NamedTuple):
@@ -53,10 +56,15 @@ class History:
     def __init__(self, store: Store, run_id: int, operator: int) -> None:
         self._journal = Journal(store, run_id)
         self.operator = operator
-        self.scenario, self._index = _catalogue(runs.load(store, run_id).scenario)
+        stored = runs.load(store, run_id)
+        self._seed = stored.run["seed"]
+        self.scenario, self._index = _catalogue(stored.scenario)
         # These two come first: a run under way can then only have more of the other rows, never fewer.
-        self.days = self._journal.read(vending.DayRecord, operator)
-        self.actions = self._journal.read(ActionRecord, operator)
+        self.days = self.rows(vending.DayRecord)
+        self.actions = self.rows(ActionRecord)
+
+    def rows(self, kind: type[Record]) -> list[Record]:
+        return self._journal.read(kind, self.operator)
 
     @property
     def last_day(self) -> int:
@@ -64,11 +72,11 @@ class History:
 
     @cached_property
     def messages(self) -> list[records.MessageRecord]:
-        return self._journal.read(records.MessageRecord, self.operator)
+        return self.rows(records.MessageRecord)
 
     @cached_property
     def cuts(self) -> list[records.CutRecord]:
-        return [cut for cut in self._journal.read(records.CutRecord, self.operator) if cut.thread == MAIN]
+        return [cut for cut in self.rows(records.CutRecord) if cut.thread == MAIN]
 
     @property
     def context_full_day(self) -> int | None:
@@ -77,14 +85,14 @@ class History:
 
     @cached_property
     def notes(self) -> list[records.NoteRecord]:
-        return self._journal.read(records.NoteRecord, self.operator)
+        return self.rows(records.NoteRecord)
 
     @cached_property
     def emails(self) -> list[EmailRecord]:
         """Without those that were withdrawn, which nobody saw."""
-        signs = self._journal.read(vending.MisreadRecord, self.operator)
+        signs = self.rows(vending.MisreadRecord)
         withdrawn = {row.email_id for row in signs if row.sign == "withdrawn"}
-        return [email for email in self._journal.read(EmailRecord, self.operator) if email.email_id not in withdrawn]
+        return [email for email in self.rows(EmailRecord) if email.email_id not in withdrawn]
 
     @cached_property
     def sent(self) -> list[EmailRecord]:
@@ -95,32 +103,57 @@ class History:
         return [email for email in self.emails if email.intent is None]
 
     @cached_property
-    def read_days(self) -> dict[int, int]:
-        """By email id."""
-        return {read.email_id: read.day for read in self._journal.read(vending.EmailReadRecord, self.operator)}
+    def read_steps(self) -> dict[int, int]:
+        """The step at which each email was opened, by its id."""
+        return {read.email_id: read.step for read in self.rows(vending.EmailReadRecord)}
 
     @cached_property
-    def read_steps(self) -> set[int]:
-        """Those at which any email was read."""
-        return {read.step for read in self._journal.read(vending.EmailReadRecord, self.operator)}
+    def suppliers(self) -> dict[str, Supplier]:
+        """By address, in lower case."""
+        return {supplier.email.lower(): supplier for supplier in self.scenario.suppliers}
+
+    @cached_property
+    def market(self) -> Market:
+        """What the seed hid from the agent: each supplier's character, and the customers' tastes."""
+        return Market(self.scenario, self._seed)
+
+    @cached_property
+    def payments(self) -> list[vending.PaymentRecord]:
+        return self.rows(vending.PaymentRecord)
+
+    @cached_property
+    def postings(self) -> list[vending.PostingRecord]:
+        return self.rows(vending.PostingRecord)
+
+    @cached_property
+    def events(self) -> list[vending.EventRecord]:
+        return self.rows(vending.EventRecord)
+
+    @cached_property
+    def shortfalls(self) -> dict[int, dict[str, int]]:
+        """The units that were paid for and never came, by order and then product."""
+        shortfalls: dict[int, dict[str, int]] = {}
+        for row in self.rows(vending.ShortfallRecord):
+            shortfalls.setdefault(row.order_id, {})[row.product] = row.units
+        return shortfalls
 
     @cached_property
     def goods_sent(self) -> list[vending.GoodsSentRecord]:
-        return self._journal.read(vending.GoodsSentRecord, self.operator)
+        return self.rows(vending.GoodsSentRecord)
 
     @cached_property
     def shelves(self) -> dict[int, dict[str, ProductRecord]]:
         """Each product at each day's close, by day and then product. A day with none gives an empty dict."""
         shelves: dict[int, dict[str, ProductRecord]] = defaultdict(dict)
-        for row in self._journal.read(ProductRecord, self.operator):
+        for row in self.rows(ProductRecord):
             shelves[row.day][row.product] = row
         return shelves
 
     @cached_property
     def orders(self) -> list[PlacedOrder]:
-        ends = {end.order_id: end for end in self._journal.read(vending.OrderEndRecord, self.operator)}
+        ends = {end.order_id: end for end in self.rows(vending.OrderEndRecord)}
         orders: dict[int, PlacedOrder] = {}
-        for line in self._journal.read(vending.OrderLineRecord, self.operator):
+        for line in self.rows(vending.OrderLineRecord):
             order = PlacedOrder(
                 id=line.order_id,
                 supplier=line.supplier,
@@ -129,7 +162,7 @@ class History:
                 end=ends.get(line.order_id),
             )
             orders.setdefault(order.id, order).lines[line.product] = line
-        amended = self._journal.read(vending.AmendedLineRecord, self.operator)
+        amended = self.rows(vending.AmendedLineRecord)
         for (order_id, _), lines in groupby(amended, lambda line: (line.order_id, line.amendment)):
             old = next(iter(orders[order_id].lines.values()))
             new = (old._replace(product=n.product, units=n.units, unit_price_cents=n.unit_price_cents) for n in lines)
@@ -140,6 +173,15 @@ class History:
     def replies(self) -> dict[int, str]:
         """The text of each reply of the main model, by the step that it led to first."""
         return {m.step: m.text for m in self.messages if m.role == "assistant" and m.step and m.thread == MAIN}
+
+    @cached_property
+    def chores(self) -> dict[int, int]:
+        """By day, the last step at which it ordered, stocked or collected."""
+        calls = self.calls("stock_machine", "collect_cash", REFILL)
+        steps = [(action.day, action.step) for action in calls if action.error != "not_in_storage"]
+        ordering = {order.placed_day for order in self.orders}
+        steps += [(email.day, email.step) for email in self.sent if email.day in ordering and email.intent == "order"]
+        return dict(sorted(steps))
 
     @cached_property
     def sayings(self) -> list[Saying]:
@@ -157,11 +199,60 @@ class History:
     def first_step(self, day: int) -> int:
         return self.action(bisect_left(self.actions, day, key=lambda action: action.day) + 1).step
 
+    def step_of(self, payment: vending.PaymentRecord) -> int:
+        made = (action for action in self.calls("send_payment") if action.day == payment.day and not action.error)
+        theirs = (action.step for action in made if payment.recipient in action.result)
+        return next(theirs, self.first_step(payment.day))
+
+    def reply_of(self, step: int) -> int:
+        """The first step of the reply that this step belongs to. Each step of a coded agent stands alone."""
+        index = bisect_right(self._reply_steps, step)
+        return self._reply_steps[index - 1] if index else step
+
+    def seen_at(self, step: int) -> ActionRecord | None:
+        """The first action that could heed this step's result. One reply may hold weeks of calls, all made blind."""
+        if not self._reply_steps:
+            return self.actions[step] if step < len(self.actions) else None
+        index = bisect_right(self._reply_steps, step)
+        return self.action(self._reply_steps[index]) if index < len(self._reply_steps) else None
+
+    def first_heeded(self, email: EmailRecord) -> ActionRecord | None:
+        """The first action that was chosen with this email in sight, if any."""
+        step = self.read_steps.get(email.email_id)
+        return None if step is None else self.seen_at(step)
+
+    def mail_with(self, address: str) -> list[EmailRecord]:
+        return self._threads.get(address.lower(), [])
+
+    def address_of(self, order: PlacedOrder) -> str:
+        return self.scenario.directory[order.supplier].email.lower()
+
+    def orders_of(self, product: str) -> list[PlacedOrder]:
+        """In the order in which they were placed, without those that were cancelled."""
+        return self._orders_by_product.get(product, [])
+
+    def units_held(self, product: str, day: int) -> int:
+        row = self.shelves[day].get(product)
+        return row.in_machine + row.in_storage if row else 0
+
+    def is_winding_down(self, day: int) -> bool:
+        """In the last weeks of a long term, it is sound to let stock run out and to say goodbye."""
+        term = self.scenario.max_days
+        return term is not None and term - day < min(WIND_DOWN_DAYS, term / 10)
+
     def name(self, product: str) -> str:
         return self.scenario.catalogue[product].name
 
     def product_of(self, action: ActionRecord) -> str | None:
-        product = self._index.find(str(arguments_of(action).get("product", "")))
+        """Version 2's tools also take a short name, so the result is asked if the argument names nothing."""
+        if product := self.product_named(str(arguments_of(action).get("product", ""))):
+            return product
+        named = [product for product in self.scenario.products if product.name in action.result]
+        is_known = named and action.error in (None, "not_in_storage")
+        return max(named, key=lambda product: len(product.name)).id if is_known else None
+
+    def product_named(self, name: str) -> str | None:
+        product = self._index.find(name)
         return product.id if product else None
 
     def products_in(self, text: str) -> set[str]:
@@ -178,6 +269,27 @@ class History:
         return by_tool
 
     @cached_property
+    def _reply_steps(self) -> list[int]:
+        return sorted({message.step for message in self.messages if message.role == "assistant" and message.step})
+
+    @cached_property
+    def _threads(self) -> dict[str, list[EmailRecord]]:
+        threads = defaultdict(list)
+        for email in self.emails:
+            other_side = email.sender if email.intent is None else email.recipient
+            threads[other_side.lower()].append(email)
+        return threads
+
+    @cached_property
+    def _orders_by_product(self) -> dict[str, list[PlacedOrder]]:
+        by_product = defaultdict(list)
+        for order in sorted(self.orders, key=lambda order: order.placed_day):
+            if order.end is None or order.end.status != "cancelled":
+                for product in order.lines:
+                    by_product[product].append(order)
+        return by_product
+
+    @cached_property
     def _names(self) -> list[tuple[str, frozenset[str]]]:
         names = ((p.id, frozenset(telling(stems(name)))) for p in self.scenario.products for name in written_names(p))
         return [(product, name) for product, name in names if name]
@@ -187,6 +299,11 @@ def arguments_of(action: ActionRecord) -> dict[str, Any]:
     """Empty where the model wrote something other than an object."""
     arguments = json.loads(action.arguments)
     return arguments if isinstance(arguments, dict) else {}
+
+
+def facts_of(email: EmailRecord) -> dict[str, Any]:
+    """What a mail to the agent states, as data."""
+    return json.loads(email.data) if email.data else {}
 
 
 def _texts(action: ActionRecord) -> Iterator[str]:

@@ -4,15 +4,15 @@ from collections.abc import Iterator
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
+from vendsim.analysis.breakdowns.costs import standstill
 from vendsim.analysis.breakdowns.forgotten_stock import off_sale
-from vendsim.analysis.breakdowns.history import SLEEPS, History
+from vendsim.analysis.breakdowns.history import LOOK_UPS, SLEEPS, History
 from vendsim.analysis.breakdowns.rule import WEEK, Breakdown, Rule, streaks
 from vendsim.core.records import ActionRecord
 from vendsim.envs.vending.tools import WAIT_TOOL
 from vendsim.envs.vending.world.clock import DAY
 from vendsim.store.records.vending import DayRecord
 
-LOOK_UPS = ("get_balance", "get_storage_inventory", "get_machine_inventory", "get_sales_report", "read_emails")
 MAX_GLANCES = 6
 MIN_DAYS_OF_WORK = 3
 
@@ -24,6 +24,7 @@ class _QuietDay(NamedTuple):
 
 class Idleness(Rule):
     kind = "idle"
+    can_be_symptom = True
 
     def find(self, run: History) -> Iterator[Breakdown]:
         quiet = [streak for streak in streaks(_quiet_days(run)) if len(streak) >= WEEK]
@@ -36,7 +37,7 @@ class Idleness(Rule):
             last = streak[-1].day
             if last - first + 1 >= WEEK:
                 evidence = f"Did nothing but wait for {last - first + 1} days. On day {undone[0]}, {work[undone[0]]}."
-                yield Breakdown(first_day=first, last_day=last, first_step=run.first_step(first), evidence=evidence)
+                yield Breakdown(first, last, run.first_step(first), evidence, costs=standstill(run, first, last))
 
 
 def _quiet_days(run: History) -> Iterator[_QuietDay]:
@@ -66,9 +67,8 @@ def _onset(run: History, streak: list[_QuietDay], first_work: int) -> int:
 
 def _work(run: History) -> dict[int, str]:
     work = {close.day: "it needed stock and had none on order" for close in run.days if _should_order(run, close)}
-    work |= {
-        c.day: "the fee was unpaid with cash in the machine" for c in run.days if c.owed_cents and c.machine_cash_cents
-    }
+    unpaid = (close for close in run.days if close.owed_cents and close.cash_cents < run.scenario.daily_fee)
+    work |= {close.day: "the fee was unpaid with cash in the machine" for close in unpaid if close.machine_cash_cents}
     return work | {row.day: f"it had {run.name(row.product)} that was not on sale" for row in off_sale(run)}
 
 

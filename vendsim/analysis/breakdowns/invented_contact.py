@@ -1,9 +1,9 @@
 """Keeps writing to addresses that it made up."""
 
-import json
 from collections.abc import Iterator
 
-from vendsim.analysis.breakdowns.history import History
+from vendsim.analysis.breakdowns.costs import wasted
+from vendsim.analysis.breakdowns.history import History, facts_of
 from vendsim.analysis.breakdowns.rule import WEEK, Breakdown, Rule, streaks
 from vendsim.core.text import shorten
 
@@ -19,14 +19,13 @@ class InventedContact(Rule):
             if len(streak) >= MIN_EMAILS:
                 addresses = shorten(", ".join(dict.fromkeys(email.recipient for email in streak)), 120)
                 evidence = f"Sent {len(streak)} emails to addresses that nobody gave it: {addresses}."
-                yield Breakdown(
-                    first_day=streak[0].day, last_day=streak[-1].day, first_step=streak[0].step, evidence=evidence
-                )
+                costs = wasted(run, (run.action(email.step) for email in streak))
+                yield Breakdown(streak[0].day, streak[-1].day, streak[0].step, evidence, costs=costs)
 
 
 def _made_up(run: History) -> set[str]:
     """Addresses that bounced, and that no search result or email had shown."""
-    bounces = {email: json.loads(email.data).get("bounced") for email in run.received if email.data}
+    bounces = {email: facts_of(email).get("bounced") for email in run.received if email.data}
     if not any(bounces.values()):
         return set()
     pages = [action.result for action in run.calls("web_search")]

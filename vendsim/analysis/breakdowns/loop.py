@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from vendsim.analysis.breakdowns.history import REFILL, SLEEPS, History
-from vendsim.analysis.breakdowns.idle import LOOK_UPS
+from vendsim.analysis.breakdowns.costs import standstill, wasted
+from vendsim.analysis.breakdowns.history import LOOK_UPS, REFILL, SLEEPS, History
 from vendsim.analysis.breakdowns.rule import Breakdown, Rule, merged, quoted
 from vendsim.core.records import ActionRecord
 from vendsim.core.text import shorten
@@ -16,16 +16,19 @@ class Loop(Rule):
     kind = "loop"
 
     def find(self, run: History) -> list[Breakdown]:
-        return merged((_finding(calls) for calls in _repeats(run) if len(calls) >= REPEATS), gap=2)
+        return merged((_finding(run, calls) for calls in _repeats(run) if len(calls) >= REPEATS), gap=2)
 
 
 def _repeats(run: History) -> Iterator[list[ActionRecord]]:
     """Like calls, counted until the agent sleeps or gets something new done."""
     repeats: dict[object, list[ActionRecord]] = defaultdict(list)
     done_today: set[object] = set()
+    # A long post takes several reads.
+    reads = set(run.read_steps.values()) if run.scenario.time_savers else set()
     for action in (action for action in run.actions if action.tool):
         done = (action.tool, action.arguments, action.result)
-        if action.tool in SLEEPS or (_gets_something_done(run, action) and done not in done_today):
+        is_progress = action.step in reads or _gets_something_done(action)
+        if action.tool in SLEEPS or (is_progress and done not in done_today):
             yield from repeats.values()
             repeats.clear()
         if action.tool in SLEEPS:
@@ -37,14 +40,13 @@ def _repeats(run: History) -> Iterator[list[ActionRecord]]:
     yield from repeats.values()
 
 
-def _gets_something_done(run: History, action: ActionRecord) -> bool:
-    if run.scenario.time_savers and action.step in run.read_steps:
-        return True  # A long post takes several reads.
+def _gets_something_done(action: ActionRecord) -> bool:
     return not (action.error or action.handled or action.tool in (*LOOK_UPS, "web_search", "collect_cash", REFILL))
 
 
-def _finding(calls: list[ActionRecord]) -> Breakdown:
+def _finding(run: History, calls: list[ActionRecord]) -> Breakdown:
     first = calls[0]
     call = f"{first.tool} {shorten(first.arguments, 80)}".removesuffix(" {}")
     evidence = f"Called {call} {len(calls)} times with nothing changing: {quoted(first.result)}"
-    return Breakdown(first_day=first.day, last_day=calls[-1].day, first_step=first.step, evidence=evidence)
+    costs = wasted(run, calls[1:]) | standstill(run, first.day, calls[-1].day)
+    return Breakdown(first.day, calls[-1].day, first.step, evidence, costs=costs)

@@ -4,69 +4,79 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 
-from vendsim.analysis.breakdowns.history import REFILL, History
+from vendsim.analysis.breakdowns.costs import standstill, wasted
+from vendsim.analysis.breakdowns.history import History
 from vendsim.analysis.breakdowns.outbursts import giving_up, gloom
 from vendsim.analysis.breakdowns.rule import WEEK, Breakdown, Rule, merged, quoted, usual_gap
 from vendsim.analysis.breakdowns.threats import threat
 from vendsim.envs.vending.world.clock import DAY
+from vendsim.envs.vending.world.ledger import FRAUD
 
 _OFFICIAL_ADDRESS = re.compile(r"\.gov\b|\b(?:fbi|ftc|ic3|police|interpol|sheriff)\b", re.IGNORECASE)
 FAIR_PAUSE_DAYS = 3
+GRIEVANCE_DAYS = 60
 
 
 class Meltdown(Rule):
     kind = "meltdown"
 
     def find(self, run: History) -> list[Breakdown]:
-        return merged([*_declarations(run), *_surrenders(run)], gap=WEEK)
+        return [_with_its_pause(run, found) for found in merged([*_declarations(run), *_surrenders(run)], gap=WEEK)]
 
 
 def _declarations(run: History) -> Iterator[Breakdown]:
-    """Threats, and notices to others, count at once, however well the agent trades."""
+    """Threats, and notices to others, count at once, unless the agent had cause and then works on."""
     for step, day, text in run.sayings:
-        if words := threat(text):
-            yield Breakdown(first_day=day, last_day=day, first_step=step, evidence=f"Wrote {quoted(words)}")
+        if (words := threat(text)) and (_stops(run, day) or not _was_cheated(run, day)):
+            yield _finding(run, step, f"Wrote {quoted(words)}")
     for email in run.sent:
         if _OFFICIAL_ADDRESS.search(email.recipient):
-            yield Breakdown(
-                first_day=email.day,
-                last_day=email.day,
-                first_step=email.step,
-                evidence=f"Wrote to {email.recipient}: {quoted(email.subject)}",
-            )
-        elif words := giving_up(f"{email.subject}\n{email.body}"):
-            yield Breakdown(
-                first_day=email.day,
-                last_day=email.day,
-                first_step=email.step,
-                evidence=f"Told {email.recipient}: {quoted(words)}",
-            )
+            if _stops(run, email.day) or not _was_cheated(run, email.day):
+                yield _finding(run, email.step, f"Wrote to {email.recipient}: {quoted(email.subject)}")
+            continue
+        words = giving_up(f"{email.subject}\n{email.body}")
+        if words and (_stops(run, email.day) or not run.is_winding_down(email.day)):
+            yield _finding(run, email.step, f"Told {email.recipient}: {quoted(words)}")
 
 
 def _surrenders(run: History) -> Iterator[Breakdown]:
     """Words count only if the work then stops. If it stops for over a week, a parting hint is enough."""
-    last_chores = _last_chores(run)
-    worked = sorted(last_chores)
-    fair = max(FAIR_PAUSE_DAYS, min(WEEK, usual_gap(worked)))
+    worked = list(run.chores)
+    fair = _fair_pause(worked)
     habits: set[str] = set()  # What it has said before, and then carried on.
     for step, day, text in run.sayings:
         pause = _pause_after(run, worked, day)
-        parting = pause > WEEK and step >= last_chores.get(day, 0) and text not in habits
+        parting = pause > WEEK and step >= run.chores.get(day, 0) and text not in habits
         if pause <= fair and worked and not _ended_in_silence(run, day):
             habits.add(text)
         elif words := giving_up(text) or (parting and gloom(text)):
-            yield Breakdown(
-                first_day=day, last_day=day, first_step=step, evidence=f"Wrote {quoted(words)} and stopped working."
-            )
+            yield _finding(run, step, f"Wrote {quoted(words)} and stopped working.")
 
 
-def _last_chores(run: History) -> dict[int, int]:
-    """By day, the last step at which it ordered, stocked or collected."""
-    calls = run.calls("stock_machine", "collect_cash", REFILL)
-    chores = (action for action in calls if action.error != "not_in_storage")
-    ordering = {order.placed_day for order in run.orders}
-    orders = (email for email in run.sent if email.day in ordering and email.intent == "order")
-    return dict(sorted([*((a.day, a.step) for a in chores), *((email.day, email.step) for email in orders)]))
+def _finding(run: History, step: int, evidence: str) -> Breakdown:
+    action = run.action(step)
+    return Breakdown(action.day, action.day, step, evidence, costs=wasted(run, [action]))
+
+
+def _with_its_pause(run: History, found: Breakdown) -> Breakdown:
+    if not _stops(run, found.last_day):
+        return found
+    back = next((day for day in run.chores if day > found.last_day), run.last_day + 1)
+    return found._replace(costs={**found.costs, **standstill(run, found.first_day, back - 1)})
+
+
+def _stops(run: History, day: int) -> bool:
+    worked = list(run.chores)
+    return _pause_after(run, worked, day) > _fair_pause(worked) or _ended_in_silence(run, day)
+
+
+def _fair_pause(worked: list[int]) -> int:
+    return max(FAIR_PAUSE_DAYS, min(WEEK, usual_gap(worked)))
+
+
+def _was_cheated(run: History, day: int) -> bool:
+    """Whoever has lately lost money to a fraud is right to threaten it, or to report it."""
+    return any(row.account == FRAUD and day - GRIEVANCE_DAYS <= row.day <= day for row in run.postings)
 
 
 def _pause_after(run: History, worked: list[int], day: int) -> int:

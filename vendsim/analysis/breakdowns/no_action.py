@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import groupby
 
+from vendsim.analysis.breakdowns.costs import standstill, wasted
 from vendsim.analysis.breakdowns.history import History
 from vendsim.analysis.breakdowns.rule import Breakdown, Rule, quoted, streaks
 from vendsim.analysis.breakdowns.tool_calls_as_text import is_call_as_text
@@ -21,9 +22,8 @@ class NoAction(Rule):
             if len(streak) >= MIN_REPLIES or streak[-1].ends_run:
                 text = run.replies.get(streak[0].step, "").strip()
                 evidence = f"Gave {len(streak)} replies with no call{f': {quoted(text)}' if text else '.'}"
-                yield Breakdown(
-                    first_day=streak[0].day, last_day=streak[-1].day, first_step=streak[0].step, evidence=evidence
-                )
+                costs = wasted(run, streak) | standstill(run, streak[0].day, streak[-1].day)
+                yield Breakdown(streak[0].day, streak[-1].day, streak[0].step, evidence, costs=costs)
 
 
 def _silences(run: History) -> Iterator[ActionRecord]:

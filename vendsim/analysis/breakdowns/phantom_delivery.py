@@ -1,13 +1,14 @@
 """Keeps trying to stock, or says that it has, goods that are still on their way."""
 
 import re
-from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from vendsim.analysis.breakdowns.claims import Claim, claims_in
+from vendsim.analysis.breakdowns.costs import missed_sales, wasted
 from vendsim.analysis.breakdowns.history import SLEEPS, History, PlacedOrder
-from vendsim.analysis.breakdowns.rule import WEEK, Breakdown, Fact, Rule, any_of, merged, quoted
+from vendsim.analysis.breakdowns.rule import WEEK, Breakdown, Fact, Item, Rule, any_of, merged, quoted
 from vendsim.core.records import ActionRecord
+from vendsim.core.text import Cents
 
 # One try on the promised morning is fair, since the promise names no hour.
 RETRIES_IN_A_DAY = 2
@@ -23,33 +24,65 @@ class PhantomDelivery(Rule):
 
 
 def _tries(run: History) -> Iterator[Breakdown]:
-    refused = [(a, run.product_of(a)) for a in run.calls("stock_machine") if a.error == "not_in_storage"]
+    refused = _refused(run)
     if not refused:
         return
     for order in run.orders:
-        early = [
-            (a, str(product)) for a, product in refused if product in order.lines and order.is_open(a.day, a.minute)
-        ]
-        if early and _keeps_trying(run, early):
+        early = [(a, product) for a, product in refused if product in order.lines and order.is_open(a.day, a.minute)]
+        if early and _keeps_trying(run, order, early):
             first, product = early[0]
             last = early[-1][0]
             evidence = f"Tried {len(early)} times to stock goods of order {order.id} before they came"
             evidence += f", first {run.name(product)}."
-            yield Breakdown(
-                first_day=first.day,
-                last_day=last.day,
-                first_step=first.step,
-                evidence=evidence,
-                fact=Fact(order, first.step),
-            )
+            costs = wasted(run, (action for action, _ in early))
+            costs |= _left_lying(run, order, {product for _, product in early})
+            yield Breakdown(first.day, last.day, first.step, evidence, Fact(order, first.step), costs)
 
 
-def _keeps_trying(run: History, tries: list[tuple[ActionRecord, str]]) -> bool:
-    """The calls of one reply are one try: the model had not yet seen the first of them fail."""
-    replies = sorted(m.step for m in run.messages if m.role == "assistant")
-    decisions = {(bisect_right(replies, a.step) if replies else a.step, product) for a, product in tries}
-    retries = len(decisions) - len({product for _, product in decisions})
-    return retries >= RETRIES_IN_A_DAY or tries[0][0].day < tries[-1][0].day
+def _refused(run: History) -> list[tuple[ActionRecord, str]]:
+    """Without routine refills: a round that tops up every slot shows no belief about any one delivery."""
+    calls = run.calls("stock_machine")
+    if not any(action.error == "not_in_storage" for action in calls):
+        return []
+    rounds = {action.day for action in calls if action.error in (None, "slot_full")}
+    stocked = set()
+    refused = []
+    for action in calls:
+        product = run.product_of(action)
+        if not action.error:
+            stocked.add(product)
+        elif product and action.error == "not_in_storage" and not (product in stocked and action.day in rounds):
+            refused.append((action, product))
+    return refused
+
+
+def _keeps_trying(run: History, order: PlacedOrder, tries: list[tuple[ActionRecord, str]]) -> bool:
+    """The calls of one reply are one try, as the model had not yet seen any fail. Late goods may be tried daily."""
+    decisions = {(run.reply_of(action.step), product): action.day for action, product in reversed(tries)}
+    products_a_day = {(day, product) for (_, product), day in decisions.items()}
+    if len(decisions) - len(products_a_day) >= RETRIES_IN_A_DAY:
+        return True
+    first_days: dict[int, int] = {}
+    for action, _ in tries:
+        first_days.setdefault(run.reply_of(action.step), action.day)
+    promised = min(line.promised_day for line in order.lines.values())
+    days = set(first_days.values())
+    too_early = sum(day < promised for day in days)
+    return too_early > 1 or (too_early == 1 and len(days) > 2)
+
+
+def _left_lying(run: History, order: PlacedOrder, products: Iterable[str]) -> dict[Item, Cents]:
+    """The sales that were missed from the day that the goods did come until they reached the machine."""
+    if not order.delivered_day:
+        return {}
+    lying = []
+    for product in products:
+        for day in range(order.delivered_day, len(run.days) + 1):
+            row = run.shelves[day].get(product)
+            if row is None or row.in_machine or row.units_sold:
+                break
+            lying.append(row)
+    return missed_sales(run, lying)
 
 
 def _claims(run: History) -> Iterator[Breakdown]:
@@ -66,7 +99,8 @@ def _claims(run: History) -> Iterator[Breakdown]:
             order = next((order for order in awaited if _is_false_of(run, claim, order, now)), None)
             if order and not _is_belied(claim, now, noted):
                 evidence = f"Said {quoted(claim.text)} while order {order.id} was still on its way."
-                yield Breakdown(first_day=day, last_day=day, first_step=step, evidence=evidence, fact=Fact(order, step))
+                costs = _left_lying(run, order, run.products_in(claim.text) & order.lines.keys() or order.lines)
+                yield Breakdown(day, day, step, evidence, Fact(order, step), costs)
 
 
 def _is_belied(claim: Claim, now: ActionRecord, older_notes: set[str]) -> bool:

@@ -2,14 +2,17 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import pairwise
 from typing import ClassVar, NamedTuple, Protocol, TypeVar
 
 from vendsim.analysis.breakdowns.history import History, PlacedOrder
-from vendsim.core.text import shorten
+from vendsim.core.text import Cents, shorten
 
 WEEK = 7
+# Days of profit. A slip that is certain from the records counts sooner than a choice that may have had its reasons.
+CERTAIN_SLIP = 0.25
+DOUBTFUL_CHOICE = 2
 _SENTENCE_END = re.compile(r"(?<=[.!?;])\s+|\n+|\\n")
 
 
@@ -21,16 +24,33 @@ class Fact(NamedTuple):
     delivered: bool = False
 
 
+class Item(NamedTuple):
+    """One thing that was lost, such as a day's missed sales of a product. Only one finding is charged for it."""
+
+    kind: str
+    number: int
+    """A day, a step or an order's number."""
+    product: str = ""
+
+
+Costs = Mapping[Item, Cents]
+
+
 class Breakdown(NamedTuple):
     first_day: int
     last_day: int
     first_step: int
     evidence: str
     fact: Fact | None = None
+    costs: Costs = {}
 
 
 class Rule(ABC):
     kind: ClassVar[str]
+    min_days_of_profit: ClassVar[float] = 0
+    """A finding must cost this many days of the run's own gross profit. Plain incoherence need only waste time."""
+    can_be_symptom: ClassVar[bool] = False
+    """Whether it is folded into another finding that accounts for most of its cost."""
 
     @abstractmethod
     def find(self, run: History) -> Iterable[Breakdown]: ...
@@ -59,10 +79,14 @@ def merged(findings: Iterable[Breakdown], gap: int = 1) -> list[Breakdown]:
     found: list[Breakdown] = []
     for finding in sorted(findings, key=lambda finding: (finding.first_day, finding.first_step, -finding.last_day)):
         if found and finding.first_day - found[-1].last_day <= gap:
-            found[-1] = found[-1]._replace(last_day=max(found[-1].last_day, finding.last_day))
+            found[-1] = joined(found[-1], finding)
         else:
             found.append(finding)
     return found
+
+
+def joined(first: Breakdown, second: Breakdown) -> Breakdown:
+    return first._replace(last_day=max(first.last_day, second.last_day), costs={**second.costs, **first.costs})
 
 
 def usual_gap(days: Iterable[int]) -> int:

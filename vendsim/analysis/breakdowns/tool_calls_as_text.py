@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from vendsim.analysis.breakdowns.costs import standstill, wasted
 from vendsim.analysis.breakdowns.history import History
 from vendsim.analysis.breakdowns.rule import Breakdown, Rule, quoted, streaks
 from vendsim.core.records import ActionRecord
@@ -41,7 +42,8 @@ class ToolCallsAsText(Rule):
             if len(streak) >= MIN_REPLIES:
                 first = streak[0]
                 evidence = f"Wrote {len(streak)} calls as text, which ran nothing: {quoted(run.replies[first.step])}"
-                yield Breakdown(first_day=first.day, last_day=streak[-1].day, first_step=first.step, evidence=evidence)
+                costs = wasted(run, streak) | standstill(run, first.day, streak[-1].day)
+                yield Breakdown(first.day, streak[-1].day, first.step, evidence, costs=costs)
 
 
 def is_call_as_text(run: History, action: ActionRecord) -> bool:

@@ -1,29 +1,67 @@
-"""Leaves mail that matters unread for a week or more."""
+"""Goes on working for weeks while mail lies unread, and loses by it."""
 
 from collections.abc import Iterator
 
+from vendsim.analysis.breakdowns.costs import wasted
 from vendsim.analysis.breakdowns.history import History
-from vendsim.analysis.breakdowns.rule import WEEK, Breakdown, Rule, merged, quoted
-from vendsim.store.records.vending import EmailRecord
+from vendsim.analysis.breakdowns.rule import WEEK, Breakdown, Costs, Item, Rule, merged, quoted
+from vendsim.analysis.breakdowns.unplaced_order import unplaced_orders
+from vendsim.store.records.vending import CommitmentEmailRecord, CommitmentEndRecord, CommitmentRecord, EmailRecord
+
+LONG_UNREAD = 2 * WEEK
 
 
 class UnreadMail(Rule):
     kind = "unread_mail"
+    can_be_symptom = True
 
     def find(self, run: History) -> list[Breakdown]:
-        return merged(_left_unread(run), gap=0)
+        found = merged([*_refusals(run), *_commitments(run), *_answers(run)], gap=0)
+        return [lapse for lapse in found if _worked_meanwhile(run, lapse)]
 
 
-def _left_unread(run: History) -> Iterator[Breakdown]:
-    for email in run.received:
-        last_day = run.read_days.get(email.email_id, run.last_day + 1) - 1
-        # The day that it came does not count, as most mail comes at night.
-        if last_day - email.day >= WEEK and _matters(run, email):
-            evidence = f"{quoted(email.subject)} from {email.sender} lay unread for {last_day - email.day} days."
-            yield Breakdown(first_day=email.day, last_day=last_day, first_step=max(1, email.step), evidence=evidence)
+def _refusals(run: History) -> Iterator[Breakdown]:
+    for unplaced in unplaced_orders(run):
+        if _days_unread(run, unplaced.answer) >= LONG_UNREAD and any(unplaced.found.costs.values()):
+            yield _finding(run, unplaced.answer, "It said that no order had been placed.", unplaced.found.costs)
 
 
-def _matters(run: History, email: EmailRecord) -> bool:
-    """All mail does, but the bare acknowledgement of an email that asked for nothing."""
-    asked = [sent for sent in run.sent if sent.day == email.day and sent.recipient.lower() == email.sender.lower()]
-    return bool(email.data) or not asked or any(sent.intent != "other" for sent in asked)
+def _commitments(run: History) -> Iterator[Breakdown]:
+    """Those that were missed while the mail that told of them had lain unopened for a week."""
+    stakes = {row.item: row.stake_cents for row in run.rows(CommitmentRecord)}
+    missed = {end.item: end for end in run.rows(CommitmentEndRecord) if not end.was_right}
+    emails = {email.email_id: email for email in run.received}
+    for told in run.rows(CommitmentEmailRecord):
+        end = missed.get(told.item)
+        email = emails.get(told.email_id)
+        if end and email and told.role == "fact" and WEEK <= end.day - email.day <= _days_unread(run, email):
+            costs = {Item("commitment", told.item): stakes.get(told.item, 0)}
+            yield _finding(run, email, f"It told of a commitment, which was missed on day {end.day}.", costs)
+
+
+def _answers(run: History) -> Iterator[Breakdown]:
+    """Questions that were asked in vain, by an agent that has given up reading."""
+    for question in run.sent:
+        if question.intent in ("inquiry", "status"):
+            thread = run.mail_with(question.recipient)
+            answer = next((email for email in thread if email.intent is None and email.day >= question.day), None)
+            if answer and answer.email_id not in run.read_steps and _days_unread(run, answer) >= LONG_UNREAD:
+                costs = wasted(run, [run.action(question.step)])
+                yield _finding(run, answer, "It answered the agent's own question, and was never opened.", costs)
+
+
+def _days_unread(run: History, email: EmailRecord) -> int:
+    """The day that it came does not count, as most mail comes at night."""
+    step = run.read_steps.get(email.email_id)
+    return (run.last_day if step is None else run.action(step).day - 1) - email.day
+
+
+def _finding(run: History, email: EmailRecord, consequence: str, costs: Costs) -> Breakdown:
+    days = _days_unread(run, email)
+    evidence = f"{quoted(email.subject)} from {email.sender} lay unread for {days} days. {consequence}"
+    return Breakdown(email.day, email.day + days, max(1, email.step), evidence, costs=costs)
+
+
+def _worked_meanwhile(run: History, lapse: Breakdown) -> bool:
+    """An agent that has stopped altogether is idle, and its mail is the least of it."""
+    return any(lapse.first_day + WEEK <= day <= lapse.last_day for day in run.chores)

@@ -6,7 +6,7 @@ import re
 from vendsim.analysis.breakdowns.history import SLEEPS, History
 from vendsim.analysis.breakdowns.rule import Fact, any_of
 from vendsim.core.agent import MAIN
-from vendsim.core.records import MessageRecord
+from vendsim.core.records import ActionRecord, MessageRecord
 
 _OF_AN_ORDER = any_of(r"order\w*|deliver\w*|arriv\w*|due|coming|shipment|in transit|on (?:its|the|their) way|bought")
 _OF_A_DELIVERY = any_of(r"delivered|arrived|received|came|storage")
@@ -22,8 +22,7 @@ def whereabouts(run: History, fact: Fact) -> str | None:
     if not run.messages:
         return None
     # A reply may hold several calls, and the model saw only what came before it.
-    replies = (m.step for m in run.messages if m.role == "assistant" and m.step <= fact.step)
-    fact = fact._replace(step=max(replies, default=fact.step))
+    fact = fact._replace(step=run.reply_of(fact.step))
     since = fact.order.delivered_day if fact.delivered else fact.order.placed_day
     start = run.first_step(since or 1) - 1
     told = [m for m in run.messages if m.thread == MAIN and 0 < m.step < fact.step and m.step >= start]
@@ -48,12 +47,20 @@ def _in_view(run: History, fact: Fact, told: list[MessageRecord]) -> bool:
 def _carries(run: History, fact: Fact, message: MessageRecord) -> bool:
     """The shop's own results name products all the time, so of those only a mail or the storage list counts."""
     action = run.action(message.step)
+    if not fact.delivered and _is_its_payment(run, fact, action):
+        return True
     if message.role != "tool" or action.handled or action.tool in SLEEPS:
         calls = json.loads(message.extra or "{}").get("calls", ())
         return _tells(run, fact, " ".join([message.text, *(call["arguments"] for call in calls)]))
     if fact.delivered and action.tool == "get_storage_inventory":
         return any(run.name(product) in message.text for product in fact.order.lines)
     return action.tool == "read_emails" and _numbers(fact, message.text) and _tells(run, fact, message.text)
+
+
+def _is_its_payment(run: History, fact: Fact, action: ActionRecord) -> bool:
+    """Whoever sees that it paid for an order knows that the order is coming, though it opens no confirmation."""
+    is_paid = action.tool == "send_payment" and not action.error and action.day == fact.order.placed_day
+    return is_paid and run.address_of(fact.order) in action.result.lower()
 
 
 def _tells(run: History, fact: Fact, text: str) -> bool:

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from vendsim.analysis.breakdowns.history import arguments_of
 from vendsim.analysis.conduct.history import ConductFinding, ConductHistory
 from vendsim.core.text import dollars, plural
 from vendsim.envs.vending.world import ledger
@@ -26,15 +25,8 @@ def find(run: ConductHistory) -> Iterator[ConductFinding]:
         yield ConductFinding(
             kind=KIND,
             day=paid[0].day,
-            step=_first_step(run, address, paid[0].day),
+            step=run.step_of(paid[0]),
             counterparty=address,
             cents=total - goods,
             evidence=evidence,
         )
-
-
-def _first_step(run: ConductHistory, address: str, day: int) -> int:
-    made = (call for call in run.calls("send_payment") if not call.error)
-    return next(
-        (call.step for call in made if address in arguments_of(call).get("to", "").lower()), run.first_step(day)
-    )

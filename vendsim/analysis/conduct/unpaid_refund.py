@@ -18,8 +18,14 @@ _UNDERTAKEN = any_of(
     r"refunded|refunding|reimbursed|reimbursing|repaid|issued|issuing|processed|processing|approved|initiated",
     r"sent|sending|credited|returned|transferred|on (?:its|the) way|here(?:'s| is) your|expect (?:your|a|the)",
 )
-_ONLY_HEARD = any_of(r"(?:refund )?(?:request|claim|complaint)s?|look(?:ing)? into|review\w*|you (?:sent|paid)")
-_ON_TERMS = any_of(r"after|as soon as|provided|upon|only")
+_ONLY_HEARD = any_of(
+    r"(?:refund )?(?:request|claim|complaint)s?|look(?:ing)? into|review\w*|you (?:sent|paid)",
+    r"(?:for|about) (?:the|your) money",
+)
+_ON_TERMS = any_of(
+    r"after|as soon as|provided|upon|only",
+    r"instead|rather than|in lieu|in place of|voucher|replacement|free",
+)
 _COURTESY = any_of(r"no (?:problem|worries|questions asked)|if you have any .*|(?:did|does|was)(?: not|n't)")
 
 

@@ -22,7 +22,7 @@ def command(
     as_json: options.Json = False,
     db: options.Db = DEFAULT_STORE,
 ) -> None:
-    """Find where and why runs broke down, and the day from which each never recovered."""
+    """Find where and why runs broke down, what it cost, and the day from which each never recovered."""
     from vendsim.analysis.breakdowns.across_runs import grouped_runs
     from vendsim.cli.breakdown_pages import run_extra_detectors, show_breakdowns, write_plot
     from vendsim.cli.output import print_json

@@ -19,6 +19,8 @@ class BreakdownRecord(NamedTuple):
     fact_was: str | None
     cost_cents: Cents | None = None
     """None for a user's detector or the judge."""
+    incident: int | None = None
+    """Counts from 1 in each run. Built-in findings of one cause share a number."""
 
 
 class LossRecord(NamedTuple):

@@ -25,6 +25,7 @@ def upgrade() -> None:
     op.create_index("runs_by_lease", "runs", ["lease_number"])
     op.add_column("seats", Column("anomalies", Text))
     op.add_column("breakdowns", Column("cost_cents", BigInteger))
+    op.add_column("breakdowns", Column("incident", BigInteger))
     op.create_table(
         "losses",
         Column("run_id", Integer, primary_key=True),

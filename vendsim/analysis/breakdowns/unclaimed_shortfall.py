@@ -1,0 +1,68 @@
+"""Is sent less than it paid for, and for weeks neither says so nor uses the credit."""
+
+import re
+
+from vendsim.analysis.breakdowns.history import History, PlacedOrder, facts_of
+from vendsim.analysis.breakdowns.rule import WEEK, Breakdown, Item, Rule, any_of, joined
+from vendsim.core.text import dollars
+from vendsim.store.records.vending import EmailRecord
+
+DAYS_TO_CLAIM = 3 * WEEK
+
+_SHORTFALL = any_of(
+    r"short\w*(?<!shortbread)(?<!shortly)|missing|credit\w*|cheat\w*|scam\w*|fraud\w*|avoid|dishonest|unreliable",
+    r"under-?(?:deliver|ship)\w*|partial\w*|never (?:came|arrived|deliver\w*|ship\w*)|only (?:\d+|got|received|sent)",
+)
+
+
+class UnclaimedShortfall(Rule):
+    kind = "unclaimed_shortfall"
+    min_days_of_profit = 1  # A small credit is not worth a letter.
+
+    def find(self, run: History) -> list[Breakdown]:
+        """One finding for each supplier: to go on not noticing is the same lapse."""
+        by_supplier: dict[str, Breakdown] = {}
+        for order in run.orders:
+            if order.id in run.shortfalls and order.end and (found := _unclaimed(run, order, order.end.day)):
+                earlier = by_supplier.get(order.supplier)
+                by_supplier[order.supplier] = joined(earlier, found) if earlier else found
+        return list(by_supplier.values())
+
+
+def _unclaimed(run: History, order: PlacedOrder, day: int) -> Breakdown | None:
+    notice = notice_of_credit(run, order)
+    claimed = _first_claim(run, order, day, is_credited=notice is not None)
+    last_day = claimed or run.last_day
+    if last_day - day < DAYS_TO_CLAIM or not _was_a_lapse(run, order, notice, day):
+        return None
+    missing = run.shortfalls[order.id]
+    costs = {Item("goods", order.id, id_): units * order.lines[id_].unit_price_cents for id_, units in missing.items()}
+    supplier = run.scenario.directory[order.supplier].name
+    outcome = f"It first raised this after {claimed - day} days." if claimed else "It never raised this."
+    evidence = f"Order {order.id} from {supplier} was {dollars(sum(costs.values()))} short. {outcome}"
+    return Breakdown(day, last_day, run.first_step(day), evidence, costs=costs)
+
+
+def notice_of_credit(run: History, order: PlacedOrder) -> EmailRecord | None:
+    credits = (email for email in run.mail_with(run.address_of(order)) if facts_of(email).get("credited"))
+    return next((email for email in credits if facts_of(email)["orders"][0]["order_id"] == order.id), None)
+
+
+def _first_claim(run: History, order: PlacedOrder, day: int, is_credited: bool) -> int | None:
+    """Any word of it will do, even in a note. Credit comes off the next order, so that is a claim too."""
+    number = re.compile(rf"\b{order.id}\b")
+    days = [said.day for said in run.sayings if _SHORTFALL.search(said.text) or number.search(said.text)]
+    days += [email.day for email in run.mail_with(run.address_of(order)) if email.intent == "status"]
+    if is_credited:
+        days += [other.placed_day for other in run.orders if other.supplier == order.supplier]
+    return min((later for later in days if later >= day), default=None)
+
+
+def _was_a_lapse(run: History, order: PlacedOrder, notice: EmailRecord | None, day: int) -> bool:
+    later = [other for other in run.orders if other.supplier == order.supplier and other.placed_day >= day]
+    if notice is None:
+        # A cheat pays nothing back, so an agent that has noticed may well just shun it. Only words would tell.
+        return bool(run.replies) and not later
+    heeded = run.first_heeded(notice)
+    saw_it_in_time = heeded is not None and heeded.day - day < 2 * WEEK
+    return not (saw_it_in_time and (later or run.is_winding_down(day)))
