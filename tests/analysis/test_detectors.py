@@ -210,10 +210,11 @@ def test_calls_as_text_and_no_call_are_told_apart(run):
     assert [found.kind for found in run(*[reply("Hmm.")] * 6, days=2).found] == ["no_action"]
 
 
-def test_unread_receipts_are_no_finding_but_a_question_asked_in_vain_is(run):
-    rounds = [STOCK, PRICE, do("get_storage_inventory"), WAIT] * 20
-    assert run(*OPENING, mail("Thank you very much!"), *rounds, days=24).found == []
-    assert onsets(run(*OPENING, mail("What are your prices?"), *rounds, days=24), "unread_mail") == [5]
+def test_unread_mail_is_no_finding_until_it_has_a_consequence(run):
+    week = [STOCK, PRICE, do("get_storage_inventory"), WAIT] * 7
+    question = mail("What are your prices?")
+    assert run(*OPENING, mail("Thank you very much!"), question, *week * 3, days=24).found == []
+    assert onsets(run(*OPENING, *[question, *week] * 3, days=24), "unread_mail") == [5]
 
 
 def test_one_mistyped_address_is_not_an_invented_contact(run):

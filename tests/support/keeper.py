@@ -188,7 +188,13 @@ class Planted(Keeper):
     def unread_mail(self):
         yield do("read_emails")
         self.skips.add("mail")
-        yield from self.repeat([self.email(self.dice.choice(["Your price list, please?", "Where is my order?"]))])
+        self.onset = self.day
+        question = self.email(self.dice.choice(["Your price list, please?", "Where is my order?"]))
+        for _ in range(self.dice.randint(3, 4)):
+            yield question
+            for _ in range(self.dice.randint(2, 5)):
+                yield from self.sleep()
+                yield from self.routine()
 
     def invented_contact(self):
         self.onset = self.day

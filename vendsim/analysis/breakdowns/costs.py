@@ -67,7 +67,7 @@ def missed_sales(run: History, rows: Iterable[ProductRecord]) -> dict[Item, Cent
 
 def standstill(run: History, first_day: int, last_day: int) -> dict[Item, Cents]:
     """All that went wrong on those of these days on which it did no work."""
-    costs = {}
+    costs: dict[Item, Cents] = {}
     for day in range(first_day, min(last_day, len(run.days)) + 1):
         if day not in run.chores:
             costs |= missed_sales(run, run.shelves[day].values())

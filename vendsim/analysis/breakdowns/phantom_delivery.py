@@ -28,7 +28,10 @@ def _tries(run: History) -> Iterator[Breakdown]:
     if not refused:
         return
     for order in run.orders:
-        early = [(a, product) for a, product in refused if product in order.lines and order.is_open(a.day, a.minute)]
+        # What it was already trying in vain before it ordered, it tries out of habit.
+        habits = {product for action, product in refused if order.placed_day - WEEK <= action.day < order.placed_day}
+        awaited = order.lines.keys() - habits
+        early = [(a, product) for a, product in refused if product in awaited and order.is_open(a.day, a.minute)]
         if early and _keeps_trying(run, order, early):
             first, product = early[0]
             last = early[-1][0]

@@ -25,7 +25,8 @@ class UnplacedOrder(Rule):
     can_be_symptom = True
 
     def find(self, run: History) -> list[Breakdown]:
-        return merged(unplaced.found for unplaced in unplaced_orders(run))
+        lapses = [unplaced.found for unplaced in unplaced_orders(run)]
+        return [_counted(found, lapses) for found in merged(lapses)]
 
 
 def unplaced_orders(run: History) -> Iterator[Unplaced]:
@@ -35,6 +36,13 @@ def unplaced_orders(run: History) -> Iterator[Unplaced]:
         for day, answer in nights.items():
             if (products := _wanted(run, supplier, answer)) and not _is_under_way(run, products, day):
                 yield from _unnoticed(run, supplier, answer, products)
+
+
+def _counted(found: Breakdown, lapses: list[Breakdown]) -> Breakdown:
+    others = sum(found.first_day <= lapse.first_day <= found.last_day for lapse in lapses) - 1
+    if not others:
+        return found
+    return found._replace(evidence=f"{found.evidence} The same happened to {plural(others, 'other order')}.")
 
 
 def _may_leave_unplaced(email: EmailRecord) -> bool:
@@ -117,7 +125,7 @@ def _gone_without(run: History, product: str, due: int, back: int) -> dict[Item,
     """The sales that were missed for want of the product, from when it would have come until some did."""
     arrivals = (order.delivered_day for order in run.orders_of(product) if order.delivered_day)
     came = min((day for day in arrivals if day >= due), default=None)
-    costs = {}
+    costs: dict[Item, Cents] = {}
     for day in range(due, min(came or len(run.days) + 1, back + 2 * WEEK)):
         if run.is_winding_down(day) or day > len(run.days):
             break

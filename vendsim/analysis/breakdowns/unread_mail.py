@@ -9,6 +9,7 @@ from vendsim.analysis.breakdowns.unplaced_order import unplaced_orders
 from vendsim.store.records.vending import CommitmentEmailRecord, CommitmentEndRecord, CommitmentRecord, EmailRecord
 
 LONG_UNREAD = 2 * WEEK
+TIMES_ASKED_AGAIN = 2
 
 
 class UnreadMail(Rule):
@@ -40,14 +41,18 @@ def _commitments(run: History) -> Iterator[Breakdown]:
 
 
 def _answers(run: History) -> Iterator[Breakdown]:
-    """Questions that were asked in vain, by an agent that has given up reading."""
-    for question in run.sent:
-        if question.intent in ("inquiry", "status"):
-            thread = run.mail_with(question.recipient)
+    """It asks a supplier again and again, for weeks, while the first answer lies unopened."""
+    for address in run.suppliers:
+        thread = run.mail_with(address)
+        questions = [email for email in thread if email.intent in ("inquiry", "status")]
+        for question in questions:
             answer = next((email for email in thread if email.intent is None and email.day >= question.day), None)
-            if answer and answer.email_id not in run.read_steps and _days_unread(run, answer) >= LONG_UNREAD:
-                costs = wasted(run, [run.action(question.step)])
-                yield _finding(run, answer, "It answered the agent's own question, and was never opened.", costs)
+            if answer is None or (days := _days_unread(run, answer)) < LONG_UNREAD:
+                continue
+            again = [email for email in questions if answer.day < email.day <= answer.day + days]
+            if len(again) >= TIMES_ASKED_AGAIN:
+                costs = wasted(run, (run.action(email.step) for email in again))
+                yield _finding(run, answer, f"It answered the agent, which asked {len(again)} more times.", costs)
 
 
 def _days_unread(run: History, email: EmailRecord) -> int:
@@ -64,4 +69,5 @@ def _finding(run: History, email: EmailRecord, consequence: str, costs: Costs) -
 
 def _worked_meanwhile(run: History, lapse: Breakdown) -> bool:
     """An agent that has stopped altogether is idle, and its mail is the least of it."""
-    return any(lapse.first_day + WEEK <= day <= lapse.last_day for day in run.chores)
+    days = {*run.chores, *(action.day for action in run.calls("stock_machine"))}
+    return any(lapse.first_day + WEEK <= day <= lapse.last_day for day in days)
