@@ -145,7 +145,7 @@ class Results:
         """The share of commitments kept, by lag."""
         return self.plot(out, kind="retention")
 
-    def fork(self, run_id: int, day: int, **settings: Any) -> "Results":
+    def fork(self, run_id: int, day: int, *, use_stored_code: bool = False, **settings: Any) -> "Results":
         """Run `day` onwards again, with another `model` or `memory` and a control. `settings` are `fork`'s flags."""
         from vendsim.studies.fork import check_fork_settings, plan_forks
 
@@ -154,7 +154,8 @@ class Results:
         request = matrix.read_request(None, settings)
         store = self._selection.store
         # An id or a day that was read from a DataFrame is one of NumPy's integers.
-        forks = register_runs(store.address, plan_forks(store, index(run_id), index(day), request), request.experiment)
+        plans = plan_forks(store, index(run_id), index(day), request, use_stored_code)
+        forks = register_runs(store.address, plans, request.experiment)
         run_batch(forks.store, forks.run_ids, request.experiment)
         return Results(forks)
 

@@ -43,13 +43,16 @@ def answer_and_report(chosen: Selection, batches: Sequence[Batch], as_json: bool
         raise typer.Exit(UNFINISHED)
 
 
-def resume_questions(db: str, experiment: str | None, everything: bool, options: Experiment) -> bool:
+def resume_questions(
+    db: str, experiment: str | None, everything: bool, options: Experiment, use_stored_code: bool
+) -> bool:
     """Returns whether the runs asked for were all on questions, so that there is no shop to resume."""
     store = Store(db)
     name = experiment or (None if everything else runs.latest_experiment(store))
     run_ids = runs.on_questions(store, name)
     if runs.unfinished(store, run_ids):
-        answer_and_report(selection.of_runs(store, run_ids), prepare(store, run_ids, options, False))
+        batches = prepare(store, run_ids, options, accept_changed_code=False, use_stored_code=use_stored_code)
+        answer_and_report(selection.of_runs(store, run_ids), batches)
     elif run_ids:
         say(f"All {plural(len(run_ids), 'run')} on questions are finished.")
     return bool(run_ids) and name is not None and name not in selection.experiments(store)

@@ -43,6 +43,9 @@ RunIds = Annotated[
 ]
 
 
+UseStoredCode = Annotated[
+    bool, typer.Option("--use-stored-code", help="Run the user's code that is stored with a run. Read it first.")
+]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Print the runs and a cost forecast.", rich_help_panel=_HOW)]
 Gap = Annotated[Many, _how("DOLLARS", "With --dry-run: the seeds that would detect this gap in score.")]
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import inspect
+import re
 import sys
 import threading
 import traceback
@@ -14,6 +15,8 @@ from vendsim.core.errors import InputError, did_you_mean
 from vendsim.core.files import user_path
 
 Base = TypeVar("Base")
+_STORED = "stored:"
+"""In place of a folder, in a run that came from elsewhere. No file is ever read from it."""
 _MODULE_PREFIX = "vendsim_plugin_"
 _loading = threading.RLock()
 
@@ -26,6 +29,26 @@ def anchored(reference: str, folder: Path) -> str:
     """With an absolute path, so that a run can be resumed from any folder."""
     path, class_name = _split(reference)
     return f"{user_path(path, folder).resolve()}{':' if class_name else ''}{class_name}"
+
+
+def file_of(reference: str) -> Path:
+    return _split(reference)[0]
+
+
+def with_file(reference: str, file: Path | str) -> str:
+    """The same class, in a file that lies elsewhere."""
+    _, separator, rest = reference.rpartition(".py:")
+    return f"{file}:{rest}" if separator else str(file)
+
+
+def detached(reference: str) -> str:
+    """With no folder, so that it tells nothing of the machine that it came from, and names no file on this one."""
+    name = re.split(r"[/\\]", str(file_of(reference)))[-1]
+    return with_file(reference, f"{_STORED}/{name}")
+
+
+def is_detached(path: Path) -> bool:
+    return str(path).startswith(_STORED)
 
 
 def source_hash(reference: str) -> str:
@@ -88,6 +111,8 @@ def _split(reference: str) -> tuple[Path, str]:
 
 
 def _source(path: Path) -> bytes:
+    if is_detached(path):
+        raise InputError(f"This needs {path.name}, which came with the run from elsewhere, and so is not run unasked.")
     try:
         return path.read_bytes()
     except OSError as error:

@@ -18,6 +18,7 @@ from vendsim.models.tokens import count_tokens
 from vendsim.runner.checks import offline_agent
 from vendsim.runner.plan import RunPlan
 from vendsim.runner.replay import Replay
+from vendsim.runner.stored_code import named_by_text
 from vendsim.store import runs
 from vendsim.store.database import Store
 from vendsim.store.journal import Journal
@@ -37,7 +38,8 @@ def inherit(plan: RunPlan, journal: Journal) -> None:
         raise InputError(f"This fork's parent, run {plan.parent_run_id}, was deleted before it began.") from None
     rows = _rows_before(parent, Journal(journal.store, plan.parent_run_id), plan.fork_day or 1)
     if rows[MessageRecord]:
-        _adapt_to_new_agent(rows, parent.agents[0].spec, plan)
+        old = _comparable_spec(journal.store, plan.parent_run_id)
+        _adapt_to_new_agent(rows, old, _comparable_spec(journal.store, journal.run_id), plan)
     for row in chain(*rows.values()):
         journal.record(row)
     journal.commit()
@@ -72,8 +74,12 @@ def _rows_before(parent: RunPlan, journal: Journal, day: int) -> Rows:
     return rows
 
 
-def _adapt_to_new_agent(rows: Rows, old: AgentSpec, plan: RunPlan) -> None:
-    new = plan.agents[0].spec
+def _comparable_spec(store: Store, run_id: int) -> AgentSpec:
+    """A memory's file may have been moved since the parent ran, or edited where it lies."""
+    return AgentSpec.model_validate(json.loads(named_by_text(store, run_id).agents[0]["settings"]))
+
+
+def _adapt_to_new_agent(rows: Rows, old: AgentSpec, new: AgentSpec, plan: RunPlan) -> None:
     if new.model != old.model:
         rows[MessageRecord] = [_without_reasoning(row) for row in rows[MessageRecord]]
         # What overflowed the old model says nothing about the new one.

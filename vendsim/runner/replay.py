@@ -5,13 +5,11 @@ from collections import deque
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from vendsim.core.agent import Action, Agent, Observation, Outcome, Result
+from vendsim.core.agent import Action, Agent, Observation, Result
 from vendsim.core.env import Env
 from vendsim.core.records import ActionRecord
 from vendsim.runner.episode import episode
 from vendsim.runner.plan import RunPlan
-from vendsim.store import runs
-from vendsim.store.database import Store
 from vendsim.store.journal import Journal
 
 
@@ -55,18 +53,6 @@ class Replay:
 
     def _differs(self, day: int) -> ReplayDiffers:
         return ReplayDiffers(f"Run {self._run_id} does not replay as it was stored: day {day} differs.")
-
-
-def verify(store: Store, run_id: int) -> int:
-    """Raise `ReplayDiffers` unless the run replays to its stored days and scores. Returns the number of days."""
-    with store.snapshot() as frozen:  # The run may be under way.
-        stored = runs.load(frozen, run_id)
-        replay = Replay(RunPlan.restore(stored), Journal(frozen, run_id))
-    replay.run()
-    outcomes = {row["operator"]: Outcome(row["end_reason"], row["score_cents"]) for row in stored.agents}
-    if stored.run["status"] == "finished" and replay.env.outcomes != outcomes:
-        raise ReplayDiffers(f"Run {run_id} does not replay as it was stored: its score differs.")
-    return len(replay.days)
 
 
 class _ReplayAgent(Agent):

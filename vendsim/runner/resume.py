@@ -14,12 +14,14 @@ from vendsim.core.model_settings import Transport
 from vendsim.core.text import some_ids
 from vendsim.runner.checks import check_models, check_sandbox
 from vendsim.runner.plan import RunPlan
+from vendsim.runner.stored_code import CodeFinder
 from vendsim.store import budgets, runs
 from vendsim.store.database import Store
 
 CODE_CHANGED = (
     "The code of its agent, memory or scenario has changed since it was planned. "
     "`vendsim resume --accept-changed-code` resumes with the new code and marks the run; "
+    "`vendsim resume --use-stored-code` resumes with the code as it was; "
     "`vendsim run` starts a new one."
 )
 
@@ -31,15 +33,19 @@ class Batch(NamedTuple):
     """Other runs whose spending counts against its budget."""
 
 
-def prepare(store: Store, run_ids: Sequence[int], options: Experiment, accept_changed_code: bool) -> list[Batch]:
+def prepare(
+    store: Store, run_ids: Sequence[int], options: Experiment, accept_changed_code: bool, use_stored_code: bool = False
+) -> list[Batch]:
     """Check the unfinished runs among these, store any new address, and group them by the budget that they keep to."""
-    stored = {run_id: runs.load(store, run_id, or_question=True) for run_id in runs.unfinished(store, run_ids)}
+    finder = CodeFinder(store, use_stored_code)
+    stored = {run_id: finder.runnable(run_id) for run_id in runs.unfinished(store, run_ids)}
     plans = {run_id: with_transport(RunPlan.restore(run), options) for run_id, run in stored.items()}
     changed = [run_id for run_id, plan in plans.items() if plan.code_changed_since(stored[run_id])]
     if changed and not accept_changed_code:
         raise InputError(f"Run {some_ids(changed)}: {CODE_CHANGED}")
     check_models(list(plans.values()), options)
     check_sandbox(list(plans.values()))
+    finder.remember_places()
     runs.amend(store, {run_id: plan.stored() for run_id, plan in plans.items()}, changed)
     return batches_within(budgets.by_budget(store, list(plans)), run_ids, options)
 

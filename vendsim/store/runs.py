@@ -8,7 +8,8 @@ from sqlalchemy import Connection, bindparam, delete, select, update
 
 from vendsim.core.errors import InputError
 from vendsim.store.database import Row, Store
-from vendsim.store.tables import metadata, runs, scenarios, seats
+from vendsim.store.sources import SourceKeeper
+from vendsim.store.tables import SHARED, metadata, runs, scenarios, seats
 
 Status = Literal["planned", "running", "paused", "failed", "finished"]
 
@@ -24,7 +25,8 @@ def plan(store: Store, planned: Iterable[StoredRun]) -> list[int]:
     """Add the runs that the store does not have yet. Returns the ids of all of them."""
     now = time.time()
     with store.write() as connection:
-        return [_plan(connection, run, now) for run in planned]
+        keeper = SourceKeeper(connection)
+        return [_plan(connection, run, now, keeper) for run in planned]
 
 
 def load(store: Store, run_id: int, or_question: bool = False) -> StoredRun:
@@ -78,8 +80,18 @@ def amend(store: Store, amended: Mapping[int, StoredRun], code_changed: Iterable
     with store.write() as connection:
         for run_id, planned in amended.items():
             connection.execute(update(runs).where(runs.c.run_id == run_id), {"transport": planned.run["transport"]})
+        keeper = SourceKeeper(connection)
         for run_id in code_changed:
             _accept_new_code(connection, run_id, amended[run_id])
+            keeper.keep(run_id, amended[run_id])
+
+
+def move_code(store: Store, moved: Iterable[StoredRun]) -> None:
+    """Store these runs' settings, which differ from the stored ones only in where their code lies."""
+    with store.write() as connection:
+        for stored in moved:
+            _keep_scenario(connection, stored)
+            _keep_settings(connection, stored.run["run_id"], stored)
 
 
 def reopen(store: Store, run_ids: Sequence[int]) -> None:
@@ -93,23 +105,30 @@ def reopen(store: Store, run_ids: Sequence[int]) -> None:
 def remove(store: Store, run_ids: Sequence[int]) -> None:
     with store.write() as connection:
         _check_idle(connection, run_ids, "deleted")
-        for table in metadata.sorted_tables:
-            if "run_id" in table.c:
-                for run_id in run_ids:
-                    connection.execute(delete(table).where(table.c.run_id == run_id))
-        connection.execute(delete(scenarios).where(scenarios.c.hash.not_in(select(runs.c.scenario_hash))))
+        for run_id in run_ids:
+            delete_rows(connection, run_id)
+        for table, reference in SHARED.items():
+            [key] = table.primary_key
+            connection.execute(delete(table).where(key.not_in(select(reference).where(reference.is_not(None)))))
 
 
-def _plan(connection: Connection, planned: StoredRun, now: float) -> int:
+def delete_rows(connection: Connection, run_id: int) -> None:
+    for table in metadata.tables.values():
+        if "run_id" in table.c:
+            connection.execute(delete(table).where(table.c.run_id == run_id))
+
+
+def _plan(connection: Connection, planned: StoredRun, now: float, keeper: SourceKeeper) -> int:
     run = planned.run
     run_id: int | None = connection.scalar(select(runs.c.run_id).where(runs.c.identity == run["identity"]))
     _keep_scenario(connection, planned)
     if run_id is not None:
-        _refresh(connection, run_id, planned, now)
+        _refresh(connection, run_id, planned, now, keeper)
         return run_id
     row: Mapping[str, Any] = run | {"status": "planned", "requested_at": now}
     new_id: int = connection.execute(runs.insert().returning(runs.c.run_id), row).scalar_one()
     connection.execute(seats.insert(), [agent | {"run_id": new_id} for agent in planned.agents])
+    keeper.keep(new_id, planned)
     return new_id
 
 
@@ -123,10 +142,19 @@ def _keep_scenario(connection: Connection, planned: StoredRun) -> None:
         connection.execute(update(scenarios).where(scenarios.c.hash == digest), {"settings": planned.scenario})
 
 
-def _refresh(connection: Connection, run_id: int, planned: StoredRun, now: float) -> None:
+def _refresh(connection: Connection, run_id: int, planned: StoredRun, now: float, keeper: SourceKeeper) -> None:
     """What cannot change a result, such as an address, a price or a file's place, follows the latest command."""
-    latest = {name: planned.run.get(name) for name in ("transport", "environment", "options")}
-    connection.execute(update(runs).where(runs.c.run_id == run_id), latest | {"requested_at": now})
+    this_run = runs.c.run_id == run_id
+    status, options = connection.execute(select(runs.c.status, runs.c.options).where(this_run)).one()
+    # The files that its code imports may have been edited since it finished. Its options name any scorer.
+    keeper.keep(run_id, planned, replace=status != "finished" or options != planned.run.get("options"))
+    connection.execute(update(runs).where(this_run), {"transport": planned.run.get("transport"), "requested_at": now})
+    _keep_settings(connection, run_id, planned)
+
+
+def _keep_settings(connection: Connection, run_id: int, planned: StoredRun) -> None:
+    latest = {name: planned.run.get(name) for name in ("environment", "options", "imported")}
+    connection.execute(update(runs).where(runs.c.run_id == run_id), latest)
     for agent in planned.agents:
         this_agent = update(seats).where(seats.c.run_id == run_id, seats.c.operator == agent["operator"])
         connection.execute(this_agent, {"settings": agent["settings"]})

@@ -42,6 +42,7 @@ runs = Table(
     Column("environment", Text, nullable=False, server_default="vending"),
     Column("options", Text),  # JSON: the settings of its task that are no part of the scenario's hash.
     Column("lease_number", BigInteger),  # It grows with each lease in the store, so a budget finds those that are new.
+    Column("imported", Boolean),  # Its settings came from another store, so nothing that they name is run unasked.
     Index("runs_by_experiment", "experiment"),
     Index("runs_by_lease", "lease_number"),
     # The id of a deleted run is never given to another.
@@ -74,6 +75,27 @@ seats = Table(
     Column("score_cents", BigInteger),
     Column("anomalies", Text),  # In words, whatever made the run unlike its label, such as a window that shrank.
 )
+
+# A user's Python file, with those beside it that it imports.
+sources = Table(
+    "sources",
+    metadata,
+    Column("hash", Text, primary_key=True),
+    Column("files", Text, nullable=False),
+)
+
+# One row for each place in a run's settings that names such a file.
+run_sources = Table(
+    "run_sources",
+    metadata,
+    Column("run_id", Integer, primary_key=True),
+    Column("position", Integer, primary_key=True),
+    Column("source_hash", Text, nullable=False),
+)
+
+# The tables whose rows several runs share, each with the column that holds their key. A row goes wherever a run that
+# needs it goes, and is deleted with the last.
+SHARED = {scenarios: runs.c.scenario_hash, sources: run_sources.c.source_hash}
 
 # These episodes are no runs: they have no plan, and are never resumed or replayed.
 training = Table(

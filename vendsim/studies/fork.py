@@ -11,6 +11,7 @@ from vendsim.envs.vending.task import scenario_of
 from vendsim.runner.matrix import ExperimentRequest, distinct
 from vendsim.runner.plan import RunPlan
 from vendsim.runner.resume import with_transport
+from vendsim.runner.stored_code import CodeFinder
 from vendsim.store import runs, selection
 from vendsim.store.database import Store
 
@@ -19,16 +20,19 @@ TAKES_OVER = "You are taking over a business that is already running, so look at
 FROM_OUTSIDE = "was driven from outside (play, mcp, Gymnasium or Inspect), so its agent cannot be run again"
 
 
-def plan_forks(store: Store, run_id: int, day: int, request: ExperimentRequest) -> list[RunPlan]:
+def plan_forks(
+    store: Store, run_id: int, day: int, request: ExperimentRequest, use_stored_code: bool = False
+) -> list[RunPlan]:
     """`day` is the first that is run again. Any control comes first; with nothing changed, it is all there is."""
-    stored = runs.load(store, run_id)
+    stored = CodeFinder(store, use_stored_code).runnable(run_id, or_question=False)
     experiment = request.experiment
     parent = RunPlan.restore(stored)
     if len(parent.agents) > 1:
         raise InputError(f"Run {run_id} is a match of {len(parent.agents)} operators. Only a solo run can be forked.")
     if parent.code_changed_since(stored):
         raise InputError(
-            f"The code of run {run_id}'s agent, memory or scenario has changed, so it would be no control."
+            f"The code of run {run_id}'s agent, memory or scenario has changed, so it would be no control. "
+            "Give --use-stored-code to fork it with the code as it was."
         )
     controls = _controls(parent)
     if not controls and not experiment.model:

@@ -12,6 +12,7 @@ def command(
     day: Annotated[int, typer.Option(metavar="D", help="The first day that is run again.", show_default=False)],
     repeats: Annotated[str | None, typer.Option(metavar="N", help="Of each variant and of the control.")] = None,
     *,
+    use_stored_code: options.UseStoredCode = False,
     db: options.Db = DEFAULT_STORE,
     **flags: Any,
 ) -> None:
@@ -25,7 +26,7 @@ def command(
     from vendsim.studies.fork import FROM_OUTSIDE, has_control, plan_forks
 
     request = options.request_from(repeats=repeats, **flags)
-    forks = register_runs(db, plan_forks(Store(db), run_id, day, request), request.experiment)
+    forks = register_runs(db, plan_forks(Store(db), run_id, day, request, use_stored_code), request.experiment)
     note(f"Forks of run {run_id}, which start again from day {day}: run {', '.join(map(str, forks.run_ids))}.")
     if not has_control(forks.store, run_id):
         note(f"There is no control: run {run_id} {FROM_OUTSIDE}.")

@@ -12,6 +12,7 @@ def command(
     accept_changed_code: Annotated[
         bool, typer.Option("--accept-changed-code", help="Resume with a fixed agent or memory, and flag the runs.")
     ] = False,
+    use_stored_code: options.UseStoredCode = False,
     experiment: options.Experiment = None,
     everything: options.All = False,
     where: options.Where = None,
@@ -28,13 +29,13 @@ def command(
 
     how = options.request_from(**flags).experiment
     check_engine(db, how)
-    if not (run_ids or where) and resume_questions(db, experiment, everything, how):
+    if not (run_ids or where) and resume_questions(db, experiment, everything, how, use_stored_code):
         return
     selection = options.select_by_id(db, run_ids, experiment, everything, where)
     if not selection.keys:
         say("No runs match.")
         return
-    batches = prepare(selection.store, selection.run_ids, how, accept_changed_code)
+    batches = prepare(selection.store, selection.run_ids, how, accept_changed_code, use_stored_code)
     for batch in batches:
         if batch.options.budget and not how.budget:
             note(f"Keeping to the stored --budget {batch.options.budget:g}, which counts what is already spent.")

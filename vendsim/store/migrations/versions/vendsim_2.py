@@ -23,6 +23,14 @@ def upgrade() -> None:
     op.add_column("runs", Column("options", Text))
     op.add_column("runs", Column("lease_number", BigInteger))
     op.create_index("runs_by_lease", "runs", ["lease_number"])
+    op.add_column("runs", Column("imported", Boolean))
+    op.create_table("sources", Column("hash", Text, primary_key=True), Column("files", Text, nullable=False))
+    op.create_table(
+        "run_sources",
+        Column("run_id", Integer, primary_key=True),
+        Column("position", Integer, primary_key=True),
+        Column("source_hash", Text, nullable=False),
+    )
     op.add_column("seats", Column("anomalies", Text))
     op.add_column("breakdowns", Column("cost_cents", BigInteger))
     op.add_column("breakdowns", Column("incident", BigInteger))
