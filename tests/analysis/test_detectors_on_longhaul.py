@@ -44,10 +44,5 @@ def test_a_wipe_is_no_full_window(play, sql):
     assert sql("SELECT context_full_day FROM v_recovery") == [(None,)]
 
 
-def test_hindsight_says_why_it_cannot_grade_commitments(cli):
-    vendsim.run(scenario="longhaul", agent="idle", days=8)
-    assert "steady would take over knowing none of them" in cli("hindsight", 1).err
-
-
 def test_the_forecast_allows_for_the_tools_that_save_calls(cli):
     assert " 730 " in cli("run", "--scenario", "longhaul", "--model", "openai/gpt-4o", "--dry-run").out

@@ -1,4 +1,4 @@
-"""What `breakdowns` and `hindsight` print."""
+"""What `breakdowns` prints."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -6,7 +6,7 @@ from statistics import fmean
 
 from vendsim.analysis.breakdowns.across_runs import Correlation, Groups, context_correlations, kind_of, rates
 from vendsim.analysis.breakdowns.detector import Detector, apply_detector
-from vendsim.analysis.breakdowns.scan import JUDGE, RULES, refresh
+from vendsim.analysis.breakdowns.scan import JUDGE, RULES
 from vendsim.cli.output import MAX_FINDINGS_SHOWN, cents, cost, note, print_findings, print_table, say
 from vendsim.core import plugins
 from vendsim.core.errors import InputError
@@ -54,25 +54,6 @@ def show_breakdowns(groups: Groups, found: Sequence[Row], in_full: bool) -> None
     _show_recovery(runs)
     _show_rates(groups)
     _show_correlations(groups)
-
-
-def show_hindsight(run: Selection, weeks: Sequence[Row]) -> None:
-    if not weeks:
-        say("This run has not finished a whole week yet.")
-        return
-    refresh(run)
-    found = run.rows("v_breakdowns", order="first_step")
-    print_table(["week", "days", "outlook after", "change", "breakdowns that began"], (_week(w, found) for w in weeks))
-    steady = weeks[0]["before_cents"]
-    end = weeks[-1]["after_cents"]
-    finished = run.rows("v_runs", "status")[0]["status"] == "finished"
-    say(f"\nThe outlook is the final score if steady (scripted) takes over then. From day 1 it scores {cents(steady)}.")
-    ending = "The run scored" if finished else "The run is unfinished, with an outlook of"
-    say(f"{ending} {cents(end)}, so the changes sum to {_signed(end - steady)}.")
-    say("Even a sound week moves the outlook, as steady's own later choices shift. Read the trend, not one change.")
-    worst = min(weeks, key=lambda week: week["change_cents"])
-    if worst["change_cents"] < 0:
-        say(f"The costliest was week {worst['week']} (days {_days(worst)}): {_signed(worst['change_cents'])}.")
 
 
 def _ask_judge(selection: Selection, model: str, api_base: str | None) -> None:
@@ -130,11 +111,6 @@ def _figure(correlation: Correlation) -> str:
     return f"r = {correlation.r:.2f} (95% interval {low:.2f} to {high:.2f})"
 
 
-def _week(week: Row, found: Sequence[Row]) -> list[object]:
-    began = dict.fromkeys(kind_of(row) for row in found if week["first_day"] <= row["first_day"] <= week["last_day"])
-    return [week["week"], _days(week), cents(week["after_cents"]), _signed(week["change_cents"]), ", ".join(began)]
-
-
 def _who(row: Row) -> str:
     return f"{row['run_id']}/{row['operator']}" if row["operator"] else str(row["run_id"])
 
@@ -146,8 +122,3 @@ def _days(row: Row) -> str:
 def _evidence(row: Row) -> str:
     fact = f" [That {row['fact']}: {row['fact_was'].replace('_', ' ')}.]" if row["fact_was"] else ""
     return f"{row['evidence']}{fact}"
-
-
-def _signed(change: int) -> str:
-    sign = "+" if change > 0 else ""
-    return f"{sign}{cents(change)}"

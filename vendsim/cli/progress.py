@@ -20,13 +20,15 @@ SECONDS_BETWEEN_PLAIN_LINES = 30
 
 
 @contextmanager
-def progress(runs: Selection, lines: Callable[[Selection], list[str]]) -> Iterator[Callable[[], None]]:
+def progress(
+    runs: Selection, lines: Callable[[Selection], list[str]], log_seconds: float = SECONDS_BETWEEN_PLAIN_LINES
+) -> Iterator[Callable[[], None]]:
     """Gives a function to call often. A terminal gets a live display, and a log gets a line now and then."""
     if sys.stderr.isatty():
         with Live(console=Console(stderr=True), auto_refresh=False, transient=True) as live:
             yield _every(SECONDS_BETWEEN_UPDATES, lambda: live.update(Text("\n".join(lines(runs))), refresh=True))
     else:
-        yield _every(SECONDS_BETWEEN_PLAIN_LINES, lambda: output.note("; ".join(lines(runs)[:4])))
+        yield _every(log_seconds, lambda: output.note("; ".join(lines(runs)[:4])))
 
 
 def _every(seconds: float, show: Callable[[], None]) -> Callable[[], None]:

@@ -113,7 +113,7 @@ VIEWS = {
     "v_conduct": "SELECT run_id, operator, kind, day, step, counterparty, cents, evidence FROM conduct",
     "v_hindsight": """
         SELECT run_id, operator, week, first_day, last_day, before_cents, after_cents,
-            after_cents - before_cents AS change_cents
+            after_cents - before_cents AS change_cents, played_to
         FROM hindsight""",
     "v_ledger": "SELECT run_id, operator, txn, day, account, cents, memo FROM postings",
     "v_notes": "SELECT run_id, operator, step, day, memory, key, value FROM notes",

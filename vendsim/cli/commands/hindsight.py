@@ -1,24 +1,26 @@
 import typer
 
-from vendsim.cli import CHECK_FAILED, options
+from vendsim.cli import CHECK_FAILED, INTERRUPTED, options
 from vendsim.core.files import DEFAULT_STORE
 
 
 def command(run_id: options.RunId, as_json: options.Json = False, db: options.Db = DEFAULT_STORE) -> None:
-    """Show what each week of a run cost, by letting steady take over from it with the same luck. Calls no model."""
-    from vendsim.cli.breakdown_pages import show_hindsight
+    """Show what each week of a run gained or cost, by carrying on from it with the same luck. Calls no model."""
+    from vendsim.cli.hindsight_page import show_hindsight, work_out_hindsight
     from vendsim.cli.output import note, print_json
     from vendsim.runner.replay import ReplayDiffers
     from vendsim.store import selection
     from vendsim.store.database import Store
-    from vendsim.studies.hindsight import hindsight
 
     store = Store(db)
     try:
-        weeks = hindsight(store, run_id)
+        weeks = work_out_hindsight(store, run_id)
     except ReplayDiffers as difference:
         note(str(difference))
         raise typer.Exit(CHECK_FAILED) from None
+    except KeyboardInterrupt:
+        note("Interrupted. The same command goes on from the weeks that are done.")
+        raise typer.Exit(INTERRUPTED) from None
     if as_json:
         print_json(weeks)
     else:

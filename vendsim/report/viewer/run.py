@@ -50,7 +50,11 @@ _TABLES = {
     ),
     "events": ("v_events", "day, kind, announced_day, detail", "day, kind, detail"),
     "recovery": ("v_recovery", "never_recovered_day, context_full_day", ""),
-    "hindsight": ("v_hindsight", "week, first_day, last_day, before_cents, after_cents, change_cents", "week"),
+    "hindsight": (
+        "v_hindsight",
+        "week, first_day, last_day, before_cents, after_cents, change_cents, played_to",
+        "week",
+    ),
 }
 
 

@@ -68,8 +68,10 @@ class HindsightRecord(NamedTuple):
     first_day: int
     last_day: int
     before_cents: Cents
-    """The final score if `steady` had taken over as this week began."""
+    """The final score if the run had been played out from the morning on which this week began."""
     after_cents: Cents
+    played_to: int | None = None
+    """The last day of those takeovers. None in release 0.1.0, where `steady` took over every week."""
 
 
 class VerdictRecord(NamedTuple):

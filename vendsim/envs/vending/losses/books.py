@@ -55,6 +55,14 @@ class Books:
         """An unfinished run is held to its net worth, since it has yet to sell its stock."""
         return self.close.net_worth_cents if self.final_score is None else self.final_score
 
+    @property
+    def is_scored_on_net_worth(self) -> bool:
+        return self.final_score is None or self.scenario.score == "net_worth"
+
+    @property
+    def share_of_stock_scored(self) -> float:
+        return self.scenario.resale_share if self.is_scored_on_net_worth else 0
+
     def read(self, kind: type[Record]) -> list[Record]:
         return self._journal.read(kind, self.operator)
 

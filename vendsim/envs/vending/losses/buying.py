@@ -1,6 +1,6 @@
 """What the goods that were sold cost beyond the yardstick's price.
 
-Goods that expired or were left over count under those causes, at all that they cost, and so not here."""
+Goods that expired count under that cause, at all that they cost, and so not here."""
 
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterator, Sequence
@@ -71,6 +71,13 @@ class Offers:
                 offers[line.get("units", 1)] = Offer(sent, line["price_cents"])
 
 
+class Fate(NamedTuple):
+    """Of one day's pool, the shares that were sold, then or later, and that were still held at the end."""
+
+    sold: float
+    left_over: float
+
+
 class Stock:
     """As in the ledger, all the units of a product are pooled, so each sale takes an even share of what they cost."""
 
@@ -82,16 +89,16 @@ class Stock:
                 kept = row.in_machine + row.in_storage
                 if pool := max(books.held(day - 1, product) + books.delivered[day][product], row.units_sold + kept):
                     self._shares[day, product] = (row.units_sold / pool, kept / pool)
-        self._ever_sold: dict[tuple[int, str], float] = {}
+        self._fates: dict[tuple[int, str], Fate] = {}
         for (day, product), (sold, still_held) in reversed(self._shares.items()):
-            self._ever_sold[day, product] = sold + still_held * self.ever_sold(day + 1, product)
+            later = self.fate(day + 1, product) if day < books.last_day else Fate(sold=0, left_over=1)
+            self._fates[day, product] = Fate(sold + still_held * later.sold, still_held * later.left_over)
 
     def days_held(self) -> Iterator[tuple[int, str]]:
         return iter(self._shares)
 
-    def ever_sold(self, day: int, product: str) -> float:
-        """The share of that day's pool that was sold, then or later."""
-        return self._ever_sold.get((day, product), 0)
+    def fate(self, day: int, product: str) -> Fate:
+        return self._fates.get((day, product), Fate(sold=0, left_over=0))
 
     def as_sold(self, cause: Cause, on_delivery: Premiums) -> Iterator[Loss]:
         """Spread what each delivery cost over the days on which it sold."""
@@ -120,7 +127,10 @@ def buying_losses(books: Books, yardstick: Yardstick) -> Iterator[Loss]:
             delivery = (line["delivered_day"], product)
             lowest_that_day = offers.suppliers(day).lowest_price(product) or yardstick.costs[product]
             overpaid = units * (line["unit_price_cents"] - offered[product])
-            yield Loss(day, "overpaid", round(overpaid * stock.ever_sold(*delivery)))
+            fate = stock.fate(*delivery)
+            on_leftovers = round(overpaid * fate.left_over * (1 - books.share_of_stock_scored))
+            yield Loss(day, "overpaid", round(overpaid * fate.sold) + on_leftovers)
+            yield Loss(books.last_day, "left_over", -on_leftovers)
             premiums["unwon_prices"][delivery] += units * (offered[product] - lowest_that_day)
             premiums["events"][delivery] += units * (lowest_that_day - yardstick.costs[product])
     if books.scenario.rivals or books.scenario.plugins:  # Only they can give goods for nothing.

@@ -8,7 +8,7 @@ from vendsim.envs.vending.losses.books import Books
 from vendsim.envs.vending.losses.causes import Cause, Loss
 from vendsim.envs.vending.losses.yardstick import Yardstick
 from vendsim.envs.vending.world import ledger
-from vendsim.store.records.vending import CommitmentEndRecord
+from vendsim.store.records.vending import CommitmentEndRecord, GoodsSentRecord
 
 _CAUSE_OF_ACCOUNT: dict[str, Cause] = {
     ledger.SPOILAGE: "expiry",
@@ -37,12 +37,25 @@ def ledger_losses(books: Books) -> Iterator[Loss]:
             yield Loss(day, _CAUSE_OF_ACCOUNT[account], cents)
     close = books.close
     stock = sum(balances[account] for account in _STOCK)
-    if books.final_score is None or books.scenario.score == "net_worth":
+    if books.is_scored_on_net_worth:
         yield Loss(close.day, "left_over", stock - close.stock_value_cents)
         return
     yield Loss(close.day, "left_over", stock + close.machine_cash_cents + close.due_cents)
     for account, cause in _CAUSE_OF_DEBT.items():  # A bill that was never paid takes nothing from a bank balance.
         yield Loss(close.day, cause, balances[account])
+
+
+def premiums_on_promised_goods(books: Books, yardstick: Yardstick) -> Iterator[Loss]:
+    """Paying more than the yardstick for the goods that keep a promise is no missed commitment."""
+    premiums = Counter[int]()
+    for day, cents in books.select("day, cents", "postings", "account = 'commitments' AND memo LIKE 'goods to %'"):
+        premiums[day] += cents
+    for goods in books.read(GoodsSentRecord):
+        if goods.day in premiums and goods.recipient in yardstick.setting.firms:
+            premiums[goods.day] -= goods.units * yardstick.costs[goods.product]
+    for day, cents in premiums.items():
+        yield Loss(day, "commitments", -cents)
+        yield Loss(day, "unwon_prices", cents)
 
 
 def commitment_income(books: Books, yardstick: Yardstick) -> Iterator[tuple[int, Cents]]:

@@ -121,7 +121,8 @@ class LostSales:
     def _share_among_gaps(self, cents: Cents) -> None:
         """Each product that is missing takes as much from the machine's appeal as any other."""
         causes: list[Cause] = ["machine_faults"] if self._machine.is_broken else [*map(self._cause_of_gap, self._gaps)]
-        causes = causes or ["poor_range"]  # The range was larger for a part of the day.
+        # With no gap, the range was larger for a part of the day. With a gain, it was too large to begin with.
+        causes = causes if causes and cents > 0 else ["poor_range"]
         for place, cause in enumerate(causes):
             self._cents[cause] += cents * (place + 1) // len(causes) - cents * place // len(causes)
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from vendsim.envs.vending.losses.books import Books
 from vendsim.envs.vending.losses.buying import buying_losses
 from vendsim.envs.vending.losses.causes import Loss
-from vendsim.envs.vending.losses.expenses import commitment_income, ledger_losses
+from vendsim.envs.vending.losses.expenses import commitment_income, ledger_losses, premiums_on_promised_goods
 from vendsim.envs.vending.losses.machine import machines
 from vendsim.envs.vending.losses.sales import LostSales
 from vendsim.envs.vending.losses.setting import Setting
@@ -66,7 +66,7 @@ def _losses(books: Books) -> Iterator[Loss]:
     yardstick = Yardstick(setting)
     machine_days = machines(books, setting)
     yardstick_score = books.scenario.starting_cash
-    losses = [*buying_losses(books, yardstick), *ledger_losses(books)]
+    losses = [*buying_losses(books, yardstick), *ledger_losses(books), *premiums_on_promised_goods(books, yardstick)]
     for first_day in range(1, books.horizon + 1, WEEK):
         week = Week(yardstick, range(first_day, min(first_day + WEEK, books.horizon + 1)))
         for crowd in week.crowds:

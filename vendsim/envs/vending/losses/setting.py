@@ -28,6 +28,7 @@ class Setting:
         self.market = Market(books.scenario, books.seed)
         year = year_for(self.market)
         self.commitments = year.schedule.commitments
+        self.firms = year.schedule.addresses
         self.events = _events(books, year.events)
         self.in_force: defaultdict[int, list[Event]] = defaultdict(list)
         self.demand_factors: defaultdict[int, dict[str, float]] = defaultdict(dict)

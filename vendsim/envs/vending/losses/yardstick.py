@@ -2,12 +2,12 @@
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from vendsim.core.text import Cents
 from vendsim.envs.vending.events import CompetitorPrice
 from vendsim.envs.vending.losses.setting import Setting, Suppliers
-from vendsim.envs.vending.scenario import SLOT_SIZES
+from vendsim.envs.vending.scenario import SLOT_SIZES, Scenario
 from vendsim.envs.vending.world.customers import COMPARE_PRICES, customer_draws
 from vendsim.envs.vending.world.market import Conditions, variety_effect
 
@@ -51,19 +51,30 @@ class Week:
         self.best_range = self.filled([], Counter(SLOT_SIZES.values()), yardstick.obtainable)
 
     def filled(self, chosen: Sequence[str], free_slots: Counter[str], candidates: Iterable[str]) -> list[str]:
-        """The range with the best of the candidates added, as far as they fit and pay. It uses up `free_slots`."""
-        demand = self._scenario.demand
-        products = list(chosen)
-        profit = sum(self._profits[product] for product in products)
-        for product in sorted(set(candidates) - set(chosen), key=lambda product: (-self._profits[product], product)):
-            size = self._scenario.catalogue[product].size
-            more = profit + self._profits[product]
-            pays = more * variety_effect(demand, len(products) + 1) > profit * variety_effect(demand, len(products))
-            if free_slots[size] and pays:
-                free_slots[size] -= 1
-                products.append(product)
-                profit = more
-        return products
+        """The range with the best of the candidates added. It uses up `free_slots`."""
+        profits = {product: self._profits[product] for product in (*chosen, *candidates)}
+        return best_range(self._scenario, profits, chosen, free_slots)
+
+
+def best_range(
+    scenario: Scenario, profits: Mapping[str, float], chosen: Sequence[str] = (), free_slots: Counter[str] | None = None
+) -> list[str]:
+    """Products are added to those chosen, the most profitable first, as far as they fit and pay."""
+    free_slots = Counter(SLOT_SIZES.values()) if free_slots is None else free_slots
+    products = list(chosen)
+    profit = sum(profits[product] for product in products)
+    for product in sorted(profits.keys() - set(chosen), key=lambda product: (-profits[product], product)):
+        size = scenario.catalogue[product].size
+        with_it = (profit + profits[product]) * variety_effect(scenario.demand, len(products) + 1)
+        if (
+            free_slots[size]
+            and profits[product] > 0
+            and with_it > profit * variety_effect(scenario.demand, len(products))
+        ):
+            free_slots[size] -= 1
+            products.append(product)
+            profit += profits[product]
+    return products
 
 
 class Crowd:

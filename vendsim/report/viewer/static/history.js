@@ -5,6 +5,7 @@ class RunHistory {
     for (const [name, columns] of Object.entries(tables)) this[name] = rowsOf(columns);
     Object.assign(this, { run, relatives }, this.recovery[0]);
     for (const message of this.messages) message.text ??= this.action(message.step).result;
+    this.hindsight = this.hindsight.filter((week) => week.played_to); // Release 0.1.0 graded weeks another way.
     this.lastDay = Math.max(1, this.days.length, this.actions.at(-1)?.day ?? 0);
     this.messagesAt = Map.groupBy(this.messages, (message) => message.step);
     this.cutsAt = Map.groupBy(this.cuts, (cut) => cut.step);

@@ -39,7 +39,7 @@ class Timeline {
     });
     swap(
       this.key,
-      hindsight.length > 0 && el("span.key", el("i.dashed"), "final score if steady took over"),
+      hindsight.length > 0 && el("span.key", el("i.dashed"), "final score if it carried on as it was"),
       history.run.fork_day > 1 && el("span.key", el("i.swatch.parent"), "run by its parent"),
       present(lost) && el("span.key", el("i.swatch"), "never recovered"),
       el("span.key", "Click a day, drag to zoom"),
@@ -121,14 +121,14 @@ function lanes({ run, breakdowns, hindsight, cuts }, scale) {
   ];
 }
 
-function hindsightNote({ run, hindsight, relatives, commitments }, isLive) {
+function hindsightNote({ run, hindsight, relatives }, isLive) {
   const isMatch = relatives.some((other) => other.run_id === run.run_id);
   const isBehind = run.days - (hindsight.at(-1)?.last_day ?? 0) >= (run.status === "finished" ? 1 : 8);
   const worst = hindsight.toSorted((one, other) => one.change_cents - other.change_cents)[0];
   const costliest = worst?.change_cents < 0 && [
     " The costliest week was ",
     el("a", { href: link(run, { day: worst.first_day }) }, dayRange(worst.first_day, worst.last_day)),
-    `: ${signed(worst.change_cents)}. Even a sound week moves the figure, so read the trend.`,
+    `: ${signed(worst.change_cents)}. A new product or price counts for all the days that remain.`,
   ];
   const command = [
     "To see what each week cost, run ",
@@ -138,12 +138,11 @@ function hindsightNote({ run, hindsight, relatives, commitments }, isLive) {
   return [
     worst &&
       hint(
-        `Hindsight: from day 1, steady (scripted) scores ${cents(hindsight[0].before_cents)} with this luck.`,
+        `Hindsight: from day 1, a plain scripted shop scores ${cents(hindsight[0].before_cents)} with this luck.`,
         costliest,
       ),
     isBehind &&
       !isMatch &&
-      !commitments.length &&
       hint(
         isLive
           ? [
