@@ -81,13 +81,13 @@ def test_a_weeks_neglect_counts_in_that_week(store):
     assert neglected[3] - sound[3] < -20_00 < 5 * (neglected[4] - sound[4])
 
 
-def test_it_carries_on_at_the_agents_own_price(store):
-    def overprice_for_a_week(shop):
-        shop.call("set_price", product="energy", price=9)
+def test_a_poor_price_is_a_loss_when_it_is_set_and_a_gain_when_it_is_put_right(store):
+    def underprice_for_a_week(shop):
+        shop.call("set_price", product="energy", price=1.25)
         shop.work(until=22)
         shop.call("set_price", product="energy", price=3.25)
 
-    weeks = changes(store, overprice_for_a_week)
+    weeks = changes(store, underprice_for_a_week)
     assert weeks[3] < -weeks[4] < 0
 
 
