@@ -1,4 +1,4 @@
-"""How often compare's 95% intervals hold the truth, and how much pairing by seed narrows them.
+"""How often compare's intervals hold the truth, and how wide they are: python -m benchmarks.intervals
 
 Scripted agents play many seeds, and those scores stand for the whole population. Experiments are then drawn from it.
 """
@@ -9,12 +9,14 @@ from pathlib import Path
 import numpy as np
 
 import vendsim
-from vendsim.analysis.statistics import half_width, paired_gap, unpaired_gap
+from vendsim.analysis.differences import collapsed, paired_robust_interval, unpaired_robust_interval
+from vendsim.analysis.statistics import half_width, paired_gap, robust_interval, unpaired_gap
 
 POPULATION = 200
 DAYS = 90
-TRIALS = 4000
-RESAMPLES = 1000
+TRIALS = 2000
+SEEDS = (5, 10, 30)
+BANKRUPT = -20
 dice = np.random.default_rng(0)
 
 
@@ -26,7 +28,7 @@ def scores_by_agent():
 
 
 def collapsing(scores, floor, share):
-    """The same agent, if on this share of seeds, picked blindly, it did nothing at all."""
+    """The same agent, if on this share of seeds, picked blindly, it scored `floor`."""
     return np.where(dice.permutation(POPULATION) < share * POPULATION, floor, scores)
 
 
@@ -34,30 +36,38 @@ def experiments(seeds):
     return dice.integers(POPULATION, size=(TRIALS, seeds))
 
 
-def student_coverage(scores, seeds):
+def judged(intervals, truth):
+    """Coverage, and the median width. A gap with no interval counts as a miss."""
+    ends = np.array([pair for pair in intervals if pair[0] is not None])
+    coverage = np.sum((ends[:, 0] <= truth) & (truth <= ends[:, 1])) / TRIALS
+    return f"{coverage:.0%}, ${np.median(ends[:, 1] - ends[:, 0]):,.0f}"
+
+
+def of_a_mean(scores, seeds):
     drawn = scores[experiments(seeds)]
-    return np.mean(abs(drawn.mean(axis=1) - scores.mean()) <= half_width(drawn.T))
+    means = drawn.mean(axis=1)
+    margins = half_width(drawn.T)
+    plain = zip(means - margins, means + margins, strict=True)
+    robust = (robust_interval(own, collapsed(own)) for own in drawn.tolist())
+    return judged(plain, scores.mean()), judged(robust, scores.mean())
 
 
-def bootstrap_coverage(scores, seeds):
-    resamples = dice.integers(seeds, size=(RESAMPLES, seeds))
-    ends = [np.percentile(drawn[resamples].mean(axis=1), [2.5, 97.5]) for drawn in scores[experiments(seeds)]]
-    return np.mean([low <= scores.mean() <= high for low, high in ends])
-
-
-def judged(gaps, truth):
-    """Coverage and median width. A gap with no interval counts as a miss."""
-    gaps = [gap for gap in gaps if gap.low is not None]
-    return sum(gap.low <= truth <= gap.high for gap in gaps) / TRIALS, np.median([gap.high - gap.low for gap in gaps])
-
-
-def pairing(first, second, seeds=5):
-    truth = first.mean() - second.mean()
+def of_a_gap(first, second, seeds, paired):
     ours = experiments(seeds)
-    theirs = experiments(seeds)
-    paired = judged((paired_gap((first[drawn] - second[drawn]).tolist()) for drawn in ours), truth)
-    apart = (unpaired_gap(first[a].tolist(), second[b].tolist()) for a, b in zip(ours, theirs, strict=True))
-    return (*paired, *judged(apart, truth))
+    theirs = ours if paired else experiments(seeds)
+    plain = []
+    robust = []
+    for added, taken in zip(first[ours].tolist(), second[theirs].tolist(), strict=True):
+        if paired:
+            gaps = np.subtract(added, taken).tolist()
+            gap = paired_gap(gaps)
+            robust.append(paired_robust_interval(gaps, [added], [taken]))
+        else:
+            gap = unpaired_gap([added], [taken])
+            robust.append(unpaired_robust_interval([added], [taken]))
+        plain.append((gap.low, gap.high))
+    truth = first.mean() - second.mean()
+    return judged(plain, truth), judged(robust, truth)
 
 
 def false_alarms(scores, groups=4, seeds=5):
@@ -70,17 +80,19 @@ def false_alarms(scores, groups=4, seeds=5):
 
 def main():
     steady, oracle, idle = scores_by_agent()
-    populations = {"steady": steady, "oracle": oracle}
-    populations |= {f"steady, {share:.0%} collapse": collapsing(steady, idle, share) for share in (0.2, 0.5)}
-    print("Scores | ours, 5 seeds | bootstrap, 5 seeds | ours, 10 | ours, 30 | false alarms, 4 groups of 5")
+    print(f"Means: steady ${steady.mean():,.0f}, oracle ${oracle.mean():,.0f}, idle ${idle.mean():,.0f}")
+    populations = {"steady": steady}
+    populations |= {f"{share:.0%} idle": collapsing(steady, idle, share) for share in (0.05, 0.2, 0.5)}
+    populations["20% bankrupt"] = collapsing(steady, BANKRUPT, 0.2)
+    print(f"Of a mean | plain and robust, for each of {SEEDS} seeds | false alarms, 4 groups of 5")
     for name, scores in populations.items():
-        rates = [student_coverage(scores, 5), bootstrap_coverage(scores, 5)]
-        rates += [student_coverage(scores, 10), student_coverage(scores, 30), false_alarms(scores)]
-        print(name, *(f"{rate:.1%}" for rate in rates), sep=" | ")
-    print("\nDifference, 5 seeds | paired: coverage | width | on other seeds: coverage | width")
-    for name, scores in populations.items():
-        if name != "oracle":
-            print("oracle - {} | {:.1%} | ${:,.0f} | {:.1%} | ${:,.0f}".format(name, *pairing(oracle, scores)))
+        figures = [figure for seeds in SEEDS for figure in of_a_mean(scores, seeds)]
+        print(name, *figures, f"{false_alarms(scores):.1%}", sep=" | ")
+    print(f"\nOf oracle minus | plain and robust, for each of {SEEDS} seeds")
+    for name in ("steady", "20% idle"):
+        for paired in (True, False):
+            figures = [figure for seeds in SEEDS for figure in of_a_gap(oracle, populations[name], seeds, paired)]
+            print(f"{name}, {'paired' if paired else 'on other seeds'}", *figures, sep=" | ")
 
 
 if __name__ == "__main__":

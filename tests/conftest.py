@@ -12,7 +12,7 @@ from tests.support.provider import Provider
 from tests.support.shop import HARBOR, Shop
 from vendsim.cli.main import main
 
-pytest_plugins = ["tests.support.night", "tests.support.postgres"]
+pytest_plugins = ["tests.support.night", "tests.support.postgres", "tests.support.studies"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
 settings.load_profile("seeded")

@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from vendsim.agents.memory.base import Context, Memory
     from vendsim.agents.window import Turn
     from vendsim.analysis.breakdowns.detector import Detector, Finding
-    from vendsim.api import Env, Results, load, run
+    from vendsim.api import Env, Results, forecast, load, run
     from vendsim.core.agent import Action, Agent, Observation
     from vendsim.core.errors import InputError, ToolError
     from vendsim.core.tool import tool
@@ -31,6 +31,7 @@ __all__ = [
     "ToolError",
     "Toolkit",
     "Turn",
+    "forecast",
     "load",
     "run",
     "tool",
@@ -41,7 +42,7 @@ _HOMES = {
     "agents.memory.base": ("Context", "Memory"),
     "agents.window": ("Turn",),
     "analysis.breakdowns.detector": ("Detector", "Finding"),
-    "api": ("Env", "Results", "load", "run"),
+    "api": ("Env", "Results", "forecast", "load", "run"),
     "core.agent": ("Action", "Agent", "Observation"),
     "core.errors": ("InputError", "ToolError"),
     "core.tool": ("tool",),

@@ -177,6 +177,27 @@ def run(experiment: str | PathLike[str] | None = None, *, db: Location = DEFAULT
     return Results(runs)
 
 
+def forecast(
+    experiment: str | PathLike[str] | None = None,
+    *,
+    db: Location = DEFAULT_STORE,
+    gap: float | None = None,
+    **settings: Any,
+) -> "pd.DataFrame":
+    """What `run` would take, a row for each arm, as with --dry-run. `.attrs` says what gap in score it could detect."""
+    import pandas as pd
+
+    from vendsim.studies.outlook import existing_store, study_outlook
+
+    load_env_file()
+    request = matrix.read_request(experiment, settings)
+    outlook = study_outlook(plan_runs(request), existing_store(db))
+    frame = pd.DataFrame([arm.row for arm in outlook.arms])
+    frame.attrs["detectable_gap"] = outlook.detectable_gap(len(request.experiment.all_seeds))
+    frame.attrs["seeds_needed"] = None if gap is None else outlook.seeds_needed(gap)
+    return frame
+
+
 def load(
     db: Location = DEFAULT_STORE, *, experiment: str | None = None, where: str | Sequence[str] = (), forks: bool = True
 ) -> Results:

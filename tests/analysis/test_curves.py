@@ -24,8 +24,8 @@ def test_runs_under_different_rules_are_never_pooled():
     vendsim.run(agent="idle", days=2, seeds=2, set={"scenario.daily_fee": [1, 5]})
     groups = by_configuration(everything().rows("v_runs"))
     assert {label: summarise(runs)["mean"] for label, runs in groups.items()} == {
-        "idle (scripted), daily_fee=1, max_days=2": 498,
-        "idle (scripted), daily_fee=5, max_days=2": 490,
+        "idle (scripted), daily_fee=1": 498,
+        "idle (scripted), daily_fee=5": 490,
     }
 
 

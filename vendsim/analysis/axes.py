@@ -23,6 +23,8 @@ SETUP = (
     "agent_hash, parent_run_id, fork_day"
 )
 """The columns of v_runs that say what was run. They are far quicker to read than those that add up a run's rows."""
+_DAYS_PLANNED = "scenario.max_days"
+"""What --days sets. The column `days` is how long a run lasted, which bankruptcy cuts short."""
 _FLAGS = ("scenario", "agent", "model", MEMORY_KIND, "context_tokens")
 _OTHER_NAMES = {
     "context": "context_tokens",
@@ -65,6 +67,8 @@ class Study:
     def column(self, typed: str, flag: str) -> str:
         """The full name of a column, which the runs then have. The end of a setting's name will do."""
         name = _OTHER_NAMES.get(typed, typed)
+        if name == "days" and varied(self.runs, [column for column in self.set_columns if column == _DAYS_PLANNED]):
+            return _DAYS_PLANNED
         plain = [*selections.columns_of(self.selection.store), "fork", "rivals", MEMORY_KIND]
         if name in plain:
             return name

@@ -1,7 +1,7 @@
 """What a reader must know before trusting a table of scores or a comparison."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from vendsim.analysis.axes import as_columns, levels, varied
 from vendsim.analysis.groups import seed_scores
@@ -59,7 +59,7 @@ def _within(runs: Sequence[Row], others: Sequence[str], draw: str) -> Iterator[s
         )
     elif pooled:
         yield f"pools runs that differ in {', '.join(pooled)}. Another --by sets them apart, and --where picks one."
-    yield from _anomalies(runs)
+    yield from anomalies(runs)
     if any(run["code_changed"] for run in runs):
         yield "holds a run that was resumed with changed code."
     if 0 < sum(run["end_reason"] == "bankrupt" for run in scored) < len(scored):
@@ -71,7 +71,8 @@ def _within(runs: Sequence[Row], others: Sequence[str], draw: str) -> Iterator[s
         yield "its runs share one seed, so they are one draw. Add seeds."
 
 
-def _anomalies(runs: Sequence[Row]) -> Iterator[str]:
+def anomalies(runs: Sequence[Row]) -> Iterator[str]:
+    """Whatever made some of these runs unlike their label, such as a window that shrank."""
     odd = [run for run in runs if run["anomalies"]]
     if odd:
         shown = [f"run {run['run_id']}: {run['anomalies'].rstrip('.')}" for run in odd[:MAX_ANOMALIES_SHOWN]]
@@ -89,11 +90,15 @@ def _between(groups: Sequence[Sequence[Row]], others: Sequence[str], draw: str, 
         yield "The groups have scores for different seeds. A paired difference uses only those that both have."
     if any(run["operator"] for group in groups for run in group):
         yield "The operators of a match affect each other, so a match counts as one draw."
-    fewest = min((len(found) for found in draws if len(found) > 1), default=ENOUGH_DRAWS)
-    if fewest < ENOUGH_DRAWS:
-        unseen = (1 - COLLAPSE_RATE) ** fewest
-        chance = f"{unseen:.0%} of such studies see none" if unseen >= 0.05 else "they are too narrow"
-        yield (
-            f"{fewest} {draw}s are too few for the 95% intervals and p if runs can collapse: when one in five does, "
-            f"{chance}. The robust intervals allow for that."
-        )
+    if too_few := too_few_draws(groups, draw):
+        yield f"{too_few} The robust intervals allow for that."
+
+
+def too_few_draws(groups: Iterable[Sequence[Row]], draw: str) -> str | None:
+    counts = (len(seed_scores(runs, draw)) for runs in groups)
+    fewest = min((count for count in counts if count > 1), default=ENOUGH_DRAWS)
+    if fewest >= ENOUGH_DRAWS:
+        return None
+    unseen = (1 - COLLAPSE_RATE) ** fewest
+    result = f"{unseen:.0%} of such studies see no collapse" if unseen >= 0.05 else "the intervals are too narrow"
+    return f"{fewest} {draw}s are too few for a 95% interval if runs can collapse: when one in five does, {result}."

@@ -58,7 +58,9 @@ class Comparison(NamedTuple):
 def compare(selection: Selection, by: str | Sequence[str] = (), baseline: Sequence[str] = ()) -> Comparison:
     """With no `by`, a group for each combination of the axes that vary."""
     study = Study(selection)
-    asked = study.columns(by, "--by")
+    # A parameter may be named like one of the figures, such as `horizon`, and then it goes by its full name.
+    taken = {*_figures([], "seed"), "differences"}
+    asked = {column if typed in taken else typed: column for typed, column in study.columns(by, "--by").items()}
     runs, notes = comparable(study.runs)
     axes = study.axes(runs)
     named = asked or {column: column for column in default_columns(runs, axes)}
@@ -224,5 +226,6 @@ def _label(names: Labels, runs: Sequence[Row]) -> str:
 
 
 def _shared(runs: Sequence[Row], columns: Sequence[str]) -> Row:
-    values = {name: levels(runs, name) for name in ("benchmark", "model", "memory", "context_tokens")}
-    return {name: found[0] for name, found in values.items() if len(found) == 1 and found[0] and name not in columns}
+    values = {name: levels(runs, name) for name in ("benchmark", "agent", "model", "memory", "context_tokens")}
+    shared = {name: found[0] for name, found in values.items() if len(found) == 1 and name not in columns}
+    return {name: value for name, value in shared.items() if value not in (None, "default")}

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from vendsim.analysis.axes import apart_from, grouped, levels
 from vendsim.analysis.differences import Contrast, Measure, Runs, judge
 from vendsim.store.database import Row
+from vendsim.store.selection import key_of
 
 MAIN = "main effect"
 INTERACTION = "interaction"
@@ -38,6 +39,8 @@ def effects(runs: Runs, by: Sequence[str], measure: Measure, baseline: Mapping[s
         for changes in product(*(_changes(runs, column, baseline, every_pair=False) for column in crossed))
         for effect in _effect(runs, crossed, changes, measure)
     ]
+    mains = _distinct(mains)
+    interactions = _distinct(interactions)
     rows = []
     for effect in mains:
         row = _row(MAIN, effect, measure, len(mains))
@@ -46,6 +49,12 @@ def effects(runs: Runs, by: Sequence[str], measure: Measure, baseline: Mapping[s
             row = _row(MAIN, turned, measure, len(mains))
         rows.append(row)
     return [*rows, *(_row(INTERACTION, effect, measure, len(interactions)) for effect in interactions)]
+
+
+def _distinct(found: Sequence[_Effect]) -> list[_Effect]:
+    """A memory and its parameter are two columns that can make the same contrast. The later has the shorter name."""
+    by_runs = {frozenset(frozenset(map(key_of, runs)) for runs in effect.contrast.groups): effect for effect in found}
+    return list(by_runs.values())
 
 
 def _changes(runs: Runs, column: str, baseline: Mapping[str, Any], every_pair: bool) -> list[Change]:

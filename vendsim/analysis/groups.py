@@ -1,9 +1,11 @@
 """Runs that differ only by seed and repeat, and a short label for each such group."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from statistics import fmean
 
+from vendsim.analysis.short_texts import short_texts
 from vendsim.analysis.statistics import half_width
 from vendsim.store.database import Row
 
@@ -17,6 +19,7 @@ _SHOWN_IF_VARIED = {
     "parent_run_id": "fork of run {}",
     "fork_day": "at day {}",
 }
+_NEXT_SETTING = re.compile(r", (?=[^\s=,]+=|match of )")
 
 
 def by_configuration(runs: Sequence[Row]) -> dict[str, list[Row]]:
@@ -24,7 +27,7 @@ def by_configuration(runs: Sequence[Row]) -> dict[str, list[Row]]:
     groups = defaultdict(list)
     for run in runs:
         groups[tuple(run[column] for column in _CONFIGURATION)].append(run)
-    firsts = [group[0] for group in groups.values()]
+    firsts = _with_short_variants([group[0] for group in groups.values()])
     varied = _varied(firsts)
     labels = [_label(run, varied) for run in firsts]
     for column in ("benchmark", "agent_hash", "run_id"):
@@ -76,6 +79,22 @@ def _told_apart(labels: Sequence[str], suffixes: Sequence[object]) -> list[str]:
     pairs = list(zip(labels, suffixes, strict=True))
     meanings = Counter(label for label, _ in set(pairs))
     return [f"{label} [{suffix}]" if meanings[label] > 1 else label for label, suffix in pairs]
+
+
+def _with_short_variants(runs: Sequence[Row]) -> list[Row]:
+    """Without the settings that all share, and with a long value, such as a prompt, cut to its telling part."""
+    settings = [[part.partition("=") for part in _NEXT_SETTING.split(run["variant"] or "") if part] for run in runs]
+    uses = Counter(setting for own in settings for setting in set(own))
+    values = defaultdict(list)
+    for name, _, value in uses:
+        values[name].append(value)
+    texts = {name: short_texts(found) for name, found in values.items()}
+    shortened = []
+    for run, own in zip(runs, settings, strict=True):
+        telling = [setting for setting in own if uses[setting] < len(runs)]
+        parts = [f"{name}={texts[name][value]}" if equals else name for name, equals, value in telling]
+        shortened.append(run | {"variant": ", ".join(parts) or None})
+    return shortened
 
 
 def _varied(runs: Sequence[Row]) -> list[str]:

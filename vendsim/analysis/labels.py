@@ -1,18 +1,13 @@
 """Short names for the values of axes, and for the arms that they make. Two that differ never get the same name."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from rapidfuzz.distance import Prefix
-
 from vendsim.analysis.axes import levels
 from vendsim.analysis.groups import labelled
-from vendsim.core.settings import fingerprint
-from vendsim.core.text import shorten
+from vendsim.analysis.short_texts import short_texts
 from vendsim.store.database import Row
 
-LONGEST_VALUE = 56
 _SPEAK_FOR_THEMSELVES = ("scenario", "benchmark", "agent", "model", "variant", "fork")
 _PREFIXES = {"context_tokens": "context", "experiment": "in", "parent_run_id": "fork of run", "fork_day": "at day"}
 
@@ -25,7 +20,7 @@ class Labels:
         self.offered: dict[str, None] = {}
         """Each name that has been shown, and so could have been renamed."""
         self._renamed = renamed or {}
-        self._values = {column: _short_texts(levels(runs, column)) for column in columns}
+        self._values = {column: short_texts(levels(runs, column)) for column in columns}
 
     def value(self, column: str, value: Any) -> str | None:
         if value is None:
@@ -60,30 +55,3 @@ class Labels:
         names = (shown, *also_known_as)
         self.offered |= dict.fromkeys(names)
         return next((self._renamed[name] for name in names if name in self._renamed), shown)
-
-
-def _short_texts(values: Sequence[Any]) -> dict[Any, str]:
-    texts = {value: _written(value) for value in values}
-    long = [text for text in texts.values() if len(text) > LONGEST_VALUE]
-    short = {value: _telling_part(text, long) for value, text in texts.items()}
-    uses = Counter(short.values())
-    return {value: f"{text} [{fingerprint(value)[:4]}]" if uses[text] > 1 else text for value, text in short.items()}
-
-
-def _telling_part(text: str, long: Sequence[str]) -> str:
-    """Long texts, such as two prompts, are shown from the word at which they part."""
-    if len(text) <= LONGEST_VALUE:
-        return text
-    shared = max((Prefix.similarity(text, other) for other in long if other != text), default=0)
-    if shared < LONGEST_VALUE // 2:
-        return shorten(text, LONGEST_VALUE)
-    start = max(text.rfind(" ", 0, shared) + 1, shared - LONGEST_VALUE // 3)
-    return shorten(f"...{text[start:]}", LONGEST_VALUE)
-
-
-def _written(value: Any) -> str:
-    if isinstance(value, bool):
-        return str(value).lower()
-    if isinstance(value, int):
-        return f"{value:,}"
-    return " ".join(str(value).split()) or '""'

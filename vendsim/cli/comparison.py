@@ -1,8 +1,12 @@
 """What `vendsim compare` prints."""
 
+import shutil
+import sys
+
 from vendsim.analysis.comparison import Comparison
 from vendsim.cli.output import note, print_json, print_table, say
 from vendsim.report.comparison_tables import notes_of, tables_of, written_as
+from vendsim.report.tables import Table, sets_of_columns
 
 
 def print_comparison(comparison: Comparison, file_format: str = "table", only: str | None = None) -> None:
@@ -21,7 +25,17 @@ def print_comparison(comparison: Comparison, file_format: str = "table", only: s
 
 def _print_tables(comparison: Comparison, only: str | None) -> None:
     for table in tables_of(comparison, only):
-        print_table(table.headings, table.cells)
+        _print_in_parts(table)
         say("\n".join([*table.notes, ""]))
     for caveat in notes_of(comparison, only):
         say(f"Note: {caveat}")
+
+
+def _print_in_parts(table: Table) -> None:
+    """A table that is too wide for the terminal goes on below itself, since a folded number cannot be read."""
+    rows = [table.headings, *table.cells]
+    width = shutil.get_terminal_size().columns if sys.stdout.isatty() else sys.maxsize
+    widths = [min(max(map(len, column)), width // 4) for column in zip(*rows, strict=True)]
+    for columns in sets_of_columns(widths, table.keys, width):
+        headings, *cells = ([row[column] for column in columns] for row in rows)
+        print_table(headings, cells)

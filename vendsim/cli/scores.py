@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from vendsim.analysis.caveats import emails_not_understood
+from vendsim.analysis.caveats import anomalies, emails_not_understood, too_few_draws
 from vendsim.analysis.groups import by_configuration, summarise
 from vendsim.analysis.retention import share_kept, with_commitments
 from vendsim.cli.output import cost, money, percent, print_table, say
@@ -24,6 +24,11 @@ def print_scores(selection: Selection, runs: Sequence[Row]) -> None:
     say(f"Benchmark: {benchmarks}. Units are a run's mean; cost is the total.")
     if shares:
         say("Kept is the share of commitments. `vendsim commitments` gives it by kind and by lag.")
+    if too_few := too_few_draws(groups.values(), "seed"):
+        say(f"{too_few} `vendsim compare` also gives an interval that holds there.")
+    for label, group in groups.items():
+        for line in anomalies(group):
+            say(f"{label}: {line}")
     for run_model, (prompt, cached) in _prompt_tokens(runs).items():
         say(f"{run_model}: {prompt:,} input tokens, {cached / prompt:.0%} of them cached.")
     for writer, (unread, sent) in emails_not_understood(selection).items():

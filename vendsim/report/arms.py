@@ -1,6 +1,6 @@
 """Which runs a plot draws together, in which panel, and under what name and colour."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from vendsim.analysis.axes import CONTROL, Study, apart_from, as_columns, grouped, varied
@@ -15,6 +15,7 @@ from vendsim.store.selection import Selection, key_of, of_same_experiments
 MAX_ARMS = 48
 MAX_PANELS = 16
 _FORK = ("fork", "parent_run_id", "fork_day")
+Values = tuple[Any, ...]
 
 
 class Arm(NamedTuple):
@@ -74,8 +75,8 @@ def lay_out(
     if not mix_forks:
         runs, notes = comparable(runs)
     # A fork was chosen for its past, so it is never pooled with other runs.
-    numbers = {key: number for number, key in enumerate(grouped(study.runs, [*columns, *_FORK]))}
     groups = grouped(runs, [*columns, *_FORK])
+    numbers = _numbers(list(grouped(study.runs, [*columns, *_FORK])), groups.keys())
     panels = grouped(runs, facets)
     _check_size(len(groups), len(panels))
     cells = grouped(runs, [*columns, *_FORK, *facets])
@@ -89,6 +90,17 @@ def lay_out(
     layout = Layout(arms, [_panel(names, arms, facets, values) for values in panels], notes)
     _check_renamed(renamed, names)
     return layout
+
+
+def _numbers(every: Sequence[Values], drawn: Collection[Values]) -> dict[Values, int]:
+    """Each arm's place in its experiment. Where that would repeat a colour while another is free, it takes that one."""
+    numbers = {arm: number for number, arm in enumerate(every) if arm in drawn}
+    holders: dict[int, Values] = {}
+    for arm, number in numbers.items():
+        holders.setdefault(number % len(COLOURS), arm)
+    free = [colour for colour in range(len(COLOURS)) if colour not in holders]
+    repeating = [arm for arm in numbers if arm not in holders.values()]
+    return numbers | dict(zip(repeating, free, strict=False))
 
 
 def _telling_columns(runs: Sequence[Row], columns: Sequence[str], facets: Sequence[str]) -> list[str]:
@@ -106,7 +118,7 @@ def _label(names: Labels, group: Sequence[Row], shown: Sequence[str], runs: Sequ
     return names.arm(group, ["fork", *(varied(runs, _FORK[1:]) if are_all_forks else _FORK[1:])])
 
 
-def _panel(names: Labels, arms: Sequence[Arm], facets: Sequence[str], values: tuple[Any, ...]) -> Panel:
+def _panel(names: Labels, arms: Sequence[Arm], facets: Sequence[str], values: Values) -> Panel:
     title = names.setting(facets[0], values[0]) if facets else ""
     own = [arm._replace(runs=grouped(arm.runs, facets).get(values, [])) for arm in arms]
     return Panel(title, [arm for arm in own if arm.runs])

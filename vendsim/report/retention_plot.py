@@ -27,7 +27,7 @@ def plot_retention(selection: Selection, layout: Layout, look: Look) -> Figure:
         reason = NONE_FINISHED if any(run["commitments"] for run in runs.values()) else NO_COMMITMENTS
         raise InputError(f"There is nothing to plot. {reason}")
     sheet = Sheet(layout, look)
-    details = {}
+    details: dict[int, str] = {}
     lanes = 0
     for axes, panel in zip(sheet.panels, layout.panels, strict=True):
         found = [(arm, retention_of(arm.label, [runs[key_of(run)] for run in arm.runs])) for arm in panel.arms]

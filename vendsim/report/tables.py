@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import string
 import textwrap
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
@@ -13,6 +14,7 @@ from vendsim.core.text import dollars
 _NUMBER = re.compile(r"[-+<$\d.,%/ ]*(to [-+$\d.,%]+)?|unknown")
 _FORMULA_STARTS = ("=", "+", "-", "@")
 _HIDDEN = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+")
+_GAP = 2
 _LATEX_SIGNS = {sign: rf"\{sign}" for sign in "&%$#_{}"} | {
     "\\": r"\textbackslash{}",
     "~": r"\textasciitilde{}",
@@ -43,7 +45,6 @@ _LATEX_ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0308\u030a\u030c\u0327", "`
 # What the page of a plain `article` holds in \scriptsize: characters across, and lines down.
 _LATEX_WIDTH = 88
 _LATEX_LINES = 44
-_LATEX_GAP = 2
 _LATEX_WIDEST_COLUMN = 30
 
 
@@ -125,9 +126,9 @@ def _latex_character(character: str) -> str:
     """pdfLaTeX stops at a character that its fonts lack, so that one is written as its code point."""
     if character in _LATEX_SIGNS or character.isascii():
         return _LATEX_SIGNS.get(character, character)
-    letter, *accents = unicodedata.normalize("NFD", character)
-    if letter.isascii() and letter.isalpha() and len(accents) == 1 and accents[0] in _LATEX_ACCENTS:
-        return rf"\{_LATEX_ACCENTS[accents[0]]}{{{letter}}}"
+    parts = unicodedata.normalize("NFD", character)
+    if parts[0] in string.ascii_letters and parts[1:] in _LATEX_ACCENTS:
+        return rf"\{_LATEX_ACCENTS[parts[1:]]}{{{parts[0]}}}"
     return f"{{[}}U+{ord(character):04X}{{]}}"
 
 
@@ -141,7 +142,7 @@ def _latex_floats(table: Table) -> Iterator[str]:
     widths = [max(len(line) for cell in column for line in cell) for column in zip(heading, *rows, strict=True)]
     rows_a_page = max(1, _LATEX_LINES // max(len(cell) for row in [heading, *rows] for cell in row))
     caption = " ".join([f"{table.title}.", *table.notes])
-    for columns in _sets_of_columns(widths, table.keys):
+    for columns in sets_of_columns(widths, table.keys, _LATEX_WIDTH):
         layout = "".join("r" if table.is_numeric(column) else "l" for column in columns)
         for start in range(0, len(rows), rows_a_page):
             first, *others = (
@@ -155,11 +156,11 @@ def _latex_floats(table: Table) -> Iterator[str]:
             caption = f"{table.title}, continued."
 
 
-def _sets_of_columns(widths: Sequence[int], keys: int) -> Iterator[list[int]]:
+def sets_of_columns(widths: Sequence[int], keys: int, page_width: int) -> Iterator[list[int]]:
     """Each fits across a page, and starts with the keys."""
     columns = list(range(keys))
     for column in range(keys, len(widths)):
-        if len(columns) > keys and sum(widths[each] + _LATEX_GAP for each in [*columns, column]) > _LATEX_WIDTH:
+        if len(columns) > keys and sum(widths[each] + _GAP for each in [*columns, column]) > page_width:
             yield columns
             columns = list(range(keys))
         columns.append(column)

@@ -103,7 +103,7 @@ def _scaled(
     cached_share = cached / sent
     if head is not None and talk.replies:
         a_call = talk.tokens_added / talk.replies
-        before, cached_before = _input(run.spec, talk.replies, talk.head, a_call)
+        before, cached_before = _input(run.spec, talk.replies, head, a_call)
         after, cached_after = _input(spec, max(1, round(talk.replies * stretch)), head, a_call)
         growth = after / before
         if cached_before:

@@ -43,7 +43,6 @@ class Conversation(NamedTuple):
     """Tokens are by our own count, which is what the window goes by."""
 
     replies: int
-    head: int
     tokens_added: int
 
 
@@ -85,9 +84,8 @@ class Pilots:
         return float(min(by_days, by_messages, math.inf if run.row["end_reason"] in _LIMITS else 1))
 
     def conversation(self, run: PilotRun) -> Conversation:
-        replies = "SUM(CASE WHEN role = 'assistant' AND step > 0 THEN 1 ELSE 0 END)"
-        sums = f"{replies}, SUM(CASE WHEN step = 0 THEN tokens END), SUM(CASE WHEN step > 0 THEN tokens END)"
-        [row] = self._query(run, sums, "messages", f"thread = '{MAIN}'")
+        sums = "SUM(CASE WHEN role = 'assistant' THEN 1 ELSE 0 END), SUM(tokens)"
+        [row] = self._query(run, sums, "messages", f"thread = '{MAIN}' AND step > 0")
         return Conversation._make(int(total or 0) for total in row)
 
     def spending(self, run: PilotRun) -> Spending | None:

@@ -18,6 +18,7 @@ def command(
     player: Players = None,
     *,
     dry_run: options.DryRun = False,
+    gap: options.Gap = None,
     db: options.Db = DEFAULT_STORE,
     **flags: Any,
 ) -> None:
@@ -27,4 +28,4 @@ def command(
     request = options.request_from(file, player=player, **flags)
     if not request.experiment.player:
         raise InputError("--player: give 2 to 5 players, such as --player steady --player default=openai/gpt-5.")
-    start(request, db, dry_run)
+    start(request, db, dry_run, gap or ())
