@@ -7,7 +7,7 @@ from vendsim.core.errors import InputError
 from vendsim.envs.vending.losses.scan import WEEK
 from vendsim.envs.vending.task import scenario_of
 from vendsim.runner.plan import RunPlan
-from vendsim.runner.replay import verify
+from vendsim.runner.verify import verify
 from vendsim.store import findings, runs, selection
 from vendsim.store.database import Row, Store
 from vendsim.store.journal import Journal
