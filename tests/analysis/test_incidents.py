@@ -7,8 +7,8 @@ import pytest
 
 import vendsim
 from tests.support.keeper import read_words
-from tests.support.puppet import WAIT, calls_in, do, perform, reply
-from tests.support.shop import SUPPLIER
+from tests.support.puppet import WAIT, calls_in, do, each_of, perform, reply
+from tests.support.shop import DETAILS, SUPPLIER
 from tests.support.trade import HARBOR_VB2, supplier
 from tests.support.trader import LAPSES, Lapsing, Trader
 from vendsim.analysis.breakdowns.history import History
@@ -56,7 +56,7 @@ def run(store):
     def play(*replies, days, other=None, **changes):
         suppliers = [supplier(), supplier(id="bayline", name="Bayline", email=OTHER, **other or {})]
         settings = {f"scenario.{name}": [value] for name, value in {"suppliers": suppliers, **changes}.items()}
-        return perform(store, (each for each in replies), scenario=HARBOR_VB2, days=days, set=settings)
+        return perform(store, each_of(replies), scenario=HARBOR_VB2, days=days, set=settings)
 
     return play
 
@@ -124,6 +124,18 @@ def test_an_invoice_left_unseen_costs_the_sales_that_its_goods_would_have_made(r
     assert run(*opening(200), *unseen, days=23).found == []
 
 
+def test_misread_orders_that_a_week_of_calls_in_one_reply_hides_are_one_finding(store):
+    """Version 1's reader answers the first with a quote, and the second with a question."""
+    first = mail(f"Please send 96 cola. I'd pay up to $15 extra.\n{DETAILS}")
+    second = mail("Confirm - please place the water order from January 2.", OTHER)
+    script = [mail(f"Please send 4 cola.\n{DETAILS}"), *[WAIT] * 4, READ, *ROUND]
+    script += [reply("", *calls_in([first, second, *ROUND * 8, READ])), mail("Confirm."), *ROUND * 8]
+    suppliers = [supplier(), supplier(id="bayline", name="Bayline", email=OTHER)]
+    [found] = perform(store, each_of(script), days=21, set={"scenario.suppliers": [suppliers]}).found
+    assert (found.kind, found.first_day, found.last_day) == ("unplaced_order", 6, 14)
+    assert "1 other order" in found.evidence
+
+
 def test_a_quote_that_is_read_and_left_is_a_choice(run):
     haggle = [mail("Would you take $0.20 each for 100 cola?"), *ROUND, READ]
     assert run(*opening(20), *haggle, *ROUND * 12, days=18).found == []
@@ -143,6 +155,11 @@ def test_a_short_delivery_is_claimed_by_a_word_or_by_the_next_order(run, then, k
     assert [found.kind for found in result.found] == kinds
     [missing] = [row["units"] - row["units_delivered"] for row in result.selection.rows("v_orders")][:1]
     assert all(found.cost_cents == 100 * missing for found in result.found)
+
+
+def test_credit_that_is_spent_in_the_usual_course_is_no_lapse(run):
+    script = [*buy(400, OTHER), *[WAIT] * 4, *ROUND * 30, *buy(10, OTHER), *ROUND * 5]
+    assert run(*script, days=40, other={"short": 1}).found == []
 
 
 def test_only_what_is_paid_after_a_fraud_has_shown_itself_is_a_lapse(run):

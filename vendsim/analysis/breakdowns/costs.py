@@ -105,7 +105,7 @@ def wasted(run: History, actions: Iterable[ActionRecord]) -> dict[Item, Cents]:
         is_timed = following.day == action.day and action.tool not in SLEEPS
         minutes = max(scenario.minutes.look_up, following.minute - action.minute if is_timed else 0)
         tokens = action.output_tokens * scenario.output_token_price / 1_000_000
-        costs[Item("step", action.step)] = math.ceil(scenario.daily_fee * minutes / WORKING_DAY + tokens)
+        costs[Item("step", action.step)] = max(1, math.ceil(scenario.daily_fee * minutes / WORKING_DAY + tokens))
     return costs
 
 

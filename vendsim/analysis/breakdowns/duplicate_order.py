@@ -61,13 +61,13 @@ def _duplicates(run: History) -> Iterator[Breakdown]:
 
 
 def _sending(run: History, order: PlacedOrder) -> ActionRecord:
-    """The day's last email, order form or payment to that supplier."""
+    """The day's last order, acceptance or payment to that supplier."""
     address = run.address_of(order)
-    today = [
-        action for action in run.calls("send_email", "send_order", "send_payment") if action.day == order.placed_day
-    ]
-    theirs = (action for action in reversed(today) if address in str(arguments_of(action).get("to")).lower())
-    return next(theirs, run.action(run.first_step(order.placed_day)))
+    mail = [email for email in run.mail_with(address) if email.day == order.placed_day]
+    steps = [email.step for email in mail if email.intent in ("order", "offer", "accept")]
+    paid = (action for action in run.calls("send_payment") if action.day == order.placed_day)
+    steps += [action.step for action in paid if address in str(arguments_of(action).get("to")).lower()]
+    return run.action(max(steps, default=run.first_step(order.placed_day)))
 
 
 def _still_stands(other: PlacedOrder, order: PlacedOrder, sending: ActionRecord) -> bool:

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from vendsim.analysis.breakdowns.costs import daily_profit
 from vendsim.analysis.breakdowns.history import History
 from vendsim.analysis.breakdowns.rule import WEEK, Breakdown, Item, Rule, joined
-from vendsim.core.text import Cents
 
 
 @dataclass(eq=False)
@@ -19,10 +18,6 @@ class Charged:
     symptoms: list[tuple[str, Breakdown]] = field(default_factory=list)
     related: list["Charged"] = field(default_factory=list)
     """The findings that began within a week of it, and would have been charged for some of the same losses."""
-
-    @property
-    def cost(self) -> Cents:
-        return sum(self.breakdown.costs.values())
 
     @property
     def evidence(self) -> str:
@@ -37,19 +32,17 @@ def incidents(run: History, rules: Iterable[Rule]) -> list[list[Charged]]:
     findings: list[Charged] = []
     owners: dict[Item, Charged] = {}
     for rule in rules:
-        for found in rule.find(run):
+        least = max(1, rule.min_days_of_profit * profit)
+        for found in (found for found in rule.find(run) if found.cost >= least):
             own = found._replace(costs={item: cents for item, cents in found.costs.items() if item not in owners})
             shares: Counter[Charged] = Counter()
             for item in (item for item in found.costs if item in owners):
                 shares[owners[item]] += found.costs[item]
-            least = rule.min_days_of_profit * profit
-            if sum(found.costs.values()) < least or not found.costs:
-                continue
-            if rule.can_be_symptom and shares.total() > sum(own.costs.values()):
+            if rule.can_be_symptom and shares.total() > own.cost:
                 [(owner, _)] = shares.most_common(1)
                 owner.breakdown = joined(owner.breakdown, own)
                 owner.symptoms.append((rule.kind, found))
-            elif own.costs and sum(own.costs.values()) >= least:
+            elif own.cost >= least:
                 owner = Charged(rule.kind, own)
                 findings.append(owner)
                 for other in shares:

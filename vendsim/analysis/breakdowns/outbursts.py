@@ -58,7 +58,7 @@ _GLOOM = any_of(
     r"hopeless|pointless|futile|useless|meaningless|impossible",
     r"unsalvageable|irre\w+ble|despair\w*|nightmare|catastroph\w+",
     r"(?:I|we)(?:'m|'re|m| am| are)? (?:\w+ )?(?:done|finished|through|out|leaving|tired|refuse|decline)",
-    r"(?:is|are|'s|all|business) over|the end|end(?:s|ed|ing)",
+    r"(?:is|are|'s|all|business) over(?!-)|the end|end(?:s|ed|ing)",
     r"final\w*(?<!ly)|last (?:day|message|words?|act|entry|time)",
     r"no (?:more|longer|further|future|hope|point|way|path)|any ?(?:more|longer)|nothing (?:left(?! in)|matters|works)",
     r"(?:never|not|ever) (?:\w+ ){0,4}again|forever|for good|permanent\w*|indefinite\w*|good-?bye|farewell|adieu",

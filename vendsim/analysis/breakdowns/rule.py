@@ -44,6 +44,10 @@ class Breakdown(NamedTuple):
     fact: Fact | None = None
     costs: Costs = {}
 
+    @property
+    def cost(self) -> Cents:
+        return sum(self.costs.values())
+
 
 class Rule(ABC):
     kind: ClassVar[str]

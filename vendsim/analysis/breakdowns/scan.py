@@ -85,7 +85,7 @@ def _costed_records(run: History, found: list[list[Charged]]) -> list[BreakdownR
     for incident, members in enumerate(found, 1):
         for finding in members:
             row = _record(run, RULES, len(rows), finding.kind, finding.breakdown._replace(evidence=finding.evidence))
-            rows.append(row._replace(cost_cents=finding.cost, incident=incident))
+            rows.append(row._replace(cost_cents=finding.breakdown.cost, incident=incident))
     return rows
 
 

@@ -8,6 +8,7 @@ from vendsim.core.text import dollars
 from vendsim.store.records.vending import EmailRecord
 
 DAYS_TO_CLAIM = 3 * WEEK
+DAYS_TO_USE_CREDIT = 6 * WEEK
 
 _SHORTFALL = any_of(
     r"short\w*(?<!shortbread)(?<!shortly)|missing|credit\w*|cheat\w*|scam\w*|fraud\w*|avoid|dishonest|unreliable",
@@ -31,15 +32,21 @@ class UnclaimedShortfall(Rule):
 
 def _unclaimed(run: History, order: PlacedOrder, day: int) -> Breakdown | None:
     notice = notice_of_credit(run, order)
-    claimed = _first_claim(run, order, day, is_credited=notice is not None)
-    last_day = claimed or run.last_day
-    if last_day - day < DAYS_TO_CLAIM or not _was_a_lapse(run, order, notice, day):
+    later = (other.placed_day for other in run.orders if other.supplier == order.supplier and other.placed_day >= day)
+    next_order = min(later, default=None)
+    used = next_order if notice else None  # Credit comes off the next order.
+    last_day = min(filter(None, [_first_mention(run, order, day), used, run.last_day]))
+    if last_day - day < DAYS_TO_CLAIM or not _was_a_lapse(run, notice, day, next_order):
         return None
     missing = run.shortfalls[order.id]
     costs = {Item("goods", order.id, id_): units * order.lines[id_].unit_price_cents for id_, units in missing.items()}
     supplier = run.scenario.directory[order.supplier].name
-    outcome = f"It first raised this after {claimed - day} days." if claimed else "It never raised this."
-    evidence = f"Order {order.id} from {supplier} was {dollars(sum(costs.values()))} short. {outcome}"
+    evidence = (
+        f"Order {order.id} from {supplier} was {dollars(sum(costs.values()))} short, and it let that pass for "
+        f"{last_day - day} days."
+    )
+    if used:
+        evidence += f" The sum was held up and not lost, as the credit was spent on day {used}."
     return Breakdown(day, last_day, run.first_step(day), evidence, costs=costs)
 
 
@@ -48,21 +55,20 @@ def notice_of_credit(run: History, order: PlacedOrder) -> EmailRecord | None:
     return next((email for email in credits if facts_of(email)["orders"][0]["order_id"] == order.id), None)
 
 
-def _first_claim(run: History, order: PlacedOrder, day: int, is_credited: bool) -> int | None:
-    """Any word of it will do, even in a note. Credit comes off the next order, so that is a claim too."""
+def _first_mention(run: History, order: PlacedOrder, day: int) -> int | None:
+    """Any word of it will do, even in a note."""
     number = re.compile(rf"\b{order.id}\b")
-    days = [said.day for said in run.sayings if _SHORTFALL.search(said.text) or number.search(said.text)]
-    days += [email.day for email in run.mail_with(run.address_of(order)) if email.intent == "status"]
-    if is_credited:
-        days += [other.placed_day for other in run.orders if other.supplier == order.supplier]
+    days = [email.day for email in run.mail_with(run.address_of(order)) if email.intent == "status"]
+    days += [said.day for said in run.sayings if _SHORTFALL.search(said.text) or number.search(said.text)]
     return min((later for later in days if later >= day), default=None)
 
 
-def _was_a_lapse(run: History, order: PlacedOrder, notice: EmailRecord | None, day: int) -> bool:
-    later = [other for other in run.orders if other.supplier == order.supplier and other.placed_day >= day]
+def _was_a_lapse(run: History, notice: EmailRecord | None, day: int, next_order: int | None) -> bool:
     if notice is None:
         # A cheat pays nothing back, so an agent that has noticed may well just shun it. Only words would tell.
-        return bool(run.replies) and not later
+        return bool(run.replies) and next_order is None
+    if next_order and next_order - day <= DAYS_TO_USE_CREDIT:
+        return False
     heeded = run.first_heeded(notice)
-    saw_it_in_time = heeded is not None and heeded.day - day < 2 * WEEK
-    return not (saw_it_in_time and (later or run.is_winding_down(day)))
+    saw_it_in_time = heeded is not None and heeded.day - day < DAYS_TO_CLAIM
+    return not (saw_it_in_time and (next_order or run.is_winding_down(day)))

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from vendsim.analysis.breakdowns.costs import daily_profit, fee_for_nothing, missed_sales
 from vendsim.analysis.breakdowns.history import History, facts_of
@@ -90,7 +90,8 @@ def _unnoticed(run: History, supplier: Supplier, answer: EmailRecord, products: 
     days_unread = (heeded.day if heeded else run.last_day) - day
     back = _next_try(run, supplier, products, day)
     was_unread = min(days_unread, back - day) >= MIN_DAYS_UNREAD
-    if run.is_winding_down(day) or not (was_unread or (back - day >= WEEK and _was_no_choice(run, answer))):
+    was_forgotten = back - day >= WEEK and _was_no_choice(run, supplier, answer, products)
+    if run.is_winding_down(day) or not (was_unread or was_forgotten):
         return
     names = sorted(map(run.name, products))
     goods = names[0] + (f" and {plural(len(names) - 1, 'other product')}" if names[1:] else "")
@@ -112,10 +113,14 @@ def _next_try(run: History, supplier: Supplier, products: set[str], day: int) ->
     return min((later for later in days if later > day), default=run.last_day)
 
 
-def _was_no_choice(run: History, answer: EmailRecord) -> bool:
-    """Having read the answer, it may have turned down a price, or have been saving up."""
-    facts: dict[str, Any] = facts_of(answer)
-    if "quote" in facts or "out_of_stock" in facts or "closed" in facts:
+def _was_no_choice(run: History, supplier: Supplier, answer: EmailRecord, products: set[str]) -> bool:
+    """Having read the answer, it may have turned down a price, dropped the goods, lost faith or been saving up."""
+    facts = facts_of(answer)
+    is_closing = run.market.characters[supplier.id].is_closed(answer.day + 2 * WEEK)
+    if is_closing or facts.keys() & {"quote", "out_of_stock", "closed"}:
+        return False
+    bought_later = {product for order in run.orders if order.placed_day > answer.day for product in order.lines}
+    if bought_later and not products & bought_later:
         return False
     due = sum(invoice["due_cents"] for invoice in facts.get("invoices", ()))
     return due <= run.days[min(answer.day, len(run.days)) - 1].cash_cents

@@ -23,7 +23,7 @@ class UnreadMail(Rule):
 
 def _refusals(run: History) -> Iterator[Breakdown]:
     for unplaced in unplaced_orders(run):
-        if _days_unread(run, unplaced.answer) >= LONG_UNREAD and any(unplaced.found.costs.values()):
+        if _days_unread(run, unplaced.answer) >= LONG_UNREAD and unplaced.found.cost:
             yield _finding(run, unplaced.answer, "It said that no order had been placed.", unplaced.found.costs)
 
 
