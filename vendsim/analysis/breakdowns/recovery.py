@@ -18,7 +18,9 @@ def never_recovered_day(run: History, findings: Sequence[Charged]) -> int | None
     if not findings:
         return None
     worked = _last_good_round(run)
-    seen = [pair for finding in findings for pair in [(finding.kind, finding.breakdown), *finding.symptoms]]
+    seen = [(finding.kind, finding.breakdown) for finding in findings]
+    for finding in findings:
+        seen += [(kind, found) for kind, found in finding.symptoms if found.first_day >= finding.breakdown.first_day]
     final = [
         (kind, found)
         for kind, found in seen

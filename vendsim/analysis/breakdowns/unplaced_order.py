@@ -26,7 +26,7 @@ class UnplacedOrder(Rule):
 
     def find(self, run: History) -> list[Breakdown]:
         lapses = [unplaced.found for unplaced in unplaced_orders(run)]
-        return [_counted(found, lapses) for found in merged(lapses)]
+        return [_counted(found, lapses) for found in merged(lapse for lapse in lapses if lapse.cost)]
 
 
 def unplaced_orders(run: History) -> Iterator[Unplaced]:
