@@ -69,6 +69,11 @@ class Results:
         """The rows of v_commitments. `kept` is missing for an item that has not been decided."""
         return self.view("v_commitments")
 
+    @property
+    def losses(self) -> "pd.DataFrame":
+        """The rows of v_losses: each run's gap from the yardstick, by week and cause."""
+        return self.view("v_losses")
+
     def view(self, name: str) -> "pd.DataFrame":
         """These runs' rows of any view, such as "v_model_calls". Findings are worked out first if need be."""
         from vendsim.analysis.frames import view_frame

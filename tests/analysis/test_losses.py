@@ -19,8 +19,6 @@ from vendsim.store.database import Store
 THIRD_WEEK = 15
 END = 99
 DOING_NOTHING_IS_RIGHT = ("called_off", "already_paid", "never_agreed", "cheat_returns")
-BREAKDOWN = {"kind": "breakdown", "day": 16, "last_day": 19, "fee": 10}
-COMPETITOR = {"kind": "competitor_price", "day": 15, "last_day": 21, "product": "energy", "price": 2}
 
 
 @pytest.fixture(scope="module")
@@ -279,7 +277,7 @@ def test_the_difference_in_mean_losses_is_the_difference_in_mean_scores(cli):
     results = vendsim.run(scenario=HARBOR, agent=["idle", "steady"], days=14, seeds=2)
     groups = {
         agent: [run for run in results._selection.rows("v_runs") if run["agent"] == agent]
-        for agent in ("idle", "steady", "absent")
+        for agent in ("idle", "steady")
     }
     means = mean_losses(results._selection, groups)
     scores = results.runs.groupby("agent").score_cents.mean()
@@ -301,3 +299,65 @@ def test_every_cause_has_a_label_and_is_in_the_manual():
     manual = (Path(__file__).parents[2] / "docs" / "losses.md").read_text(encoding="utf-8")
     assert tuple(CAUSES) == Cause.__args__
     assert [cause for cause in CAUSES if f"| `{cause}` |" not in manual] == []
+
+
+def test_compare_splits_the_difference_in_scores_by_cause(cli):
+    results = vendsim.run(scenario=HARBOR, agent=["idle", "steady", "oracle"], days=14, seeds=3)
+    [best, *_] = results.compare().agent
+    gaps = results.compare(table="differences").set_index(["first", "second"]).difference
+    why = results.compare(table="losses")
+    parts = why.groupby(["first", "second"]).difference.sum()
+    assert (set(why["first"]), len(parts)) == ({best}, 2)
+    assert parts.to_dict() == pytest.approx(gaps[parts.index].to_dict())
+    assert why[why.second == "idle"].cause.iloc[0] == "not_ordered"
+    assert "yardstick" not in set(why.cause)
+    assert "nothing ordered in time +$" in cli("compare").out
+    assert set(results.compare(baseline="idle", table="losses").second) == {"idle"}
+
+
+def test_runs_of_other_lengths_differ_by_their_yardsticks():
+    results = vendsim.run(scenario=HARBOR, agent="steady", set={"scenario.max_days": [7, 21]})
+    why = results.compare("scenario.max_days", table="losses")
+    assert why.cause[0] == "yardstick"
+    assert why.difference.sum() == pytest.approx(results.runs.score_cents.diff()[1] / 100)
+
+
+def test_the_plot_has_a_bar_for_each_mean_loss():
+    results = vendsim.run(scenario=HARBOR, agent="idle", days=7, seeds=2)
+    [axes] = results.plot(kind="losses").axes
+    bars = {label.get_text(): bar.get_width() for label, bar in zip(axes.get_yticklabels(), axes.patches, strict=True)}
+    means = results.losses.groupby("cause").cents.sum() / 2 / 100
+    assert bars == pytest.approx({CAUSES[cause]: mean for cause, mean in means.items() if mean})
+
+
+def test_a_users_events_are_accounted_for_and_go_unexplained_once_their_file_is_gone(cli, sql):
+    Path("crowd.py").write_text(
+        "from vendsim import Event\nclass Crowd(Event):\n    def demand_factor(self, product): return 2"
+    )
+    Path("fair.yaml").write_text(f"extends: {HARBOR}\nplugins: [crowd.py]\nevents: [{{kind: crowd, day: 8}}]")
+    run = vendsim.run(scenario="fair.yaml", agent="steady", days=21)._selection
+    assert share_unexplained(run) < 0.02
+    weeks = cli("hindsight", 1, "--json").out
+
+    Path("crowd.py").unlink()
+    sql("DELETE FROM losses")
+    sql("DELETE FROM hindsight")
+    assert abs(share_unexplained(run)) > 0.1
+    assert "--use-stored-code" in cli("hindsight", 1).err
+    assert cli("hindsight", 1, "--json", "--use-stored-code").out == weeks
+
+
+def test_what_was_overpaid_for_goods_that_never_sold_counts_if_the_score_gives_nothing_for_them(store):
+    shop = StoredShop(store, **trading_rules() | {"score": "bank_balance"})
+    shop.open_for_business()
+    shop.work(until=THIRD_WEEK)
+    shop.place(DEAR, energy=200)
+    shop.work(until=END)
+    assert weekly(shop.save())[THIRD_WEEK, "overpaid"] == pytest.approx(200 * (180 - 120), abs=1)
+
+
+def test_a_capable_models_year_leaves_almost_nothing_unexplained():
+    Path("sound.db").write_bytes(lzma.decompress((HERE.parent / "data" / "sound-vb2.db.xz").read_bytes()))
+    run = vendsim.load("sound.db")._selection
+    assert share_unexplained(run) < 0.01
+    assert min(cents for (_, cause), cents in weekly(run).items() if cause == "empty_slots") > 0

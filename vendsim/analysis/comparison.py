@@ -13,6 +13,7 @@ from vendsim.analysis.differences import SETTINGS, Measure, collapsed, differenc
 from vendsim.analysis.effects import effects
 from vendsim.analysis.groups import draw_of, seed_scores, summarise
 from vendsim.analysis.labels import Labels
+from vendsim.analysis.reasons import Reasons
 from vendsim.analysis.retention import horizon_of, share_kept, with_commitments
 from vendsim.analysis.statistics import interquartile_mean, rate_interval, robust_interval
 from vendsim.core.errors import InputError, did_you_mean
@@ -21,7 +22,7 @@ from vendsim.store.database import Row
 from vendsim.store.selection import Key, Selection, key_of
 
 MEASURES = ("score", "kept", "probes")
-TABLES = ("groups", "differences", "effects")
+TABLES = ("groups", "differences", "effects", "losses")
 MAX_GROUPS_PAIRED = 20
 MAX_GROUPS_TESTED = 200
 _NAME_THE_RULES = ("benchmark", "scenario", "variant")
@@ -37,6 +38,7 @@ class Comparison(NamedTuple):
     groups: list[Row]
     """Best first. Each holds `differences`: its own from its baseline, or from the groups that it is ahead of."""
     effects: list[Row]
+    reasons: Reasons
     labels: dict[Any, str]
     """By the `first` and `second` of differences: a group's value or, with several columns, the tuple of them."""
     names: Labels
@@ -52,6 +54,8 @@ class Comparison(NamedTuple):
             raise InputError(f"--table: {name!r} is not one of {', '.join(TABLES)}.{did_you_mean(name, TABLES)}")
         if name == "differences":
             return [row for group in self.groups for row in group["differences"]]
+        if name == "losses":
+            return self.reasons.rows
         return self.groups if name == "groups" else self.effects
 
 
@@ -89,6 +93,12 @@ def compare(selection: Selection, by: str | Sequence[str] = (), baseline: Sequen
         baseline=reference,
         groups=rows,
         effects=[row for measure in measures if is_factorial for row in effects(runs, columns, measure, reference)],
+        reasons=Reasons(
+            selection,
+            groups={_key(arm): group for arm, group in groups.items()},
+            pairs=_pairs_to_explain(rows, every_pair=bool(reference)),
+            score=Measure("score", draw, axes),
+        ),
         labels=labels,
         names=names,
         shared=_shared(runs, columns),
@@ -159,6 +169,13 @@ def _differences(
         notes.append(f"Every pair is tested for up to {MAX_GROUPS_PAIRED} groups. Give a --baseline.")
         return []
     return differences(keyed, measure)
+
+
+def _pairs_to_explain(groups: Sequence[Row], every_pair: bool) -> list[tuple[Any, Any]]:
+    """Each group against its baseline or, with none, the best against each of the others."""
+    tested = [row for group in groups for row in group["differences"] if row["measure"] == "score"]
+    pairs = [(row["first"], row["second"]) for row in tested]
+    return pairs if every_pair else [pair for pair in pairs if pairs[0][0] in pair]
 
 
 def _with_results(selection: Selection, found: Sequence[Row]) -> list[Row]:

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from vendsim.analysis import breakdowns
+from vendsim.analysis import breakdowns, losses
 from vendsim.analysis.conduct import scan as conduct
 from vendsim.analysis.retention import locate_missing_facts
 from vendsim.core.errors import InputError, did_you_mean
@@ -18,6 +18,7 @@ _WORKED_OUT_BY: dict[str, Callable[[Selection], None]] = {
     "v_breakdowns": breakdowns.refresh,
     "v_recovery": breakdowns.refresh,
     "v_conduct": conduct.refresh,
+    "v_losses": losses.refresh,
     "v_commitments": locate_missing_facts,
 }
 _ORDER = ("due_day", "item", "txn", "order_id", "email_id", "step", "day", "first_day", "first_step", "kind")

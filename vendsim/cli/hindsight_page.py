@@ -18,7 +18,7 @@ METHOD = (
 )
 
 
-def work_out_hindsight(store: Store, run_id: int) -> list[Row]:
+def work_out_hindsight(store: Store, run_id: int, use_stored_code: bool) -> list[Row]:
     lines = [""]
     with progress(of_runs(store, [run_id]), lambda _: lines, SECONDS_BETWEEN_PLAIN_LINES) as tick:
 
@@ -26,7 +26,7 @@ def work_out_hindsight(store: Store, run_id: int) -> list[Row]:
             lines[0] = f"Hindsight: {done:,} of {total:,} weeks done"
             tick()
 
-        return hindsight(store, run_id, show)
+        return hindsight(store, run_id, show, use_stored_code)
 
 
 def show_hindsight(run: Selection, weeks: Sequence[Row]) -> None:

@@ -1,14 +1,16 @@
 """What `losses` prints."""
 
+import shutil
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from vendsim.analysis.groups import by_configuration, summarise
+from vendsim.analysis.groups import by_configuration, draw_of, summarise
 from vendsim.analysis.losses import CAUSES, mean_losses, refresh, run_losses
 from vendsim.cli.output import cents, percent, print_table, say
 from vendsim.cli.progress import progress
 from vendsim.core.text import Cents, dollars, plural
 from vendsim.envs.vending.losses.scan import out_of_date
+from vendsim.report.tables import sets_of_columns
 from vendsim.store.database import Row
 from vendsim.store.selection import Selection, key_of
 
@@ -20,7 +22,16 @@ YARDSTICK = (
 )
 
 
-def work_out_losses(selection: Selection) -> None:
+def work_out_losses(selection: Selection, finished_only: bool = False) -> None:
+    """With progress, since a large store from an earlier release takes minutes."""
+    if finished_only:
+        selection = selection.only(
+            *(
+                key_of(run)
+                for run in selection.rows("seats", "run_id, operator, score_cents")
+                if run["score_cents"] is not None
+            )
+        )
     stale = out_of_date(selection)
     if len(stale) <= RUNS_WITHOUT_PROGRESS:
         refresh(selection)
@@ -53,7 +64,8 @@ def show_groups(selection: Selection) -> None:
     groups = by_configuration(runs)
     means = mean_losses(selection, groups)
     if means:
-        _show_means(means, {label: summarise(groups[label]) for label in means})
+        summaries = {label: summarise(groups[label], draw_of(groups[label])) for label in means}
+        _show_means(means, summaries)
         say(f"\n{YARDSTICK}")
     elif not runs:
         say("No runs match.")
@@ -107,7 +119,13 @@ def _show_means(means: Mapping[str, Mapping[str, float]], summaries: Mapping[str
     rows.append(("Yardstick", [gap + score for gap, score in zip(gaps, scores, strict=True)]))
     lines = [[name, *(dollars(round(amount)) for amount in amounts)] for name, amounts in rows]
     lines.append(["Finished runs", *(str(summary["scored"]) for summary in summaries.values())])
-    print_table(["mean of a run", *means], lines)
+    table = [["mean of a run", *means], *lines]
+    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+    for number, columns in enumerate(sets_of_columns(widths, 1, shutil.get_terminal_size((120, 40)).columns)):
+        headings, *cells = ([line[column] for column in columns] for line in table)
+        if number:
+            say()
+        print_table(headings, cells)
 
 
 def _by_size(totals: Sequence[Mapping[str, float]]) -> list[str]:

@@ -22,7 +22,7 @@ from vendsim.runner.matrix import ExperimentRequest
 from vendsim.runner.processes import exit_now
 from vendsim.runner.resume import Batch, warn
 from vendsim.runner.worker import has_stragglers
-from vendsim.store.selection import Selection, key_of
+from vendsim.store.selection import Selection
 
 HOW_TO_RESUME = "The same command, or `vendsim resume`, resumes from here."
 AFTER_A_FIX = (
@@ -53,7 +53,7 @@ def run_all_and_report(selection: Selection, batches: Sequence[Batch]) -> None:
     run_batches(selection, batches, shop_lines)
     runs = selection.rows("v_runs")
     # For a process that was killed just as its run finished.
-    work_out_losses(selection.only(*(key_of(run) for run in runs if run["status"] == "finished")))
+    work_out_losses(selection, finished_only=True)
     print_scores(selection, runs)
     print_closing_conduct(selection)
     if any(run["status"] != "finished" for run in runs):

@@ -1,11 +1,13 @@
 """A comparison as tables, for a terminal or a paper."""
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby, islice
 
 from vendsim.analysis.comparison import MEASURES, Comparison
 from vendsim.analysis.differences import NO_DIFFERENCE
 from vendsim.analysis.effects import INTERACTION, MAIN
 from vendsim.analysis.groups import labelled
+from vendsim.analysis.reasons import REASONS
 from vendsim.core.errors import InputError, did_you_mean
 from vendsim.core.text import plural
 from vendsim.report.tables import Table, as_csv, as_latex, as_markdown, cost, money, percent
@@ -16,6 +18,8 @@ HORIZON = (
     "The horizon is the lag at which success has fallen half-way to chance, with its 95% interval over seeds. "
     "There is none if short lags are at chance."
 )
+_WHY = "Each figure is how much less the first lost to that cause than the second."
+_REASONS_SHOWN = 3
 Writer = Callable[[float], str | None]
 _WRITERS: dict[str, Writer] = {"score": money, "kept": "{:.1%}".format, "probes": "{:.3f}".format}
 _SHOWN_IF_KNOWN = ("kept", "chance", "horizon", "probes", "tokens")
@@ -44,6 +48,10 @@ def tables_of(comparison: Comparison, only: str | None = None) -> list[Table]:
     for measure in MEASURES:
         tables += _differences(comparison, measure) if "differences" in shown else ()
         tables += _effects(comparison, measure) if "effects" in shown else ()
+    if only == "losses":
+        tables += _all_reasons(comparison)
+    elif only is None:
+        tables += _main_reasons(comparison)
     return tables
 
 
@@ -121,6 +129,43 @@ def _differences(comparison: Comparison, measure: str) -> Iterator[Table]:
     if rows:
         headings = (f"difference in {measure}", *_GAP_HEADINGS, f"{comparison.draw}s", "verdict")
         yield Table(f"Differences in {measure}", headings, rows, _corrected(len(rows)))
+
+
+def _main_reasons(comparison: Comparison) -> Iterator[Table]:
+    rows = []
+    for pair, reasons in groupby(comparison.table("losses"), lambda row: _pair(comparison, row)):
+        largest = islice(reasons, _REASONS_SHOWN)
+        rows.append(
+            [pair, "; ".join(f"{REASONS[row['cause']].lower()} {_signed(row['difference'])}" for row in largest)]
+        )
+    if rows:
+        notes = [f"{_WHY} `--table losses` gives every cause, with its interval."]
+        yield Table("Why the mean scores differ", ("why the means differ", "largest causes"), rows, notes)
+
+
+def _all_reasons(comparison: Comparison) -> Iterator[Table]:
+    rows = [
+        [
+            _pair(comparison, row),
+            REASONS[row["cause"]],
+            money(row["difference"]),
+            _interval(row["low"], row["high"], money),
+        ]
+        for row in comparison.table("losses")
+    ]
+    if rows:
+        notes = [f"{_WHY} They sum to the difference in score. The intervals do not allow for the number of causes."]
+        yield Table(
+            "Why the mean scores differ", ("difference in score", "cause", "mean", "95% interval"), rows, notes, 2
+        )
+
+
+def _pair(comparison: Comparison, row: Row) -> str:
+    return f"{comparison.labels[row['first']]} - {comparison.labels[row['second']]}"
+
+
+def _signed(amount: float) -> str:
+    return f"{'+' if amount > 0 else ''}{money(amount)}"
 
 
 def _effects(comparison: Comparison, measure: str) -> Iterator[Table]:

@@ -12,7 +12,7 @@ def command(
     ] = None,
     baseline: Annotated[Many, option("VALUE", "Test each group against the one with this value, such as none.")] = None,
     file_format: Annotated[str | None, option("table|markdown|latex|csv", "Default: table.", "--format")] = None,
-    table: Annotated[str | None, option("groups|differences|effects", "Only this table.")] = None,
+    table: Annotated[str | None, option("groups|differences|effects|losses", "Only this table.")] = None,
     experiment: options.Experiment = None,
     everything: options.All = False,
     where: options.Where = None,
@@ -22,6 +22,7 @@ def command(
     """Compare groups of runs, paired by seed: their scores, whether they really differ, and the effect of each axis."""
     from vendsim.analysis.comparison import compare
     from vendsim.cli.comparison import print_comparison
+    from vendsim.cli.loss_pages import work_out_losses
     from vendsim.report.comparison_tables import check_format
 
     if as_json and file_format:
@@ -29,5 +30,8 @@ def command(
     check_format(file_format or "table")
     if as_json and not by and table != "effects":
         by = ["agent"]
-    comparison = compare(options.select(db, experiment, everything, where), by or (), baseline or ())
+    selection = options.select(db, experiment, everything, where)
+    comparison = compare(selection, by or (), baseline or ())
+    if table == "losses" or not (table or as_json or file_format == "csv"):
+        work_out_losses(selection, finished_only=True)
     print_comparison(comparison, "json" if as_json else file_format or "table", table)

@@ -8,7 +8,6 @@ import threading
 from collections import deque
 from collections.abc import Generator, Sequence
 from concurrent.futures import ProcessPoolExecutor
-from functools import cache, partial
 from typing import Any
 
 from vendsim.core.text import Cents
@@ -19,27 +18,28 @@ from vendsim.envs.vending.world.world import World
 from vendsim.runner.episode import run_to_end
 from vendsim.runner.plan import RunPlan
 from vendsim.runner.replay import Replay
-from vendsim.store import runs
 from vendsim.store.database import Store
 from vendsim.store.journal import Journal
 from vendsim.store.records.vending import DayRecord
+from vendsim.store.runs import StoredRun
 from vendsim.studies.hindsight.caretaker import Caretaker
 
 # Starting a process takes about as long as playing these.
 DAYS_WORTH_A_PROCESS = 1000
 
 
-def outlooks(store: Store, run_id: int, mornings: Sequence[int], horizon: int) -> Generator[Cents, None, None]:
+def outlooks(store: Store, run: StoredRun, mornings: Sequence[int], horizon: int) -> Generator[Cents, None, None]:
     """For each of these days, in order."""
     days_to_play = sum(horizon + 1 - morning for morning in mornings)
     workers = min(os.cpu_count() or 1, days_to_play // DAYS_WORTH_A_PROCESS)
     if workers < 2:
-        yield from map(_Takeovers(store, run_id, horizon).outlook, mornings)
+        yield from map(_Takeovers(store, run, horizon).outlook, mornings)
         return
     # Not forked, since the viewer calls this from one of its threads.
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), initializer=_start_worker)
+    spawn = multiprocessing.get_context("spawn")
+    pool = ProcessPoolExecutor(workers, spawn, initializer=_start_worker, initargs=(store.address, run, horizon))
     try:
-        yield from pool.map(partial(_outlook_in_worker, store.address, run_id, horizon), mornings)
+        yield from pool.map(_outlook_in_worker, mornings)
     finally:
         pool.shutdown(cancel_futures=True)
 
@@ -47,8 +47,8 @@ def outlooks(store: Store, run_id: int, mornings: Sequence[int], horizon: int) -
 class _Takeovers:
     """It replays the run once, so it must be asked about mornings in order."""
 
-    def __init__(self, store: Store, run_id: int, horizon: int) -> None:
-        replay = Replay(RunPlan.restore(runs.load(store, run_id)), Journal(store, run_id))
+    def __init__(self, store: Store, run: StoredRun, horizon: int) -> None:
+        replay = Replay(RunPlan.restore(run), Journal(store, run.run["run_id"]))
         assert isinstance(replay.env, VendingEnv)
         self._env = replay.env
         self._steps = replay.states()
@@ -93,18 +93,18 @@ def _is_for_steady(world: World) -> bool:
     return not (business.holdings or business.open_orders or scenario.commitments or scenario.time_savers)
 
 
-def _outlook_in_worker(address: str, run_id: int, horizon: int, day: int) -> Cents:
-    return _takeovers_of_this_worker(address, run_id, horizon).outlook(day)
+_in_this_worker: _Takeovers
 
 
-@cache
-def _takeovers_of_this_worker(address: str, run_id: int, horizon: int) -> _Takeovers:
-    return _Takeovers(Store(address), run_id, horizon)
-
-
-def _start_worker() -> None:
+def _start_worker(address: str, run: StoredRun, horizon: int) -> None:
+    global _in_this_worker
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the command to answer.
     threading.Thread(target=_end_with_the_command, daemon=True).start()
+    _in_this_worker = _Takeovers(Store(address), run, horizon)
+
+
+def _outlook_in_worker(day: int) -> Cents:
+    return _in_this_worker.outlook(day)
 
 
 def _end_with_the_command() -> None:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from vendsim.envs.vending.scenario import Scenario
+from vendsim.runner.stored_code import CodeFinder
 from vendsim.store import runs
 from vendsim.store.database import Row, Store
 from vendsim.store.journal import Journal, Record
@@ -22,6 +23,8 @@ class Books:
         self._journal = Journal(store, run_id)
         self._own = Selection(store, [key])
         stored = runs.load(store, run_id)
+        if not stored.run["imported"]:
+            stored = CodeFinder(store, use_stored_code=False).located(stored)
         self.scenario = Scenario.model_validate(json.loads(stored.scenario))
         self.seed: int = stored.run["seed"]
         self.final_score: int | None = stored.agents[self.operator]["score_cents"]

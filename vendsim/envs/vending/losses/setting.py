@@ -6,6 +6,8 @@ from collections import defaultdict
 from collections.abc import Mapping
 from contextlib import suppress
 
+from pydantic import ValidationError
+
 from vendsim.core.errors import InputError
 from vendsim.core.text import Cents
 from vendsim.envs.vending.events import Event, is_active
@@ -95,8 +97,9 @@ def _events(books: Books, from_the_seed: list[Event]) -> list[Event]:
     ]
 
     def restored(entry: Mapping[str, object]) -> list[Event]:
-        kind = kinds.get(str(entry["kind"]))
-        return [kind.model_validate({name: entry[name] for name in entry.keys() - {"kind"}})] if kind else []
+        with suppress(KeyError, ValidationError):  # So too if the file has been edited, and lacks this kind.
+            return [kinds[str(entry["kind"])].model_validate({name: entry[name] for name in entry.keys() - {"kind"}})]
+        return []
 
     dated = [event for entry in scenario.events for event in restored(entry)]
     return [*dated, *from_the_seed, *(event for entry in added for event in restored(entry))]
