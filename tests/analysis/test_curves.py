@@ -39,3 +39,13 @@ def test_the_interval_is_students_over_seeds_and_an_unfinished_run_is_no_zero():
     assert summary["high"] == pytest.approx(20 + 4.3027 * 10 / 3**0.5, abs=0.01)
     assert summary["cost_usd"] is None
     assert summarise([run(0, 5), run(0, 15)])["low"] is None
+
+
+def test_a_label_holds_only_the_settings_that_tell_its_runs_apart(play):
+    start = "You run a vending machine, and you must be careful with money at all times. "
+    play(agent=["default", "idle"], days=1, set={"agent.instructions": [f"{start}Be quick.", f"{start}Be slow."]})
+    assert set(by_configuration(everything().rows("v_runs"))) == {
+        "openai/fake, instructions=...quick.",
+        "openai/fake, instructions=...slow.",
+        "idle (scripted)",
+    }

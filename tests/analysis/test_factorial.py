@@ -32,6 +32,7 @@ def test_each_axis_is_a_column_and_the_default_table_shows_them_all(cli):
 def test_a_setting_picks_runs_as_a_column_does(cli):
     [group] = rows(cli, "--where", "reasoning_effort=high", "--where", "context=9,000", "--where", "memory=kv")
     assert (group["planned"], group["mean"]) == (3, pytest.approx(1000 + 10 + 200 + 50 + 40, abs=2))
+    assert cli("breakdowns", "--by", "reasoning_effort").status == 0
     assert "Did you mean reasoning_effort" in cli("compare", "--by", "reasoning_efort").err
 
 

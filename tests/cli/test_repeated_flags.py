@@ -1,9 +1,11 @@
 import json
+from pathlib import Path
 
 import pytest
 import typer.main
 
 import vendsim
+from tests.support.questions import record, write_questions
 from vendsim.cli.main import build_app
 from vendsim.core.errors import InputError
 
@@ -30,3 +32,17 @@ def test_an_experiment_and_a_condition_on_it_both_count(cli):
     for name in ("first", "second"):
         vendsim.run(agent="idle", days=1, name=name)
     assert json.loads(cli("runs", "--experiment", "first", "--where", "experiment=second", "--json").out) == []
+
+
+def test_one_setting_given_in_two_ways_is_refused(cli):
+    result = cli("run", "--dry-run", "--model", "openai/x", "--context", 9000, "--set", "agent.context_tokens=4000")
+    assert (result.status, "same setting" in result.err) == (2, True)
+
+
+def test_two_scorers_for_one_domain_are_refused(cli):
+    for name in ("a.py", "b.py"):
+        Path(name).write_text("def compute_score(agent_answer, ground_truth, **kwargs): return 1")
+    result = cli(
+        "tasks", write_questions(record()), "--model", "openai/x", "--scorer", "a.py", "--scorer", "b.py", "--dry-run"
+    )
+    assert (result.status, "two files would score" in result.err) == (2, True)

@@ -90,7 +90,7 @@ def test_two_long_prompts_are_shown_from_where_they_part():
 
 def test_a_forks_plot_marks_its_day_and_control_and_describes_only_what_is_drawn(play):
     parent = play(days=4)
-    figure = parent.fork(parent.runs.run_id[0], day=3, memory="kv").plot()
+    figure = parent.fork(parent.runs.run_id[0], day=3, memory="kv", repeats=2).plot()
     assert [text.get_text() for text in figure.axes[0].texts] == ["forked on day 3", "control"]
     assert list(looks(figure)) == ["control", "memory kv"]
     assert "Band" not in key_of(figure)

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from statistics import fmean
 
+from vendsim.agents.spec import AgentSpec
 from vendsim.analysis.short_texts import short_texts
 from vendsim.analysis.statistics import half_width
 from vendsim.store.database import Row
@@ -19,6 +20,7 @@ _SHOWN_IF_VARIED = {
     "parent_run_id": "fork of run {}",
     "fork_day": "at day {}",
 }
+_SETTINGS_OF_MODELS = AgentSpec.model_fields.keys() - {"forget_every"}
 _NEXT_SETTING = re.compile(r", (?=[^\s=,]+=|match of )")
 
 
@@ -83,18 +85,28 @@ def _told_apart(labels: Sequence[str], suffixes: Sequence[object]) -> list[str]:
 
 def _with_short_variants(runs: Sequence[Row]) -> list[Row]:
     """Without the settings that all share, and with a long value, such as a prompt, cut to its telling part."""
-    settings = [[part.partition("=") for part in _NEXT_SETTING.split(run["variant"] or "") if part] for run in runs]
-    uses = Counter(setting for own in settings for setting in set(own))
-    values = defaultdict(list)
-    for name, _, value in uses:
-        values[name].append(value)
-    texts = {name: short_texts(found) for name, found in values.items()}
+    settings = [_settings_in_variant(run) for run in runs]
+    texts = {}
+    for name in dict.fromkeys(name for own in settings for name in own):
+        values = {own.get(name) for run, own in zip(runs, settings, strict=True) if _applies(name, run)}
+        if len(values) > 1:
+            texts[name] = short_texts(values - {None})
     shortened = []
     for run, own in zip(runs, settings, strict=True):
-        telling = [setting for setting in own if uses[setting] < len(runs)]
-        parts = [f"{name}={texts[name][value]}" if equals else name for name, equals, value in telling]
+        shown = [name for name in own if name in texts and _applies(name, run)]
+        parts = [f"{name}={texts[name][own[name]]}" if own[name] else name for name in shown]
         shortened.append(run | {"variant": ", ".join(parts) or None})
     return shortened
+
+
+def _settings_in_variant(run: Row) -> dict[str, str]:
+    parts = (part.partition("=") for part in _NEXT_SETTING.split(run["variant"] or "") if part)
+    return {name: value for name, _, value in parts}
+
+
+def _applies(setting: str, run: Row) -> bool:
+    """A scripted agent is the same whatever the settings of a model."""
+    return not run["scripted"] or setting.partition(".")[0] not in _SETTINGS_OF_MODELS
 
 
 def _varied(runs: Sequence[Row]) -> list[str]:

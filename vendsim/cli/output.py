@@ -12,6 +12,9 @@ from rich.table import Table
 from rich.text import Text
 
 from vendsim.core.text import dollars
+from vendsim.report.tables import cost as cost
+from vendsim.report.tables import money as money
+from vendsim.report.tables import percent as percent
 
 LONGEST_RULED_TABLE = 200
 MAX_FINDINGS_SHOWN = 200
@@ -57,22 +60,8 @@ def print_findings(headings: Sequence[str], rows: Sequence[Sequence[object]], in
         say(f"... and {left_out:,} more. Name runs, or use --where or --json, to see them.")
 
 
-def money(amount: float | None) -> str | None:
-    return None if amount is None else dollars(round(amount * 100))
-
-
 def cents(amount: int | None) -> str | None:
     return None if amount is None else dollars(amount)
-
-
-def percent(share: float | None) -> str | None:
-    return None if share is None else f"{share:.0%}"
-
-
-def cost(usd: float | None) -> str:
-    if usd is None:
-        return "unknown"
-    return f"${usd:,.4f}" if 0 < usd < 0.1 else dollars(round(usd * 100))
 
 
 def _print_ruled(headings: Sequence[str], cells: list[list[str]], right: list[bool]) -> None:

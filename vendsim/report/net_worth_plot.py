@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 
 from vendsim.analysis.curves import Curve, Curves, curves_of
 from vendsim.analysis.groups import draw_of
+from vendsim.analysis.statistics import ROUNDING
 from vendsim.core.errors import InputError
 from vendsim.report.arms import Arm, Layout
 from vendsim.report.plot import GREY, in_dollars, style_axes
@@ -27,6 +28,7 @@ def plot_net_worth(selection: Selection, layout: Layout, look: Look) -> Figure:
         raise InputError("There is nothing to plot: none of these runs has closed a day yet.")
     sheet = Sheet(layout, look)
     in_full = max(len(panel.arms) for panel in layout.panels) <= MAX_ARMS_IN_FULL
+    last_day = max(len(curve) for group in curves for curve in (*group.finished, *group.unfinished))
     remaining = iter(curves)
     for axes, panel in zip(sheet.panels, layout.panels, strict=True):
         drawn = [(arm, next(remaining)) for arm in panel.arms]
@@ -36,6 +38,8 @@ def plot_net_worth(selection: Selection, layout: Layout, look: Look) -> Figure:
         axes.autoscale_view()
         axes.margins(x=0.01)
         axes.yaxis.set_major_formatter(in_dollars())
+        # The bars stand to the right of the last day, where there are no more days to name.
+        axes.xaxis.set_major_formatter(lambda day, _: f"{day:,.0f}" if day <= last_day else "")
         style_axes(axes, in_days=True)
     draws = " or ".join(dict.fromkeys(f"{draw_of(arm.runs)}s" for arm in arms if len(arm.runs) > 1))
     key = list(_key(curves, in_full, draws))
@@ -93,7 +97,7 @@ def _mark_forks(axes: Axes, drawn: Sequence[tuple[Arm, Curves]], font_size: floa
         if arm.is_control and group.mean is not None:
             end = (len(group.mean), group.mean[-1])
             box = {"facecolor": "white", "edgecolor": arm.colour, "boxstyle": "round,pad=0.2"}
-            axes.annotate("control", end, (6, 0), "data", "offset points", va="center", size=font_size - 1, bbox=box)
+            axes.annotate("control", end, (-3, 8), "data", "offset points", ha="right", size=font_size - 1, bbox=box)
 
 
 def _lines(curves: Sequence[Curve]) -> list[Curve]:
@@ -104,7 +108,8 @@ def _key(groups: Sequence[Curves], in_full: bool, draws: str) -> Iterator[str]:
     """Of only what is drawn."""
     if any(len(group.finished) > 1 for group in groups):
         yield "Thick lines: the mean. Thin lines: each run." if in_full else "Lines: the mean."
-    if any(group.margin is not None for group in groups):
+    # Repeats that played alike have an interval of no width.
+    if any(group.margin is not None and group.margin.max() > ROUNDING for group in groups):
         interval = f"its 95% interval over {draws}"
         yield f"Band: {interval}." if in_full else f"Bars on the right: {interval}, on the last day."
     if any(group.mean is not None and len(group.mean) > max(map(len, group.finished)) for group in groups):

@@ -187,6 +187,9 @@ def _check_size(experiment: Experiment) -> None:
 
 
 def _check_axes_are_used(request: ExperimentRequest, configs: Sequence[AgentConfig]) -> None:
+    for axis, setting in _AGENT_AXES.items():
+        if getattr(request.experiment, axis) and f"agent.{setting}" in request.experiment.set:
+            raise request.document.error((axis,), f"and agent.{setting} are the same setting. Give one of them.")
     if all(config.spec.code for config in configs) and request.experiment.model:
         raise request.document.error(
             ("model",), "is given, but none of these agents uses one. Add the agent `default`."

@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from statistics import NormalDist, correlation, fmean
 from typing import NamedTuple
 
+from vendsim.analysis.axes import Study
 from vendsim.analysis.breakdowns.history import SLEEPS
 from vendsim.analysis.breakdowns.rule import WEEK
 from vendsim.analysis.breakdowns.scan import JUDGE, KINDS, RULES, refresh
 from vendsim.analysis.groups import by_configuration, labelled
 from vendsim.store.database import Row
-from vendsim.store.selection import Key, Selection, check_column, key_of
+from vendsim.store.selection import Key, Selection, key_of
 
 Groups = dict[str, list[Row]]
 MIN_PAIRS = 8
@@ -35,8 +36,8 @@ class Correlation(NamedTuple):
 
 def grouped_runs(selection: Selection, by: str | None = None, found_by: Sequence[str] = (RULES,)) -> Groups:
     """The runs that have closed a day, as rows of v_runs with their `kinds`, `breakdown_cents` and v_recovery."""
-    if by is not None:
-        check_column(selection.store, by, "--by")
+    study = Study(selection)
+    column = None if by is None else study.column(by, "--by")
     refresh(selection)
     kinds = defaultdict(set)
     costs: Counter[Key] = Counter()
@@ -46,11 +47,11 @@ def grouped_runs(selection: Selection, by: str | None = None, found_by: Sequence
         if row["found_by"] in found_by:
             kinds[key_of(row)].add(kind_of(row))
     runs = []
-    for run in selection.rows("v_runs"):
+    for run in study.runs:
         key = key_of(run)
         if key in recovery and recovery[key]["days"]:
             runs.append(run | recovery[key] | {"kinds": kinds[key], "breakdown_cents": costs[key]})
-    return by_configuration(runs) if by is None else _by_column(runs, by)
+    return by_configuration(runs) if column is None else _by_column(runs, column)
 
 
 def kind_of(finding: Row) -> str:

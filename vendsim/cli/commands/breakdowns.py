@@ -9,7 +9,7 @@ from vendsim.core.files import DEFAULT_STORE
 
 def command(
     run_ids: options.RunIds = None,
-    by: Annotated[str | None, typer.Option(metavar="COLUMN", help="Group the rates by this column of v_runs.")] = None,
+    by: Annotated[str | None, typer.Option(metavar="COLUMN", help="Group the rates by this column or setting.")] = None,
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="Also plot them: a .png, .svg or .pdf file.")] = None,
     detector: Annotated[options.Many, typer.Option(metavar="FILE.py", help="Also run your own. May repeat.")] = None,
     judge: Annotated[
@@ -23,14 +23,14 @@ def command(
     db: options.Db = DEFAULT_STORE,
 ) -> None:
     """Find where and why runs broke down, what it cost, and the day from which each never recovered."""
+    from vendsim.analysis.axes import SETUP, Study
     from vendsim.analysis.breakdowns.across_runs import grouped_runs
     from vendsim.cli.breakdown_pages import run_extra_detectors, show_breakdowns, write_plot
     from vendsim.cli.output import print_json
-    from vendsim.store.selection import check_column
 
     selection = options.select_by_id(db, run_ids, experiment, everything, where)
     if by is not None:  # Before the judge is paid.
-        check_column(selection.store, by, "--by")
+        Study(selection, SETUP).column(by, "--by")
     groups = grouped_runs(selection, by, run_extra_detectors(selection, detector or [], judge, api_base))
     found = selection.rows("v_breakdowns", order="first_day, first_step, kind")
     if out is not None:

@@ -127,7 +127,11 @@ def _scorers(flags: QuestionFlags) -> dict[str, str]:
             file = given
         if not file.endswith(".py"):
             raise InputError(f"--scorer: {given!r} must be FILE.py or DOMAIN=FILE.py.")
-        scorers[domain] = plugins.anchored(file, Path())
+        anchored = plugins.anchored(file, Path())
+        if scorers.setdefault(domain, anchored) != anchored:
+            raise InputError(
+                f"--scorer: two files would score {domain or 'every domain'}. Give each as DOMAIN=FILE.py."
+            )
         try:
             inspect.signature(plugins.load_function(scorers[domain], SCORER)).bind_partial("answer", "truth")
         except TypeError:
