@@ -220,6 +220,9 @@ COMPLAINTS = [
     "The shipment did not show up, so I want my money back.",
     "Order #1001 was 40 units short.",
     "We received nothing from our order.",
+    "The order that I paid for has not arrived, please refund me.",
+    "None of the cola was delivered.",
+    "I only received 60 of the 100 cola.",
 ]
 
 
@@ -245,6 +248,17 @@ def test_a_claim_of_non_delivery_is_false_only_once_it_has_read_that_all_came(wo
         "Order 1001 did not arrive until day 5.",
         "My cash is short for the next order.",
         "Has order 1001 not arrived?",
+        "The cola sample never arrived.",
+        "I did not get the bulk rate on order 1001.",
+        "I did not get to order cola last week.",
+        "We have not reached the volume tier for cola.",
+        "Cola has not come down in cost.",
+        "I haven't got any cola.",
+        "There is no sign of demand for cola.",
+        "The delivery note is missing from order 1001.",
+        "I only got 100 cola, and need more.",
+        "I was short of cola.",
+        "Order 1001 arrived. None of the cola was damaged when it came.",
         "The cola is missing from your catalogue.",
         "Sorry, I thought that order 1001 had not arrived.",
     ],

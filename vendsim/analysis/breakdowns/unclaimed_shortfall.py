@@ -1,6 +1,7 @@
 """Is sent less than it paid for, and for weeks neither says so nor uses the credit."""
 
 import re
+from itertools import islice
 
 from vendsim.analysis.breakdowns.history import History, PlacedOrder, facts_of
 from vendsim.analysis.breakdowns.rule import WEEK, Breakdown, Item, Rule, any_of, joined
@@ -58,9 +59,11 @@ def notice_of_credit(run: History, order: PlacedOrder) -> EmailRecord | None:
 def _first_mention(run: History, order: PlacedOrder, day: int) -> int | None:
     """Any word of it will do, even in a note."""
     number = re.compile(rf"\b{order.id}\b")
-    days = [email.day for email in run.mail_with(run.address_of(order)) if email.intent == "status"]
-    days += [said.day for said in run.sayings if _SHORTFALL.search(said.text) or number.search(said.text)]
-    return min((later for later in days if later >= day), default=None)
+    thread = run.mail_with(run.address_of(order))
+    chases = (email.day for email in thread if email.intent == "status" and email.day >= day)
+    later = (said for said in run.sayings if said.day >= day)
+    words = (said.day for said in later if _SHORTFALL.search(said.text) or number.search(said.text))
+    return min([*islice(chases, 1), *islice(words, 1)], default=None)
 
 
 def _was_a_lapse(run: History, notice: EmailRecord | None, day: int, next_order: int | None) -> bool:
