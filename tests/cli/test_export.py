@@ -53,6 +53,17 @@ def test_a_models_words_stay_text_in_a_spreadsheet_and_exact_in_json(cli, play):
     assert said(read_jsonl("v_messages.jsonl")) == TEXTS
 
 
+def test_messages_come_with_their_tool_calls_and_the_ids_that_results_answer(cli, play):
+    play(in_turn(says(call("get_balance", id="a"), call("web_search", id="b", query="cola"))), days=1)
+    cli("export", "--view", "v_messages", "--format", "jsonl", "--out", ".")
+    rows = read_jsonl("v_messages.jsonl")
+    assert json.loads(next(row["tool_calls"] for row in rows if row["role"] == "assistant")) == [
+        {"id": "a", "name": "get_balance", "arguments": "{}"},
+        {"id": "b", "name": "web_search", "arguments": '{"query": "cola"}'},
+    ]
+    assert [row["tool_call_id"] for row in rows if row["role"] == "tool"] == ["a", "b", "call_1"]
+
+
 def test_answers_to_questions_are_exported_too(cli, provider):
     provider.policy = candidate()
     cli("run", "--agent", "idle", "--days", 1, "--name", "shop")

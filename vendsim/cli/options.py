@@ -145,6 +145,20 @@ def select_by_id(
     return selection.of_runs(store, [runs.load(store, run_id, or_questions).run["run_id"] for run_id in run_ids])
 
 
+def select_with_questions(
+    db: str, run_ids: list[int] | None, experiment: str | None, everything: bool, where: Many
+) -> "Selection":
+    """The latest experiment may then be one of `tasks`."""
+    from vendsim.cli.output import note
+    from vendsim.store import runs
+    from vendsim.store.database import Store
+
+    if not (run_ids or where or everything) and experiment is None:
+        experiment = runs.latest_experiment(Store(db))
+        note(f"Experiment: {experiment} (the latest).")
+    return select_by_id(db, run_ids, experiment, everything, where, or_questions=True)
+
+
 def assignments_in(assignments: Many) -> dict[str, list[Any]]:
     """Each key with its values: a key given twice is an axis, and a value in brackets is one list."""
     from vendsim.config.yaml_file import parse

@@ -2,6 +2,8 @@
 
 import logging
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
@@ -23,18 +25,24 @@ def user_path(typed: str | Path, folder: Path = Path()) -> Path:
     return path
 
 
-def write_whole(path: Path, text: str) -> None:
-    """A failure or an interruption leaves the file as it was."""
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A draft to write, which then takes the file's place. A failure or an interruption leaves the file as it was."""
     if path.exists() and not path.is_file():  # Such as /dev/stdout, which must not be replaced.
-        path.write_text(text, encoding="utf-8")
+        yield path
         return
     target = path.resolve()
     draft = target.with_name(f".vendsim-{secrets.token_hex(8)}")
     try:
-        draft.write_text(text, encoding="utf-8")
+        yield draft
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def write_whole(path: Path, text: str) -> None:
+    with replacing(path) as draft:
+        draft.write_text(text, encoding="utf-8")
 
 
 def decode(data: bytes, path: Path) -> str:

@@ -51,7 +51,12 @@ def _assignments(text: str) -> Iterator[str]:
 
 def redact(text: str) -> str:
     """Providers echo a bad key in their errors, and a traceback can quote one."""
-    for name, value in os.environ.items():
-        if len(value.strip()) >= 8 and SECRET_NAME.search(name):
-            text = text.replace(value.strip(), f"[{name}]")
+    for key, name in keys_in_environment().items():
+        text = text.replace(key, f"[{name}]")
     return text
+
+
+def keys_in_environment() -> dict[str, str]:
+    """Each with the name of its variable."""
+    values = {name: value.strip() for name, value in os.environ.items() if SECRET_NAME.search(name)}
+    return {value: name for name, value in values.items() if len(value) >= 8}

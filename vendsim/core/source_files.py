@@ -8,6 +8,7 @@ from pathlib import Path
 from vendsim.core.errors import InputError
 from vendsim.core.files import write_whole
 from vendsim.core.secrets import redact
+from vendsim.core.settings import fingerprint
 from vendsim.core.text import shorten
 
 Files = dict[str, str]
@@ -42,8 +43,10 @@ def text_of(path: Path) -> str | None:
 
 
 def write(files: Mapping[str, str], folder: Path) -> Path:
-    """Returns the path of the first. A file that is there already is kept, as someone may have edited it."""
-    folder = folder.resolve()
+    """Into a folder in this one that is named for their text. Returns the path of the first.
+
+    A file that is there already is kept, as someone may have edited it."""
+    folder = folder.resolve() / fingerprint(files)[:12]
     for name, text in files.items():
         try:
             path = (folder / name).resolve()

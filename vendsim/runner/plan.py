@@ -2,13 +2,11 @@
 
 import json
 from dataclasses import dataclass
-from pathlib import PurePath
 from typing import Self
 
 from vendsim.agents.spec import AgentSpec
 from vendsim.config.agent import AgentConfig
 from vendsim.core.model_settings import Transport
-from vendsim.core.settings import fingerprint
 from vendsim.runner.task import Task, task_class
 from vendsim.store import runs
 from vendsim.store.database import Row, Store
@@ -31,9 +29,9 @@ class RunPlan:
     @property
     def identity(self) -> str:
         """Runs with the same identity are one run: asking again resumes it, and any change starts another."""
-        agents = [(PurePath(config.name).name, self.task.agent_hash(config)) for config in self.agents]
+        agents = [(config.name, self.task.agent_hash(config)) for config in self.agents]
         world = (self.task.hash, self.seed, self.repeat, self.parent_run_id, self.fork_day)
-        return fingerprint([self.experiment, agents, world])
+        return runs.identity_of(self.experiment, agents, world)
 
     @property
     def has_user_code(self) -> bool:

@@ -78,7 +78,7 @@ class CodeFinder:
         unchanged = [place for place, text in texts.items() if text == stored_text]
         if files and self._use_stored_code:
             is_whole = (place for place in unchanged if source_files.with_imports(place) == files)
-            return next(is_whole, None) or source_files.write(files, self._folder / fingerprint(files)[:12])
+            return next(is_whole, None) or source_files.write(files, self._folder)
         # A run from elsewhere may not choose which of this machine's files is run just by naming it.
         edited = [] if plugins.is_detached(path) else list(texts)
         place = path if path in edited else next(iter([*unchanged, *edited]), path)

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from functools import partial
 from os import PathLike
+from pathlib import Path
 from threading import Lock
 from typing import Any, Self
 
@@ -18,7 +19,7 @@ from sqlalchemy.exc import DBAPIError
 from vendsim.core.errors import InputError, Paused
 from vendsim.store import postgres, schema
 from vendsim.store.overlay import Overlay
-from vendsim.store.sqlite import Sqlite
+from vendsim.store.sqlite import Sqlite, is_zip
 from vendsim.store.tables import runs
 
 Location = str | PathLike[str]
@@ -32,8 +33,9 @@ class StoreFailed(Paused):
 
 
 class Store:
-    def __init__(self, location: Location, create: bool = False) -> None:
-        self._backend = postgres.Postgres(str(location)) if is_server(location) else Sqlite(str(location), create)
+    def __init__(self, location: Location, create: bool = False, untouched: bool = False) -> None:
+        """One that is to stay `untouched` is only read: it is not even upgraded."""
+        self._backend = _backend_for(str(location), create)
         self.location = self._backend.name
         """For messages: it holds no password."""
         self.address = self._backend.address
@@ -41,10 +43,16 @@ class Store:
         self._snapshot: Connection | None = None
         self._overlay: Overlay | None = None
         self._why_overlaid = ""
+        self._untouched = untouched
         try:
-            self._open(create)
+            if untouched:
+                self._open_untouched()
+            else:
+                self._open(create)
         except (DBAPIError, sqlite3.Error) as error:
             raise InputError(f"{self.location} cannot be opened as a vendsim store: {_cause(error)}.") from None
+        if untouched:
+            return
         weakref.finalize(self, self._backend.close)  # At the latest as Python exits.
         with suppress(StoreFailed):  # A server that takes no writes can still be read.
             self.pause_abandoned()
@@ -118,7 +126,10 @@ class Store:
     def close(self) -> None:
         if self._overlay:
             self._overlay.close()
-        self._backend.close()
+        if self._untouched:
+            self._backend.engine.dispose()
+        else:
+            self._backend.close()
 
     def _connect(self) -> AbstractContextManager[Connection]:
         if self._snapshot:
@@ -136,6 +147,18 @@ class Store:
             if create or is_server(self.address):
                 raise InputError(str(failure)) from None
             self._check_not_empty(self._overlaid(failure).format)
+
+    def _open_untouched(self) -> None:
+        if not is_server(self.address):
+            self._check_not_empty(self._overlaid(StoreFailed(f"{self.location} is only being read.")).format)
+            return
+        with self._backend.engine.connect() as connection:
+            found = schema.format_of(connection, self.location)
+        self._check_not_empty(found)
+        if found < schema.FORMAT:
+            raise InputError(
+                f"{self.location} is in an older format. `vendsim runs --db` with its address upgrades it."
+            )
 
     def _prepare(self, create: bool) -> None:
         with self._backend.engine.connect() as connection:
@@ -179,6 +202,17 @@ def is_server(location: Location) -> bool:
     if url and url[1] not in ("sqlite", *postgres.SCHEMES):
         raise InputError(f"--db takes a file or a postgresql:// address, not {url[1]}://.")
     return bool(url and url[1] != "sqlite")
+
+
+def _backend_for(location: str, create: bool) -> postgres.Postgres | Sqlite:
+    if is_server(location):
+        return postgres.Postgres(location)
+    backend = Sqlite(location, create)
+    if not is_zip(Path(backend.address)):
+        return backend
+    from vendsim.store.bundle import Bundle  # Late: it is built on this module.
+
+    return Bundle(location, create)
 
 
 def _pause(owner: int, reason: str, connection: Connection) -> None:

@@ -2,12 +2,13 @@
 
 import csv
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from vendsim.core.errors import InputError, did_you_mean, require
+from vendsim.core.files import replacing
 from vendsim.store.selection import Selection
 from vendsim.store.views import VIEWS
 
@@ -32,43 +33,54 @@ class _Sheet:
         self.rows = 0
         order = ", ".join(column for column in _ORDER if column in columns)
         for start in range(0, len(keys), RUNS_A_READ):
-            _, rows = self.runs.only(*keys[start : start + RUNS_A_READ]).table(self.view, order=order)
+            rows = self.read(self.runs.only(*keys[start : start + RUNS_A_READ]), order)
             self.rows += len(rows)
             # SQLite has no true or false, and both stores should give the same file.
             yield [[int(cell) if isinstance(cell, bool) else cell for cell in row] for row in rows]
 
+    def read(self, runs: Selection, order: str) -> list[tuple[Any, ...]]:
+        return runs.table(self.view, order=order)[1]
+
+
+class _MessageSheet(_Sheet):
+    """With each message's tool calls, which SQLite and PostgreSQL have no one way to take out of their JSON."""
+
+    @property
+    def columns(self) -> list[str]:
+        return [*super().columns, "tool_calls", "tool_call_id"]
+
+    def read(self, runs: Selection, order: str) -> list[tuple[Any, ...]]:
+        own = " AND ".join(f"m.{name} = v_messages.{name}" for name in ("run_id", "operator", "thread", "position"))
+        _, rows = runs.table(self.view, f"*, (SELECT m.extra FROM messages m WHERE {own}) AS extra", order)
+        return [(*row[:-1], *_calls_and_id(json.loads(row[-1] or "{}"))) for row in rows]
+
+
+def _calls_and_id(extra: dict[str, Any]) -> tuple[str | None, str | None]:
+    calls = [{name: call[name] for name in ("id", "name", "arguments")} for call in extra.get("calls", ())]
+    return json.dumps(calls) if calls else None, extra.get("answers")
+
 
 def export(runs: Selection, folder: Path, kind: str, views: Sequence[str] = ()) -> Iterator[tuple[Path, int]]:
     """Yields each file as it is written, with its number of rows."""
-    _check("--format", [kind], list(_WRITERS))
-    _check("--view", views, list(VIEWS))
+    check_choices("--view", views, list(VIEWS))
     if kind == "parquet":
         require("pyarrow", "parquet")
     for view in dict.fromkeys(views or VIEWS):
-        sheet = _Sheet(runs, view)
+        sheet = _MessageSheet(runs, view) if view == "v_messages" else _Sheet(runs, view)
         path = folder / f"{view}.{kind}"
         try:
-            _write_whole(_WRITERS[kind], sheet, path)
+            folder.mkdir(parents=True, exist_ok=True)
+            with replacing(path) as draft:
+                WRITERS[kind](sheet, draft)
         except OSError as error:
             raise InputError(f"--out: {path} cannot be written: {error.strerror or error}.") from None
         yield path, sheet.rows
 
 
-def _check(flag: str, given: Sequence[str], known: list[str]) -> None:
+def check_choices(flag: str, given: Sequence[str], known: list[str]) -> None:
     for name in given:
         if name not in known:
             raise InputError(f"{flag}: {name!r} is not one of {', '.join(known)}.{did_you_mean(name, known)}")
-
-
-def _write_whole(write: Callable[[_Sheet, Path], None], sheet: _Sheet, path: Path) -> None:
-    """Half a file would pass for a whole one."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f"{path.name}.partial")
-    try:
-        write(sheet, draft)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def _write_csv(sheet: _Sheet, path: Path) -> None:
@@ -108,4 +120,4 @@ def _write_parquet(sheet: _Sheet, path: Path) -> None:
             writer.write_table(table)
 
 
-_WRITERS = {"csv": _write_csv, "jsonl": _write_jsonl, "parquet": _write_parquet}
+WRITERS = {"csv": _write_csv, "jsonl": _write_jsonl, "parquet": _write_parquet}

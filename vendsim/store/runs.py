@@ -2,11 +2,13 @@
 
 import time
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import PurePath
 from typing import Any, Literal, NamedTuple
 
 from sqlalchemy import Connection, bindparam, delete, select, update
 
 from vendsim.core.errors import InputError
+from vendsim.core.settings import fingerprint
 from vendsim.store.database import Row, Store
 from vendsim.store.sources import SourceKeeper
 from vendsim.store.tables import SHARED, metadata, runs, scenarios, seats
@@ -19,6 +21,11 @@ class StoredRun(NamedTuple):
     agents: list[Row]
     scenario: str
     """Its settings, as JSON."""
+
+
+def identity_of(experiment: str, agents: Iterable[tuple[str, str]], world: Sequence[object]) -> str:
+    """`agents` are names and hashes. `world` is the task's hash, seed, repeat, parent and day of the fork."""
+    return fingerprint([experiment, [(PurePath(name).name, digest) for name, digest in agents], world])
 
 
 def plan(store: Store, planned: Iterable[StoredRun]) -> list[int]:

@@ -121,3 +121,15 @@ def _is_locked(connection: sqlite3.Connection, statement: str) -> bool:
             return True
         raise
     return False
+
+
+def is_zip(path: Path) -> bool:
+    """By its start alone, so that a bundle which is cut short is still known for one."""
+    if not path.is_file():
+        return False
+    # Not opened while SQLite may hold it: closing any handle of a file drops all of this process's locks on it.
+    if Path(f"{path}-shm").exists():
+        return False
+    with suppress(OSError), path.open("rb") as file:
+        return file.read(2) == b"PK"
+    return False
