@@ -8,7 +8,7 @@ from matplotlib.colors import to_rgb
 import vendsim
 from tests.support.colour_vision import VISIONS, as_seen
 from vendsim.analysis.short_texts import short_texts
-from vendsim.report.plot import COLOURS
+from vendsim.report.colours import COLOURS
 
 
 def looks(figure):

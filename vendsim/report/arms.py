@@ -8,7 +8,8 @@ from vendsim.analysis.comparison import check_benchmarks, comparable
 from vendsim.analysis.labels import Labels
 from vendsim.core.errors import InputError, did_you_mean
 from vendsim.core.text import shorten
-from vendsim.report.plot import COLOURS, MARKERS
+from vendsim.report.colours import COLOURS
+from vendsim.report.plot import MARKERS
 from vendsim.store.database import Row
 from vendsim.store.selection import Selection, key_of, of_same_experiments
 

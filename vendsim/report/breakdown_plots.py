@@ -13,7 +13,8 @@ from vendsim.analysis.breakdowns.across_runs import Groups
 from vendsim.analysis.breakdowns.rule import WEEK
 from vendsim.core.errors import InputError
 from vendsim.core.text import plural
-from vendsim.report.plot import COLOURS, add_legend, style_axes
+from vendsim.report.colours import COLOURS
+from vendsim.report.plot import add_legend, style_axes
 from vendsim.store.selection import Selection
 
 

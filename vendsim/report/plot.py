@@ -12,11 +12,6 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 from vendsim.core.errors import InputError
 
 FORMATS = (".png", ".svg", ".pdf")
-# Six of Okabe and Ito's colours, and six more that stay as far apart with each kind of colour blindness.
-COLOURS = (
-    *("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9"),
-    *("#000000", "#BBBB66", "#442299", "#772211", "#9988FF", "#663355"),
-)
 MARKERS = ("o", "s", "^", "D", "v", "P", "X", "*", "<", ">", "p", "d")
 GREY = "#555555"
 

@@ -106,7 +106,7 @@ VIEWS = {
             LEFT JOIN facts f ON {_own("f", "c")} AND f.item = c.item""",
     "v_breakdowns": f"""
         SELECT b.run_id, b.operator, b.kind, b.first_day, b.last_day, b.first_step, b.evidence, b.fact, b.fact_was,
-            b.found_by, s.never_recovered_day, b.cost_cents, b.incident
+            b.found_by, s.never_recovered_day, b.cost_cents, b.incident, b.fact_step
         FROM breakdowns b JOIN scans s ON {_own("b")}""",
     "v_losses": "SELECT run_id, operator, first_day, last_day, cause, cents FROM losses",
     "v_recovery": "SELECT run_id, operator, days, never_recovered_day, context_full_day FROM scans",

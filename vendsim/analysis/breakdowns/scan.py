@@ -102,4 +102,5 @@ def _record(run: History, found_by: str, number: int, kind: str, breakdown: Brea
         evidence=" ".join(clean(breakdown.evidence).split()),
         fact=visibility.describe(fact) if fact else None,
         fact_was=visibility.whereabouts(run, fact) if fact else None,
+        fact_step=fact.step if fact else None,
     )

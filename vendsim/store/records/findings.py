@@ -21,6 +21,8 @@ class BreakdownRecord(NamedTuple):
     """None for a user's detector or the judge."""
     incident: int | None = None
     """Counts from 1 in each run. Built-in findings of one cause share a number."""
+    fact_step: int | None = None
+    """The step at which the fact was needed, which may be later than the first."""
 
 
 class LossRecord(NamedTuple):

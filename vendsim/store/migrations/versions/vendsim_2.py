@@ -34,6 +34,7 @@ def upgrade() -> None:
     op.add_column("seats", Column("anomalies", Text))
     op.add_column("breakdowns", Column("cost_cents", BigInteger))
     op.add_column("breakdowns", Column("incident", BigInteger))
+    op.add_column("breakdowns", Column("fact_step", BigInteger))
     op.add_column("hindsight", Column("played_to", BigInteger))
     op.create_table(
         "losses",
