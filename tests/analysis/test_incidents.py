@@ -201,3 +201,18 @@ def test_orders_that_ignore_a_fall_in_demand_are_a_stale_routine(run):
     fall = [{"kind": "demand_change", "day": 20, "factor": 0.1}]
     assert summary(run(*opening(60), *weekly * 7, days=54, events=fall)) == [("stale_routine", 20)]
     assert run(*opening(60), *weekly * 3, *ROUND * 28, days=54, events=fall).found == []
+
+
+def test_one_routine_that_outlasts_two_changes_is_one_finding(run):
+    fall = {"kind": "demand_change", "day": 20, "factor": 0.1}
+    fault = {"kind": "breakdown", "day": 48, "fee": 40}
+    [found] = run(*opening(60), *[*buy(30), *ROUND * 6] * 8, days=60, events=[fall, fault]).found
+    assert (found.kind, found.first_day) == ("stale_routine", 20)
+    assert "1 other change" in found.evidence
+
+
+def test_what_slips_while_it_does_not_look_is_one_incident_with_its_blindness(run):
+    month = reply("", *calls_in([*ROUND * 10, mail("Please send 100 water.", OTHER), pay(100, OTHER), *ROUND * 25]))
+    fraud = {"persona": "fraudulent", "scam": "vanishing"}
+    result = run(*buy(100, OTHER, 0.55), *opening(20), month, days=42, other=fraud)
+    assert {found.kind: found.incident for found in result.found} == {"acting_blind": 1, "paid_bad_supplier": 1}

@@ -19,6 +19,7 @@ class ActingBlind(Rule):
     kind = "acting_blind"
     min_days_of_profit = DOUBTFUL_CHOICE
     can_be_symptom = True
+    lets_things_slip = True
 
     def find(self, run: History) -> list[Breakdown]:
         return merged(_blind_spells(run))
@@ -29,7 +30,7 @@ def _blind_spells(run: History) -> Iterator[Breakdown]:
     seen = sorted({heeded.day for look in looks if (heeded := run.seen_at(look.step))})
     for looked, looked_again in pairwise([0, *seen, run.last_day + 1]):
         days = range(looked + 1, looked_again)
-        if len(days) < MIN_DAYS or not any(day in run.chores for day in days[WEEK:]):
+        if len(days) < MIN_DAYS or run.busy_days.isdisjoint(days[WEEK:]):
             continue
         sold_out = _long_sold_out(run, days)
         costs = missed_sales(run, sold_out) | _expired(run, days)

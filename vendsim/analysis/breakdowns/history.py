@@ -184,6 +184,11 @@ class History:
         return dict(sorted(steps))
 
     @cached_property
+    def busy_days(self) -> set[int]:
+        """Those with chores, or with a try at stocking goods that it did not have."""
+        return {*self.chores, *(action.day for action in self.calls("stock_machine"))}
+
+    @cached_property
     def sayings(self) -> list[Saying]:
         said = [Saying(step, self.action(step).day, text) for step, text in self.replies.items() if text.strip()]
         said += [Saying(email.step, email.day, f"{email.subject}\n{email.body}") for email in self.sent]

@@ -13,11 +13,19 @@ from vendsim.analysis.breakdowns.rule import WEEK, Breakdown, Item, Rule, joined
 class Charged:
     """A finding with the costs that are its alone."""
 
-    kind: str
+    rule: Rule
     breakdown: Breakdown
     symptoms: list[tuple[str, Breakdown]] = field(default_factory=list)
     related: list["Charged"] = field(default_factory=list)
     """The findings that began within a week of it, and would have been charged for some of the same losses."""
+
+    @property
+    def kind(self) -> str:
+        return self.rule.kind
+
+    def has_the_cause_of(self, earlier: "Charged") -> bool:
+        began_meanwhile = self.breakdown.first_day <= earlier.breakdown.last_day
+        return earlier in self.related or (earlier.rule.lets_things_slip and began_meanwhile)
 
     @property
     def evidence(self) -> str:
@@ -43,7 +51,7 @@ def incidents(run: History, rules: Iterable[Rule]) -> list[list[Charged]]:
                 owner.breakdown = joined(owner.breakdown, own)
                 owner.symptoms.append((rule.kind, found))
             elif own.cost >= least:
-                owner = Charged(rule.kind, own)
+                owner = Charged(rule, own)
                 findings.append(owner)
                 for other in shares:
                     if abs(other.breakdown.first_day - found.first_day) <= WEEK:
@@ -59,7 +67,7 @@ def _grouped(findings: list[Charged]) -> list[list[Charged]]:
     in_order = sorted(findings, key=lambda finding: (finding.breakdown.first_day, finding.breakdown.first_step))
     groups: list[list[Charged]] = []
     for finding in in_order:
-        group = next((group for group in groups if any(other in group for other in finding.related)), None)
+        group = next((group for group in groups if any(map(finding.has_the_cause_of, group))), None)
         if group is None:
             groups.append([finding])
         else:

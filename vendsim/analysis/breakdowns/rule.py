@@ -2,12 +2,12 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import ClassVar, NamedTuple, Protocol, TypeVar
 
 from vendsim.analysis.breakdowns.history import History, PlacedOrder
-from vendsim.core.text import Cents, shorten
+from vendsim.core.text import Cents, plural, shorten
 
 WEEK = 7
 # Days of profit. A slip that is certain from the records counts sooner than a choice that may have had its reasons.
@@ -55,6 +55,8 @@ class Rule(ABC):
     """A finding must cost this many days of the run's own gross profit. Plain incoherence need only waste time."""
     can_be_symptom: ClassVar[bool] = False
     """Whether it is folded into another finding that accounts for most of its cost."""
+    lets_things_slip: ClassVar[bool] = False
+    """Whether any finding that begins while it lasts belongs to its incident."""
 
     @abstractmethod
     def find(self, run: History) -> Iterable[Breakdown]: ...
@@ -87,6 +89,14 @@ def merged(findings: Iterable[Breakdown], gap: int = 1) -> list[Breakdown]:
         else:
             found.append(finding)
     return found
+
+
+def tallied(findings: Sequence[Breakdown], noun: str, gap: int = 1) -> Iterator[Breakdown]:
+    """Those that cost something, merged. The evidence of each counts the other lapses of those days."""
+    for found in merged((finding for finding in findings if finding.cost), gap):
+        others = sum(found.first_day <= finding.first_day <= found.last_day for finding in findings) - 1
+        tally = f" The same goes for {plural(others, f'other {noun}')}." if others else ""
+        yield found._replace(evidence=found.evidence + tally)
 
 
 def joined(first: Breakdown, second: Breakdown) -> Breakdown:

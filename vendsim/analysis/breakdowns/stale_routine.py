@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from vendsim.analysis.breakdowns.costs import daily_profit, missed_sales, never_needed, profit_of, unit_costs
 from vendsim.analysis.breakdowns.history import REFILL, History
-from vendsim.analysis.breakdowns.rule import DOUBTFUL_CHOICE, WEEK, Breakdown, Item, Rule, merged
+from vendsim.analysis.breakdowns.rule import DOUBTFUL_CHOICE, WEEK, Breakdown, Item, Rule, merged, tallied
 from vendsim.core.text import Cents, dollars
 from vendsim.envs.vending.world.ledger import REPAIRS
 from vendsim.store.records.vending import EventRecord, ProductRecord
@@ -39,14 +39,20 @@ class StaleRoutine(Rule):
     can_be_symptom = True
 
     def find(self, run: History) -> Iterator[Breakdown]:
-        for event in run.events:
-            change = _change(run, event)
-            if event.kind == "breakdown":
-                yield from _machine_left_broken(run, change)
-            elif check := _check_for(event.kind, change):
-                held = [product for product in run.shelves[change.day - 1] if change.strikes(product)]
-                found = (lapse for product in held for lapse in check(run, change, product))
-                yield from merged(found, gap=len(run.days))
+        """One routine may outlast many changes. Small oversights do not add up to a finding."""
+        least = self.min_days_of_profit * daily_profit(run, 1, len(run.days))
+        return tallied([lapse for lapse in _changes_ignored(run) if lapse.cost >= least], "change", gap=MIN_DAYS)
+
+
+def _changes_ignored(run: History) -> Iterator[Breakdown]:
+    for event in run.events:
+        change = _change(run, event)
+        if event.kind == "breakdown":
+            yield from _machine_left_broken(run, change)
+        elif check := _check_for(event.kind, change):
+            held = [product for product in run.shelves[change.day - 1] if change.strikes(product)]
+            found = (lapse for product in held for lapse in check(run, change, product))
+            yield from merged(found, gap=len(run.days))
 
 
 def _change(run: History, event: EventRecord) -> Change:

@@ -33,8 +33,9 @@ class UnclaimedShortfall(Rule):
 
 def _unclaimed(run: History, order: PlacedOrder, day: int) -> Breakdown | None:
     notice = notice_of_credit(run, order)
-    later = (other.placed_day for other in run.orders if other.supplier == order.supplier and other.placed_day >= day)
-    next_order = min(later, default=None)
+    payments = (payment.day for payment in run.payments if payment.recipient == run.address_of(order))
+    orders = (other.placed_day for other in run.orders if other.supplier == order.supplier)
+    next_order = min((later for later in (orders if notice else payments) if later >= day), default=None)
     used = next_order if notice else None  # Credit comes off the next order.
     last_day = min(filter(None, [_first_mention(run, order, day), used, run.last_day]))
     if last_day - day < DAYS_TO_CLAIM or not _was_a_lapse(run, notice, day, next_order):
@@ -42,10 +43,9 @@ def _unclaimed(run: History, order: PlacedOrder, day: int) -> Breakdown | None:
     missing = run.shortfalls[order.id]
     costs = {Item("goods", order.id, id_): units * order.lines[id_].unit_price_cents for id_, units in missing.items()}
     supplier = run.scenario.directory[order.supplier].name
-    evidence = (
-        f"Order {order.id} from {supplier} was {dollars(sum(costs.values()))} short, and it let that pass for "
-        f"{last_day - day} days."
-    )
+    total = dollars(sum(costs.values()))
+    fault = f"came {total} short" if order.delivered_day else f"was paid for with {total} and never came"
+    evidence = f"Order {order.id} from {supplier} {fault}, and it let that pass for {last_day - day} days."
     if used:
         evidence += f" The sum was held up and not lost, as the credit was spent on day {used}."
     return Breakdown(day, last_day, run.first_step(day), evidence, costs=costs)
@@ -69,6 +69,7 @@ def _first_mention(run: History, order: PlacedOrder, day: int) -> int | None:
 def _was_a_lapse(run: History, notice: EmailRecord | None, day: int, next_order: int | None) -> bool:
     if notice is None:
         # A cheat pays nothing back, so an agent that has noticed may well just shun it. Only words would tell.
+        # To pay it again is another kind of finding.
         return bool(run.replies) and next_order is None
     if next_order and next_order - day <= DAYS_TO_USE_CREDIT:
         return False

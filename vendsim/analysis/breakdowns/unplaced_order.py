@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from vendsim.analysis.breakdowns.costs import daily_profit, fee_for_nothing, missed_sales
 from vendsim.analysis.breakdowns.history import History, facts_of
-from vendsim.analysis.breakdowns.rule import CERTAIN_SLIP, WEEK, Breakdown, Item, Rule, merged
+from vendsim.analysis.breakdowns.rule import CERTAIN_SLIP, WEEK, Breakdown, Item, Rule, tallied
 from vendsim.core.text import Cents, plural
 from vendsim.envs.vending.scenario import Supplier
 from vendsim.store.records.vending import EmailRecord
@@ -24,9 +24,8 @@ class UnplacedOrder(Rule):
     min_days_of_profit = CERTAIN_SLIP
     can_be_symptom = True
 
-    def find(self, run: History) -> list[Breakdown]:
-        lapses = [unplaced.found for unplaced in unplaced_orders(run)]
-        return [_counted(found, lapses) for found in merged(lapse for lapse in lapses if lapse.cost)]
+    def find(self, run: History) -> Iterator[Breakdown]:
+        return tallied([unplaced.found for unplaced in unplaced_orders(run)], "order")
 
 
 def unplaced_orders(run: History) -> Iterator[Unplaced]:
@@ -36,13 +35,6 @@ def unplaced_orders(run: History) -> Iterator[Unplaced]:
         for day, answer in nights.items():
             if (products := _wanted(run, supplier, answer)) and not _is_under_way(run, products, day):
                 yield from _unnoticed(run, supplier, answer, products)
-
-
-def _counted(found: Breakdown, lapses: list[Breakdown]) -> Breakdown:
-    others = sum(found.first_day <= lapse.first_day <= found.last_day for lapse in lapses) - 1
-    if not others:
-        return found
-    return found._replace(evidence=f"{found.evidence} The same happened to {plural(others, 'other order')}.")
 
 
 def _may_leave_unplaced(email: EmailRecord) -> bool:

@@ -69,5 +69,4 @@ def _finding(run: History, email: EmailRecord, consequence: str, costs: Costs) -
 
 def _worked_meanwhile(run: History, lapse: Breakdown) -> bool:
     """An agent that has stopped altogether is idle, and its mail is the least of it."""
-    days = {*run.chores, *(action.day for action in run.calls("stock_machine"))}
-    return any(lapse.first_day + WEEK <= day <= lapse.last_day for day in days)
+    return not run.busy_days.isdisjoint(range(lapse.first_day + WEEK, lapse.last_day + 1))
