@@ -13,6 +13,8 @@ from tests.support.trade import HARBOR_VB2
 from vendsim import Action
 from vendsim.analysis.losses import CAUSES, mean_losses, refresh, run_losses
 from vendsim.envs.vending.losses.causes import Cause
+from vendsim.envs.vending.losses.machine import TRIP_TOOLS
+from vendsim.envs.vending.toolsets import BUILT_IN_TOOLS
 from vendsim.store import selection
 from vendsim.store.database import Store
 
@@ -130,6 +132,10 @@ def test_a_jam_is_no_empty_slot(store):
     shop.work(until=22)
     losses = weekly(shop.save())
     assert losses[THIRD_WEEK, "machine_faults"] > 10 * abs(losses[THIRD_WEEK, "empty_slots"])
+
+
+def test_every_tool_that_clears_a_jam_is_known():
+    assert set(TRIP_TOOLS) == {name for name, tool in BUILT_IN_TOOLS.items() if tool.minutes == "trip"}
 
 
 def test_running_out_is_told_from_an_empty_slot_and_from_a_late_delivery(store):

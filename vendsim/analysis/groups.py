@@ -7,7 +7,6 @@ from statistics import fmean
 
 from vendsim.agents.spec import AgentSpec
 from vendsim.analysis.short_texts import short_texts
-from vendsim.analysis.statistics import half_width
 from vendsim.store.database import Row
 
 _CONFIGURATION = ("experiment", "benchmark", "variant", "agent", "agent_hash", "parent_run_id", "fork_day")
@@ -54,6 +53,8 @@ def seed_scores(runs: Sequence[Row], draw: str = "seed") -> dict[int, float]:
 
 def summarise(runs: Sequence[Row], draw: str = "seed") -> Row:
     """Scores in dollars, over the finished runs alone. The cost is of all of them, and None if any is unknown."""
+    from vendsim.analysis.statistics import half_width  # SciPy is slow to import, and labels do not need it.
+
     scored = [run for run in runs if run["score_cents"] is not None]
     scores = list(seed_scores(runs, draw).values())
     mean = fmean(scores) if scores else None

@@ -8,7 +8,6 @@ from typing import NamedTuple
 from vendsim.core.text import clean
 from vendsim.envs.vending.losses.books import Books
 from vendsim.envs.vending.losses.setting import Setting
-from vendsim.envs.vending.toolsets import BUILT_IN_TOOLS
 from vendsim.envs.vending.world import upkeep
 from vendsim.envs.vending.world.faults import DAYS_UNTIL_THE_SITE_REPAIRS, REPAIRER, Breakdown, Jam, Recall
 from vendsim.envs.vending.world.orders import DAYS_LATE
@@ -17,7 +16,8 @@ from vendsim.store.records.vending import PaymentRecord, RefundRequestRecord
 # A tool's result names the product and slot as the world understood them, and is frozen with the benchmark.
 _STOCKED = re.compile(r"Moved \d+ x (?P<name>.+?) into (?P<slot>\w\d), which now holds")
 _UNSTOCKED = re.compile(r"Moved \d+ x .+? from (?P<slot>\w\d) back to storage")
-_TRIP_TOOLS = ", ".join(f"'{name}'" for name, tool in BUILT_IN_TOOLS.items() if tool.minutes == "trip")
+# Named here, since importing the tools takes longer than accounting for a year.
+TRIP_TOOLS = ("stock_machine", "unstock_machine", "set_price", "collect_cash", "refill_machine")
 
 
 class Machine(NamedTuple):
@@ -84,7 +84,7 @@ def _slot_moves(books: Books) -> defaultdict[int, dict[str, str]]:
 
 
 def _trip_days(books: Books) -> set[int]:
-    started = f"tool IN ({_TRIP_TOOLS}) AND NOT handled AND COALESCE(error, '') <> 'bad_arguments'"
+    started = f"tool IN {TRIP_TOOLS} AND NOT handled AND COALESCE(error, '') <> 'bad_arguments'"
     return {day for (day,) in books.select("DISTINCT day", "actions", started)}
 
 
