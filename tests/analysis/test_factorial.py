@@ -92,7 +92,8 @@ def test_an_unknown_cost_is_never_zero(cli, sql):
 def test_each_parameter_of_a_memory_is_an_axis(cli, sql):
     names = {"scratchpad": "mine.py:Mine(horizon=3, note='a+b)')", "kv": "mine.py:Mine(horizon=5, note='a+b)')"}
     for old, new in names.items():
-        sql("UPDATE seats SET memory = ? WHERE memory = ?", new, old)
+        settings = "json_set(settings, '$.memory', json_array(?))"
+        sql(f"UPDATE seats SET memory = ?, settings = {settings} WHERE memory = ?", new, new, old)
     groups = rows(cli, "--by", "horizon", "--where", "memory_kind=mine.py:Mine")
     assert [(group["memory.horizon"], group["horizon"]) for group in groups] == [(5, None), (3, None)]
     mains = [row for row in rows(cli, "--table", "effects") if row["effect"] == "main effect"]

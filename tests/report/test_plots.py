@@ -62,6 +62,10 @@ def test_an_arm_whose_cost_is_unknown_is_not_drawn_at_zero(sql):
     figure = vendsim.load().plot(kind="cost", by="memory")
     assert [line.get_label() for line in figure.axes[0].lines] == ["memory scratchpad", "memory kv"]
     assert "memory none: not drawn where its cost is unknown" in looks(figure)
+    sql(
+        "UPDATE model_calls SET cost_usd = 50 * cost_usd WHERE run_id IN (SELECT run_id FROM seats WHERE memory = 'kv')"
+    )
+    assert (figure.axes[0].get_xscale(), vendsim.load().plot(kind="cost").axes[0].get_xscale()) == ("linear", "log")
 
 
 @pytest.mark.usefixtures("planted_study")

@@ -38,7 +38,7 @@ _NO_AXES = ("agent.prices", "agent.code", "agent.memory", "scenario.plugins")
 _SET_KEY = re.compile(r"(?:^|, )([^\s=,]+)=")
 _RIVALS = re.compile(r"(?:^|, )match of (.*)$")
 _QUOTED = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""
-_PARAMETERS = re.compile(rf"""(\w+)(\((?:{_QUOTED}|[^()'"]|\([^()]*\))*\))(?=\+|$)""")
+_PARAMETERS = re.compile(rf"""(\w+)\s*(\((?:{_QUOTED}|[^()'"]|\([^()]*\))*\))(?=\s*(?:\+|$))""")
 
 
 class Study:
@@ -48,7 +48,7 @@ class Study:
         self.selection = selection
         self.runs = selection.rows("v_runs", columns)
         self._settings = selections.settings_of(selection)
-        self._parameters = {run["memory"]: _parameters_of(run["memory"] or "") for run in self.runs}
+        self._parameters = {agent: _parameters_of(agent) for agent, _ in self._settings.values()}
         self._known = dict.fromkeys(name for names in self._parameters.values() for name in names)
         for agent, scenario in dict.fromkeys(self._settings.values()):
             self._known |= dict.fromkeys([*_agent_settings(agent), *_scenario_settings(scenario)])
@@ -130,7 +130,7 @@ class Study:
             elif name.startswith("scenario."):
                 run[name] = _scenario_settings(scenario).get(name)
             else:
-                run[name] = self._parameters[run["memory"]].get(name)
+                run[name] = self._parameters[agent].get(name)
 
 
 def matching(store: Store, experiment: str | None = None, where: Sequence[str] = ()) -> Selection:
@@ -202,10 +202,11 @@ def _what_a_fork_changed(run: Row, parent: Row | None) -> str:
     return ", ".join(f"{name} {run[name]}" for name in changed) or str(run["agent_hash"])
 
 
-def _parameters_of(memory: str) -> dict[str, Any]:
+@lru_cache(maxsize=4096)
+def _parameters_of(stored: str) -> dict[str, Any]:
     """Such as `memory.top_k`, or `memory.Mine.top_k` where two memories of one agent have a parameter of that name."""
     found = []
-    for kind, written in _PARAMETERS.findall(memory):
+    for kind, written in _PARAMETERS.findall("+".join(json.loads(stored).get("memory", ()))):
         try:
             call: Any = ast.parse(f"f{written}", mode="eval").body
             found += [(kind, keyword.arg, ast.literal_eval(keyword.value)) for keyword in call.keywords]

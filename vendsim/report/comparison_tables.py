@@ -37,7 +37,8 @@ def written_as(comparison: Comparison, file_format: str, only: str | None = None
     if file_format == "csv":
         return as_csv([_flat(comparison, row) for row in comparison.table(only or "groups")])
     write = as_markdown if file_format == "markdown" else as_latex
-    return write(tables_of(comparison, only), notes_of(comparison, only))
+    tables = [_with_short_headings(table, comparison) for table in tables_of(comparison, only)]
+    return write(tables, notes_of(comparison, only))
 
 
 def tables_of(comparison: Comparison, only: str | None = None) -> list[Table]:
@@ -59,12 +60,20 @@ def notes_of(comparison: Comparison, only: str | None = None) -> list[str]:
     notes = list(comparison.caveats)
     if only == "effects" and not comparison.effects:
         notes.append("There are no effects to show. They need two or more columns that are settings, and some scores.")
+    if only is None and "differences" not in _shown_by_default(comparison):
+        notes.append("--baseline VALUE also tests each arm, and --table differences tests every pair of arms.")
     if only != "groups" and any(row["verdict"] == NO_DIFFERENCE for row in comparison.table("differences")):
         notes.append(
             "No detectable difference does not mean equal. Do not add seeds until a verdict appears, which makes "
             "false alarms likely: choose their number first, with `vendsim run --dry-run --gap DOLLARS`."
         )
     return notes
+
+
+def _with_short_headings(table: Table, comparison: Comparison) -> Table:
+    """A page is narrow, and the table's title has each setting's full name."""
+    short = {name: comparison.names.column(column) for name, column in comparison.by.items() if "." in name}
+    return table._replace(headings=[short.get(heading, heading) for heading in table.headings])
 
 
 def _shown_by_default(comparison: Comparison) -> list[str]:

@@ -5,7 +5,7 @@ from statistics import fmean
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import EngFormatter, MaxNLocator
+from matplotlib.ticker import EngFormatter, LogLocator, MaxNLocator
 
 from vendsim.analysis.groups import draw_of, summarise
 from vendsim.core.errors import InputError
@@ -15,6 +15,8 @@ from vendsim.report.sheet import Look, Sheet
 from vendsim.store.database import Row
 from vendsim.store.selection import Selection
 
+WIDEST_LINEAR_RATIO = 20
+
 
 def plot_cost(_selection: Selection, layout: Layout, look: Look) -> Figure:
     """If no model has a price, against tokens."""
@@ -23,13 +25,14 @@ def plot_cost(_selection: Selection, layout: Layout, look: Look) -> Figure:
         raise InputError("There is nothing to plot: none of these runs has finished.")
     prices = [_spent(arm, in_tokens=False) for arm in arms]
     in_tokens = None in prices and not any(prices)
+    amounts = [spent for arm in arms if (spent := _spent(arm, in_tokens)) is not None]
     sheet = Sheet(layout, look)
     for axes, panel in zip(sheet.panels, layout.panels, strict=True):
         points = [(arm, _spent(arm, in_tokens)) for arm in panel.arms if _scored(arm)]
         _draw(axes, [(arm, spent) for arm, spent in points if spent is not None])
         style_axes(axes, in_days=False)
         axes.grid(axis="y", color="#e5e5e5")
-        axes.xaxis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10]))
+        _set_scale(axes, amounts)
         axes.xaxis.set_major_formatter(EngFormatter(sep="") if in_tokens else in_dollars())
         axes.yaxis.set_major_formatter(in_dollars())
     details = {arm.number: "not drawn where its cost is unknown" for arm in arms if _spent(arm, in_tokens) is None}
@@ -39,6 +42,18 @@ def plot_cost(_selection: Selection, layout: Layout, look: Look) -> Figure:
     if in_tokens:
         key.append("No model here has a price, so the cost is in tokens.")
     return sheet.finish("Score against cost", "Tokens a run" if in_tokens else "Cost of a run", "Score", key, details)
+
+
+def _set_scale(axes: Axes, amounts: Sequence[float]) -> None:
+    """From zero, or logarithmic where the cheap arms would otherwise crowd into one corner."""
+    most = max(amounts, default=0) or 1
+    if 0 < min(amounts, default=0) < most / WIDEST_LINEAR_RATIO:
+        axes.set_xscale("log")
+        axes.minorticks_off()
+        axes.xaxis.set_major_locator(LogLocator(subs=(1, 3)))
+    else:
+        axes.set_xlim(-0.03 * most, 1.05 * most)
+        axes.xaxis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10]))
 
 
 def _draw(axes: Axes, points: Sequence[tuple[Arm, float]]) -> None:

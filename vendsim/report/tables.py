@@ -136,7 +136,7 @@ def _latex_floats(table: Table) -> Iterator[str]:
     widest_key = min(_LATEX_WIDEST_COLUMN, _LATEX_WIDTH // 2 // table.keys)
     limits = [widest_key if column < table.keys else _LATEX_WIDEST_COLUMN for column in range(len(table.headings))]
     heading, *rows = (
-        [textwrap.wrap(cell, limit) or [""] for cell, limit in zip(row, limits, strict=True)]
+        [_wrapped(cell, limit) for cell, limit in zip(row, limits, strict=True)]
         for row in [table.headings, *table.cells]
     )
     widths = [max(len(line) for cell in column for line in cell) for column in zip(heading, *rows, strict=True)]
@@ -149,11 +149,17 @@ def _latex_floats(table: Table) -> Iterator[str]:
                 " & ".join(_latex_cell(row[column]) for column in columns) + r" \\"
                 for row in [heading, *rows[start : start + rows_a_page]]
             )
-            lines = [r"\begin{table}[htbp]", rf"\caption{{{_latex(caption)}}}", r"\centering\scriptsize"]
+            lines = [r"\begin{table}[htbp]", rf"\caption{{{_latex(caption)}}}", r"\smallskip\centering\scriptsize"]
             lines += [r"\setlength{\tabcolsep}{3pt}", rf"\begin{{tabular}}{{{layout}}}"]
             lines += [r"\hline", first, r"\hline", *others, r"\hline", r"\end{tabular}", r"\end{table}"]
             yield "\n".join(lines)
             caption = f"{table.title}, continued."
+
+
+def _wrapped(cell: str, width: int) -> list[str]:
+    """A word is broken only if no column could hold it."""
+    lines = textwrap.wrap(cell, width, break_long_words=False, break_on_hyphens=False)
+    return [part for line in lines for part in textwrap.wrap(line, _LATEX_WIDEST_COLUMN)] or [""]
 
 
 def sets_of_columns(widths: Sequence[int], keys: int, page_width: int) -> Iterator[list[int]]:
