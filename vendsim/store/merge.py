@@ -124,7 +124,7 @@ class _Merger:
 
 
 def _renamed(stored: StoredRun, **changes: int) -> StoredRun:
-    run = stored.run | changes
+    run: Row = stored.run | changes
     agents = [(agent["agent"], agent["agent_hash"]) for agent in stored.agents]
     world = (run["scenario_hash"], run["seed"], run["repeat"], run["parent_run_id"], run["fork_day"])
     return stored._replace(run=run | {"identity": runs.identity_of(run["experiment"], agents, world)})

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from sqlalchemy import Connection, Table, select
+from sqlalchemy import ColumnElement, Connection, Table, select
 
 from vendsim.core import plugins
 from vendsim.store import runs, sources, tables
@@ -39,7 +39,7 @@ def read(store: Store, run_id: int) -> PortableRun:
 def detached(stored: StoredRun) -> StoredRun:
     """With nothing that ties it to a machine: no lease, no path of code to run, and no address to send a key to."""
     stored = sources.with_references(stored, plugins.detached)
-    run = stored.run | dict.fromkeys(_OF_ITS_OWN_STORE) | {"imported": True}
+    run: Row = stored.run | dict.fromkeys(_OF_ITS_OWN_STORE) | {"imported": True}
     run["transport"] = json.dumps(json.loads(run["transport"]) | {"api_base": None})
     options = json.loads(run.get("options") or "{}")
     if options.get("scoring", {}).pop("judge_api_base", None):
@@ -64,6 +64,7 @@ def insert(connection: Connection, run: PortableRun, run_id: int | None) -> int:
 
 
 def _batches(store: Store, run_id: int) -> Iterator[Batch]:
+    own: ColumnElement[bool]
     for table in TRAVELLING.values():
         if table in tables.SHARED:
             reference = tables.SHARED[table]

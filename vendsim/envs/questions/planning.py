@@ -119,7 +119,7 @@ def _questions(source: str, scorers: dict[str, str]) -> tuple[list[Question], Co
 
 def _scorers(flags: QuestionFlags) -> dict[str, str]:
     """Each file by its domain, which is empty for the one that scores all the rest."""
-    scorers = {}
+    scorers: dict[str, str] = {}
     for given in flags.scorer:
         domain, _, file = given.rpartition("=")
         if Path(given).exists():  # A file's name may hold an equals sign.
