@@ -43,7 +43,7 @@ def run_code(page):
 def rehearsed(words, provider):
     """With the loopback provider as every model, and a short night in place of a long one."""
     name, *words = (re.sub(r"(anthropic|openai)/[\w.-]+", "openai/fake", word) for word in words)
-    if name in ("fork", "context", "verify", "show"):
+    if name in ("fork", "context", "verify", "show") and words[0].isdigit():
         words[0] = "1"
     if name in ("run", "arena") and "--days" not in words:
         words += ["--days", "2"]
