@@ -28,3 +28,11 @@ def test_forks_are_marked_and_can_be_left_out(play):
     assert len(vendsim.load(forks=False).runs) == vendsim.load().compare().planned.sum() == 1
     with pytest.raises(vendsim.InputError, match="seeds is not a setting of a fork"):
         forks.fork(1, day=2, seeds=3)
+
+
+def test_a_study_is_compared_queried_and_forecast_on_each_kind_of_store(db, provider):
+    study = {"model": "openai/gpt-5-mini", "api_base": provider.url, "set": {"scenario.daily_fee": [2, 5]}, "db": db}
+    results = vendsim.run(**study, days=1)
+    assert list(results.compare("daily_fee")["mean"]) == [498, 495]
+    assert results.sql("SELECT COUNT(*) AS calls FROM v_model_calls WHERE step = :step", step=1).calls[0] == 2
+    assert list(vendsim.forecast(**study, days=3).calls) == [3, 3]

@@ -50,7 +50,7 @@ def _set_scale(axes: Axes, amounts: Sequence[float]) -> None:
     if 0 < min(amounts, default=0) < most / WIDEST_LINEAR_RATIO:
         axes.set_xscale("log")
         axes.minorticks_off()
-        axes.xaxis.set_major_locator(LogLocator(subs=(1, 3)))
+        axes.xaxis.set_major_locator(LogLocator(subs=(1, 3) if most < 200 * min(amounts) else (1,)))
     else:
         axes.set_xlim(-0.03 * most, 1.05 * most)
         axes.xaxis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10]))
