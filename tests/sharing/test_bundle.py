@@ -1,14 +1,21 @@
 import json
 import random
+import shutil
 import zipfile
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 import vendsim
-from tests.support.night import contents
+from tests.support.night import contents, query
 from tests.support.shop import HARBOR
+from vendsim.config.experiment import Experiment
+from vendsim.envs.vending.task import plan_runs
+from vendsim.runner.batch import register_runs, run_batch
+from vendsim.runner.matrix import read_request
 from vendsim.store import bundle_file, portable, tables
+from vendsim.store.bundle import write_bundle
 from vendsim.store.database import Store
 
 BUNDLE = "../study.zip"
@@ -30,11 +37,20 @@ def forge(path, texts):
     Path(path).write_bytes(Path(path).read_bytes()[:-64] + digest)
 
 
+@pytest.fixture(scope="module")
+def made_once(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("small")
+    plans = plan_runs(read_request(None, {"scenario": HARBOR, "agent": "steady", "days": 6}))
+    with closing(register_runs(folder / "theirs.db", plans, Experiment()).store) as store:
+        run_batch(store, [1], Experiment())
+        write_bundle(store, [1], folder / "small.zip")
+    return folder
+
+
 @pytest.fixture
-def small(cli):
-    """The bytes of a bundle of one scripted run."""
-    vendsim.run(scenario=HARBOR, agent="steady", days=6, db="theirs.db")
-    assert cli("bundle", "--db", "theirs.db", "--out", "small.zip").status == 0
+def small(made_once):
+    """The bytes of small.zip, a bundle of the one scripted run in theirs.db."""
+    shutil.copytree(made_once, ".", dirs_exist_ok=True)
     return Path("small.zip").read_bytes()
 
 
@@ -49,6 +65,7 @@ def test_every_table_travels_but_those_that_belong_to_no_run():
     }
 
 
+@pytest.mark.real
 def test_a_colleague_checks_and_reads_a_bundle_which_runs_no_code_and_tells_nothing_private(study, cli, provider):
     text = "".join(members(BUNDLE).values())
     assert "class Diary(Memory)" in text
@@ -66,10 +83,12 @@ def test_a_colleague_checks_and_reads_a_bundle_which_runs_no_code_and_tells_noth
         .equals(vendsim.load(study / "results/vendsim.db").sql(f"SELECT {scores} FROM v_runs"))
     )
     readers = ["compare", "report --out site", "show 1 --day 2", "export --format chat", "export --format code"]
+    readers += ["breakdowns", "conduct", "losses 5", "hindsight 4", "plot --out plot.png", "export --format atif"]
     assert [command for command in readers if cli(*command.split(), "--db", BUNDLE).status] == []
     assert {path.name for path in Path("results/export").glob("*/*.py")} == {"diary.py", "festival.py"}
     for command in ("delete 1", "run --agent idle", "fork 4 --day 2"):
         assert "it is a bundle" in cli(*command.split(), "--db", BUNDLE).err
+    assert "--use-stored-code" in cli("hindsight", 5, "--db", BUNDLE).err
     assert cli("merge", BUNDLE).status == 0
     assert "Run 5 was not replayed" in cli("verify").out
     assert "--use-stored-code" in cli("fork", 1, "--day", 2).err
@@ -82,6 +101,7 @@ def test_a_colleague_checks_and_reads_a_bundle_which_runs_no_code_and_tells_noth
     assert "0 runs added, 5 already" in cli("merge", BUNDLE, "--db", study / "results/vendsim.db").out
 
 
+@pytest.mark.real
 def test_a_bundle_holds_every_view_as_it_was_and_a_forks_parent(cli):
     vendsim.run(scenario="longhaul", agent="diligent", days=12)
     cli("fork", 1, "--day", 5)
@@ -134,6 +154,19 @@ def test_a_forged_bundle_is_found_out_and_runs_no_file_that_it_names(small, cli,
     forge("forged.zip", {name: text.replace(old, new) for name, text in texts.items()})
     result = cli("verify", 1, "--db", "forged.zip")
     assert (result.status, finding in result.out + result.err, Path("ran").exists()) == (status, True, False)
+
+
+def test_folders_are_taken_out_of_labels_errors_and_settings_wherever_they_lie(cli, play, sql, tmp_path_factory):
+    weights = tmp_path_factory.mktemp("elsewhere") / "tiny"
+    weights.touch()
+    play(model=f"openai/{weights}", days=1)
+    error = 'File "/srv/my lab/lib/helper.py", line 3\nOSError: no /srv/data/notes.txt at http://host/v1/chat'
+    sql("UPDATE runs SET error = ?, scenario = 'C:\\Users\\me\\kiosk.yaml'", error)
+    cli("bundle", "--out", "out.zip")
+    assert str(weights.parent) not in "".join(members("out.zip").values())
+    assert query("out.zip", "SELECT model, scenario, error FROM v_runs") == [
+        ("openai/./tiny", "kiosk.yaml", 'File "helper.py", line 3\nOSError: no notes.txt at http://host/v1/chat')
+    ]
 
 
 def test_a_bundle_never_takes_the_place_of_another_kind_of_file(small, cli):

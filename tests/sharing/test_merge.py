@@ -21,6 +21,7 @@ def files(folder):
     return {path.name: path.read_bytes() for path in Path(folder).iterdir()}
 
 
+@pytest.mark.real
 def test_a_released_store_is_merged_whole_and_left_untouched(cli, db):
     Path("old").mkdir()
     for path in ("old/store.db", "upgraded.db"):
@@ -75,6 +76,7 @@ def test_two_plays_of_one_seed_are_both_kept_however_often_the_stores_are_merged
     assert query("b.db", said) == [(0, "Theirs."), (1, "Theirs."), (2, "Ours.")]
 
 
+@pytest.mark.real
 def test_a_run_that_has_gone_further_takes_the_place_of_its_earlier_copy(cli, play, provider, sql):
     play(days=4, token_budget=1, db="theirs.db")
     assert "Unfinished: run 1" in cli("merge", "theirs.db").out
@@ -87,6 +89,7 @@ def test_a_run_that_has_gone_further_takes_the_place_of_its_earlier_copy(cli, pl
     assert sql("SELECT status, days FROM v_runs") == [("finished", 4)]
 
 
+@pytest.mark.real
 def test_a_run_under_way_is_merged_as_paused_and_resumes_without_paying_again(cli, play, provider, sql):
     play(days=4, token_budget=1, db="theirs.db")
     with closing(Store("theirs.db")) as store, leases.holding(store, 1):

@@ -44,6 +44,7 @@ def read_only(monkeypatch):
     return lambda: monkeypatch.setattr(os, "access", refusing)
 
 
+@pytest.mark.real
 @pytest.mark.parametrize("number", range(1, FORMAT + 1))
 def test_a_read_only_store_gives_what_a_writable_one_does_and_is_left_as_it_was(read_only, cli, number):
     released(number)

@@ -79,5 +79,7 @@ def main() -> None:
         load_env_file()
         build_app()(prog_name="vendsim")
     except (InputError, Paused) as error:
-        print(redact(str(error)), file=sys.stderr)
+        from vendsim.cli.output import note
+
+        note(redact(str(error)))  # It may quote a file, or a run that came from elsewhere.
         sys.exit(UNFINISHED if isinstance(error, Paused) else BAD_INPUT)

@@ -1,9 +1,9 @@
 """Taking this machine's keys and folders out of runs that are to be published."""
 
 import json
-import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path, PureWindowsPath
 
 from vendsim.core import plugins
@@ -15,22 +15,27 @@ from vendsim.store.runs import StoredRun
 
 # A path that starts a word, unlike that of a URL or of a model's name. A traceback's may have spaces.
 _FOLDER = re.compile(r"""(?<=File ")[^"\n]*[/\\]|(?<![^\s"'=+(\[,])(?:[A-Za-z]:)?(?:[/\\]+[^/\\\s"',+]+)+[/\\]+""")
+_POSSIBLE_PATH = re.compile(r"""(?<![\w.:])/[^\s"'\\,)]+""")
 
 
 class Scrubber:
     def __init__(self, store: Store, stored: Iterable[StoredRun]) -> None:
-        """`stored` are the runs as the store has them, whose settings say where the user's projects are."""
-        projects = {Path.cwd(), *([] if is_server(store.address) else Path(store.address).parents[:2])}
+        """`stored` are the runs as the store has them, whose settings say where the user's files are."""
+        folders = {Path.cwd(), *([] if is_server(store.address) else Path(store.address).parents[:2])}
         for run in stored:
-            typed = [run.run["scenario"], *(agent["agent"] for agent in run.agents)]
-            projects |= {plugins.file_of(name).parent for name in [*sources.references(run), *typed]}
-        self._replacements = {key: f"[{name}]" for key, name in keys_in_environment().items()}
-        for folder, short in [*((project, ".") for project in projects), (Path(os.path.expanduser("~")), "~")]:  # noqa: PTH111
-            # A name as short as /tmp tells nothing, and may be the sandbox's.
-            if folder.is_absolute() and len(folder.parts) > 2:
-                self._replacements |= dict.fromkeys([str(folder), json.dumps(str(folder))[1:-1]], short)
-        longest_first = sorted(self._replacements, key=len, reverse=True)
-        self._private = re.compile("|".join(map(re.escape, longest_first)) or "(?!)")
+            folders.update(_folders_of(run))
+        short_forms = dict.fromkeys(folders, ".") | {Path.home(): "~"}
+        keys = {key: f"[{name}]" for key, name in keys_in_environment().items()}
+        paths = {
+            written: short
+            for folder, short in short_forms.items()
+            if _is_telling(folder)
+            for written in (str(folder), json.dumps(str(folder))[1:-1])
+        }
+        patterns = {key: re.escape(key) for key in keys} | {path: rf"{re.escape(path)}(?![\w-])" for path in paths}
+        longest_first = sorted(patterns, key=len, reverse=True)
+        self._private = re.compile("|".join(patterns[text] for text in longest_first) or "(?!)")
+        self._replacements = keys | paths
 
     def scrubbed(self, run: PortableRun) -> PortableRun:
         stored = run.stored
@@ -46,6 +51,22 @@ class Scrubber:
 
     def _text(self, text: str) -> str:
         return self._private.sub(lambda found: self._replacements[found[0]], text)
+
+
+def _folders_of(stored: StoredRun) -> Iterator[Path]:
+    typed = [stored.run["scenario"], *(agent["agent"] for agent in stored.agents)]
+    for name in [*sources.references(stored), *typed]:
+        yield plugins.file_of(name).parent
+    for agent in stored.agents:  # Such as a model's weights, a memory's argument or a command's program.
+        for path in map(Path, _POSSIBLE_PATH.findall(agent["settings"])):
+            with suppress(OSError):
+                if path.exists():
+                    yield path.parent
+
+
+def _is_telling(folder: Path) -> bool:
+    """/tmp or /usr/bin says nothing of a user, and in a transcript it may be the sandbox's."""
+    return folder.is_absolute() and len(folder.parts) > 2 and folder.parent not in (Path("/usr"), Path("/usr/local"))
 
 
 def _with_plain_labels(row: Row) -> Row:
