@@ -38,7 +38,7 @@ def written_as(comparison: Comparison, file_format: str, only: str | None = None
         return as_csv([_flat(comparison, row) for row in comparison.table(only or "groups")])
     write = as_markdown if file_format == "markdown" else as_latex
     tables = [_with_short_headings(table, comparison) for table in tables_of(comparison, only)]
-    return write(tables, notes_of(comparison, only))
+    return write(tables, _caveats(comparison, only))
 
 
 def tables_of(comparison: Comparison, only: str | None = None) -> list[Table]:
@@ -57,9 +57,8 @@ def tables_of(comparison: Comparison, only: str | None = None) -> list[Table]:
 
 
 def notes_of(comparison: Comparison, only: str | None = None) -> list[str]:
-    notes = list(comparison.caveats)
-    if only == "effects" and not comparison.effects:
-        notes.append("There are no effects to show. They need two or more columns that are settings, and some scores.")
+    """The caveats, then advice on what to do next, which has no place in a paper."""
+    notes = _caveats(comparison, only)
     if only is None and "differences" not in _shown_by_default(comparison):
         notes.append("--baseline VALUE also tests each arm, and --table differences tests every pair of arms.")
     if only != "groups" and any(row["verdict"] == NO_DIFFERENCE for row in comparison.table("differences")):
@@ -67,6 +66,13 @@ def notes_of(comparison: Comparison, only: str | None = None) -> list[str]:
             "No detectable difference does not mean equal. Do not add seeds until a verdict appears, which makes "
             "false alarms likely: choose their number first, with `vendsim run --dry-run --gap DOLLARS`."
         )
+    return notes
+
+
+def _caveats(comparison: Comparison, only: str | None) -> list[str]:
+    notes = list(comparison.caveats)
+    if only == "effects" and not comparison.effects:
+        notes.append("There are no effects to show. They need two or more columns that are settings, and some scores.")
     return notes
 
 

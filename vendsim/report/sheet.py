@@ -85,8 +85,7 @@ class Sheet:
             axes.set_ylabel(ylabel if look.ylabel is None else look.ylabel, fontsize=self.font_size, parse_math=False)
         if look.title == "":
             return self._sized(self._add_legend("", details))
-        benchmarks = ", ".join(dict.fromkeys(run["benchmark"] for run in self._layout.runs))
-        heading = look.title or textwrap.shorten(f"{title} on {benchmarks}", 90)
+        heading = look.title or textwrap.shorten(f"{title} on {_benchmarks(self._layout)}", 90)
         heading = self._wrapped(heading, (self.font_size + 2) * 1.15, self._width)
         text = self.figure.suptitle(heading, x=0.01, ha="left", weight="bold", size=self.font_size + 2)
         text.set_parse_math(False)
@@ -135,6 +134,15 @@ class Sheet:
     @staticmethod
     def _wrapped(text: str, font_size: float, inches: float) -> str:
         return textwrap.fill(text, max(10, int(inches * 72 / (font_size * _CHARACTER_WIDTH))))
+
+
+def _benchmarks(layout: Layout) -> str:
+    """Changed rules add a hash to a benchmark's name, and a list of hashes would tell a reader nothing."""
+    names = dict.fromkeys(run["benchmark"] for run in layout.runs)
+    presets = dict.fromkeys(name.partition("+")[0] for name in names)
+    if len(names) == len(presets):
+        return ", ".join(names)
+    return f"{len(names)} variants of {', '.join(presets)}"
 
 
 def _handle(arm: Arm) -> Line2D:

@@ -133,7 +133,7 @@ def _latex_character(character: str) -> str:
 
 
 def _latex_floats(table: Table) -> Iterator[str]:
-    widest_key = min(_LATEX_WIDEST_COLUMN, _LATEX_WIDTH // 2 // table.keys)
+    widest_key = _widest_key(table)
     limits = [widest_key if column < table.keys else _LATEX_WIDEST_COLUMN for column in range(len(table.headings))]
     heading, *rows = (
         [_wrapped(cell, limit) for cell, limit in zip(row, limits, strict=True)]
@@ -154,6 +154,13 @@ def _latex_floats(table: Table) -> Iterator[str]:
             lines += [r"\hline", first, r"\hline", *others, r"\hline", r"\end{tabular}", r"\end{table}"]
             yield "\n".join(lines)
             caption = f"{table.title}, continued."
+
+
+def _widest_key(table: Table) -> int:
+    """The keys are wrapped only as far as they must be to fit in half the page."""
+    widths = [max(map(len, column)) for column in zip(table.headings, *table.cells, strict=True)][: table.keys]
+    limits = range(_LATEX_WIDEST_COLUMN, 0, -1)
+    return next((limit for limit in limits if sum(min(width, limit) for width in widths) <= _LATEX_WIDTH // 2), 1)
 
 
 def _wrapped(cell: str, width: int) -> list[str]:
