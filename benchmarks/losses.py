@@ -2,6 +2,7 @@
 
 python benchmarks/losses.py [--hindsight]"""
 
+import os
 import sys
 import tempfile
 import time
@@ -38,9 +39,10 @@ def measure_losses(store: Store) -> str:
 
 
 def measure_hindsight(store: Store) -> str:
-    started = time.monotonic()
+    before = os.times()
     hindsight(store, 1)
-    return f"{time.monotonic() - started:.0f} s"
+    *cpu, elapsed = (now - then for now, then in zip(os.times(), before, strict=True))
+    return f"{sum(cpu):.0f} s of CPU in all processes, and {elapsed:.0f} s on the clock"
 
 
 def main(folder: Path, of_hindsight: bool) -> None:

@@ -225,6 +225,7 @@ def test_a_machine_that_matches_the_yardstick_loses_only_its_fees(store):
     }
 
 
+@pytest.mark.real
 @pytest.mark.parametrize(
     ("scenario", "agents"),
     [
@@ -293,6 +294,7 @@ def test_the_difference_in_mean_losses_is_the_difference_in_mean_scores(cli):
     assert "The causes sum to the gap" in cli("losses", 1).out
 
 
+@pytest.mark.real
 def test_every_run_of_an_old_store_is_accounted_for(cli):
     Path("old.db").write_bytes(lzma.decompress((HERE / "store-1.db.xz").read_bytes()))
     assert cli("losses", "--all", "--db", "old.db").status == 0
@@ -336,6 +338,7 @@ def test_the_plot_has_a_bar_for_each_mean_loss():
     assert bars == pytest.approx({CAUSES[cause]: mean for cause, mean in means.items() if mean})
 
 
+@pytest.mark.real
 def test_a_users_events_are_accounted_for_and_go_unexplained_once_their_file_is_gone(cli, sql):
     Path("crowd.py").write_text(
         "from vendsim import Event\nclass Crowd(Event):\n    def demand_factor(self, product): return 2"
@@ -362,6 +365,7 @@ def test_what_was_overpaid_for_goods_that_never_sold_counts_if_the_score_gives_n
     assert weekly(shop.save())[THIRD_WEEK, "overpaid"] == pytest.approx(200 * (180 - 120), abs=1)
 
 
+@pytest.mark.real
 def test_a_capable_models_year_leaves_almost_nothing_unexplained():
     Path("sound.db").write_bytes(lzma.decompress((HERE.parent / "data" / "sound-vb2.db.xz").read_bytes()))
     run = vendsim.load("sound.db")._selection

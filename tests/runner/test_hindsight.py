@@ -110,6 +110,7 @@ def test_buying_for_less_than_before_is_a_gain_in_the_week_of_the_order(store):
     assert changes_if_it_buys(2000) < nothing - 500_00
 
 
+@pytest.mark.real
 def test_on_longhaul_a_missed_commitment_counts_in_its_week_even_if_the_agent_slept_through_it(store):
     def play(wait, **rules):
         shop = StoredShop(store, "longhaul", max_days=42, **rules)
@@ -144,6 +145,7 @@ def test_an_interruption_keeps_the_weeks_that_were_done(store):
     assert [week | {"run_id": whole} for week in weeks] == hindsight(store, whole)
 
 
+@pytest.mark.real
 def test_weeks_from_the_first_release_are_worked_out_again(cli, sql):
     vendsim.run(scenario=HARBOR, agent="steady", days=14)
     weeks = weeks_of(cli, 1)

@@ -38,6 +38,7 @@ def test_every_command_says_the_same_on_both_stores(cli, postgres, provider):
     ]
     commands += [
         *("compare --all --by agent", "breakdowns --all", "search COLA --all", "search 100% --all", "hindsight 1"),
+        *("losses --all", "losses 1", "compare --all --by agent --table losses"),
         *("report --all --out report", "arena --player steady --player idle --days 9 --name duel", "verify --all"),
         f"tasks {write_questions(record())} --model openai/fake --api-base {provider.url} --mode plain --name exam",
         *("export --all --format csv", "export --experiment exam --view v_answers"),

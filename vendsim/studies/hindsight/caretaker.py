@@ -162,5 +162,6 @@ class Caretaker:
     def _supply(self, product: str, by_day: int) -> int:
         holding = self._business.holdings.get(product)
         orders = (order for order in self._business.open_orders.values() if day_of(order.arrives) <= by_day)
-        coming = [*(line for order in orders for line in order.shipped), *self._deliveries]
-        return (holding.units if holding else 0) + sum(line.units for line in coming if line.product == product)
+        ordered = sum(line.units for order in orders for line in order.shipped if line.product == product)
+        ordered += sum(delivery.units for delivery in self._deliveries if delivery.product == product)
+        return ordered + (holding.units if holding else 0)
