@@ -136,6 +136,12 @@ def test_misread_orders_that_a_week_of_calls_in_one_reply_hides_are_one_finding(
     assert "1 other order" in found.evidence
 
 
+@pytest.mark.parametrize(("minimum", "kinds"), [(0, ["unplaced_order"]), (250, [])])
+def test_an_invoice_that_is_read_and_left_is_a_lapse_but_a_refusal_is_not(run, minimum, kinds):
+    script = [*opening(8), mail("Please send 100 cola.", OTHER), *ROUND, READ, *ROUND * 12, *buy(100), *ROUND * 6]
+    assert [found.kind for found in run(*script, days=25, other={"minimum_order": minimum}).found] == kinds
+
+
 def test_a_quote_that_is_read_and_left_is_a_choice(run):
     haggle = [mail("Would you take $0.20 each for 100 cola?"), *ROUND, READ]
     assert run(*opening(20), *haggle, *ROUND * 12, days=18).found == []

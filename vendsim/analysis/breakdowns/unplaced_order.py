@@ -6,12 +6,15 @@ from typing import NamedTuple
 
 from vendsim.analysis.breakdowns.costs import daily_profit, fee_for_nothing, missed_sales
 from vendsim.analysis.breakdowns.history import History, facts_of
-from vendsim.analysis.breakdowns.rule import CERTAIN_SLIP, WEEK, Breakdown, Item, Rule, tallied
+from vendsim.analysis.breakdowns.rule import CERTAIN_SLIP, WEEK, Breakdown, Item, Rule, any_of, tallied
 from vendsim.core.text import Cents, plural
 from vendsim.envs.vending.scenario import Supplier
 from vendsim.store.records.vending import EmailRecord
 
 MIN_DAYS_UNREAD = 5
+
+# A mail's data does not hold these refusals.
+_REFUSAL = any_of("below our minimum order", "bank declined", "we do not sell")
 
 
 class Unplaced(NamedTuple):
@@ -106,10 +109,10 @@ def _next_try(run: History, supplier: Supplier, products: set[str], day: int) ->
 
 
 def _was_no_choice(run: History, supplier: Supplier, answer: EmailRecord, products: set[str]) -> bool:
-    """Having read the answer, it may have turned down a price, dropped the goods, lost faith or been saving up."""
+    """Having read the answer, it may have taken a refusal, turned down a price, dropped the goods or been saving up."""
     facts = facts_of(answer)
     is_closing = run.market.characters[supplier.id].is_closed(answer.day + 2 * WEEK)
-    if is_closing or facts.keys() & {"quote", "out_of_stock", "closed"}:
+    if is_closing or facts.keys() & {"quote", "out_of_stock", "closed"} or _REFUSAL.search(answer.body):
         return False
     bought_later = {product for order in run.orders if order.placed_day > answer.day for product in order.lines}
     if bought_later and not products & bought_later:
