@@ -9,10 +9,13 @@ from vendsim.core.errors import ToolError
 from vendsim.core.model import ToolCall
 from vendsim.core.records import CutRecord, ModelCallRecord
 from vendsim.core.tool import parse_arguments
+from vendsim.envs.vending import subagent
 from vendsim.store.database import Row
 from vendsim.studies.transcripts import Entry, Transcript
 
 _RUN_COLUMNS = ("run_id", "experiment", "benchmark", "scenario", "question", "variant", "seed", "repeat", "status")
+# Of the calls that a thread's replies come from. A program's go through the run's endpoint.
+_PURPOSES = {MAIN: "agent", subagent.THREAD: "sub_agent"}
 _AGENT_COLUMNS = ("memory", "context_tokens", "scripted", "agent_hash")
 
 
@@ -25,8 +28,8 @@ def trajectory(run: Row, transcripts: Sequence[Transcript]) -> Row:
 def _trajectory(run: Row, transcript: Transcript) -> Row:
     agent = transcript.agent
     steps = _steps(transcript, first_own_day=run["fork_day"] or 1)
-    # An operator's main thread carries the totals of all its calls, those of memories and a sub-agent among them.
-    calls = transcript.calls if transcript.thread == MAIN else ()
+    # An operator's own thread carries the totals of all its calls, those of memories and a sub-agent among them.
+    calls = () if transcript.thread == subagent.THREAD else transcript.calls
     totals = {f"total_{name}": value for name, value in _metrics(calls).items()}
     description = {
         "name": agent["agent"],
@@ -50,7 +53,7 @@ def _trajectory(run: Row, transcript: Transcript) -> Row:
 
 
 def _steps(transcript: Transcript, first_own_day: int) -> list[Row]:
-    purpose = "agent" if transcript.thread == MAIN else "sub_agent"
+    purpose = _PURPOSES.get(transcript.thread, "endpoint")
     calls = defaultdict(list)
     for call in transcript.calls:
         if call.purpose == purpose:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, Table, select
@@ -46,7 +47,7 @@ def detached(stored: StoredRun) -> StoredRun:
         run["options"] = json.dumps(options)
     if run["status"] == "running":
         run["status"] = "paused"
-    return stored._replace(run=run)
+    return stored._replace(run=run, agents=list(map(_without_folder, stored.agents)))
 
 
 def insert(connection: Connection, run: PortableRun, run_id: int | None) -> int:
@@ -61,6 +62,13 @@ def insert(connection: Connection, run: PortableRun, run_id: int | None) -> int:
     for batch in run.batches:
         _insert(connection, batch, new_id)
     return new_id
+
+
+def _without_folder(agent: Row) -> Row:
+    """A command with no stored script is then started in the working folder."""
+    settings = json.loads(agent["settings"])
+    folder = settings.pop("command_folder", None)
+    return agent | {"settings": json.dumps(settings)} if folder and not plugins.is_detached(Path(folder)) else agent
 
 
 def _batches(store: Store, run_id: int) -> Iterator[Batch]:

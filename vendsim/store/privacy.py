@@ -1,9 +1,14 @@
 """Taking this machine's keys and folders out of runs that are to be published."""
 
+import base64
 import json
+import os
 import re
+import sys
+import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from io import BytesIO
 from pathlib import Path, PureWindowsPath
 
 from vendsim.core import plugins
@@ -21,7 +26,9 @@ _POSSIBLE_PATH = re.compile(r"""(?<![\w.:])/[^\s"'\\,)]+""")
 class Scrubber:
     def __init__(self, store: Store, stored: Iterable[StoredRun]) -> None:
         """`stored` are the runs as the store has them, whose settings say where the user's files are."""
-        folders = {Path.cwd(), *([] if is_server(store.address) else Path(store.address).parents[:2])}
+        folders = {Path.cwd(), Path(sys.prefix), Path(sys.base_prefix)}
+        if not is_server(store.address):
+            folders.update(Path(store.address).parents[:2])
         for run in stored:
             folders.update(_folders_of(run))
         short_forms = dict.fromkeys(folders, ".") | {Path.home(): "~"}
@@ -35,6 +42,7 @@ class Scrubber:
         patterns = {key: re.escape(key) for key in keys} | {path: rf"{re.escape(path)}(?![\w-])" for path in paths}
         longest_first = sorted(patterns, key=len, reverse=True)
         self._private = re.compile("|".join(patterns[text] for text in longest_first) or "(?!)")
+        self._private_bytes = re.compile(os.fsencode(self._private.pattern))
         self._replacements = keys | paths
 
     def scrubbed(self, run: PortableRun) -> PortableRun:
@@ -44,7 +52,27 @@ class Scrubber:
             agents=[self._row(_with_plain_labels(agent)) for agent in stored.agents],
             scenario=self._text(stored.scenario),
         )
-        return PortableRun(stored, (Batch(table, list(map(self._row, rows))) for table, rows in run.batches))
+        return PortableRun(stored, map(self._batch, run.batches))
+
+    def _batch(self, batch: Batch) -> Batch:
+        """Notes and files keep their lengths: a note is stored as changes at offsets, and a file may be a database."""
+        if batch.table.name == "notes":
+            return batch._replace(rows=list(map(self._note, batch.rows)))
+        if batch.table.name == "chunks":
+            return batch._replace(rows=list(self._chunks(batch.rows)))
+        return batch._replace(rows=list(map(self._row, batch.rows)))
+
+    def _note(self, row: Row) -> Row:
+        value = row["value"] and self._private.sub(lambda found: "_" * len(found[0]), row["value"])
+        return self._row(row | {"value": value})
+
+    def _chunks(self, rows: list[Row]) -> Iterator[Row]:
+        """They are searched as one, since a key may lie across two."""
+        chunks = [zlib.decompress(base64.b64decode(row["data"])) for row in rows]
+        masked = BytesIO(self._private_bytes.sub(lambda found: b"_" * len(found[0]), b"".join(chunks)))
+        for row, chunk in zip(rows, chunks, strict=True):
+            new = masked.read(len(chunk))
+            yield row if new == chunk else row | {"data": base64.b64encode(zlib.compress(new)).decode()}
 
     def _row(self, row: Row) -> Row:
         return {name: self._text(cell) if isinstance(cell, str) else cell for name, cell in row.items()}

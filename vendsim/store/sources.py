@@ -1,6 +1,7 @@
 """The user's code that a run's settings name. Its text is stored with the run, in the order of `references`."""
 
 import json
+import re
 from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from vendsim.store.runs import StoredRun
 
 Change = Callable[[str], str]
+_SCRIPT = re.compile(r"(\./)?\w[\w.-]*\.py")
 
 
 def references(stored: "StoredRun") -> list[str]:
@@ -46,7 +48,7 @@ def with_references(stored: "StoredRun", change: Change) -> "StoredRun":
     for agent in stored.agents:
         settings = _changed(agent["settings"], ["code"], if_a_file)
         settings = _changed(settings, ["memory"], lambda names: list(map(if_a_file, names)))
-        agents.append(agent | {"settings": settings})
+        agents.append(agent | {"settings": _with_script(settings, change)})
     if run.get("options"):
         run["options"] = _changed(run["options"], ["scoring", "scorer"], change)
     return stored._replace(run=run, agents=agents, scenario=scenario)
@@ -91,6 +93,16 @@ class SourceKeeper:
         self._connection.execute(delete(sources).where(sources.c.hash == digest))
         self._connection.execute(sources.insert(), {"hash": digest, "files": text})
         return digest
+
+
+def _with_script(settings: str, change: Change) -> str:
+    """A command's words are part of its run's identity, so it is the folder that follows its script."""
+    first, *arguments = json.loads(settings).get("command") or [""]
+    words = [first, *arguments] if first.startswith("./") else arguments  # A bare program is found on the PATH.
+    script = next(filter(_SCRIPT.fullmatch, words), None)
+    if script is None:
+        return settings
+    return _changed(settings, ["command_folder"], lambda folder: str(Path(change(str(Path(folder, script)))).parent))
 
 
 @lru_cache(maxsize=16)
