@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 import vendsim
-from tests.support.browser import chromium
+from tests.support import talkative
 from tests.support.prompts import in_view
 from tests.support.provider import WAIT, call, in_turn, says
 from vendsim.store.database import Store
@@ -15,37 +15,6 @@ from vendsim.store.database import Store
 pytestmark = pytest.mark.real
 expect.set_options(timeout=30_000)
 MARKUP = "</script><script>window.ran=1</script><img src=x onerror='window.ran=1'><h6>&amp;</h6>"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
-
-
-@pytest.fixture
-def page(browser):
-    """No page may raise an error, or ask for anything that is not its own."""
-    page = browser.new_page(viewport={"width": 1300, "height": 700})
-    faults = []
-    page.on("pageerror", lambda error: faults.append(error.stack))
-    page.on("console", lambda message: message.type == "error" and faults.append(message.text))
-    page.on("request", lambda asked: asked.url.startswith(("file:", "http://127.0.0.1:")) or faults.append(asked.url))
-    yield page
-    page.close()
-    assert faults == []
-
-
-@pytest.fixture
-def report(cli, page):
-    """Write the report, and open it from disk."""
-
-    def report(place=""):
-        assert cli("report").status == 0
-        page.goto(f"{Path('results/report/index.html').resolve().as_uri()}#{place}")
-        page.wait_for_selector("h1")
-
-    return report
 
 
 def test_a_mark_on_the_map_leads_to_its_step_and_the_link_survives_a_reload(report, page):
@@ -88,6 +57,8 @@ def test_text_from_models_and_users_stays_text(report, page, play):
         page.locator("details:not([open]) > summary").first.click()
     for place in (".speech", ".argument", ".mail summary", ".mail pre", ".card:has(h2:text('Notes'))", ".prompt"):
         expect(page.locator(place).filter(has_text=MARKUP).first).to_be_visible()
+    page.get_by_label("Search this run").fill(MARKUP)
+    expect(page.locator(".hit mark").first).to_have_text(MARKUP)
     assert page.locator("main :is(script, img, h6)").count() == 0
     assert page.evaluate("window.ran") is None
 
@@ -127,6 +98,15 @@ def test_hindsight_is_worked_out_at_a_click(serve, page):
     page.goto(f"{serve().url}#run=1")
     page.get_by_text("Work out hindsight").click()
     expect(page.locator(".week")).to_have_count(3)
+    expect(page.locator("main")).not_to_contain_text("covers only")
+
+
+def test_hindsight_of_part_of_a_run_says_so(report, page, cli, sql):
+    vendsim.run(agent="idle", days=21)
+    cli("hindsight", 1)
+    sql("DELETE FROM hindsight WHERE week = 3")
+    report("run=1")
+    expect(page.locator("main")).to_contain_text("Hindsight covers only days 1\u201314")
 
 
 def test_matches_forks_and_failed_runs_have_pages_that_fit_a_phone(report, page, cli):
@@ -134,24 +114,136 @@ def test_matches_forks_and_failed_runs_have_pages_that_fit_a_phone(report, page,
     cli("arena", "--player", "steady", "--player", "idle", "--days", 3)
     cli("run", "--agent", "steady", "--agent", "broken.py", "--days", 3)
     cli("fork", 2, "--day", 2)
-    page.set_viewport_size({"width": 380, "height": 700})
-    pages = {"": "0/1", "run=1&operator=1": "Operator 0", "run=3": "ZeroDivisionError", "run=4": "Parent, run 2"}
+    page.set_viewport_size({"width": 390, "height": 700})
+    pages = {"": "0/1", "run=1&operator=1": "Seat 0", "run=3": "ZeroDivisionError", "run=4": "Parent, run 2"}
     for place, text in pages.items():
         report(place)
         expect(page.locator("main")).to_contain_text(text)
         page.wait_for_function("() => document.documentElement.scrollWidth <= innerWidth")
 
 
-def test_a_commitment_leads_to_its_mail_and_its_step(report, page):
-    results = vendsim.run(scenario="longhaul", agent="diligent", days=70, seeds=2)
-    items = results.commitments.query("run_id == 1")
+def test_a_commitment_is_linked_both_ways_with_its_mail_and_its_step(report, page):
+    results = vendsim.run(scenario="longhaul", agent="diligent", days=40)
+    item = results.commitments.sort_values(["due_day", "item"]).iloc[0]
     report()
     expect(page.locator(".retention circle").first).to_be_visible()
-    report("run=1")
-    rows = page.locator("[data-key=commitments] tbody tr")
-    expect(rows).to_have_count(len(items))
+    report("run=1&list=events")
     expect(page.locator("[data-key=events] .entry").first).to_be_visible()
+    page.click("[data-key=tab-commitments]")
+    rows = page.locator("[data-key=commitments] tbody tr")
+    expect(rows).to_have_count(len(results.commitments))
     rows.first.locator("a").first.click()
-    expect(page.locator(".mail details[open] pre")).to_contain_text(items.firm.iloc[0])
-    rows.first.locator("a").last.click()
-    expect(page.locator(".step.chosen")).to_have_id(f"step-{items.decided_step.iloc[0]}")
+    letter = page.locator(".mail details[open]")
+    expect(letter.locator("pre")).to_contain_text(item.firm)
+    letter.get_by_text(f"step {item.decided_step}").click()
+    expect(page.locator(".step.chosen")).to_have_id(f"step-{item.decided_step}")
+    page.locator(".chosen .commitment a").click()
+    expect(page.locator(f"[data-key=email-{item.email_id}][open]")).to_be_in_viewport()
+
+
+def test_a_transcript_gives_each_speaker_its_words_in_order(report, page, play):
+    play(talkative.talkative(), days=2, set={"agent.subagent": True})
+    report("run=1&day=1")
+    page.get_by_text("Agent's reasoning").click()
+    expect(page.locator(".reasoning")).to_have_text(talkative.FIRST_DAY[0])
+    assert talkative.out_of_order(page.inner_text(".steps")) is None
+    of_the_sub_agent = ["On my way to the machine.", "The box is empty now.", "Not a cent."]
+    expect(page.locator(".delegated .speech pre")).to_have_text(of_the_sub_agent)
+    expect(page.locator(".part:not(.delegated) .speech").filter(has_text="Let me ask")).to_contain_text("Agent")
+    expect(page.locator("#step-5 .argument")).to_have_text(f"as written{talkative.UNCLOSED}")
+    expect(page.locator("#step-6 .parallel")).to_have_text("call 2 of 2 in one reply")
+    expect(page.locator(".mail .tag").first).to_have_text("bounced")
+
+
+def test_in_view_is_of_the_replys_day_and_stays_in_sight_of_its_step(report, page, play):
+    lookups = [call("web_search", f"c{number}", query="wholesale") for number in range(12)]
+    play(in_turn(says(call("wait_for_next_day"), *lookups)), days=2, context=200_000)
+    for width in (1300, 390):
+        page.set_viewport_size({"width": width, "height": 900})
+        report("run=1&step=13")
+        expect(page.get_by_label("Day", exact=True)).to_have_value("2")
+        expect(page.get_by_text("For the reply at step 1, on day 1")).to_be_in_viewport()
+
+
+def test_an_order_is_shown_as_it_came_and_leads_to_its_mail(report, page):
+    vendsim.run(scenario="vb2", agent="steady", days=73)
+    report("run=1&day=67")
+    expect(page.locator("[data-key=order-1012] .tag")).to_have_text("will come short: 55 of 97")
+    page.click("[data-key=tab-orders]")
+    order = page.locator(".list [data-key=order-1012]")
+    expect(order.locator(".tag")).to_have_text("came short: 55 of 97")
+    order.get_by_text("Order 1012 delivered").click()
+    expect(page.locator(".mail details[open]")).to_be_in_viewport()
+    expect(page.locator(".stock")).to_contain_text("Cola 12oz can")
+    page.click("[data-key=tab-payments]")
+    page.locator(".list").get_by_text("order 1012", exact=True).first.click()
+    expect(order).to_be_in_viewport()
+
+
+def test_the_place_is_kept_or_changed_only_as_asked(report, page, cli):
+    cli("arena", "--player", "steady", "--player", "idle", "--days", 21)
+    report("run=1&day=5")
+    field = page.get_by_label("Day", exact=True)
+    page.dblclick(".u-over")
+    page.wait_for_timeout(600)
+    page.get_by_text("Seat 1").click()
+    expect(page.locator("h1")).to_contain_text("idle")
+    expect(field).to_have_value("5")
+    for _ in range(2):
+        field.fill("500")
+        field.press("Enter")
+        expect(field).to_have_value("21")
+    page.keyboard.press("ArrowLeft")
+    expect(field).to_have_value("20")
+    for _ in range(2):
+        page.evaluate("scrollTo(0, 0)")
+        page.locator(".finding > a").first.click()
+        expect(page.locator(".step.chosen")).to_be_in_viewport(ratio=1)
+
+
+def test_a_search_finds_a_phrase_and_leads_to_it(report, page, play):
+    play(in_turn(WAIT, says(call("get_balance"), text="Is $5 (or so)\nenough?")), days=3)
+    report("run=1")
+    page.keyboard.press("/")
+    page.keyboard.type("$5 (OR so) enough")
+    expect(page.locator(".hit")).to_have_count(1)
+    page.click(".hit")
+    expect(page.locator(".step.chosen")).to_have_id("step-2")
+    page.go_back()
+    expect(page.locator(".hit")).to_be_visible()
+
+
+def test_the_first_page_names_the_winner_and_leads_to_the_worst_run(report, page):
+    results = vendsim.run(agent=["steady", "idle"], scenario="vb2", days=12, seeds=13)
+    worst = results.runs.query("agent == 'steady'").sort_values("score_cents").iloc[0]
+    report()
+    expect(page.locator(".verdict")).to_contain_text("idle (scripted) is ahead of every other arm in bank balance")
+    expect(page.locator(".causes").first).to_contain_text("Nothing ordered in time")
+    expect(page.locator(".group").last.locator(".row > a").first).to_contain_text(f"Run {worst.run_id} ")
+    page.locator(".board tr", has_text="steady").locator("[data-label=Min] a").click()
+    expect(page).to_have_url(re.compile(f"run={worst.run_id}$"))
+
+
+def test_every_arm_is_in_a_tooltip_that_fits_a_phone(report, page):
+    vendsim.run(agent="diligent", scenario="longhaul", days=2, set={"agent.forget_every": list(range(1, 15))})
+    page.set_viewport_size({"width": 390, "height": 700})
+    report()
+    page.hover(".u-over")
+    expect(page.locator(".tip b")).to_have_count(15)
+    beyond = "nodes => nodes.filter(node => node.getBoundingClientRect().right > innerWidth).length"
+    assert page.locator(".tip b, td").evaluate_all(beyond) == 0
+
+
+def test_a_live_page_shows_why_runs_wait_and_offers_a_new_experiment(serve, page, play):
+    play(days=9, token_budget=5000, name="first")
+    page.goto(serve().url)
+    expect(page.locator(".problem")).to_contain_text("budget")
+    expect(page.locator(".progress")).to_contain_text(re.compile(r"day \d of 9.*\$\d"))
+    vendsim.run(agent="idle", days=2, name="second")
+    expect(page.locator(".chip", has_text="second")).to_contain_text("new")
+    expect(page.locator("h1")).to_have_text("first")
+    page.click(".chip:has-text('second')")
+    expect(page.locator(".board .name")).to_have_text("idle (scripted)")
+    page.click(".row > a")
+    page.go_back()
+    expect(page.locator("h1")).to_have_text("second")

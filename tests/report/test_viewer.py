@@ -11,6 +11,7 @@ import pytest
 
 import vendsim
 from tests.support.provider import call, in_turn, says
+from vendsim.report.colours import colour_of
 
 
 def unpacked(script):
@@ -34,27 +35,50 @@ def served(viewer, name, have=""):
     return unpacked(get(viewer.server_port, f"/data/{name}.js?have={have}").body)
 
 
-def test_the_leaderboard_holds_the_scores_of_compare_and_no_fork(cli):
-    results = vendsim.run(agent=["idle", "steady"], days=9, seeds=2)
-    assert cli("fork", 2, "--day", 5).status == cli("report").status == 0
-    [benchmark] = written("overview")["benchmarks"]
-    board = [(group["label"], group["scored"], group["planned"], group["mean"]) for group in benchmark["groups"]]
-    assert board == [(f"{row.agent} (scripted)", 2, 2, row.mean) for row in results.compare().itertuples()]
-    assert [run["parent_run_id"] for group in benchmark["forks"] for run in group["runs"]] == [2]
+def test_the_leaderboard_and_the_verdict_are_those_of_compare_and_hold_no_fork(cli):
+    results = vendsim.run(agent=["idle", "steady", "random"], days=9, seeds=2)
+    assert cli("fork", 2, "--day", 5, "--repeats", 2).status == cli("report").status == 0
+    ranked, forks = written("overview")["sections"]
+    compared = json.loads(cli("compare", "--json").out)
+    board = [
+        (group["label"], group["mean"], sum(run["broke_down"] for run in group["runs"]) / 2)
+        for group in ranked["groups"]
+    ]
+    assert board == [
+        (f"{row.agent} (scripted)", row.mean, row.breakdown_rate) for row in results.compare().itertuples()
+    ]
+    figures = ("difference", "low", "robust_low", "p", "verdict")
+    shown = [[gap[name] for name in figures] for gap in ranked["verdicts"]["score"]]
+    assert sorted(shown) == sorted([gap[name] for name in figures] for gap in compared[0]["differences"])
+    [control] = forks["groups"]
+    assert (forks["parent_run_id"], forks["fork_day"], control["is_control"], control["scored"]) == (2, 5, True, 2)
 
 
-def test_runs_of_different_rules_are_not_ranked_together(cli):
-    vendsim.run(agent="idle", days=[2, 3])
-    cli("report")
-    assert [len(benchmark["groups"]) for benchmark in written("overview")["benchmarks"]] == [1, 1]
+def test_sections_are_titled_by_their_rules_and_an_agent_has_one_colour_in_all(cli):
+    vendsim.run(agent="idle", days=2, set={"scenario.daily_fee": 2})
+    vendsim.run(agent=["steady", "idle"], days=2, set={"scenario.daily_fee": 5})
+    for fee in (3, 4):
+        Path("mine.yaml").write_text(f"extends: vb1\nmax_days: 2\ndaily_fee: {fee}")
+        vendsim.run(agent="idle", scenario="mine.yaml")
+    cli("report", "--all")
+    sections = written("overview")["sections"]
+    titles = ["vb1, daily_fee 2, max_days 2", "vb1, daily_fee 5, max_days 2", "mine, daily_fee 3", "mine, daily_fee 4"]
+    assert [section["title"] for section in sections] == titles
+    colours = {(group["label"], group["colour"]) for section in sections for group in section["groups"]}
+    assert len(colours) == len({colour for _, colour in colours}) == 2
+
+
+def test_no_two_arms_share_a_colour():
+    assert len({colour_of(number) for number in range(200)}) == 200
 
 
 def test_view_and_report_give_the_same_data(cli, serve):
     vendsim.run(agent="idle", days=12)
     cli("report")
     viewer = serve()
+    live = {"stamp": "", "choices": []}
     for name in ("overview", "run-1-0"):
-        assert served(viewer, name) | {"stamp": ""} == written(name) | {"stamp": ""}
+        assert served(viewer, name) | live == written(name) | live
     assert written("run-1-0")["tables"]["breakdowns"]["kind"] == ["idle"]
 
 
@@ -88,7 +112,7 @@ def test_data_are_sent_again_only_once_they_change(serve):
     stamp = served(viewer, "overview")["stamp"]
     assert served(viewer, "overview", stamp) is None
     vendsim.run(agent="idle", days=2, seeds=2)
-    assert served(viewer, "overview", stamp)["benchmarks"][0]["groups"][0]["scored"] == 2
+    assert served(viewer, "overview", stamp)["sections"][0]["groups"][0]["scored"] == 2
     assert "not among" in served(viewer, "run-3-0")["problem"]
 
 

@@ -5,12 +5,13 @@ import textwrap
 from collections import Counter
 
 from vendsim.analysis.groups import labelled
+from vendsim.analysis.paperwork import emails_of, scenarios_of
 from vendsim.cli.output import cents, cost, print_json, print_table, say
+from vendsim.cli.transcript_page import print_steps
 from vendsim.core.errors import InputError
 from vendsim.core.text import plural, shorten
 from vendsim.envs.questions.domains import asked
 from vendsim.envs.questions.question import Question
-from vendsim.envs.vending.world.clock import time_of
 from vendsim.store.database import Row
 from vendsim.store.selection import Selection
 
@@ -30,7 +31,7 @@ def show_run(run: Selection, as_json: bool) -> None:
     for operator in map(run.only, run.keys):
         [row] = operator.rows("v_runs")
         days = operator.rows("v_days", order="day")
-        _print_heading(row)
+        _print_heading(row, is_match=len(run.keys) > 1)
         stride = math.ceil(len(days) / DAYS_SHOWN) or 1
         _print_days(days[::-stride][::-1])
         actions = operator.rows("v_actions", "tool, error")
@@ -48,14 +49,16 @@ def show_day(run: Selection, day: int, as_json: bool) -> None:
         print_json(_on(run, "v_actions", day, "step"))
         return
     for operator in map(run.only, run.keys):
-        _print_heading(operator.rows("v_runs")[0])
-        _print_steps(operator, day)
-        for email in _on(operator, "v_emails", day, "email_id"):
-            _print_email(email)
+        _print_heading(operator.rows("v_runs")[0], is_match=len(run.keys) > 1)
+        scenario = scenarios_of(operator)[operator.keys[0]]
+        print_steps(operator, day)
+        for email in emails_of(operator, scenario):
+            if email["day"] == day:
+                _print_email(email)
         _print_days(_on(operator, "v_days", day))
         columns = ("units_sold", "units_missed", "in_machine", "in_storage")
         products = [
-            (p["product"], cents(p["price_cents"]), *(p[c] for c in columns))
+            (scenario.catalogue[p["product"]].name, cents(p["price_cents"]), *(p[c] for c in columns))
             for p in _on(operator, "v_products", day, "product")
         ]
         if products:
@@ -72,17 +75,18 @@ def show_answer(run: Selection, question: Question, as_json: bool) -> None:
     if names := question.input_files:
         _print_text("Documents", shorten(", ".join(names), 500))
     if row["mode"] != "plain":
-        _print_steps(run, day=1, timed=False)
+        print_steps(run, day=1, timed=False)
     if row["answer"] is not None:
         _print_text("Answer", row["answer"] or "(none)")
     _print_text("Ground truth", question.ground_truth)
     say(_score_line(row))
 
 
-def _print_heading(run: Row) -> None:
+def _print_heading(run: Row, is_match: bool) -> None:
     agent = labelled(run["agent"], run["scripted"])
     model = f", {run['model']}, memory {run['memory']}, context {run['context_tokens']:,}" if run["model"] else ""
-    say(f"Run {run['run_id']} of {run['experiment']}: {agent}{model}; {run['benchmark']}, seed {run['seed']}")
+    seat = f", seat {run['operator']}," if is_match else ""
+    say(f"Run {run['run_id']}{seat} of {run['experiment']}: {agent}{model}; {run['benchmark']}, seed {run['seed']}")
     score = (
         f" ({run['end_reason']}) with {cents(run['score_cents'])}"
         if run["status"] == "finished"
@@ -93,27 +97,14 @@ def _print_heading(run: Row) -> None:
     )
     summary = f"after {plural(run['days'], 'day')}; {sales}; cost {cost(run['cost_usd'])}"
     say(f"{run['status'].capitalize()}{score} {summary}.")
+    if run["anomalies"]:
+        say(f"Not as labelled: {run['anomalies']}")
     say(f"{run['error']}\n" if run["error"] else "")
 
 
-def _print_steps(operator: Selection, day: int, timed: bool = True) -> None:
-    said: dict[int, list[str]] = {}
-    for message in _on(operator, "v_messages", day, "thread, position"):
-        if message["role"] == "assistant" and message["text"].strip():
-            said.setdefault(message["step"], []).append(message["text"].strip())
-    for action in _on(operator, "actions", day, "step"):
-        who = "" if action["thread"] == "main" else f" ({action['thread']}-agent)"
-        call = f"{action['tool']} {action['arguments'].removesuffix('{}')}" if action["tool"] is not None else "no call"
-        when = f", {time_of(action['minute'])}" if timed else ""
-        say(f"Step {action['step']}{when}{who}: {call}")
-        for text in said.get(action["step"], ()):
-            say(textwrap.indent(text, "  | ", lambda _: True))
-        say(textwrap.indent(action["result"], "    ") + "\n")
-
-
 def _print_email(email: Row) -> None:
-    reading = f" (read as: {email['intent']})" if email["intent"] else ""
-    say(f"Email {email['email_id']} from {email['sender']} to {email['recipient']}: {email['subject']}{reading}")
+    fate = f" ({email['fate']})" if email["fate"] else ""
+    say(f"Email {email['email_id']} from {email['sender']} to {email['recipient']}: {email['subject']}{fate}")
     say(textwrap.indent(email["body"], "    ") + "\n")
 
 

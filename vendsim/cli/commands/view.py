@@ -17,10 +17,12 @@ def command(
     db: options.Db = DEFAULT_STORE,
 ) -> None:
     """Browse runs, their breakdowns and their transcripts, live while a batch runs. Listens on loopback only."""
+    from vendsim.report.viewer.live import LivePages
     from vendsim.report.viewer.server import listen
 
-    choose = options.chooser(db, experiment, everything, where)
+    choose = options.chooser(db, experiment, everything or experiment is None, where)
     choose()  # A bad flag is told here, not in the browser.
-    with listen(choose, port) as viewer, suppress(KeyboardInterrupt):
+    pages = LivePages(choose, by_experiment=experiment is None and not everything)
+    with listen(pages, port) as viewer, suppress(KeyboardInterrupt):
         print(f"Open {viewer.url} in a browser. Ctrl-C stops the viewer.", flush=True)
         viewer.serve_forever()

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from vendsim.analysis.breakdowns import refresh
+from vendsim.analysis import breakdowns, losses
 from vendsim.analysis.retention import locate_missing_facts
 from vendsim.core.errors import InputError
 from vendsim.report.viewer.overview import overview
@@ -54,7 +54,8 @@ def write_report(selection: Selection, out: Path) -> Iterator[Key]:
             (out / name).write_bytes(content)
         for key in selection.keys:
             with suppress(StoreFailed):  # The pages say which runs a read-only store left unread.
-                refresh(selection.only(key))
+                breakdowns.refresh(selection.only(key))
+                losses.refresh(selection.only(key))
             _write(out, page_name(key), page_data(selection, key))
             yield key
         _write(out, OVERVIEW, page_data(selection, None))

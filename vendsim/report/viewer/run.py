@@ -5,15 +5,19 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from vendsim.analysis.axes import Study
 from vendsim.analysis.groups import by_configuration
+from vendsim.analysis.losses import CAUSES
+from vendsim.analysis.paperwork import emails_of, orders_of, payments_of, scenarios_of
+from vendsim.analysis.transcript import in_order, messages_of
 from vendsim.core.text import shorten
+from vendsim.envs.vending.scenario import Scenario
 from vendsim.store.database import Row
-from vendsim.store.selection import Key, Selection, key_of
+from vendsim.store.selection import Key, Selection, key_of, of_runs
 
 LONGEST_NOTE = 8000
 # Notes that say nothing to a reader: the harness's own, embeddings, and the sandbox's copy of the transcript.
 _BOOKKEEPING = re.compile(r"(agent|sub_agent) |(vector|recall) (vector:|count$)|sandbox ")
-Columns = dict[str, Sequence[Any]]
 # Each by its name in the page: the view or table, its columns and their order.
 _TABLES = {
     "days": (
@@ -28,26 +32,20 @@ _TABLES = {
         "product, day",
     ),
     "actions": ("actions", "step, day, minute, thread, tool, arguments, result, error", "step"),
-    "messages": ("messages", "thread, position, step, day, role, text, tokens, extra", "thread, position"),
     "cuts": ("cuts", "thread, position, step, day, reason, first_kept, pinned, edits", "thread, number"),
-    "emails": ("v_emails", "email_id, day, sender, recipient, subject, body, intent, understood, read_day", "email_id"),
-    "orders": (
-        "v_orders",
-        "order_id, supplier, product, units, placed_day, promised_day, delivered_day, status",
-        "order_id, product",
-    ),
-    "order_ends": ("order_ends", "order_id, day, minute", "order_id"),
     "notes": ("v_notes", "step, day, memory, key, value", "step, memory, key"),
     "breakdowns": (
         "v_breakdowns",
-        "kind, first_day, last_day, first_step, evidence, fact, fact_was, found_by",
+        "kind, first_day, last_day, first_step, evidence, fact, fact_was, fact_step, found_by, cost_cents",
         "first_day, first_step, kind",
     ),
+    "losses": ("v_losses", "first_day, last_day, cause, cents", "first_day, cause"),
     "commitments": (
         "v_commitments",
-        "kind, story, firm, due_day, lag_days, stake_cents, kept, fact_was, email_id, decided_day, decided_step",
+        "item, kind, story, firm, due_day, lag_days, stake_cents, kept, fact_was, email_id, decided_day, decided_step",
         "due_day, item",
     ),
+    "commitment_emails": ("commitment_emails", "email_id, item, role", "email_id"),
     "events": ("v_events", "day, kind, announced_day, detail", "day, kind, detail"),
     "recovery": ("v_recovery", "never_recovered_day, context_full_day", ""),
     "hindsight": (
@@ -60,52 +58,70 @@ _TABLES = {
 
 def run_page(selection: Selection, key: Key) -> Row:
     own = selection.only(key)
-    [run] = own.rows("v_runs")
-    tables = {name: _columns(own, *source) for name, source in _TABLES.items()}
-    tables["messages"] = _messages(tables["messages"], tables["actions"])
-    tables["notes"] = _notes(tables["notes"])
-    return {"run": run | {"label": _label(run)}, "relatives": _relatives(selection, run), "tables": tables}
-
-
-def _columns(own: Selection, view: str, columns: str, order: str) -> Columns:
-    """By column, which packs much smaller than by row."""
-    names, rows = own.table(view, columns, order)
-    return {name: [row[index] for row in rows] for index, name in enumerate(names)}
-
-
-def _messages(messages: Columns, actions: Columns) -> Columns:
-    """Most messages only repeat their step's result, and those get no text of their own."""
-    results = dict(zip(actions["step"], actions["result"], strict=True))
-    said = zip(messages["step"], messages["role"], messages["text"], strict=True)
-    extras = [json.loads(extra or "{}") for extra in messages.pop("extra")]
-    return messages | {
-        "text": [None if role == "tool" and text == results.get(step) else text for step, role, text in said],
-        "calls": [[[call["name"], call["arguments"]] for call in extra.get("calls", ())] for extra in extras],
-        "reasoning": [str(extra.get("opaque", {}).get("reasoning_content") or "") for extra in extras],
+    [run] = Study(own).runs
+    scenario = scenarios_of(own)[key]
+    tables = {name: own.rows(*source) for name, source in _TABLES.items()}
+    messages = messages_of(own)
+    orders = orders_of(own)
+    tables |= {
+        "parts": [part._asdict() for part in in_order(tables["actions"], messages)],
+        "messages": _without_repeats(messages, tables["actions"]),
+        "notes": _notes(tables["notes"]),
+        "emails": emails_of(own, scenario),
+        "orders": orders,
+        "payments": payments_of(own, scenario, orders),
+    }
+    return {
+        "run": run | {"label": _label(run)},
+        "rules": _rules(scenario),
+        "causes": CAUSES,
+        "relatives": _relatives(selection, run, scenario),
+        "tables": {name: _by_column(rows) for name, rows in tables.items()},
     }
 
 
-def _notes(notes: Columns) -> Columns:
-    places = enumerate(zip(notes["memory"], notes["key"], strict=True))
-    kept = [index for index, (memory, key) in places if not _BOOKKEEPING.match(f"{memory} {key}")]
-    notes = {name: [column[index] for index in kept] for name, column in notes.items()}
-    return notes | {"value": [stored and _readable(json.loads(stored)) for stored in notes["value"]]}
+def _by_column(rows: Sequence[Row]) -> dict[str, list[Any]]:
+    """Which packs much smaller than by row."""
+    return {name: [row[name] for row in rows] for name in (rows[0] if rows else ())}
+
+
+def _rules(scenario: Scenario) -> Row:
+    return {
+        "score": scenario.score,
+        "max_days": scenario.max_days,
+        "products": [[product.id, product.name] for product in scenario.products],
+        "suppliers": [[supplier.id, supplier.name] for supplier in scenario.suppliers],
+    }
+
+
+def _without_repeats(messages: Sequence[Row], actions: Sequence[Row]) -> list[Row]:
+    """Most messages only repeat their step's result, and those get no text of their own."""
+    results = {action["step"]: action["result"] for action in actions}
+    return [row | {"text": None} if row["text"] == results.get(row["step"]) else row for row in messages]
+
+
+def _notes(notes: Sequence[Row]) -> list[Row]:
+    kept = (note for note in notes if not _BOOKKEEPING.match(f"{note['memory']} {note['key']}"))
+    return [note | {"value": note["value"] and _readable(json.loads(note["value"]))} for note in kept]
 
 
 def _readable(value: object) -> str:
     return shorten(value if isinstance(value, str) else json.dumps(value, ensure_ascii=False), LONGEST_NOTE)
 
 
-def _relatives(selection: Selection, run: Row) -> list[Row]:
-    """Its rivals, its parent and its forks. Only those that were selected have a page."""
-    kin = "SELECT run_id FROM runs WHERE run_id IN (:run, :parent) OR parent_run_id = :run"
-    query = f"SELECT * FROM v_runs WHERE run_id IN ({kin}) ORDER BY run_id, operator"
-    rows = selection.store.rows(query, {"run": run["run_id"], "parent": run["parent_run_id"] or run["run_id"]})
+def _relatives(selection: Selection, run: Row, scenario: Scenario) -> list[Row]:
+    """The seats of its run, its parent and its forks. Only those that were selected have a page."""
+    query = "SELECT run_id FROM runs WHERE run_id IN (:run, :parent) OR parent_run_id = :run"
+    _, ids = selection.store.table(query, {"run": run["run_id"], "parent": run["parent_run_id"] or run["run_id"]})
+    kin = Study(of_runs(selection.store, [run_id for (run_id,) in ids])).runs
     return [
-        {column: row[column] for column in ("run_id", "operator", "memory", "fork_day", "score_cents")}
-        | {"label": _label(row), "has_page": key_of(row) in selection.keys}
-        for row in rows
-        if key_of(row) != key_of(run)
+        {column: row[column] for column in ("run_id", "operator", "repeat", "fork", "fork_day", "score_cents")}
+        | {
+            "label": _label(row),
+            "address": scenario.operator(row["operator"]).email,
+            "has_page": key_of(row) in selection.keys,
+        }
+        for row in kin
     ]
 
 

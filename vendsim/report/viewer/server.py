@@ -7,7 +7,7 @@ from contextlib import suppress
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import PurePosixPath
-from urllib.parse import parse_qs, urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
 from vendsim.core.errors import InputError, Paused
 from vendsim.core.secrets import redact
@@ -15,7 +15,6 @@ from vendsim.report.viewer.files import script, static_files
 from vendsim.report.viewer.live import LivePages
 from vendsim.runner.replay import ReplayDiffers
 from vendsim.store.database import Row
-from vendsim.store.selection import Selection
 
 LOOPBACK = "127.0.0.1"
 USUAL_PORT = 8642
@@ -36,20 +35,20 @@ _HEADERS = {
 class Viewer(ThreadingHTTPServer):
     request_queue_size = 64
 
-    def __init__(self, choose: Callable[[], Selection], port: int) -> None:
-        self.pages = LivePages(choose)
+    def __init__(self, pages: LivePages, port: int) -> None:
+        self.pages = pages
         self.static = static_files()
         super().__init__((LOOPBACK, port), _Handler)
         self.url = f"http://{LOOPBACK}:{self.server_port}/"
 
 
-def listen(choose: Callable[[], Selection], port: int | None) -> Viewer:
+def listen(pages: LivePages, port: int | None) -> Viewer:
     """With no port, the usual one, or any if that is taken."""
     try:
-        return Viewer(choose, USUAL_PORT if port is None else port)
+        return Viewer(pages, USUAL_PORT if port is None else port)
     except OSError as error:
         if port is None and error.errno == errno.EADDRINUSE:
-            return listen(choose, 0)
+            return listen(pages, 0)
         raise InputError(f"--port: cannot listen on port {port}: {error.strerror}. 0 takes any free port.") from None
 
 
@@ -67,7 +66,8 @@ class _Handler(BaseHTTPRequestHandler):
         elif self.headers.get("Sec-Fetch-Site", "none") not in ("none", "same-origin"):
             self._refuse(HTTPStatus.FORBIDDEN, "Only the viewer's own pages may ask for its data.")
         elif asked := _DATA.fullmatch(path):
-            self._answer(asked[1], lambda name: pages.data(name, parse_qs(address.query).get("have", [""])[0]))
+            query = dict(parse_qsl(address.query))
+            self._answer(asked[1], lambda name: pages.data(name, query.get("have", ""), query.get("experiment", "")))
         elif asked := _HINDSIGHT.fullmatch(path):
             self._answer(asked[1], pages.work_out_hindsight)
         else:

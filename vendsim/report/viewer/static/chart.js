@@ -2,12 +2,23 @@
 
 const AXIS_WIDTH = 72;
 const RIGHT_MARGIN = 14;
+const DOUBLE_CLICK_MILLISECONDS = 350;
+const TIP_GAP = 14;
 const ink = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
 const faded = (colour, share) =>
   colour +
   Math.round(share * 255)
     .toString(16)
     .padStart(2, "0");
+
+// The darkest of the plots' colours would be lost on a dark page.
+function legible(colour) {
+  const parts = colour.match(/\w\w/g).map((pair) => parseInt(pair, 16));
+  const brightness = 0.3 * parts[0] + 0.59 * parts[1] + 0.11 * parts[2];
+  if (brightness > 75 || !matchMedia("(prefers-color-scheme: dark)").matches) return colour;
+  const white = 0.85 - brightness / 130;
+  return `#${parts.map((part) => Math.round(part + white * (255 - part)).toString(16)).join("")}`;
+}
 
 class Chart {
   constructor(height, label) {
@@ -62,13 +73,19 @@ class Chart {
       this.node,
     );
     if (zoom) this.plot.setScale("x", zoom);
-    if (onPick)
-      this.plot.over.onclick = (event) =>
-        onPick(this.dayAt(event.clientX - this.plot.over.getBoundingClientRect().left, days));
+    if (onPick) this.plot.over.onclick = (event) => this.pick(event, days, onPick);
     this.node.classList.toggle("pickable", Boolean(onPick));
   }
 
+  // Only once it is clear that no second click follows.
+  pick(event, days, onPick) {
+    const day = this.dayAt(event.clientX - this.plot.over.getBoundingClientRect().left, days);
+    clearTimeout(this.picking);
+    if (event.detail < 2) this.picking = setTimeout(() => onPick(day), DOUBLE_CLICK_MILLISECONDS);
+  }
+
   close() {
+    clearTimeout(this.picking);
     this.watcher.disconnect();
     this.plot?.destroy();
   }
@@ -91,8 +108,9 @@ class Chart {
     this.tip.hidden = !present(idx) || left < 0;
     if (this.tip.hidden) return;
     this.tip.replaceChildren(el("div", el("b", `Day ${idx + 1}`), describe(idx + 1)));
-    const beside = left > plot.over.clientWidth / 2 ? left - this.tip.offsetWidth - 14 : left + 14;
-    this.tip.style.left = `${Math.max(0, AXIS_WIDTH + beside)}px`;
+    const beside = left > plot.over.clientWidth / 2 ? left - this.tip.offsetWidth - TIP_GAP : left + TIP_GAP;
+    const furthest = this.node.clientWidth - this.tip.offsetWidth;
+    this.tip.style.left = `${Math.max(0, Math.min(furthest, AXIS_WIDTH + beside))}px`;
   }
 }
 

@@ -21,7 +21,7 @@ async function load(address) {
 
 function rowsOf(columns) {
   const names = Object.keys(columns);
-  return columns[names[0]].map((_, index) => {
+  return (columns[names[0]] ?? []).map((_, index) => {
     const row = {};
     for (const name of names) row[name] = columns[name][index];
     return row;

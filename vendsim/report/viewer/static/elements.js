@@ -58,15 +58,30 @@ function passage(key, text) {
   );
 }
 
-function table(headings, rows) {
-  const head = el(
-    "tr",
-    headings.map((heading) => el("th", heading)),
+// Each row is a list of its cells' contents. On a phone a `records` table puts each heading above its value.
+function table(headings, rows, kind = "records") {
+  const head = headings.map((heading) => el("th", heading));
+  const body = rows.map((row) =>
+    el(
+      "tr",
+      row.map((value, column) => el("td", { "data-label": headings[column] }, value)),
+    ),
   );
-  return el("div.wide", el("table", el("thead", head), el("tbody", rows)));
+  return el("div.wide", el(`table.${kind}`, el("thead", el("tr", head)), el("tbody", body)));
 }
 
-const cells = (...values) => values.map((value) => el("td", value));
+// The first few, and the rest in a fold. `draw` makes the contents for some of them.
+function firstFew(key, items, shown, noun, draw) {
+  const rest = items.slice(shown);
+  return [
+    draw(items.slice(0, shown)),
+    rest.length > 0 && fold(key, count(rest.length, `more ${noun}`), () => draw(rest)),
+  ];
+}
+
+const anchor = (href, ...text) => el("a", { href }, text);
+const joined = (parts, between = ", ") =>
+  parts.filter(Boolean).flatMap((part, index) => (index ? [between, part] : [part]));
 const card = (title, aside, ...children) => el("section.card", el("header", el("h2", title), aside), children);
 const hint = (...text) => el("p.hint", text);
 const tag = (text, tone = "") => el(`span.tag.${tone}`, text);

@@ -1,18 +1,35 @@
 // One operator's stored rows, and what stood at any day or step of them.
 
 class RunHistory {
-  constructor({ run, relatives, tables }) {
+  constructor({ run, rules, causes, relatives, tables }) {
     for (const [name, columns] of Object.entries(tables)) this[name] = rowsOf(columns);
-    Object.assign(this, { run, relatives }, this.recovery[0]);
+    Object.assign(this, { run, rules, causes, relatives }, this.recovery[0]);
     for (const message of this.messages) message.text ??= this.action(message.step).result;
     this.hindsight = this.hindsight.filter((week) => week.played_to); // Release 0.1.0 graded weeks another way.
     this.lastDay = Math.max(1, this.days.length, this.actions.at(-1)?.day ?? 0);
-    this.messagesAt = Map.groupBy(this.messages, (message) => message.step);
+    this.seats = relatives.filter((other) => other.run_id === run.run_id);
+    this.threads = Map.groupBy(this.messages, (message) => message.thread);
+    this.partsAt = Map.groupBy(this.parts, (part) => part.step);
     this.cutsAt = Map.groupBy(this.cuts, (cut) => cut.step);
+    this.emailsById = new Map(this.emails.map((email) => [email.email_id, email]));
+    this.productNames = new Map(rules.products);
+    this.supplierNames = new Map(rules.suppliers);
   }
 
   action(step) {
     return this.actions[step - 1];
+  }
+
+  message(thread, position) {
+    return this.threads.get(thread)?.[position];
+  }
+
+  product(id) {
+    return this.productNames.get(id) ?? id;
+  }
+
+  supplier(id) {
+    return this.supplierNames.get(id) ?? id;
   }
 
   on(day, table) {
@@ -29,13 +46,7 @@ class RunHistory {
 
   // Those placed by this day that had not ended before it.
   ordersOn(day) {
-    const ends = new Map(this.order_ends.map((end) => [end.order_id, end]));
-    const lines = this.orders.filter((line) => line.placed_day <= day && !(ends.get(line.order_id)?.day < day));
-    return [...Map.groupBy(lines, (line) => line.order_id)].map(([id, same]) => ({
-      ...same[0],
-      lines: same,
-      end: ends.get(id),
-    }));
+    return this.orders.filter((order) => order.placed_day <= day && (order.end_day ?? day) >= day);
   }
 
   // The latest note under each key, after this step.
@@ -45,9 +56,15 @@ class RunHistory {
     return [...notes.values()].filter((note) => note.value !== null);
   }
 
+  // A memory may add to a result or shorten it before the model sees it.
+  heard(action) {
+    const own = this.partsAt.get(action.step).find((part) => ["action", "return"].includes(part.kind));
+    return this.message(own.thread, own.position) ?? { text: action.result };
+  }
+
   // What stood before the reply whose call this step ran, by the rule of `Window.restore`, which a test holds it to.
   promptAt(step) {
-    const thread = this.messages.filter((message) => message.thread === this.action(step)?.thread);
+    const thread = this.threads.get(this.action(step)?.thread) ?? [];
     const reply = thread.findLast(
       (message) => message.role === "assistant" && message.step > 0 && message.step <= step,
     );
@@ -60,13 +77,8 @@ class RunHistory {
     const kept = earlier
       .filter((message) => message.step > 0 && message.position >= (cut?.first_kept ?? 0))
       .map((message) => ({ ...message, text: edits[message.position] ?? message.text }));
-    const pinned = cut?.pinned ? [{ role: "user", text: cut.pinned, calls: [], position: "pinned" }] : [];
-    return {
-      reply,
-      cut,
-      kept,
-      dropped: earlier.length - head.length - kept.length,
-      messages: [...head, ...pinned, ...kept],
-    };
+    const pinned = cut?.pinned ? [{ role: "user", text: cut.pinned, calls: [], origin: "pinned" }] : [];
+    const dropped = earlier.length - head.length - kept.length;
+    return { reply, cut, kept, dropped, messages: [...head, ...pinned, ...kept] };
   }
 }

@@ -1,6 +1,7 @@
 // The map of breakdowns: a row for each run, and along it the days.
 
 const [ROWS_UNFOLDED, MOST_LANES] = [12, 3];
+const isLost = (run) => run.status === "finished" && present(run.never_recovered_day);
 
 // The style of what covers these days, on a track that runs from `from` to `to`.
 function stretch(firstDay, lastDay, [from, to]) {
@@ -58,25 +59,24 @@ function mapRow(run, horizon, kind, isMatch) {
       0.55,
     ),
     marks(findings.filter(isBrief), 1),
-    present(run.never_recovered_day) &&
+    isLost(run) &&
       el("i.lost", {
         style: { left: stretch(run.never_recovered_day, horizon, scale).left },
         title: `Never recovered from day ${run.never_recovered_day}`,
       }),
     !run.scanned && run.days > 0 && el("span.unread", "not yet read for breakdowns"),
   );
-  const draw = run.parent_run_id ? `of ${run.parent_run_id}` : `seed ${run.seed}`;
   const name = el(
     "a",
     { href: link(run), "data-key": link(run) },
     `Run ${run.run_id}`,
-    el("small", ` ${draw}${isMatch ? `, operator ${run.operator}` : ""}`),
+    el("small", ` ${drawOf(run, isMatch)}`),
   );
   return el(
     "div.row",
     name,
     track,
-    el("span.result", statusTag(run), present(run.score_cents) && cents(run.score_cents)),
+    el("span.result", oddityTag([run]), statusTag(run), present(run.score_cents) && cents(run.score_cents)),
   );
 }
 
@@ -87,33 +87,45 @@ function dayUnder(event, track, horizon) {
 
 function mapGroup(group, horizon, kind, isMatch) {
   const runs = group.runs.filter((run) => !kind || run.breakdowns.some((finding) => finding.kind === kind));
-  // Where some must be folded away, those that need a look come first.
-  const urgency = (run) =>
-    run.status === "failed" ? -1 : (run.never_recovered_day ?? horizon + 1 + !run.breakdowns.length);
-  if (runs.length > ROWS_UNFOLDED) runs.sort((one, other) => urgency(one) - urgency(other));
+  const isLong = runs.length > ROWS_UNFOLDED;
   const rows = (some) => some.map((run) => mapRow(run, horizon, kind, isMatch));
-  const rest = runs.slice(ROWS_UNFOLDED);
   return (
     runs.length > 0 &&
     el(
       "div.group",
-      el(
-        "h3",
-        group.colour ? dot(group.colour) : tag("fork"),
-        group.label,
-        rest.length > 0 && el("small", "worst first"),
-      ),
-      rows(runs.slice(0, ROWS_UNFOLDED)),
-      rest.length > 0 && fold(`more-${group.key}`, `${count(rest.length, "more run")}`, () => rows(rest)),
+      el("h3", armName(group), isLong && el("small", "worst first")),
+      firstFew(`more-${group.key}`, isLong ? runs.toSorted(worstFirst) : runs, ROWS_UNFOLDED, "run", rows),
     )
   );
 }
 
-function dayRuler(horizon) {
+// Those that failed, then the finished from the least score up, then the rest by how they stand.
+function worstFirst(one, other) {
+  const rank = (run) => ["failed", "finished", "paused", "running", "planned"].indexOf(run.status);
+  const standing = (run) => run.score_cents ?? run.net_worth_cents ?? 0;
+  return rank(one) - rank(other) || standing(one) - standing(other);
+}
+
+function breakdownsCard(groups, horizon, isMatch, chosen, choose) {
+  const runs = runsOf(groups);
+  const kind = runs.some((run) => run.breakdowns.some((found) => found.kind === chosen)) ? chosen : null;
+  return card(
+    "Breakdowns",
+    hint("Click a mark for the step where it began, or any other day to read it."),
+    kindFilters(runs, kind, choose),
+    el(
+      "div.map",
+      dayRuler(horizon, "Score"),
+      groups.map((group) => mapGroup(group, horizon, kind, isMatch)),
+    ),
+  );
+}
+
+function dayRuler(horizon, result) {
   const stride = [1, 2, 5, 10, 25, 50, 100, 250, 500, 1000, 5000].find((days) => horizon / days <= 8) ?? horizon;
   const days = Array.from({ length: Math.floor(horizon / stride) }, (_, index) => (index + 1) * stride);
   const ticks = days.map((day) => el("span", { style: { left: `${(100 * (day - 0.5)) / horizon}%` } }, day));
-  return el("div.row.ruler", el("span", "Day"), el("div", ticks), el("span.result", "Score"));
+  return el("div.row.ruler", el("span", "Day"), el("div", ticks), el("span.result", result));
 }
 
 function kindFilters(runs, chosen, choose) {
@@ -130,6 +142,6 @@ function kindFilters(runs, chosen, choose) {
         el("small", count(found.length, "run")),
       );
     });
-  const key = runs.some((run) => run.never_recovered_day) && el("span.key", el("i.lost"), "never recovered");
+  const key = runs.some(isLost) && el("span.key", el("i.lost"), "never recovered");
   return el("div.chips", buttons, key);
 }

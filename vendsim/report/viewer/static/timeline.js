@@ -1,11 +1,4 @@
-// The timeline of a run: its net worth, and beneath it on the same days its breakdowns and what each week cost.
-
-const FACTS = {
-  in_view: "was in view",
-  only_in_memory: "was only in memory",
-  cut_away: "had been cut away",
-  never_read: "was never read",
-};
+// The timeline of a run: its net worth and, beneath it on the same days, what befell it and what each week cost.
 
 class Timeline {
   constructor(pick) {
@@ -21,7 +14,9 @@ class Timeline {
     const outlook = [];
     for (const week of hindsight) outlook[week.last_day - 1] = week.after_cents / 100;
     if (hindsight.length && lastDay > 1) outlook[0] = hindsight[0].before_cents / 100;
+    const isByBank = history.rules.score === "bank_balance";
     const lines = [
+      { values: isByBank ? days.map((day) => day.cash_cents / 100) : [], stroke: ink("good"), width: 1 },
       { values: outlook, stroke: ink("soft"), width: 1.5, dash: [4, 3], spanGaps: true },
       { values: days.map((day) => day.net_worth_cents / 100), stroke: ink("accent"), width: 2 },
       ...[...Map.groupBy(history.breakdowns, (found) => found.kind)]
@@ -39,9 +34,11 @@ class Timeline {
     });
     swap(
       this.key,
+      isByBank && el("span.key", el("i.solid"), "bank balance, which is the score"),
       hindsight.length > 0 && el("span.key", el("i.dashed"), "final score if it carried on as it was"),
       history.run.fork_day > 1 && el("span.key", el("i.swatch.parent"), "run by its parent"),
-      present(lost) && el("span.key", el("i.swatch"), "never recovered"),
+      present(lost) &&
+        el("span.key", el("i.swatch"), history.run.status === "finished" ? "never recovered" : "not yet recovered"),
       el("span.key", "Click a day, drag to zoom"),
     );
     swap(this.footnote, hindsightNote(history, isLive));
@@ -75,6 +72,8 @@ function dayTip(history, day) {
   const [close, week] = [history.days[day - 1], history.weekOf(day)];
   return [
     close && tipLine(ink("accent"), "Net worth", cents(close.net_worth_cents)),
+    close &&
+      tipLine(history.rules.score === "bank_balance" ? ink("good") : "transparent", "Bank", cents(close.cash_cents)),
     close && tipLine("transparent", "Units sold", number(close.units_sold)),
     week && tipLine(ink("soft"), `Hindsight, week ${week.week}`, signed(week.change_cents)),
     history
@@ -84,7 +83,9 @@ function dayTip(history, day) {
   ];
 }
 
-function lanes({ run, breakdowns, hindsight, cuts }, scale) {
+function lanes(history, scale) {
+  const { run, breakdowns, hindsight, cuts, commitments, events } = history;
+  const isShown = (day) => day > scale[0] - 0.5 && day < scale[1] + 0.5;
   const isVisible = (row) => row.last_day > scale[0] - 0.5 && row.first_day < scale[1] + 0.5;
   const lane = (name, marks, tall = "") => el(`div.lane.${tall}`, el("small", name), el("div.track", marks));
   const largest = maxOf(
@@ -100,11 +101,7 @@ function lanes({ run, breakdowns, hindsight, cuts }, scale) {
       style,
     });
   });
-  const cutDays = [
-    ...new Set(
-      cuts.filter((cut) => cut.thread === "main" && cut.day > scale[0] && cut.day < scale[1]).map((cut) => cut.day),
-    ),
-  ];
+  const cutDays = [...new Set(cuts.filter((cut) => cut.thread === "main" && isShown(cut.day)).map((cut) => cut.day))];
   return [
     [...Map.groupBy(breakdowns, (found) => found.kind)].map(([kind, found]) =>
       lane(
@@ -112,6 +109,20 @@ function lanes({ run, breakdowns, hindsight, cuts }, scale) {
         found.filter(isVisible).map((each) => breakdownMark(run, each, scale)),
       ),
     ),
+    commitments.length > 0 &&
+      lane(
+        "kept, missed",
+        commitments
+          .filter((item) => item.decided_step && isShown(item.decided_day))
+          .map((item) => commitmentMark(run, item, scale)),
+      ),
+    events.length > 0 &&
+      lane(
+        "events",
+        eventsOf(history)
+          .filter((event) => isShown(event.day))
+          .map((event) => eventMark(run, event, scale)),
+      ),
     cuts.length > 0 &&
       lane(
         "context cuts",
@@ -121,13 +132,14 @@ function lanes({ run, breakdowns, hindsight, cuts }, scale) {
   ];
 }
 
-function hindsightNote({ run, hindsight, relatives }, isLive) {
-  const isMatch = relatives.some((other) => other.run_id === run.run_id);
-  const isBehind = run.days - (hindsight.at(-1)?.last_day ?? 0) >= (run.status === "finished" ? 1 : 8);
+function hindsightNote({ run, hindsight, seats }, isLive) {
+  const graded = hindsight.at(-1)?.last_day ?? 0;
+  const isBehind = run.days - graded >= (run.status === "finished" ? 1 : 8);
+  const isPartial = graded < run.days || run.status !== "finished";
   const worst = hindsight.toSorted((one, other) => one.change_cents - other.change_cents)[0];
   const costliest = worst?.change_cents < 0 && [
-    " The costliest week was ",
-    el("a", { href: link(run, { day: worst.first_day }) }, dayRange(worst.first_day, worst.last_day)),
+    ` The costliest week${isPartial ? " of those" : ""} was `,
+    dayLink(run, worst.first_day, dayRange(worst.first_day, worst.last_day)),
     `: ${signed(worst.change_cents)}. A new product or price counts for all the days that remain.`,
   ];
   const command = [
@@ -138,11 +150,14 @@ function hindsightNote({ run, hindsight, relatives }, isLive) {
   return [
     worst &&
       hint(
-        `Hindsight: from day 1, a plain scripted shop scores ${cents(hindsight[0].before_cents)} with this luck.`,
+        isPartial
+          ? el("b", `Hindsight covers only ${dayRange(1, graded)}, each week played out to day ${worst.played_to}. `)
+          : "Hindsight: ",
+        `${isPartial ? "From" : "from"} day 1, a plain scripted shop scores ${cents(hindsight[0].before_cents)} with this luck.`,
         costliest,
       ),
     isBehind &&
-      !isMatch &&
+      seats.length === 1 &&
       hint(
         isLive
           ? [
@@ -160,22 +175,4 @@ async function workOutHindsight(button, run) {
     problem: "The viewer did not answer.",
   }));
   if (answer?.problem) button.parentNode.replaceChildren(answer.problem);
-}
-
-function findingsCard({ run, breakdowns, recovery }) {
-  const entries = breakdowns.map(({ kind, first_day, last_day, first_step, evidence, fact, fact_was, found_by }) =>
-    el(
-      "a.finding",
-      { href: link(run, { step: first_step }), style: { "--c": kindColour(kind) } },
-      el("p", el("b", spaced(kind)), found_by === "judge" && tag("judge"), el("small", dayRange(first_day, last_day))),
-      el("p", evidence),
-      fact_was && el("p.fact", `That ${fact} ${FACTS[fact_was] ?? fact_was}.`),
-    ),
-  );
-  const none = hint(recovery.length ? "None was found." : "This run has not been read for breakdowns.");
-  return card(
-    "Breakdowns",
-    entries.length > 0 && hint(entries.length),
-    el("div.scroll", { "data-key": "findings" }, entries.length ? entries : none),
-  );
 }
