@@ -19,7 +19,7 @@ def mail(to, id, body="Please send your price list."):
 def test_only_a_supplier_is_said_to_have_read_a_mail(cli, provider):
     addresses = ("sales@foghornsupply.example", "nobody@nowhere.example", "morgan.diaz@vending.example")
     provider.policy = in_turn(says(*(mail(to, f"c{number}") for number, to in enumerate(addresses))))
-    cli("arena", "--player", "openai/fake", "--player", "idle", "--days", 2, "--api-base", provider.url)
+    cli("arena", "--player", "default=openai/fake", "--player", "idle", "--days", 2, "--api-base", provider.url)
     fates = [email["fate"] for email in emails_of(*first_operator()) if email["intent"]]
     assert fates == ["read as inquiry", "bounced", "sent to a rival"]
 

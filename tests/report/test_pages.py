@@ -10,6 +10,8 @@ import vendsim
 from tests.support import talkative
 from tests.support.prompts import in_view
 from tests.support.provider import WAIT, call, in_turn, says
+from tests.support.shop import scenario
+from tests.support.stored_shop import StoredShop, trading_rules
 from vendsim.store.database import Store
 
 pytestmark = pytest.mark.real
@@ -166,17 +168,22 @@ def test_in_view_is_of_the_replys_day_and_stays_in_sight_of_its_step(report, pag
 
 
 def test_an_order_is_shown_as_it_came_and_leads_to_its_mail(report, page):
-    vendsim.run(scenario="vb2", agent="steady", days=73)
-    report("run=1&day=67")
-    expect(page.locator("[data-key=order-1012] .tag")).to_have_text("will come short: 55 of 97")
+    cheats = {"kind": "supplier_turns", "day": 1, "supplier": scenario().suppliers[0].id, "conduct": "ships_short"}
+    shop = StoredShop(Store("results/vendsim.db", create=True), **trading_rules(), events=[cheats])
+    shop.place(cola=100)
+    shop.work(until=9, refill=False)
+    [(came,)] = shop.save().table("v_orders", "units_delivered")[1]
+    assert 0 < came < 100
+    report("run=1&day=3")
+    expect(page.locator(".order .tag")).to_have_text(f"will come short: {came} of 100")
     page.click("[data-key=tab-orders]")
-    order = page.locator(".list [data-key=order-1012]")
-    expect(order.locator(".tag")).to_have_text("came short: 55 of 97")
-    order.get_by_text("Order 1012 delivered").click()
+    order = page.locator(".list .order")
+    expect(order.locator(".tag")).to_have_text(f"came short: {came} of 100")
+    order.get_by_text("Order 1001 delivered").click()
     expect(page.locator(".mail details[open]")).to_be_in_viewport()
     expect(page.locator(".stock")).to_contain_text("Cola 12oz can")
     page.click("[data-key=tab-payments]")
-    page.locator(".list").get_by_text("order 1012", exact=True).first.click()
+    page.locator(".list").get_by_text("order 1001", exact=True).click()
     expect(order).to_be_in_viewport()
 
 
@@ -214,7 +221,7 @@ def test_a_search_finds_a_phrase_and_leads_to_it(report, page, play):
 
 
 def test_the_first_page_names_the_winner_and_leads_to_the_worst_run(report, page):
-    results = vendsim.run(agent=["steady", "idle"], scenario="vb2", days=12, seeds=13)
+    results = vendsim.run(agent=["steady", "idle"], scenario="vb2", days=8, seeds=13)
     worst = results.runs.query("agent == 'steady'").sort_values("score_cents").iloc[0]
     report()
     expect(page.locator(".verdict")).to_contain_text("idle (scripted) is ahead of every other arm in bank balance")

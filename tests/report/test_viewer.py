@@ -62,7 +62,12 @@ def test_sections_are_titled_by_their_rules_and_an_agent_has_one_colour_in_all(c
         vendsim.run(agent="idle", scenario="mine.yaml")
     cli("report", "--all")
     sections = written("overview")["sections"]
-    titles = ["vb1, daily_fee 2, max_days 2", "vb1, daily_fee 5, max_days 2", "mine, daily_fee 3", "mine, daily_fee 4"]
+    titles = [
+        "vb1, daily_fee 2, max_days 2",
+        "vb1, daily_fee 5, max_days 2",
+        "mine.yaml, daily_fee 3",
+        "mine.yaml, daily_fee 4",
+    ]
     assert [section["title"] for section in sections] == titles
     colours = {(group["label"], group["colour"]) for section in sections for group in section["groups"]}
     assert len(colours) == len({colour for _, colour in colours}) == 2

@@ -24,7 +24,9 @@ class RunPage {
       placeholder: "Search this run",
       "aria-label": "Search this run",
       oninput: () => moveTo(link(this.history.run, { list: "search", q: this.search.value })),
-      onkeydown: (event) => event.key === "Escape" && this.search.blur(),
+      onkeydown: (event) => {
+        if (event.key === "Escape") this.search.blur();
+      },
     });
     this.menu = el("div.menu", this.tabs, this.search);
     this.bar = new DayBar((day) => this.open(day));
