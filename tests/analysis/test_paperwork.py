@@ -21,7 +21,7 @@ def test_only_a_supplier_is_said_to_have_read_a_mail(cli, provider):
     provider.policy = in_turn(says(*(mail(to, f"c{number}") for number, to in enumerate(addresses))))
     cli("arena", "--player", "default=openai/fake", "--player", "idle", "--days", 2, "--api-base", provider.url)
     fates = [email["fate"] for email in emails_of(*first_operator()) if email["intent"]]
-    assert fates == ["read as inquiry", "bounced", "sent to a rival"]
+    assert fates == ["read as: inquiry", "bounced", "sent to a rival"]
 
 
 def test_each_order_has_the_mail_that_asked_for_it_its_payment_and_its_delivery():

@@ -117,7 +117,12 @@ def test_matches_forks_and_failed_runs_have_pages_that_fit_a_phone(report, page,
     cli("run", "--agent", "steady", "--agent", "broken.py", "--days", 3)
     cli("fork", 2, "--day", 2)
     page.set_viewport_size({"width": 390, "height": 700})
-    pages = {"": "0/1", "run=1&operator=1": "Seat 0", "run=3": "ZeroDivisionError", "run=4": "Parent, run 2"}
+    pages = {
+        "": "Ranked by final bank balance",
+        "run=1&operator=1": "Seat 0",
+        "run=3": "ZeroDivisionError",
+        "run=4": "Parent, run 2",
+    }
     for place, text in pages.items():
         report(place)
         expect(page.locator("main")).to_contain_text(text)
@@ -221,12 +226,12 @@ def test_a_search_finds_a_phrase_and_leads_to_it(report, page, play):
 
 
 def test_the_first_page_names_the_winner_and_leads_to_the_worst_run(report, page):
-    results = vendsim.run(agent=["steady", "idle"], scenario="vb2", days=8, seeds=13)
+    results = vendsim.run(agent=["steady", "idle"], days=16, seeds=13)
     worst = results.runs.query("agent == 'steady'").sort_values("score_cents").iloc[0]
     report()
-    expect(page.locator(".verdict")).to_contain_text("idle (scripted) is ahead of every other arm in bank balance")
+    expect(page.locator(".verdict")).to_contain_text("steady (scripted) is ahead of every other arm in net worth")
     expect(page.locator(".causes").first).to_contain_text("Nothing ordered in time")
-    expect(page.locator(".group").last.locator(".row > a").first).to_contain_text(f"Run {worst.run_id} ")
+    expect(page.locator(".group").first.locator(".row > a").first).to_contain_text(f"Run {worst.run_id} ")
     page.locator(".board tr", has_text="steady").locator("[data-label=Min] a").click()
     expect(page).to_have_url(re.compile(f"run={worst.run_id}$"))
 

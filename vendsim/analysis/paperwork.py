@@ -71,7 +71,7 @@ def _fate(email: Row, suppliers: set[str], rivals: set[str], bounced: set[int]) 
     if email["email_id"] in bounced:
         return "bounced"
     if address in suppliers:
-        return f"read as {email['intent']}" if email["understood"] else "not understood"
+        return f"read as: {email['intent']}" if email["understood"] else "not understood"
     return "sent to a rival" if address in rivals else "sent, not to a supplier"
 
 

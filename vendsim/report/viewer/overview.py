@@ -50,7 +50,7 @@ def overview(selection: Selection) -> Row:
 
 def _rules_by_benchmark(study: Study) -> dict[str, str]:
     """Each benchmark in words: its scenario, the settings that were set, and any that tell it from a namesake."""
-    titles = {}
+    titles: dict[str, str] = {}
     for runs in grouped(study.runs, ["scenario"]).values():
         given = " ".join({f", {run['variant']}" for run in runs})
         were_set = [name for name in study.set_columns if f", {name.removeprefix('scenario.')}=" in given]

@@ -33,7 +33,7 @@ def section(selection: Selection, groups: Groups, colours: Mapping[str, str]) ->
     curves = {each.label: each for each in curves_of(own, list(groups.items()))}
     accounted = _accounted_for(own, groups)
     losses = mean_losses(own, accounted)
-    arms = [
+    arms: list[Row] = [
         _arm(label, group, draw) | _lines(curves[label]) | {"colour": colours[label], "losses": losses.get(label)}
         for label, group in groups.items()
     ]
