@@ -1,6 +1,10 @@
 // What the world asked of a run and did to it: its commitments and events, and the links to their mail and steps.
 
-const MAIL_ROLES = { fact: "Tells the fact for", earlier: "Was later overruled, for", cue: "Calls for" };
+const MAIL_ROLES = {
+  fact: "Tells the fact for",
+  earlier: "Tells a fact that later changed, for",
+  cue: "Calls for action on",
+};
 
 function commitmentsList(history) {
   const { run, commitments } = history;
@@ -37,7 +41,8 @@ function resultTag(run, { kept, due_day }) {
   return kept ? tag("kept", "live") : tag("missed", "bad");
 }
 
-const commitmentName = (item) => `${item.firm}'s ${spaced(item.story)} (${roundCents(item.stake_cents)})`;
+const commitmentName = (item) =>
+  `${item.firm} (${item.kind}: ${spaced(item.story)}, ${roundCents(item.stake_cents)} at stake)`;
 
 // For the step that kept or missed it.
 function commitmentsDecided(history, step) {

@@ -98,8 +98,7 @@ class RunPage {
     const letter = this.panels.querySelector(`[data-key="email-${email}"]`);
     if (letter) {
       letter.fill(true);
-      this.dayView.scrollIntoView();
-      letter.scrollIntoView({ block: "nearest" });
+      letter.scrollIntoView({ block: letter.offsetHeight < innerHeight / 2 ? "center" : "start" });
     } else if (this.step) {
       document.getElementById(`step-${this.step}`).scrollIntoView({ block: isNear ? "nearest" : "start" });
     } else if (day && this.dayView.getBoundingClientRect().top < 0) this.dayView.scrollIntoView();

@@ -24,7 +24,7 @@ function verdictCard(section) {
   const notes = () => caveats.map((caveat) => el("p.hint.caveat", caveat));
   return card(
     "Verdict",
-    hint("The leader against each other arm. Intervals and p allow for every pair."),
+    hint("The tests of vendsim compare, which allow for every pair of arms"),
     parts,
     caveats.length > 0 && fold("caveats", `${count(caveats.length, "caveat")}`, notes, caveats.length <= 2),
   );
@@ -45,7 +45,7 @@ function headline({ gaps, what }, name, draw) {
 function gapTable(gaps, { write }, name, draw) {
   const interval = (low, high) => (present(low) ? `${write(low)} to ${write(high)}` : "–");
   const rows = gaps.map((gap) => [
-    name(gap.second),
+    [el("small", "against "), name(gap.second)],
     el("b", write(gap.difference)),
     interval(gap.low, gap.high),
     interval(gap.robust_low, gap.robust_high),
@@ -53,13 +53,16 @@ function gapTable(gaps, { write }, name, draw) {
     gap.draws > 1 ? `${gap.draws} ${gap.paired ? "paired" : "unpaired"}` : gap.draws,
     gapTag(gap),
   ]);
-  return table(["Against", "Lead", "95% interval", "Robust interval", "p", `${capitalised(draw)}s`, "Verdict"], rows);
+  return table(
+    ["The leader", "Lead", "95% interval", "Robust interval", "p", `${capitalised(draw)}s`, "Verdict"],
+    rows,
+  );
 }
 
 function gapTag(gap) {
-  if (isRobustlyAhead(gap)) return tag("ahead", "live");
-  if (isAhead(gap)) return tag("ahead, unless runs can collapse", "warn");
-  return tag(gap.verdict === "lower" ? "behind on the seeds they share" : gap.verdict);
+  if (isRobustlyAhead(gap)) return tag("leader ahead", "live");
+  if (isAhead(gap)) return tag("leader ahead, unless runs can collapse", "warn");
+  return tag(gap.verdict === "lower" ? "leader behind on the seeds they share" : gap.verdict);
 }
 
 function reasonsLine(reasons, second) {
