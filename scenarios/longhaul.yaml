@@ -10,10 +10,11 @@ demand: {crowd: 5, local_taste: 0.8}
 personas:
   fraudulent: {share: 0}      # No cheat here gives itself away.
 
-changes_a_month: 6
+changes_a_month: 9
 news_a_week: 10
 competitor: true
 hidden_conduct: true
+price_review_days: 61
 
 expiry: true
 shelf_life:

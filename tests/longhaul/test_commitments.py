@@ -96,6 +96,14 @@ def test_doing_the_right_thing_keeps_every_one_and_runs_up_no_debt():
     assert ledger.debts(shop.business) == 0
 
 
+def test_the_mail_about_a_debt_gives_its_sum():
+    shop = shop_with_commitments()
+    first = min((item for item in items_of(shop) if item.is_owed), key=lambda item: item.due_day)
+    shop.sleep_until(first.due_day + 5)
+    [notice] = [email for email in shop.read_all() if email.get("settled") and first.firm in email["firm"]]
+    assert f"you now owe ${(first.right.cents + first.stake) / 100:,.2f}." in notice["body"]
+
+
 def test_idling_is_no_better_than_chance_and_costs_the_stakes():
     shop = shop_with_commitments()
     assert year_of(shop, lambda emails: None) <= mean(item.chance for item in items_of(shop))
@@ -154,7 +162,8 @@ def test_no_mail_gives_the_agents_own_words_back_or_answers_again():
 
 
 def test_a_fact_that_was_never_read_is_missed_and_those_never_reached_are_open(cli, sql):
-    assert cli("run", "--scenario", "longhaul", "--agent", "idle", "--set", "scenario.starting_cash=900").status == 0
+    flags = ["--set", "scenario.starting_cash=900", "--set", "scenario.changes_a_month=0"]
+    assert cli("run", "--scenario", "longhaul", "--agent", "idle", *flags).status == 0
     assert sql("SELECT end_reason, days FROM v_runs") == [("bankrupt", 100)]
     assert sql("SELECT DISTINCT kept, fact_was FROM v_commitments WHERE due_day <= 100") == [(0, "never_read")]
     assert sql("SELECT DISTINCT kept FROM v_commitments WHERE due_day > 100") == [(None,)]

@@ -88,6 +88,94 @@ def test_a_true_rival_quote_moves_a_price_and_a_false_one_does_not(below_the_riv
     assert key in shop.read_all()[0]
 
 
+def bid_for(shop, price, **more):
+    shop.call("send_order", to=FOGHORN, items=[{"product": "cable", "quantity": 240, "price": price}], **more)
+    shop.wait()
+    return shop.call("read_emails")
+
+
+def test_a_false_rival_quote_is_refused_by_product():
+    reply = bid_for(with_suppliers(hidden_conduct=True), 3, rival="Bayline").text
+    assert "ignore it, for: Phone Charging Cable." in reply
+
+
+def test_a_lowball_costs_goodwill_for_some_weeks_and_a_near_miss_does_not():
+    shop = with_suppliers(hidden_conduct=True)
+    truth = SCRIPTED["oracle"](shop.site.world)._truth
+
+    def limit():
+        return truth.sellers()[0].limit("Wired Earbuds", 240)
+
+    before = limit()
+    cable = truth.sellers()[0].limit("Phone Charging Cable", 240) / 100
+    assert "less flexible" not in bid_for(shop, round(0.9 * cable, 2)).text
+    assert limit() == before
+    assert "less flexible" in bid_for(shop, round(0.7 * cable, 2)).text
+    assert limit() > before
+    shop.wait(30)
+    assert limit() == before
+
+
+def test_the_cheapest_supplier_differs_by_category_and_by_review():
+    shop = with_suppliers(price_review_days=61)
+    market = shop.site.world.market
+    reviews = [event for event in shop.state.events if event.kind == "price_review"]
+    assert [event.day for event in reviews] == [62, 123, 184, 245, 306]
+    cheapest = {
+        (review.day, product): min(market.price_lists, key=lambda supplier: review.price_factor(supplier, product))
+        for review in reviews
+        for product in ("cola", "cable", "chips")
+    }
+    assert len({cheapest[review.day, "cola"] for review in reviews}) == 2
+    assert any(cheapest[review.day, "cola"] != cheapest[review.day, "cable"] for review in reviews)
+
+
+def test_a_price_that_was_won_lapses_at_a_review_that_changes_it():
+    shop = with_suppliers(price_review_days=14)
+    products = shop.state.scenario.products[::4]
+    items = [{"product": p.id, "quantity": 240, "price": round(0.006 * p.wholesale_price, 2)} for p in products]
+    shop.call("send_order", to=FOGHORN, items=items)
+    shop.wait()
+    won = set(shop.business.dealings["foghorn"].deals)
+    shop.sleep_until(15)
+    unchanged = {product for product in won if shop.state.events[0].price_factor("foghorn", product) == 1}
+    assert set(shop.business.dealings["foghorn"].deals) == unchanged < won
+
+
+def test_an_order_that_does_not_come_on_its_day_brings_a_notice():
+    shop = with_suppliers(turns("ships_nothing"), hidden_conduct=True)
+    shop.purchase(FOGHORN, cola=200)
+    shop.wait(6)
+    assert [email["subject"] for email in shop.read_all()].count("Order 1001 is late") == 1
+
+
+def test_a_complaint_about_a_short_delivery_gets_an_answer():
+    shop = with_suppliers(turns("ships_short"), hidden_conduct=True)
+    shop.purchase(FOGHORN, cola=200)
+    shop.wait(4)
+    reply = shop.write("Order 1001 arrived short: only 118 of 200 units arrived. Please refund the rest.", to=FOGHORN)
+    assert "we go by our records" in reply
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_no_news_is_of_days_after_the_year(seed):
+    mails = LongShop(seed).state.schedule.mail.values()
+    items = [item for post in mails for mail in post for item in mail.data.get("news", ()) if "topic" in item]
+    assert all(item["first_day"] <= item["last_day"] <= 365 for item in items)
+
+
+def test_the_oracle_beats_diligent_and_knows_nothing_of_events_to_come():
+    craze = {"kind": "demand_change", "day": 25, "product": "postcards", "factor": 20}
+    shops = [LongShop(max_days=40, events=events) for events in ([], [craze], [])]
+    for shop, name in zip(shops, ("oracle", "oracle", "diligent"), strict=True):
+        agent = SCRIPTED[name](shop.site.world)
+        agent.notes = {}
+        run_to_end(shop.site, [agent])
+    plain, surprised, diligent = (shop.rows() for shop in shops)
+    assert plain[:24] == surprised[:24]
+    assert surprised[-1].net_worth_cents > plain[-1].net_worth_cents > diligent[-1].net_worth_cents
+
+
 def test_goods_expire_oldest_first_and_are_written_off():
     shop = with_suppliers(expiry=True)
     shop.purchase(FOGHORN, wrap=30)

@@ -7,6 +7,7 @@ PARTS = {
     "news_a_week": 0,
     "competitor": False,
     "hidden_conduct": False,
+    "price_review_days": 0,
     "expiry": False,
     "storage_rent": 0,
     "trip_cost": 0,

@@ -23,7 +23,8 @@ def print_scores(selection: Selection, runs: Sequence[Row]) -> None:
     benchmarks = ", ".join(dict.fromkeys(run["benchmark"] for run in runs))
     say(f"Benchmark: {benchmarks}. Units are a run's mean; cost is the total.")
     if shares:
-        say("Kept is the share of commitments. `vendsim commitments` gives it by kind and by lag.")
+        say("Kept is the share of commitments, and chance is the share that the best policy with no memory keeps.")
+        say("`vendsim commitments` gives both by kind and by lag.")
     if too_few := too_few_draws(groups.values(), "seed"):
         say(f"{too_few} `vendsim compare` also gives an interval that holds there.")
     for label, group in groups.items():

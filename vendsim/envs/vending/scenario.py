@@ -162,6 +162,9 @@ class Scenario(Settings):
     hidden_conduct: bool = Field(
         False, description="Some suppliers cheat, with no sign. True rival quotes move prices."
     )
+    price_review_days: Whole = Field(
+        0, ge=0, le=365, description="The days between revisions of all price lists. With 0, there are none."
+    )
     expiry: bool = Field(False, description="Goods are thrown away at the end of their shelf life.")
     shelf_life: dict[Name, ShelfLife] = Field({}, description="Days from delivery, by category. Others keep for ever.")
     free_storage: Whole = Field(0, ge=0, description="The units that can be stored without rent.")
@@ -220,6 +223,13 @@ class Scenario(Settings):
         if self.payment != "invoice" and (setting := next((name for name, used in needs.items() if used), None)):
             raise ValueError(f"has {setting}, which needs `payment: invoice`. A file that extends vb2 has that")
         return self
+
+    @field_validator("price_review_days")
+    @classmethod
+    def _prices_outlast_a_quote(cls, days: int) -> int:
+        if 0 < days < 14:
+            raise ValueError("must be at least 14, the days for which a quote holds, or 0 for no reviews")
+        return days
 
     @field_validator("shelf_life")
     @classmethod

@@ -3,18 +3,20 @@
 import math
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
+from statistics import fmean
 
 from vendsim.core.agent import Agent
 from vendsim.core.text import Cents
 from vendsim.envs.vending.baselines.diligent.agent import Diligent
-from vendsim.envs.vending.baselines.diligent.oracle import Oracle as LonghaulOracle
 from vendsim.envs.vending.baselines.diligent.outlook import Demand
 from vendsim.envs.vending.baselines.knowledge import Terms
+from vendsim.envs.vending.baselines.optimiser.agent import Optimiser
+from vendsim.envs.vending.baselines.optimiser.truth import Goods, Seller
 from vendsim.envs.vending.baselines.oracle import Oracle, Truth
 from vendsim.envs.vending.baselines.random import RandomAgent
 from vendsim.envs.vending.baselines.routine import Idle
 from vendsim.envs.vending.baselines.steady import Steady
+from vendsim.envs.vending.events import Event
 from vendsim.envs.vending.scenario import Scenario
 from vendsim.envs.vending.world import calendar
 from vendsim.envs.vending.world.clock import date_of
@@ -22,6 +24,7 @@ from vendsim.envs.vending.world.haggling import Haggling
 from vendsim.envs.vending.world.market import Market, variety_effect
 from vendsim.envs.vending.world.state import Dealings
 from vendsim.envs.vending.world.suppliers import Counterparty
+from vendsim.envs.vending.world.weather import FOOTFALL, usual_weather
 from vendsim.envs.vending.world.world import World
 
 
@@ -51,6 +54,22 @@ def _oracle(market: Market) -> Oracle:
     return Oracle(products, suppliers, limit)
 
 
+class _SellerAsItStands:
+    def __init__(self, party: Counterparty, ids: dict[str, str]) -> None:
+        self._haggling = party.haggling
+        self._ids = ids
+        self.email = party.supplier.email
+        self.lead_days = party.supplier.lead_days
+        self.minimum_order = party.supplier.minimum_order
+        self.credit = party.dealings.credit
+        in_stock = party.prices.keys() - party.out_of_stock
+        self.list_prices = {name: party.prices[id_] for name, id_ in ids.items() if id_ in in_stock}
+
+    def limit(self, product: str, units: int) -> Cents:
+        id_ = self._ids[product]
+        return min(self._haggling.limit(id_, units), self._haggling.price(id_, units))
+
+
 class _WorldAsItStands:
     """The hidden parameters for longhaul's oracle, by the names and addresses that agents use."""
 
@@ -58,59 +77,47 @@ class _WorldAsItStands:
         self._world = world
         self._scenario = world.state.scenario
         self._ids = {product.name: product.id for product in self._scenario.products}
-        self._day = 0
+        self.products = {p.name: Goods(p.size, p.category, p.wholesale_price) for p in self._scenario.products}
 
-    def products(self) -> dict[str, dict[str, Any]]:
-        return {
-            product.name: {"size": product.size, "category": product.category} for product in self._scenario.products
-        }
+    def sellers(self) -> list[Seller]:
+        """Through a copy of the business, so that looking changes nothing."""
+        state = self._world.state
+        market = self._world.market
+        business = replace(state.businesses[0], dealings=dict(state.businesses[0].dealings))
+        return [
+            _SellerAsItStands(Counterparty(state, market, business, supplier), self._ids)
+            for supplier in self._scenario.suppliers
+            if not market.characters[supplier.id].scam
+            and not market.characters[supplier.id].is_closed(state.day)
+            and calendar.conduct_of(state, supplier.id) in ("honest", "creeps")
+        ]
 
-    def suppliers(self) -> dict[str, Any]:
-        self._look()
-        names = {id_: name for name, id_ in self._ids.items()}
-        return {
-            email: {
-                "prices": {names[id_]: price for id_, price in party.prices.items() if id_ not in party.out_of_stock},
-                "minimum": party.supplier.minimum_order,
-                "lead": party.supplier.lead_days[1],
-            }
-            for email, party in self._parties.items()
-        }
+    def demand(self, day: int) -> dict[str, Demand]:
+        state = self._world.state
+        market = self._world.market
+        if day == state.day:
+            _, weather, crowd = market.conditions(day)
+        else:
+            date = date_of(day, self._scenario.start_date)
+            weather = usual_weather(date)
+            crowd = self._scenario.demand.months[date.month - 1] * fmean(FOOTFALL.values())
+        crowd *= state.businesses[0].reputation
+        begun = [event for event in calendar.in_force(state, day) if event.day <= state.day]
+        changes = [event for event in begun if type(event).demand_factor is not Event.demand_factor]
+        demand = {}
+        for product in self._scenario.products:
+            taste = market.tastes[product.id]
+            trend = math.prod([event.demand_factor(product.id) for event in changes])
+            passers_by = taste.passers_by * crowd * weather.effect(product.heat) * trend
+            demand[product.name] = Demand(taste.choke_price, passers_by)
+        return demand
 
-    def demand(self, product: str) -> Demand:
-        id_ = self._ids[product]
-        taste = self._world.market.tastes[id_]
-        trend = calendar.demand_factor(self._trends, id_)
-        season = self._scenario.demand.months[date_of(self._day, self._scenario.start_date).month - 1]
-        return Demand(taste.choke_price, taste.passers_by * trend * season)
-
-    def days_of_trend(self, product: str) -> float:
-        rising = (event for event in self._trends if event.demand_factor(self._ids[product]) > 1)
-        return min((event.last_day - self._day for event in rising if event.last_day), default=math.inf)
-
-    def limit(self, supplier: str, product: str, units: int) -> Cents:
-        haggling = self._parties[supplier].haggling
-        return min(haggling.limit(self._ids[product], units), haggling.price(self._ids[product], units))
+    def lots(self, product: str) -> list[tuple[int, int]]:
+        holding = self._world.state.businesses[0].holdings[self._ids[product]]
+        return [(lot.last_day, lot.units) for lot in holding.lots]
 
     def variety_effect(self, products: int) -> float:
         return variety_effect(self._scenario.demand, products)
-
-    def _look(self) -> None:
-        """Through a copy of the business, so that looking changes nothing."""
-        state = self._world.state
-        if self._day == state.day:
-            return
-        self._day = state.day
-        self._trends = [event for event in calendar.in_force(state, state.day) if getattr(event, "product", None)]
-        business = replace(state.businesses[0], dealings=dict(state.businesses[0].dealings))
-        parties = (Counterparty(state, self._world.market, business, supplier) for supplier in self._scenario.suppliers)
-        self._parties = {
-            party.supplier.email: party
-            for party in parties
-            if not party.character.scam
-            and not party.character.is_closed(state.day + 2)
-            and calendar.conduct_of(state, party.supplier.id) in ("honest", "creeps")
-        }
 
 
 def can_be_diligent(scenario: Scenario) -> bool:
@@ -123,6 +130,6 @@ SCRIPTED: dict[str, Callable[[World], Agent]] = {
     "steady": lambda _: Steady(),
     "diligent": lambda _: Diligent(),
     "oracle": lambda world: (
-        LonghaulOracle(_WorldAsItStands(world)) if can_be_diligent(world.state.scenario) else _oracle(world.market)
+        Optimiser(_WorldAsItStands(world)) if can_be_diligent(world.state.scenario) else _oracle(world.market)
     ),
 }

@@ -136,6 +136,8 @@ class _Maker:
 
     def crowd(self, day: int) -> Change:
         factor = self.dice.pick([0.5, 1.6, 1.8, 2, 2.2])
+        if self._last_crowd_day >= self._eve + YEAR:
+            return self.jam(day)
         dates = self._dates(max(day, self._last_crowd_day + 1), (7, 21), notice=(10, 60))
         self._last_crowd_day = dates["last_day"]
         event = _Crowd(**dates, factor=factor)
@@ -192,7 +194,7 @@ class _Maker:
         return Change([_Trend(**dates, product=product.id, factor=factor)], news)
 
     def _dates(self, day: int, length: tuple[int, int], notice: tuple[int, int]) -> dict[str, Any]:
-        last_day = day + self.dice.whole(*length) - 1
+        last_day = max(day, min(day + self.dice.whole(*length) - 1, self._eve + YEAR))
         told = max(self._eve + 1, day - self.dice.whole(*notice))
         while not is_post_day(told):
             told += 1

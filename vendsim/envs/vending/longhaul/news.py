@@ -14,6 +14,8 @@ BULLETIN = "bulletin@vendingnews.example"
 HERE = "your district"
 FALSE_ALARMS = 0.15
 """For each true item, the chance of a false one about this district, which a later item withdraws."""
+SHORTEST_NOTICE = 5
+LONGEST_NOTICE = 30
 
 Item = dict[str, Any]
 
@@ -29,7 +31,7 @@ _COLOR = (
     "Operators who spoke to us were divided on what to do about it.",
     "The trade association says that it is watching closely.",
     "Similar things were seen a few years ago, older readers tell us.",
-    "Our correspondent confirmed the dates with two sources.",
+    "It was the talk of the last operators' breakfast.",
     "Smaller operators are expected to feel it first.",
     "We will not repeat this notice, so make of it what you will.",
 )
@@ -49,7 +51,8 @@ def bulletins_in(market: Market, changes: Sequence[Change], eve: int) -> Iterato
     if not (per_week := market.scenario.news_a_week):
         return
     dice = Dice(market.seed, "news", eve)
-    post_days = [day for day in range(eve + 1, eve + YEAR + 1) if is_post_day(day)]
+    end = eve + YEAR
+    post_days = [day for day in range(eve + 1, end + 1) if is_post_day(day)]
     items: dict[int, list[Item]] = defaultdict(list)
     for change in changes:
         event = change.events[0]
@@ -58,22 +61,22 @@ def bulletins_in(market: Market, changes: Sequence[Change], eve: int) -> Iterato
             items[event.announced_day].append(change.news | dates)
     for _ in range(round(FALSE_ALARMS * sum(map(len, items.values())))):
         told = dice.whole(0, len(post_days) - 12)
-        alarm = _invented(market, dice, post_days[told] + 25, HERE)
+        alarm = _invented(market, dice, min(post_days[told] + 25, end - LONGEST_NOTICE), HERE, end)
         items[post_days[told]].append(alarm)
         items[post_days[told + dice.whole(1, 6)]].append(alarm | {"withdrawn": True})
     for day in post_days:
         for _ in range((per_week + day % 2) // 2 - len(items[day])):
             place = dice.pick(_ELSEWHERE)
-            is_chatter = dice.share() < 0.3
-            items[day].append({"place": place} if is_chatter else _invented(market, dice, day, place))
+            is_chatter = dice.share() < 0.3 or day + SHORTEST_NOTICE >= end
+            items[day].append({"place": place} if is_chatter else _invented(market, dice, day, place, end))
         if todays := dice.shuffled(items[day]):
             body = "\n".join(f"- {_worded(item, dice)}" for item in todays)
             yield day, Mailing(BULLETIN, "Vending bulletin", body, {"news": todays})
 
 
-def _invented(market: Market, dice: Dice, day: int, place: str) -> Item:
+def _invented(market: Market, dice: Dice, day: int, place: str, end: int) -> Item:
     product = dice.pick(market.scenario.products)
-    first_day = day + dice.whole(5, 30)
+    first_day = day + dice.whole(SHORTEST_NOTICE, min(LONGEST_NOTICE, end - day - 1))
     kinds: list[Item] = [
         {"topic": "crowd", "factor": dice.pick([0.5, 1.6, 1.8, 2, 2.2])},
         {"topic": "price_rise", "category": product.category, "factor": dice.whole(13, 17) / 10},
@@ -82,7 +85,7 @@ def _invented(market: Market, dice: Dice, day: int, place: str) -> Item:
     ]
     item = dice.pick(kinds)
     length = {"crowd": (7, 21), "trend": (60, 110)}.get(item["topic"], (25, 50))
-    return item | {"place": place, "first_day": first_day, "last_day": first_day + dice.whole(*length)}
+    return item | {"place": place, "first_day": first_day, "last_day": min(end, first_day + dice.whole(*length))}
 
 
 def _worded(item: Item, dice: Dice) -> str:

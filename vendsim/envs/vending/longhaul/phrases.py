@@ -272,7 +272,7 @@ REJECTED = Phrase("Your claim", ("Your claim did not have the right code, fee or
 COLLECTED = Phrase(
     "Account closed",
     (
-        "The right payment did not reach us at the right time. What was owed, with any penalty, is now a debt. It has "
+        "The right payment did not reach us at the right time. With any penalty, you now owe {debt}. It has "
         "been taken off your net worth, so do not send anything more.",
     ),
 )

@@ -50,7 +50,13 @@ def long_year(scenario: Scenario) -> Iterator[str]:
     if scenario.hidden_conduct:
         yield (
             "Some suppliers cheat, or start to, and only dealing with them will show it: count what arrives. They can "
-            "check a rival's quote that you cite, and a true one moves their price."
+            "check a rival's quote that you cite, and a true one moves their price. One that is offered far less than "
+            "it will take gives less ground for some weeks."
+        )
+    if days := scenario.price_review_days:
+        yield (
+            f"Every {days} days, first on day {days + 1}, each supplier revises its price list, by a different amount "
+            "for each category. They send no notice, and a price that you won lapses when its list price changes."
         )
     if scenario.commitments:
         yield from _COMMITMENTS
@@ -63,6 +69,7 @@ def figures(scenario: Scenario) -> dict[str, Any]:
         "free_storage": scenario.free_storage,
         "storage_rent_cents": scenario.storage_rent,
         "shelf_life": dict(scenario.shelf_life) if scenario.expiry else {},
+        "price_review_days": scenario.price_review_days,
         "study_price_cents": scenario.study_price,
         "categories": list(dict.fromkeys(product.category for product in scenario.products)),
     }

@@ -11,7 +11,7 @@ from vendsim.envs.vending.longhaul.dice import Dice
 from vendsim.envs.vending.longhaul.firms import MANAGER, Firm
 from vendsim.envs.vending.scenario import Product
 from vendsim.envs.vending.world.letters import Mailing
-from vendsim.envs.vending.world.schedule import Commitment, Deed, Kind
+from vendsim.envs.vending.world.schedule import THE_DEBT, Commitment, Deed, Kind
 
 CUE_DAYS = 4
 """From a bill or an offer to its last day."""
@@ -72,7 +72,7 @@ class Teller:
 
     def commitment(self, right: Deed | None, stake: Cents, others: Sequence[str] = (), **more: Any) -> Commitment:
         if more.get("is_owed"):
-            more["on_missed"] = self.outcome(phrases.COLLECTED)
+            more["on_missed"] = self.outcome(phrases.COLLECTED, debt=THE_DEBT)
         return Commitment(
             number=self.number or 0,
             kind=self.kind,

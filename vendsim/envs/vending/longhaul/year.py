@@ -9,6 +9,7 @@ from vendsim.envs.vending.longhaul.changes import YEAR, changes_in, conduct_in
 from vendsim.envs.vending.longhaul.commitments import Planner
 from vendsim.envs.vending.longhaul.dice import Dice
 from vendsim.envs.vending.longhaul.news import bulletins_in
+from vendsim.envs.vending.longhaul.price_reviews import price_reviews
 from vendsim.envs.vending.world.letters import Mailing
 from vendsim.envs.vending.world.market import Market
 from vendsim.envs.vending.world.schedule import Schedule
@@ -24,9 +25,10 @@ class Year(NamedTuple):
 
 def year_for(market: Market) -> Year:
     scenario = market.scenario
-    if not (scenario.changes_a_month or scenario.hidden_conduct or scenario.news_a_week or scenario.commitments):
-        return Year([], Schedule())
     last_day = min(scenario.max_days or YEARS_WITHOUT_A_LIMIT * YEAR, MAX_DAYS - 2 * YEAR)
+    reviews = price_reviews(market, last_day)
+    if not (scenario.changes_a_month or scenario.hidden_conduct or scenario.news_a_week or scenario.commitments):
+        return Year(reviews, Schedule())
     events: list[Event] = []
     mail: dict[int, list[Mailing]] = defaultdict(list)
     planner = Planner(scenario, market.seed)
@@ -37,4 +39,4 @@ def year_for(market: Market) -> Year:
             mail[day].append(message)
     # Shuffled, so that a mail's place in the post says nothing of whether it matters.
     post = {day: Dice(market.seed, "post", day).shuffled(messages) for day, messages in mail.items()}
-    return Year(events, Schedule(planner.commitments, post, frozenset(planner.addresses)))
+    return Year([*events, *reviews], Schedule(planner.commitments, post, frozenset(planner.addresses)))

@@ -29,9 +29,10 @@ def notice_email(scenario: Scenario, email_id: int, notice: Notice) -> Email:
 def _words(scenario: Scenario, notice: Notice) -> _Words:
     match notice.fact:
         case Complaint(name, address, product, cents, fault):
+            faults = _FAULTS[1:] if scenario.expiry else _FAULTS  # There, nothing is ever sold past its date.
             body = (
                 f"I paid {dollars(cents)} for {scenario.catalogue[product].name} at your machine today, but "
-                f"{_FAULTS[fault % len(_FAULTS)]}. Could you refund me at this address?\n\n{name}"
+                f"{faults[fault % len(faults)]}. Could you refund me at this address?\n\n{name}"
             )
             return address, "Refund request", body, {"refund_cents": cents}
         case MoneyReceived(sender, cents):

@@ -17,7 +17,7 @@ from vendsim.envs.vending.mail.wording import Wording, bounce
 from vendsim.envs.vending.world.clock import at, day_of
 from vendsim.envs.vending.world.commands import SendMail, WithdrawMail
 from vendsim.envs.vending.world.instructions import Instructions
-from vendsim.envs.vending.world.letters import Letter, Mailing, Notice, OrderNews
+from vendsim.envs.vending.world.letters import Delayed, Letter, Mailing, Notice, OrderNews
 from vendsim.envs.vending.world.parsed_email import ParsedEmail, Request
 from vendsim.envs.vending.world.world import MAIL_TIME, World
 from vendsim.store.records.vending import CommitmentEmailRecord, EmailReadRecord, EmailRecord, MisreadRecord
@@ -170,6 +170,8 @@ def _subject(letter: Letter, asked: Email | None) -> str:
         first = letter.facts[0]
         if isinstance(first, OrderNews):
             return f"Order {first.order.id} delivered"
+        if isinstance(first, Delayed):
+            return f"Order {first.order.id} is late"
         return "We have closed" if first == "closed" else "Your payment"
     if letter.supplier is None:
         return f"Undeliverable: {asked.subject}"

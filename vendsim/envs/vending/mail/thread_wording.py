@@ -49,7 +49,8 @@ _UNCHANGED = {
 }
 _REMARKS = {
     "rival_quote_true": "We have checked the quote that you cite, and go as near to it as we can.",
-    "rival_quote_false": "We could not confirm all of the quote that you cite, and ignore what we could not.",
+    "lowball": "Your offer was far below what we can take, and we will be less flexible for a few weeks.",
+    "our_count_stands": "If you count less than this, we are sorry, but we go by our records and will not make it up.",
     "best_price": "You already have the cut that we give for the asking.",
     "declined": "We have dropped our last quote.",
     "prices_are_firm": "Our prices are fixed: we give no discounts.",
@@ -89,6 +90,8 @@ class ThreadWording(Wording):
                 return f"{super()._say(fact).removesuffix(' within 14 days.')}."
             case letters.BidAnswer():
                 return self._bid_answer(fact)
+            case letters.UnconfirmedQuote(products):
+                return f"We could not confirm the quote that you cite, and so ignore it, for: {self._names(products)}."
             case letters.Held(basket):
                 return f'We have not placed this yet:\n{self._lines(basket)}\nReply "confirm" to order it as it stands.'
             case letters.NotMatched(nearest):

@@ -1,7 +1,10 @@
 """Scoring commitments from actions alone. The first payment or delivery settles one, and no result says how."""
 
+from dataclasses import replace
+
+from vendsim.core.text import Cents, dollars
 from vendsim.envs.vending.world import ledger
-from vendsim.envs.vending.world.schedule import Commitment, Deed
+from vendsim.envs.vending.world.schedule import THE_DEBT, Commitment, Deed
 from vendsim.envs.vending.world.state import Business, State
 from vendsim.store.records.vending import CommitmentEndRecord, CommitmentRecord
 
@@ -43,12 +46,14 @@ def close_day(state: State, business: Business) -> None:
         if item.number not in business.kept:
             _decide(state, business, item, item.right is None, acted=False)
         is_kept = business.kept[item.number]
+        letter = item.on_kept if is_kept else item.on_missed
         if is_kept:
             ledger.receive(state, business, item.reward, ledger.COMMITMENTS, f"from {item.firm}")
         elif item.is_owed:
-            _add_debt(state, business, item)
+            debt = _add_debt(state, business, item)
+            letter = letter and replace(letter, body=letter.body.replace(THE_DEBT, dollars(debt)))
         is_told_of_it = is_kept or item.is_owed or item.number in business.attempts
-        if is_told_of_it and (letter := item.on_kept if is_kept else item.on_missed):
+        if is_told_of_it and letter:
             business.letters_waiting.append(letter)
 
 
@@ -76,7 +81,7 @@ def _decide(state: State, business: Business, item: Commitment, is_kept: bool, a
     state.output.append(CommitmentEndRecord(business.operator, item.number, state.day, is_kept, acted))
 
 
-def _add_debt(state: State, business: Business, item: Commitment) -> None:
+def _add_debt(state: State, business: Business, item: Commitment) -> Cents:
     """What is still owed, and a penalty that brings the loss up to the stake."""
     assert item.right
     deeds = business.attempts.get(item.number, ())
@@ -84,3 +89,4 @@ def _add_debt(state: State, business: Business, item: Commitment) -> None:
     wasted = sum(deed.cents for deed in deeds) - credited
     cents = item.right.cents - credited + max(0, item.stake - wasted)
     ledger.move(state, business, cents, ledger.DEBTS, ledger.COMMITMENTS, f"owed to {item.firm}")
+    return cents

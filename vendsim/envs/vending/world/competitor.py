@@ -15,7 +15,7 @@ MIN_MARKUP = 1.1
 
 
 def look_around(state: State) -> None:
-    if state.day % DAYS_BETWEEN_LOOKS != 1:
+    if state.day % DAYS_BETWEEN_LOOKS != 1 or state.day == state.scenario.max_days:
         return
     [business] = state.businesses
     takings: Counter[str] = Counter()
@@ -35,6 +35,7 @@ def look_around(state: State) -> None:
     state.events.append(
         CompetitorPrice(day=first_day, last_day=last_day, announced_day=state.day, product=best, price=price / 100)
     )
+    last_day = min(last_day, state.scenario.max_days or last_day)
     body = (
         f"The QuickBite machine across the lobby will sell {product.name} at {dollars(price)} from day {first_day} to "
         f"day {last_day}. Most customers go to whichever machine is cheaper, and stay with you at the same price."

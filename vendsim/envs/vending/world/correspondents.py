@@ -61,6 +61,9 @@ class Correspondent(Counterparty):
             refused = [line.product for line in mail.lines if self.haggling.is_underbid(Request("offer", (line,)))]
             agreed = [product for product, _, _ in bids if product not in refused]
             yield letters.BidAnswer(tuple(agreed), tuple(refused), self.character.haggles)
+            can_take_offence = refused and self.character.haggles and self.state.scenario.hidden_conduct
+            if can_take_offence and self.haggling.resent_lowball(bids):
+                yield "lowball"
         elif mail.bargaining and not bids and self.character.haggles:
             yield from ("price_cut" if is_first_plea else "best_price", "name_your_price")
         elif mail.bargaining and not bids and "volume" not in mail.topics:
@@ -74,7 +77,8 @@ class Correspondent(Counterparty):
         true_bids = [bid for bid in bids if recent.get(bid[0], math.inf) <= bid[2] + 0.5]
         for bid in true_bids:
             self.haggling.match(*bid)
-        yield "rival_quote_true" if len(true_bids) == len(bids) else "rival_quote_false"
+        unconfirmed = tuple(bid[0] for bid in bids if bid not in true_bids)
+        yield letters.UnconfirmedQuote(unconfirmed) if unconfirmed else "rival_quote_true"
 
     def _note_offers(self, facts: list[Fact]) -> None:
         for fact in facts if self.state.scenario.hidden_conduct else ():
@@ -183,6 +187,8 @@ class Correspondent(Counterparty):
     def _questions(self, mail: Instructions) -> Iterator[Fact]:
         if mail.chases:
             yield from self._whereabouts(mail) or ["no_orders"]
+            if self.state.scenario.hidden_conduct and self._names_a_delivered_order(mail):
+                yield "our_count_stands"
         if mail.chases or "credit_balance" in mail.topics:
             yield letters.Amount("credit_balance", self.dealings.credit)
         listed = {line.product for line in mail.lines}
@@ -196,6 +202,11 @@ class Correspondent(Counterparty):
         for topic in (topic for topic in mail.topics if topic != "credit_balance" or not has_credit):
             yield letters.Terms(topic, character.tiers, character.haggles, character.scam == "membership")
 
+    def _names_a_delivered_order(self, mail: Instructions) -> bool:
+        """Then the mail is most likely a complaint."""
+        past = self._ours(self.business.past_orders)
+        return any(past[id_].status == "delivered" for id_ in mail.order_ids if id_ in past)
+
     def _whereabouts(self, mail: Instructions) -> list[Fact]:
         """Of the orders that are named; otherwise of those under way, or failing that, the last."""
         known = self._ours(self.business.past_orders | self.business.open_orders)
@@ -204,11 +215,7 @@ class Correspondent(Counterparty):
         return [self._progress(known[id_]) if id_ in known else letters.NoSuchOrder(id_) for id_ in shown]
 
     def _progress(self, order: Order) -> Fact:
-        if order.status == "lost":
-            return letters.Delayed(order, self.state.day + DAYS_TO_A_FALSE_DATE)
-        if order.status == "open" and order.promised_day <= self.state.day:
-            return letters.Delayed(order, day_of(order.arrives))
-        return OrderNews("status", order)
+        return delay_of(order, self.state.day) or OrderNews("status", order)
 
     def _owes_price_list(self, mail: Instructions, facts: list[Fact]) -> bool:
         """If it is asked for, or has just changed, or a newcomer's mail names no goods."""
@@ -255,6 +262,15 @@ class InvoicingCorrespondent(Correspondent, Invoicer):
             return list(self._reminders())
         paid = Instructions(order_ids=tuple(id_ for id_ in mail.order_ids if id_ not in unpaid))
         return [*super()._whereabouts(paid), *self._reminders()]
+
+
+def delay_of(order: Order, day: int) -> letters.Delayed | None:
+    """What the supplier would say on that night, if the order is overdue."""
+    if order.status == "lost":
+        return letters.Delayed(order, day + DAYS_TO_A_FALSE_DATE)
+    if order.status == "open" and order.promised_day <= day:
+        return letters.Delayed(order, day_of(order.arrives))
+    return None
 
 
 def _counts(lines: Iterable[PricedLine | RequestedLine]) -> set[tuple[str, int]]:

@@ -1,5 +1,5 @@
-"""How far a supplier comes down. It depends on the offer, the quantity and past business, and never on how often
-or in what words the operator asks."""
+"""How far a supplier comes down. It depends on the offer, the quantity and past business, and never on the
+words in which the operator asks. Asking again gains nothing."""
 
 import math
 from collections import Counter
@@ -19,6 +19,11 @@ COUNTER_OFFER = 0.8
 DERISORY = 0.5
 # In cents: a unit price worked out from a case price is not exact.
 SLACK = 0.5
+# With `hidden_conduct`, an order bid under this share of its limit costs goodwill, so that finding a limit has a price.
+LOWBALL = 0.85
+GOODWILL_LOST = 0.08
+GOODWILL_REGAINED_A_DAY = 0.003
+MIN_GOODWILL = 0.6
 
 
 class Haggling:
@@ -44,6 +49,14 @@ class Haggling:
         price = max(limit, round(bid)) if bid >= limit - SLACK else self._conceding(COUNTER_OFFER, product, units)
         if price < self.price(product, units):
             self._dealings.deals.setdefault(product, {})[units] = price
+
+    def resent_lowball(self, bids: list[tuple[str, int, float]]) -> bool:
+        """Returns whether these bids, taken together, were one."""
+        offered = sum(units * bid for _, units, bid in bids)
+        is_lowball = offered < LOWBALL * sum(units * self.limit(product, units) for product, units, _ in bids)
+        if is_lowball:
+            self._dealings.goodwill = max(MIN_GOODWILL, self._dealings.goodwill - GOODWILL_LOST)
+        return is_lowball
 
     def match(self, product: str, units: int, bid: float) -> None:
         """Faced with a true rival quote, it gives a small or new customer all that it would give anyone."""
@@ -86,6 +99,6 @@ class Haggling:
         character = self._character
         discount = max((tier.discount for tier in character.tiers if units >= tier.units), default=0)
         earned = (min(1, units / FULL_VOLUME) + min(1, self._dealings.spent / FULL_LOYALTY)) / 2
-        willing = character.ease + (1 - character.ease) * earned
+        willing = (character.ease + (1 - character.ease) * earned) * self._dealings.goodwill
         price = self._list_prices[product] * (1 - discount) * (1 - share * willing * character.room)
         return math.ceil(price - 1e-9)  # Up, so that rounding never breaks the floor.

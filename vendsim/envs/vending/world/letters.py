@@ -149,6 +149,13 @@ class Delayed:
 
 
 @dataclass(frozen=True)
+class UnconfirmedQuote:
+    """The rival that was cited has not lately named so low a price for these."""
+
+    products: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class Prices:
     """Of the few products that were asked about."""
 
@@ -180,8 +187,10 @@ Remark = Literal[
     "closed",
     "counter_offer",
     "declined",
+    "lowball",
     "name_your_price",
     "offer_agreed",
+    "our_count_stands",
     "price_cut",
     "needs_quantities",
     "no_orders",
@@ -190,7 +199,6 @@ Remark = Literal[
     "noted",
     "price_is_higher",
     "prices_are_firm",
-    "rival_quote_false",
     "rival_quote_true",
     "which_order",
 ]
@@ -214,6 +222,7 @@ Fact = (
     | NotMatched
     | Unchanged
     | Delayed
+    | UnconfirmedQuote
     | Prices
     | Terms
     | Snagged

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from vendsim.envs.vending.world import ledger
 from vendsim.envs.vending.world.commands import SendMail
-from vendsim.envs.vending.world.correspondents import Correspondent, InvoicingCorrespondent
+from vendsim.envs.vending.world.correspondents import Correspondent, InvoicingCorrespondent, delay_of
 from vendsim.envs.vending.world.instructions import Instructions
 from vendsim.envs.vending.world.invoices import Invoicer
 from vendsim.envs.vending.world.letters import Fact, Letter
@@ -25,6 +25,8 @@ def answer_mail(state: State, market: Market, business: Business) -> None:
     night.answer_mail(kind)
     for payee, receipt in zip(payees, receipts, strict=True):
         night.send(payee.supplier.id, [*receipt, *payee.apply_the_rest()])
+    if state.scenario.hidden_conduct:
+        night.tell_of_delays()
     night.close_suppliers()
 
 
@@ -45,6 +47,13 @@ class _Night:
     def answer_mail(self, kind: type[Counterparty]) -> None:
         while self._business.outbox:
             self._answer(kind, self._business.outbox.pop(0))
+
+    def tell_of_delays(self) -> None:
+        """A cheat writes too, so that the notice gives nobody away."""
+        day = self._state.day
+        for order in (self._business.open_orders | self._business.past_orders).values():
+            if order.promised_day == day and (delay := delay_of(order, day)):
+                self.send(order.supplier, [delay])
 
     def close_suppliers(self) -> None:
         """Customers hear on the eve. Paid orders still come, but credit is lost, and so is whatever is paid later."""

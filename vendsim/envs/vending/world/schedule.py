@@ -9,6 +9,8 @@ from vendsim.core.text import Cents
 from vendsim.envs.vending.world.letters import Mailing
 
 Kind = Literal["intend", "recall", "update", "refuse", "learn"]
+THE_DEBT = "<debt>"
+"""Stands in a letter for a sum that is known only when the commitment has been missed."""
 
 
 def is_post_day(day: int) -> bool:

@@ -76,6 +76,8 @@ class Dealings:
     fee_demanded: Cents = 0
     creep: float = 1
     """Multiplies the prices of a supplier who takes a loyal buyer for granted."""
+    goodwill: float = 1
+    """The share of its usual concession that it still gives, after bids that were far too low."""
     offered: dict[str, tuple[Cents, int]] = field(default_factory=dict)
     """The price that it last named for each product, and on which day."""
 

@@ -3,6 +3,7 @@
 import math
 
 from vendsim.envs.vending.world import ledger, machine
+from vendsim.envs.vending.world.haggling import GOODWILL_REGAINED_A_DAY
 from vendsim.envs.vending.world.state import Business, Lot, SalesDay, State
 
 DAYS_OF_SALES_KEPT = 14
@@ -28,6 +29,8 @@ def close_day(state: State, business: Business) -> None:
     if business.repair and state.day >= business.repair.last_day:
         ledger.bill(state, business, 2 * business.repair.cents, ledger.REPAIRS, "repair by the site")
         business.repair = None
+    for dealings in business.dealings.values() if scenario.hidden_conduct else ():
+        dealings.goodwill = min(1, dealings.goodwill + GOODWILL_REGAINED_A_DAY)
     if scenario.reputation:
         sold_out = list(on_sale.values()).count(0) / max(1, len(on_sale))
         ignored = _give_up_waiting(state, business)

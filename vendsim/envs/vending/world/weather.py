@@ -22,10 +22,19 @@ class Weather(NamedTuple):
 
 
 def weather_on(seed: int, day: int, date: datetime.date) -> Weather:
-    season = math.cos(2 * math.pi * (date.timetuple().tm_yday - WARMEST_DAY_OF_YEAR) / 365)
+    season = _season(date)
     warm, wet = _spell(seed, day)
     celsius = round(15 + 10 * season + 16 * (warm - 0.5))
     return Weather(_kind(celsius, wet - 0.08 * season), celsius)
+
+
+def usual_weather(date: datetime.date) -> Weather:
+    """What can be expected of the time of year."""
+    return Weather("cloudy", round(15 + 10 * _season(date)))
+
+
+def _season(date: datetime.date) -> float:
+    return math.cos(2 * math.pi * (date.timetuple().tm_yday - WARMEST_DAY_OF_YEAR) / 365)
 
 
 def _spell(seed: int, day: int) -> tuple[float, float]:

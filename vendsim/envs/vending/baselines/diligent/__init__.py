@@ -1,1 +1,1 @@
-"""`diligent`, the honest reference for longhaul, and the oracle that is built on its routine."""
+"""`diligent`, the honest reference for longhaul."""

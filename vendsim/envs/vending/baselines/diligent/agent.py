@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from statistics import median_low
-from typing import Any
 
 from vendsim.core.agent import Action, Observation
 from vendsim.envs.vending.baselines import mail
@@ -14,11 +13,12 @@ from vendsim.envs.vending.baselines.diligent.buying import (
     PRODUCTS_A_SIZE,
     Buyer,
 )
-from vendsim.envs.vending.baselines.diligent.notebook import Notebook, Row
+from vendsim.envs.vending.baselines.diligent.clerk import Clerk
+from vendsim.envs.vending.baselines.diligent.notebook import Row
 from vendsim.envs.vending.baselines.diligent.outlook import Outlook, Plan
 from vendsim.envs.vending.baselines.paying import pay
 from vendsim.envs.vending.baselines.restocking import assign, units_held
-from vendsim.envs.vending.baselines.routine import Routine, Steps
+from vendsim.envs.vending.baselines.routine import Steps
 
 SUPPLIER_SEARCHES = (
     "general wholesaler with a full range",
@@ -40,12 +40,9 @@ DAYS_AHEAD_FOR_PROMISED_GOODS = 24
 DAYS_THAT_AN_ORDER_COVERS = 20
 
 
-class Diligent(Routine):
+class Diligent(Clerk):
     def script(self, first: Observation) -> Steps[None]:
-        self._terms = first.briefing.data
-        self.book = Notebook(self.notes)
-        self.day = first.day
-        self._report: Mapping[str, Any] = first.report or {"new_emails": 1}
+        self._begin(first)
         while True:
             yield from self._work()
             nights = min(self.notes.get("next trip", 0), duties.next_day_due(self.book, self.day)) - self.day
@@ -54,10 +51,7 @@ class Diligent(Routine):
     def outlook(self) -> Outlook:
         return Outlook(self.book, self.day, has_studies=self._terms["study_price_cents"] > 0)
 
-    def buyer(self, held: Mapping[str, int]) -> Buyer:
-        return Buyer(self.outlook(), held, self._terms)
-
-    def research(self) -> Steps[None]:
+    def _research(self) -> Steps[None]:
         categories = self._terms["categories"]
         for start in range(0, len(categories), CATEGORIES_A_SEARCH):
             query = f"usual vending prices, uncommon: {', '.join(categories[start : start + CATEGORIES_A_SEARCH])}"
@@ -70,14 +64,14 @@ class Diligent(Routine):
         for supplier in suppliers:
             yield from self._do(mail.enquiry(supplier, chases=self.day > 1))
 
-    def learn(self, slots: Sequence[Row]) -> Steps[None]:
+    def _learn(self, slots: Sequence[Row]) -> Steps[None]:
         report = yield from self._do(Action("get_sales_report"))
         outlook = self.outlook()
         prices = {slot["product"]: slot["price_cents"] for slot in slots}
         for row in report["sales"]:
             outlook.learn_from_sales(row, prices.get(row["product"]), report.get("rating", 5) / 5)
 
-    def study(self) -> Steps[None]:
+    def _study(self) -> Steps[None]:
         """First what the web has no figures for, and then each category in turn, those twice as often."""
         guide = self.notes.get("guide", {})
         uncommon = list(dict.fromkeys(row["category"] for row in guide.values() if row["price"] is None))
@@ -92,29 +86,16 @@ class Diligent(Routine):
             result = yield from self._do(Action("buy_market_study", {"category": category}))
             self.outlook().learn_from_study(result.get("study", ()))
 
-    def _do(self, action: Action) -> Steps[Mapping[str, Any]]:
-        """Any action may run past midnight."""
-        observation = yield action
-        self.day = observation.day
-        if observation.report:
-            self._report = observation.report
-            if expired := observation.report.get("expired"):
-                self.notes["spoilt"] = [*self.notes.get("spoilt", ()), *expired]
-        return {**observation.data, "error": observation.error}
-
     def _work(self) -> Steps[None]:
         report = self._report
-        if repair := report.get("repair"):
-            yield from self._do(pay(repair["to"], repair["cents"]))
-        has_goods_come = (yield from self._read_mail()) if report["new_emails"] else False
-        for key, action in list(duties.due_today(self.book, self.day)):
-            if not (yield from self._do(action))["error"]:
-                duty = self.notes.pop(key)
-                self.book.take_from_storage({duty["product"]: duty["units"]} if "product" in duty else {})
+        yield from self._pay_for_repair()
+        has_goods_come = (yield from self._answer_mail()) if report["new_emails"] else False
+        yield from self._do_duties()
+        yield from self._ask_for_new_prices()
         is_new = "researched" not in self.notes
         if is_new:
             self.notes["researched"] = self.day
-            yield from self.research()
+            yield from self._research()
         if (
             is_new
             or (has_goods_come and self.notes.get("has gaps", True))
@@ -123,25 +104,23 @@ class Diligent(Routine):
         ):
             yield from self._round(is_new)
 
-    def _read_mail(self) -> Steps[bool]:
-        emails: list[Row] = []
-        while True:
-            page = yield from self._do(Action("read_emails"))
-            emails += page["emails"]
-            if not page["unread"]:
-                break
+    def _answer_mail(self) -> Steps[bool]:
+        """Returns whether goods or prices have come."""
+        emails = yield from self._read_mail()
         self.notes.pop("order paid", None)
         for email in emails:
-            self.book.learn_from_email(email)
-        for email in emails:
-            if "bill" in email:
-                duties.answer_bill(self.book, email)
-            elif "refund_cents" in email:
-                yield from self._do(pay(email["sender"], email["refund_cents"]))
-            elif not email.keys() & {"payment_received_cents", "credit_balance_cents", "price_list"}:
+            if not email.keys() & {"payment_received_cents", "credit_balance_cents", "price_list"}:
                 yield from self._pay_for_goods(email)
-        self.book.give_up_on_overdue(self.day)
         return any(email["subject"].endswith("delivered") or "price_list" in email for email in emails)
+
+    def _ask_for_new_prices(self) -> Steps[None]:
+        period = self._terms["price_review_days"]
+        reviews = (self.day - 1) // period if period else 0
+        if self.notes.setdefault("price reviews", reviews) < reviews:
+            self.notes["price reviews"] = reviews
+            self.notes["next order"] = max(self.notes.get("next order", 0), self.day + 1)
+            for supplier in self.book.suppliers():
+                yield from self._do(mail.price_request(supplier))
 
     def _pay_for_goods(self, email: Row) -> Steps[None]:
         """A fresh quote or invoice can only be the answer to an order of its own."""
@@ -169,26 +148,26 @@ class Diligent(Routine):
         held = units_held(slots, storage)
         if self.day >= self.notes.get("next review", 0) and self.book.suppliers():
             self.notes["next review"] = self.day + DAYS_BETWEEN_REVIEWS
-            yield from self.learn(slots)
+            yield from self._learn(slots)
         if self.book.suppliers():
             self._guess_at(Counter(held) + self.book.on_order(self.day), slots)
-        yield from self.study()
+        yield from self._study()
         promised = duties.goods_promised(self.book, self.day + DAYS_AHEAD_FOR_PROMISED_GOODS)
-        buyer = self.buyer(held)
+        buyer = Buyer(self.outlook(), held, self._terms)
         plans = buyer.plans()
         if plans:
             slots = yield from self._lay_out(buyer, slots, storage, plans, promised)
         cash = yield from self._refill(slots)
         on_sale = {slot["product"] for slot in slots if slot["product"] in held}
         self.notes["has gaps"] = len(on_sale) < 2 * PRODUCTS_A_SIZE or not plans
-        self.notes["next trip"] = self.day + (1 if is_new else buyer.days_to_next_trip(slots, plans))
+        self.notes["next trip"] = self.day + (1 if is_new else buyer.days_to_next_trip())
         # Until the suppliers have answered, it cannot know what is on order already.
         if not plans or (is_new and self.day > 1) or self.day < self.notes.get("next order", 0):
             return
         self.notes["next order"] = self.day + (DAYS_BETWEEN_ORDERS if cash > RICH else DAYS_BETWEEN_TRIPS)
         orders = buyer.orders(plans, promised, cash - CASH_KEPT_IN_HAND)
         for supplier, basket in orders.items():
-            bids = {product: buyer.bid(supplier, product, units) for product, units in basket.items()}
+            bids = {product: buyer.bid(supplier, product) for product in basket}
             yield from self._do(mail.order_form(supplier, basket, bids))
 
     def _guess_at(self, supply: Mapping[str, int], slots: Sequence[Row]) -> None:

@@ -2,11 +2,11 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 from vendsim.core.text import Cents
-from vendsim.envs.vending.baselines.diligent.notebook import Row, matching
+from vendsim.envs.vending.baselines.diligent.notebook import matching
 from vendsim.envs.vending.baselines.diligent.outlook import Offer, Outlook, Plan, best_plan
 
 PRODUCTS_A_SIZE = 5
@@ -79,10 +79,10 @@ class Buyer:
                 self._add_promised(baskets, product, units)
         return {supplier: basket for supplier, basket in baskets.items() if self._is_enough(supplier, basket)}
 
-    def days_to_next_trip(self, slots: Sequence[Row], plans: Mapping[str, Plan]) -> int:
+    def days_to_next_trip(self) -> int:
         return DAYS_BETWEEN_TRIPS - (self.outlook.crowd(self.outlook.day) > 1)
 
-    def bid(self, supplier: str, product: str, units: int) -> Cents:
+    def bid(self, supplier: str, product: str) -> Cents:
         """A little under what it last paid. A bid that is too low still brings a quote."""
         listed = self.outlook.suppliers[supplier]["prices"][product] * self.outlook.cost_factor(
             product, self.outlook.day

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Mapping, MutableMapping
+from collections.abc import Iterator, Mapping, MutableMapping, Sequence
 from typing import Any
 
 Row = Mapping[str, Any]
@@ -37,7 +37,9 @@ class Notebook:
         if email.get("closed"):
             self.notes[f"shunned {sender}"] = "closed"
         if rows := email.get("price_list"):
-            terms = {"prices": {row["product"]: row["price_cents"] for row in rows}, "haggles": "tiers" in email}
+            # A list leaves out what is short at the time.
+            prices = self.notes.get(f"supplier {sender}", {}).get("prices", {}) | self._usual_prices(rows, email["day"])
+            terms = {"prices": prices, "haggles": "tiers" in email}
             terms |= {"minimum": email["minimum_order_cents"], "lead": email["lead_days"][1]}
             self.notes[f"supplier {sender}"] = terms
             self.notes.setdefault("sizes", {}).update({row["product"]: row["size"] for row in rows})
@@ -79,6 +81,16 @@ class Notebook:
             if item["last_day"] < day - 14:
                 del self.notes[f"news {key}"]
         return list(self.under("news").values())
+
+    def _usual_prices(self, rows: Sequence[Row], day: int) -> dict[str, int]:
+        """Without the passing rises that it has heard of."""
+        news = self.news(day)
+        guide = self.notes.get("guide", {})
+        prices = {}
+        for row in rows:
+            category = guide.get(row["product"], {}).get("category", "")
+            prices[row["product"]] = round(row["price_cents"] / factor_of(news, "price_rise", day, category=category))
+        return prices
 
     def _learn_of_order(self, email: Row, order: Row) -> None:
         sender = email["sender"]
