@@ -20,7 +20,7 @@ from vendsim.store.selection import matching
 ROUNDS = 3
 PLAYED = 10
 RUNS = 1000
-TABLES = ("runs", "seats", "days", "scans", "breakdowns")
+TABLES = ("runs", "seats", "days", "scans", "breakdowns", "losses")
 
 
 def report(db: Path, out: Path) -> None:

@@ -80,8 +80,10 @@ class Chart {
   // Only once it is clear that no second click follows.
   pick(event, days, onPick) {
     const day = this.dayAt(event.clientX - this.plot.over.getBoundingClientRect().left, days);
+    const isSecond = event.detail > 1 || event.timeStamp - this.clickedAt < DOUBLE_CLICK_MILLISECONDS;
+    this.clickedAt = event.timeStamp;
     clearTimeout(this.picking);
-    if (event.detail < 2) this.picking = setTimeout(() => onPick(day), DOUBLE_CLICK_MILLISECONDS);
+    if (!isSecond) this.picking = setTimeout(() => onPick(day), DOUBLE_CLICK_MILLISECONDS);
   }
 
   close() {
