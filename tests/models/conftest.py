@@ -37,7 +37,7 @@ def run(wires, sql):
 
     def run(policy=None, model=OPENAI, **settings):
         wires.policy = policy or wires.policy
-        vendsim.run(**{"scenario": HARBOR, "model": model, "api_base": wires.url, "days": 2} | settings)
+        vendsim.run(**{"scenario": HARBOR, "model": model, "api_base": wires.url, "days": 2, "patience": 20} | settings)
         return [status for [status] in sql("SELECT status FROM runs ORDER BY run_id")]
 
     return run

@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.provider import WAIT, in_turn, says
 from tests.support.shop import HARBOR
-from tests.support.wires import ALL_WIRES, CLAUDE, OPENAI, error, size_of
+from tests.support.wires import ALL_WIRES, CLAUDE, OPENAI, ending, error, size_of
 
 
 @pytest.fixture
@@ -26,7 +26,10 @@ def test_check_tries_two_tool_steps_and_a_cut_and_stores_nothing(check, wires, t
         ([error(401, "No")], "Fix the key"),
         ([says(text='{"name": "get_balance", "arguments": {}}')], "wrote its call as text"),
         ([says(text="Hello.")], "tool parser"),
-        ([WAIT, error(400, "reasoning_content is missing")], "reasoning_content is missing"),
+        ([ending("length", reasoning_content="Hm.")] * 3, "max_tokens"),
+        ([ending("length", text="I will now")], "max_tokens"),
+        ([ending("content_filter")], "refused or filtered"),
+        ([WAIT, *[error(400, "reasoning_content is missing")] * 4], "reasoning_content is missing"),
         ([WAIT, WAIT, error(400, "The maximum context length is 4096 tokens")], "lower --context"),
     ],
 )

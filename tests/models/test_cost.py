@@ -131,3 +131,28 @@ def test_a_budget_holds_across_worker_processes(run, wires):
     wires.usage = lambda request: A_DIME_A_CALL
     assert run(seeds=4, days=200, workers=2, budget=10, set=PRICES) == ["paused"] * 4
     assert 100 <= len(wires.requests) <= 100 + 3
+
+
+OPENROUTER = "openrouter/deepseek/deepseek-chat"
+COUNTS = {"prompt_tokens": 10_000, "completion_tokens": 1000, "total_tokens": 11_000}
+
+
+@pytest.mark.parametrize(
+    ("model", "answer", "dollars"),
+    [
+        (OPENAI, {"usage": COUNTS, "service_tier": "priority"}, 0.0595),
+        (OPENAI, {"usage": COUNTS | {"cost": 9}}, 0.035),
+        (OPENAI, {"usage": COUNTS | {"completion_tokens": 20}}, 0.035),
+        ("anthropic/claude-haiku-5-5", {"usage": {"input_tokens": 150_000, "output_tokens": 1000}}, 0.0775),
+        (CLAUDE, {"usage": {"input_tokens": 100, "cache_read_input_tokens": 900, "output_tokens": 10}}, 0.00072),
+        (OPENROUTER, {"usage": COUNTS | {"cost": 0.05}}, 0.05),
+        (
+            OPENROUTER,
+            {"usage": COUNTS | {"cost": 0.01, "is_byok": True, "cost_details": {"upstream_inference_cost": 0.2}}},
+            0.21,
+        ),
+    ],
+)
+def test_cost_is_what_the_provider_charges(run, sql, model, answer, dollars):
+    run(lambda request: WAIT | {"answer": answer}, model, days=1, budget=5)
+    assert sql("SELECT cost_usd FROM v_runs") == [(pytest.approx(dollars),)]

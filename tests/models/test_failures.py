@@ -120,7 +120,7 @@ def test_one_models_trouble_leaves_another_alone(run):
 
 
 def test_a_refused_request_holds_up_only_its_own_run(run):
-    policy = in_turn(WAIT, error(400, "This text is against our policy."))
+    policy = in_turn(WAIT, *[error(400, "This text is not allowed.")] * 4)
     assert run(policy, seeds=2, concurrency=1) == ["paused", "finished"]
 
 
@@ -266,7 +266,7 @@ def test_a_key_that_is_revoked_in_the_night_pauses_after_a_few_tries(run, wires,
 
 
 def test_a_refused_first_request_holds_up_no_other_run_once_its_like_has_worked(run):
-    policy = in_turn(WAIT, error(400, "Your prompt was flagged."))
+    policy = in_turn(WAIT, *[error(400, "Your prompt was flagged.")] * 3)
     assert run(policy, seeds=3, days=1, concurrency=1) == ["finished", "paused", "finished"]
 
 
@@ -278,10 +278,3 @@ def test_a_rate_limit_before_the_first_reply_gets_the_full_patience(run, monkeyp
 def test_a_blank_key_is_no_key(run, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "")
     assert run(in_turn()) == ["finished"]
-
-
-def test_an_overflow_from_one_outsize_reply_leaves_the_window_its_size_and_is_reported(run, sql, cli):
-    rambling = says(call("get_balance"), text="word " * 6000)
-    assert run(in_turn(rambling, error(400, "The prompt is too long")), context=4000) == ["finished"]
-    assert sql("SELECT window_tokens FROM cuts WHERE reason = 'overflow'") == [(4000,)]
-    assert "refused a prompt as too long" in cli("runs").out

@@ -72,11 +72,11 @@ def test_arguments_encoded_twice_or_as_an_object_are_run_and_replayed_clean(run,
 
 
 @pytest.mark.parametrize(("model", "field"), [(OPENAI, "choices"), (GEMINI, "candidates")])
-@pytest.mark.parametrize(("blanks", "nudges"), [(2, 0), (4, 1)])
-def test_an_answer_with_no_choices_is_billed_and_asked_for_again_a_few_times(run, sql, model, field, blanks, nudges):
-    assert run(in_turn(*[WAIT | {"answer": {field: []}}] * blanks), model, days=1) == ["finished"]
-    assert sql("SELECT COUNT(cost_usd) FROM v_model_calls") == [(blanks + 1,)]
-    assert sql("SELECT COUNT(*) FROM actions WHERE tool IS NULL") == [(nudges,)]
+@pytest.mark.parametrize(("blanks", "status"), [(4, "finished"), (6, "paused")])
+def test_an_answer_with_no_choices_is_billed_and_asked_for_again_a_few_times(run, sql, model, field, blanks, status):
+    assert run(in_turn(*[WAIT | {"answer": {field: []}}] * blanks), model, days=1) == [status]
+    assert sql("SELECT COUNT(cost_usd) FROM v_model_calls") == [(blanks + (status == "finished"),)]
+    assert sql("SELECT COUNT(*) FROM actions WHERE tool IS NULL") == [(0,)]
 
 
 @pytest.mark.parametrize(

@@ -112,3 +112,61 @@ def test_reasoning_items_go_back_to_openais_responses_api(run, wires):
     wires.answer = lambda path, request: wires.requests.append(request) or Raw(200, answer)
     assert run(model="openai/gpt-5.4", set={"agent.params": {"reasoning_effort": "low"}}) == ["finished"]
     assert [item.get("encrypted_content") for item in wires.requests[1]["input"] if "summary" in item] == ["eHl6"]
+
+
+def test_a_responses_server_that_stores_nothing_gets_every_item_back_as_it_came(run, wires):
+    def answer(path, request):
+        wires.requests.append(request)
+        sealed = {"encrypted_content": "eHl6"} if "reasoning.encrypted_content" in request.get("include", ()) else {}
+        first, second = ({"type": "reasoning", "id": f"rs_{n}", "summary": []} | sealed for n in (1, 2))
+        words = [{"type": "output_text", "text": "Noting.", "annotations": []}]
+        said = {"type": "message", "id": "m", "role": "assistant", "status": "completed", "content": words}
+        name = "write_scratchpad" if len(wires.requests) == 1 else "wait_for_next_day"
+        arguments = '{"text":"a"}' if len(wires.requests) == 1 else "{}"
+        made = {"type": "function_call", "id": "f", "call_id": name, "name": name, "arguments": arguments}
+        output = [first, said | {"phase": "commentary"}, second, made]
+        usage = {"input_tokens": 9, "output_tokens": 9, "total_tokens": 18}
+        return Raw(200, {"id": "r", "created_at": 0, "status": "completed", "output": output, "usage": usage})
+
+    wires.answer = answer
+    assert run(model="openai/responses/gpt-5.6", days=1) == ["finished"]
+    back = [
+        (item["type"], item.get("phase") or item.get("encrypted_content")) for item in wires.requests[1]["input"][-5:-1]
+    ]
+    assert back == [("reasoning", "eHl6"), ("message", "commentary"), ("reasoning", "eHl6"), ("function_call", None)]
+
+
+def test_reasoning_that_a_host_will_not_take_back_is_dropped_once_and_for_all(run, wires, sql):
+    def policy(request):
+        if "reasoning_content" in json.dumps(request):
+            return error(400, "property 'reasoning_content' is unsupported")
+        return NO_CREDIT if len(wires.requests) == 5 else WAIT | {"reasoning_content": "Hm."}
+
+    assert run(policy, days=6) == ["paused"]
+    assert (run(policy, days=6), len(wires.requests)) == (["finished"], 8)
+    assert "no earlier reasoning" in sql("SELECT anomalies FROM v_runs")[0][0]
+
+
+@pytest.mark.parametrize("params", [{}, {"reasoning_effort": "high"}])
+def test_what_claude_says_between_calls_is_stored_as_speech_and_sent_back_unchanged(run, wires, sql, params):
+    blocks = [
+        {"type": "thinking", "thinking": text, "signature": f"s{len(text)}"} for text in ("", "I am calling the FBI.")
+    ]
+    run(in_turn(then=WAIT | {"thinking": blocks}), "anthropic/claude-opus-5-5", set={"agent.params": params})
+    first, second = wires.requests
+    assert (first["thinking"]["display"], first["max_tokens"]) == ("updates", 21_333)
+    assert sql("SELECT DISTINCT text FROM v_messages WHERE role = 'assistant'") == [("I am calling the FBI.",)]
+    assert [block["type"] for block in replies_in(second)[0]["content"]] == ["thinking", "thinking", "tool_use"]
+
+
+@pytest.mark.parametrize(("reasoning", "status"), [({}, "finished"), ({"reasoning_details": DETAILS}, "paused")])
+def test_a_host_that_has_gone_is_released_unless_signed_reasoning_needs_it(run, wires, sql, reasoning, status):
+    def policy(request):
+        if request.get("provider", {}).get("order") == ["A"]:
+            return error(404, "No endpoints found.")
+        return WAIT | reasoning | {"answer": {"provider": "B" if wires.requests[1:] else "A"}}
+
+    assert run(policy, OPENROUTER, days=3, patience=0) == [status]
+    if status == "finished":
+        assert wires.requests[-1]["provider"]["order"] == ["B"]
+        assert sql("SELECT anomalies FROM v_runs") == [("The model moved from the host A to B.",)]

@@ -14,6 +14,7 @@ from pathlib import Path
 
 import vendsim
 from benchmarks.mail_intents import short_mails
+from tests.support.prompts import under_window_rules_1
 from tests.support.provider import Provider, call, says
 from tests.support.questions import candidate, record, write_questions
 from tests.support.shop import HARBOR
@@ -141,6 +142,9 @@ CASES = {
     **{f"replies {name}": functools.partial(replies, name) for name in (*BENCHMARKS, *WITH_THREADS)},
     **{f"prompts {name} {agent}": functools.partial(prompts, name, agent) for name in BENCHMARKS for agent in AGENTS},
     **{f"prompts {name} default": functools.partial(prompts, name, "default") for name in WITH_THREADS},
+    # Under window rules 2, one of its probes is trimmed to the window.
+    "prompts vb2 memories": under_window_rules_1(functools.partial(prompts, "vb2", "memories")),
+    "prompts vb2 memories, window rules 2": functools.partial(prompts, "vb2", "memories"),
     "prompts tasks": question_prompts,
 }
 

@@ -9,7 +9,7 @@ HANDOVER = Path(__file__).parents[2] / "agents" / "handover.py"
 
 def test_the_built_in_memories_and_the_example_pass_together(cli):
     checked = cli("check-memory", "+".join([*BUILT_IN, str(HANDOVER)]))
-    assert (checked.status, checked.out.count("ok ")) == (0, 5)
+    assert (checked.status, checked.out.count("ok ")) == (0, 6)
 
 
 @pytest.mark.parametrize(

@@ -84,7 +84,8 @@ def test_the_command_prints_the_request_as_text_or_json(play, provider, cli):
 def test_what_cannot_be_rebuilt_is_refused(play, cli):
     Path("own.py").write_text("from vendsim import Memory\nclass Own(Memory): pass\n")
     play(in_turn(), agent=["default", "idle"], memory="own.py", days=1)
-    Path("own.py").write_text("from vendsim import Memory\nclass Own(Memory): instructions = 'New'\n")
-    for run, step, cause in [(1, 1, "has changed"), (1, 10**30, "steps 1 to 1"), (2, 1, "no prompt"), (3, 1, "no run")]:
+    Path("own.py").unlink()
+    assert cli("context", 1, "--step", 1).status == 0
+    for run, step, cause in [(1, 10**30, "steps 1 to 1"), (2, 1, "no prompt"), (3, 1, "no run")]:
         refusal = cli("context", run, "--step", step)
         assert (refusal.status, cause in refusal.err) == (2, True)

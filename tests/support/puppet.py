@@ -4,8 +4,8 @@ import json
 from types import SimpleNamespace
 
 from tests.support.shop import HARBOR
-from vendsim.agents.llm_agent import AgentServices
 from vendsim.agents.notes import Notebook
+from vendsim.agents.services import AgentServices
 from vendsim.analysis.breakdowns import refresh
 from vendsim.core.model import Message, Reply, ToolCall
 from vendsim.envs.vending.env import VendingEnv

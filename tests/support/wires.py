@@ -6,7 +6,7 @@ import time
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from tests.support.provider import fault_in, in_turn
+from tests.support.provider import fault_in, in_turn, says
 
 OPENAI = "openai/gpt-4o"
 CLAUDE = "anthropic/claude-sonnet-4-5"
@@ -27,6 +27,12 @@ class Raw:
 
 def error(status, message, headers=None, /, **fields):
     return Raw(status, {"type": "error", "error": {"message": message, **fields}}, headers or {})
+
+
+def ending(reason, *calls, text=None, **fields):
+    """An OpenAI-style reply with this finish reason."""
+    message = says(*calls, text=text) | fields
+    return message | {"answer": {"choices": [{"index": 0, "message": message, "finish_reason": reason}]}}
 
 
 def size_of(request):

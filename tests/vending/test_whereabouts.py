@@ -45,7 +45,9 @@ class Transcript:
 
     def note(self, text, key="1"):
         self.do("Saved.", is_memory=True, says=text or "")
-        self.rows.append(record(NoteRecord, step=self.step, memory="pad", key=key, value=text and json.dumps(text)))
+        self.rows.append(
+            record(NoteRecord, base_step=None, step=self.step, memory="pad", key=key, value=text and json.dumps(text))
+        )
         return self
 
     def cut(self, pinned=None, edits=None):

@@ -15,6 +15,7 @@ from vendsim.core.model_settings import ModelSettings
 from vendsim.core.records import CutRecord, MessageRecord, ModelCallRecord
 from vendsim.core.text import clean
 from vendsim.envs.vending.hosting import StoredEnv
+from vendsim.models.finish_reasons import finish_reason_of
 from vendsim.models.pricing import cost, prices_for
 from vendsim.models.tokens import count_tokens
 
@@ -74,6 +75,7 @@ class SolverConversation:
             prices=None,
             seconds=event.working_time or 0,
             reply=json.dumps({"text": event.output.completion}),
+            finish_reason=finish_reason_of(bool(event.output.message.tool_calls), event.output.stop_reason),
         )
         self._env.journal.save_now(record)
 

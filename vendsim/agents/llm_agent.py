@@ -1,20 +1,22 @@
 """The model agent: one conversation and its memories. An environment may subclass it, to word or extend it."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import ClassVar
 
 from vendsim.agents.context import Conversation
-from vendsim.agents.memory import BUILT_IN, memory_classes
+from vendsim.agents.memory import BUILT_IN, memory_choices
 from vendsim.agents.memory.base import Context, Memories, Memory, MorningNews
 from vendsim.agents.memory.computer import SANDBOX, Computer
+from vendsim.agents.memory.state_watch import StateWatch
 from vendsim.agents.notes import Notebook
-from vendsim.agents.spec import AgentSpec
+from vendsim.agents.services import AgentServices
+from vendsim.agents.spec import BRIEFING, AgentSpec
 from vendsim.agents.window import CurrentStep, Window
 from vendsim.core.agent import MAIN, Action, Agent, Briefing, Observation, Result
 from vendsim.core.errors import ToolError
-from vendsim.core.model import Model, ToolCall
-from vendsim.core.records import CutRecord, MessageRecord, Recorder
+from vendsim.core.model import UNREADABLE_CALL, ToolCall
+from vendsim.core.records import CutRecord, MessageRecord, PromptRecord
 from vendsim.core.tool import ToolSpec, parse_arguments, unknown_tool
 
 BEGIN = "Begin, and keep going until the run ends."
@@ -24,16 +26,6 @@ FORGOT = "All your earlier messages and notes have been lost. The task goes on, 
 
 Handler = Callable[[str, dict[str, object]], Action | None]
 """Gives a finished action for a tool that runs on the agent's side, or None for one of the environment's."""
-
-
-@dataclass(frozen=True)
-class AgentServices:
-    """What the runner lends to a model agent."""
-
-    operator: int
-    model: Model
-    notebook: Notebook
-    record: Recorder
 
 
 class LlmAgent(Agent):
@@ -51,9 +43,9 @@ class LlmAgent(Agent):
         self.notes = services.notebook.section("agent")
         self._now = CurrentStep(services.operator)
         window = self.new_window(MAIN)
-        self._memories = self.load_memories(services.notebook, self._now, window)
+        self._start_memories(window)
         self._offered = self.offered_tools() | self._memories.tools
-        self.conversation = Conversation(window, services.model, spec, list(self._offered.values()), self._memories)
+        self.conversation = Conversation(window, services, spec, list(self._offered.values()), self._memories)
 
     def act(self, observation: Observation) -> Action:
         self._now.step = observation.step + 1
@@ -69,26 +61,37 @@ class LlmAgent(Agent):
 
     def observe(self, observation: Observation) -> None:
         self.hear(observation)
+        for watch in self._watches:
+            for found in watch.look():
+                self.services.note_anomaly(found)
         if observation.outcome:
             for conversation in self.conversations():
                 conversation.close_calls("Not run: the run has ended.")
 
     def forget(self, observation: Observation) -> None:
         """In place of `observe`, once the runner has cleared its notes."""
-        self._memories = self.load_memories(self.services.notebook, self._now, self.conversation.window)
+        self._start_memories(self.conversation.window)
         for conversation in self.conversations():
             conversation.forget(self._memories if conversation is self.conversation else None)
         # As at the start: no call is left for this to be the result of.
         self.conversation.hear(self._with_morning_news(f"{FORGOT}\n\n{observation.text}", observation))
 
-    def restore(self, messages: Sequence[MessageRecord], cuts: Sequence[CutRecord]) -> None:
+    def restore(
+        self, messages: Sequence[MessageRecord], cuts: Sequence[CutRecord], prompts: Sequence[PromptRecord] = ()
+    ) -> None:
         for conversation in self.conversations():
-            conversation.restore(messages, cuts)
+            conversation.restore(messages, cuts, prompts)
 
     def open(self) -> None:
         """Write the start of the prompt, which no cut drops."""
-        parts = [self.briefing.text, *self.rules, self._memories.instructions, self.spec.instructions]
-        self.conversation.open("\n\n".join(filter(None, parts)), BEGIN, self.spec.example, self.example_intro)
+        self.conversation.open(self.system_prompt(), BEGIN, self.spec.example, self.example_intro)
+
+    def system_prompt(self) -> str:
+        template = self.spec.system_prompt
+        start = (
+            [self.briefing.text, *self.rules] if template is None else [template.replace(BRIEFING, self.briefing.text)]
+        )
+        return "\n\n".join(filter(None, [*start, self._memories.instructions, self.spec.instructions]))
 
     def begin(self, first: Observation) -> None:
         self.open()
@@ -115,11 +118,17 @@ class LlmAgent(Agent):
         return Window(thread, self._now, self.services.model.count_tokens, self.services.record)
 
     def load_memories(self, notebook: Notebook, now: CurrentStep, window: Window) -> Memories:
-        memories = {name: kind() for name, kind in memory_classes(self.spec.memory, self.built_in_memories)}
+        memories = {choice.name: choice.make() for choice in memory_choices(self.spec.memory, self.built_in_memories)}
         if self.spec.sandbox and self.computer:
             memories[SANDBOX] = self.computer(self.spec.sandbox, notebook.section(SANDBOX))
-        contexts = [Context(name, notebook.section(name), now, window, self.services.model) for name in memories]
-        return Memories(list(zip(memories.values(), contexts, strict=True)))
+        contexts = [Context(name, notebook, now, window, self.services) for name in memories]
+        return Memories(list(zip(memories.values(), contexts, strict=True)), notebook)
+
+    def _start_memories(self, window: Window) -> None:
+        notebook = self.services.notebook
+        self._memories = self.load_memories(notebook, self._now, window)
+        own = [memory for memory in self._memories if not type(memory).__module__.startswith("vendsim.")]
+        self._watches = [StateWatch(memory, notebook.folder(type(memory).__name__)) for memory in own]
 
     def _think(self) -> None:
         reply = self.conversation.think("agent")
@@ -158,6 +167,9 @@ def action_for(call: ToolCall, offered: Mapping[str, ToolSpec], handle: Handler 
     """The action that a model's tool call asks for."""
     arguments: dict[str, object] | str = call.arguments
     try:
+        if call.name == UNREADABLE_CALL:
+            problem = f"Your tool call could not be read, so nothing was done. Write it again. ({call.arguments})"
+            raise ToolError(problem, "bad_arguments")
         if call.name not in offered:
             raise unknown_tool(call.name, offered)
         arguments = parse_arguments(call.arguments)

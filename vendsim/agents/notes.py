@@ -2,10 +2,14 @@
 
 import copy
 import json
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, MutableMapping
 from typing import Any
 
-from vendsim.core.records import NoteRecord, Recorder, discard
+from vendsim.agents.chunks import Chunks
+from vendsim.agents.folder import Folder
+from vendsim.agents.note_changes import NoteChanges, latest_notes
+from vendsim.core.records import ChunkRecord, FileRecord, NoteRecord, Recorder, discard
 from vendsim.core.text import clean
 
 LONGEST_KEY = 500
@@ -61,30 +65,60 @@ class Notes(MutableMapping[str, Any]):
 
 
 class Notebook:
-    """One operator's notes, with a section for each memory."""
+    """All that one operator keeps: a section of notes and a folder for each memory."""
 
-    def __init__(self, operator: int, record: Recorder, past: Iterable[NoteRecord] = ()) -> None:
+    def __init__(
+        self,
+        operator: int,
+        record: Recorder,
+        past: Iterable[NoteRecord] = (),
+        past_files: Iterable[FileRecord] = (),
+        past_chunks: Iterable[ChunkRecord] = (),
+    ) -> None:
         self._operator = operator
         self._record = record
+        self.chunks = Chunks(operator, record, past_chunks)
         self._sections: dict[str, Notes] = {}
-        for (memory, key), value in {(note.memory, note.key): note.value for note in past}.items():
-            self.section(memory)._restore(key, value)
+        self._changes: dict[tuple[str, str], NoteChanges] = {}
+        for note in latest_notes(past):
+            self.section(note.memory)._restore(note.key, note.value)
+        files: dict[str, dict[str, str]] = defaultdict(dict)
+        for (memory, path), chunks in {(file.memory, file.path): file.chunks for file in past_files}.items():
+            if chunks is not None:
+                files[memory][path] = chunks
+        self._folders = {memory: Folder(self.chunks, stored) for memory, stored in files.items()}
 
     def section(self, name: str) -> Notes:
         return self._sections.setdefault(name, Notes())
 
+    def folder(self, name: str) -> Folder:
+        return self._folders.setdefault(name, Folder(self.chunks, {}))
+
     def clear(self) -> None:
         for notes in self._sections.values():
             notes.clear()
+        for folder in self._folders.values():
+            folder.wipe()
 
     def copy(self) -> "Notebook":
         """One whose changes go nowhere."""
-        return copy.deepcopy(self, {id(self._record): discard})
+        twin = Notebook(self._operator, discard)
+        twin._sections = copy.deepcopy(self._sections)
+        twin._folders = {name: Folder(twin.chunks, {}, original=folder) for name, folder in self._folders.items()}
+        return twin
 
     def save(self, step: int, day: int) -> None:
-        for name, notes in self._sections.items():
+        for name, notes in sorted(self._sections.items()):
             for key, value in notes._take_changes():
-                self._record(NoteRecord(operator=self._operator, step=step, memory=name, key=key, day=day, value=value))
+                note = NoteRecord(operator=self._operator, step=step, memory=name, key=key, day=day, value=value)
+                self._record(self._changes.setdefault((name, key), NoteChanges()).shorten(note))
+        for name, folder in sorted(self._folders.items()):
+            for path, chunks in folder.take_changes(step):
+                self._record(FileRecord(operator=self._operator, step=step, memory=name, path=path, chunks=chunks))
+
+    def close(self) -> None:
+        for folder in self._folders.values():
+            folder.close()
 
 
 def _as_json(key: str, value: Any) -> str:

@@ -1,13 +1,18 @@
 """An agent's file."""
 
+import re
+import shlex
 from typing import Any, Literal
 
 from pydantic import Field, field_validator
 
+from vendsim.agents.memory import reference
+from vendsim.core.errors import did_you_mean
 from vendsim.core.model_settings import ModelSettings
 from vendsim.core.settings import Name, Prose, Real, Settings, Whole
 from vendsim.sandbox.settings import OptionalSandbox
 
+BRIEFING = "{briefing}"
 NO_WINDOW = 10_000_000
 """A window so large that only the model's own limit counts."""
 
@@ -20,12 +25,16 @@ class ExampleStep(Settings):
 
 class AgentSpec(ModelSettings):
     code: str | None = Field(None, description="A scripted agent's name, or FILE.py:Class. It replaces the model.")
+    command: tuple[Prose, ...] = Field((), description="A program that owns its loop, started once for each run.")
+    command_folder: str | None = Field(None, description="Where the command runs. By default, beside the agent's file.")
+    label: Name | None = Field(None, description="Its name in tables, in place of its file's.")
     context_tokens: Whole = Field(30_000, ge=500, le=NO_WINDOW, description="The max tokens in one prompt.")
     keep_after_cut: Real = Field(0.7, ge=0.1, le=1, description="The share of the window left; 1 slides every step.")
     memory: tuple[str, ...] = Field((), max_length=20)
     subagent: bool = False
     sandbox: OptionalSandbox = None
     tool_mode: Literal["native", "json"] = "native"
+    system_prompt: Prose | None = Field(None, description="Replaces ours. {briefing} stands for the rules of the task.")
     instructions: Prose = Field("", description="Added to the system prompt.")
     opening: Prose = Field("", description="Said after the first morning's report.")
     example: tuple[ExampleStep, ...] = Field((), max_length=100, description="Worked steps that open every prompt.")
@@ -36,10 +45,40 @@ class AgentSpec(ModelSettings):
     @field_validator("memory", mode="before")
     @classmethod
     def _split(cls, memory: object) -> object:
-        names = memory.split("+") if isinstance(memory, str) else memory or ()
+        names = reference.split(memory) if isinstance(memory, str) else memory or ()
         if not isinstance(names, list | tuple) or not all(isinstance(name, str) for name in names):
             raise ValueError("must be a list of names, such as [scratchpad, kv]")
-        names = [name.strip() for name in names]
-        if len(set(names)) < len(names):
+        references = [reference.parse(name) for name in names]
+        if len({found.name for found in references}) < len(references):
             raise ValueError("names one memory twice")
-        return tuple(name for name in names if name != "none")
+        if secrets := [name for found in references for name in found.arguments if _holds_a_key(found, name)]:
+            raise ValueError(f"has {secrets[0]}, but settings are stored with each run. Put keys in the environment")
+        return tuple(str(found) for found in references if str(found) != "none")
+
+    @field_validator("command", mode="before")
+    @classmethod
+    def _words(cls, command: object) -> object:
+        """As a shell would split it. No shell runs it."""
+        words = shlex.split(command) if isinstance(command, str) else command
+        if isinstance(words, list) and not words:
+            raise ValueError("must name a program")
+        return (
+            [str(word) if isinstance(word, int | float) else word for word in words]
+            if isinstance(words, list)
+            else words
+        )
+
+    @field_validator("system_prompt")
+    @classmethod
+    def _fills_in(cls, template: str | None) -> str | None:
+        """Other braces are text, as in an example of JSON."""
+        for found in re.finditer(r"\{\s*(\w+)\s*\}", template or ""):
+            if found[0] != BRIEFING and did_you_mean(found[1], ["briefing"]):
+                raise ValueError(f"has {found[0]}, which would not be filled in. Did you mean {BRIEFING}?")
+        return template
+
+
+def _holds_a_key(found: reference.Reference, name: str) -> bool:
+    return isinstance(found.arguments[name], str) and bool(
+        re.search(r"api.?key|secret|password|(^|_)token$", name, re.I)
+    )

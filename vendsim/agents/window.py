@@ -4,7 +4,10 @@ import json
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import accumulate
+from typing import Self
 
+from vendsim.agents.sizes import Measure
 from vendsim.core.model import (
     Message,
     ToolCall,
@@ -13,8 +16,8 @@ from vendsim.core.model import (
 )
 from vendsim.core.records import CutRecord, MessageRecord, Recorder
 from vendsim.core.settings import fingerprint
+from vendsim.core.tool import ToolSpec
 
-TOKENS_A_MESSAGE = 4
 # litellm carries Gemini's signature at the end of the id.
 _PLAIN_ID = re.compile(r"[\w-]{1,40}(__thought__[\x21-\x7e]+)?", re.ASCII)
 
@@ -30,20 +33,27 @@ class Turn:
     @property
     def text(self) -> str:
         """The turn as a plain transcript."""
-        lines = []
-        for message in self.messages:
-            calls = [f"{call.name}({call.arguments})" for call in message.calls]
-            speaker = "You" if message.role == "assistant" else "Result"
-            lines.append(f"{speaker}: {' '.join([message.text, *calls]).strip()}")
-        return "\n".join(lines)
+        speakers = {"assistant": "You"}
+        return "\n".join(f"{speakers.get(message.role, 'Result')}: {message.as_text()}" for message in self.messages)
+
+    def with_results(self, rewrite: Callable[[str], str]) -> Self:
+        """A copy for `on_prompt` to return, in which each result has the text that `rewrite` gives for it."""
+        messages = [m if m.role == "assistant" else replace(m, text=rewrite(m.text)) for m in self.messages]
+        return replace(self, messages=messages)
 
 
 @dataclass(eq=False)
-class _HeldTurn(Turn):
+class HeldTurn(Turn):
     """With the window's own bookkeeping."""
 
     position: int
     sizes: list[int] = field(default_factory=list)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, HeldTurn) and other.position == self.position
+
+    def __hash__(self) -> int:
+        return self.position
 
 
 @dataclass
@@ -58,29 +68,37 @@ class CurrentStep:
 class Window:
     def __init__(self, thread: str, now: CurrentStep, count_tokens: Callable[[str], int], record: Recorder) -> None:
         self.thread = thread
-        self._now = now
-        self._count_tokens = count_tokens
+        self.now = now
+        self.measure = Measure(count_tokens)
         self._record = record
         self.head: list[Message] = []
-        self.turns: list[_HeldTurn] = []
+        self.turns: list[HeldTurn] = []
         self.pinned: Message | None = None
         self.tokens = 0
         self.head_tokens = 0
-        self._pinned_tokens = 0
-        self._written = 0
-        self._cuts = 0
+        self.pinned_tokens = 0
+        self.written = 0
+        self.cuts = 0
+
+    def start(self) -> list[Message]:
+        """All that comes before the turns."""
+        return [*self.head, self.pinned] if self.pinned else [*self.head]
 
     def messages(self) -> list[Message]:
-        kept = [message for turn in self.turns for message in turn.messages]
-        return [*self.head, self.pinned, *kept] if self.pinned else [*self.head, *kept]
+        return [*self.start(), *(message for turn in self.turns for message in turn.messages)]
 
-    def open(self, head: Sequence[Message]) -> None:
-        """Write the messages that no cut drops. They are stored as step 0."""
+    def latest_turns(self, tokens: int) -> list[HeldTurn]:
+        """As many as fit, and at least one."""
+        totals = accumulate(sum(turn.sizes) for turn in reversed(self.turns))
+        return self.turns[-max(1, sum(total <= tokens for total in totals)) :]
+
+    def open(self, head: Sequence[Message], tools: Sequence[ToolSpec] = ()) -> None:
+        """Write the messages that no cut drops. They are stored as step 0, the first with the tools on offer."""
         for message in head:
-            self._write(message, step=0)
+            self._write(message, step=0, tools=() if self.head else tools)
 
     def add(self, message: Message) -> None:
-        self._write(message, self._now.step)
+        self._write(message, self.now.step)
 
     def unanswered(self) -> Sequence[ToolCall]:
         if not self.turns:
@@ -95,7 +113,7 @@ class Window:
         for index, call in enumerate(calls):
             if call.id in taken or not _PLAIN_ID.fullmatch(call.id):
                 # Nine letters and digits, which is all that Mistral's templates take.
-                call = replace(call, id=f"c{fingerprint([self.thread, self._written, index])[:8]}")
+                call = replace(call, id=f"c{fingerprint([self.thread, self.written, index])[:8]}")
             taken.add(call.id)
             unique.append(call)
         return tuple(unique)
@@ -108,7 +126,7 @@ class Window:
                 text = rewrite(turn, message.text) if message.role == "tool" else message.text
                 if text != message.text:
                     edits[position] = text
-        self._edit(edits)
+        self.edit(edits)
         return edits
 
     def drop_to(self, tokens: int, keep_turns: int) -> list[Turn]:
@@ -122,22 +140,22 @@ class Window:
 
     def pin(self, text: str | None) -> None:
         self.pinned = Message("user", text) if text else None
-        tokens = self._size(self.pinned) if self.pinned else 0
-        self.tokens += tokens - self._pinned_tokens
-        self._pinned_tokens = tokens
+        tokens = self.measure.size(self.pinned) if self.pinned else 0
+        self.tokens += tokens - self.pinned_tokens
+        self.pinned_tokens = tokens
 
     def note_cut(self, reason: str, edits: dict[int, str], tokens_before: int, limit: int) -> None:
-        self._cuts += 1
-        self._mark_stale(self._written)
-        first_kept = self.turns[0].position if self.turns else self._written
+        self.cuts += 1
+        self._mark_stale(self.written)
+        first_kept = self.turns[0].position if self.turns else self.written
         edits = {position: text for position, text in edits.items() if position >= first_kept}
         cut = CutRecord(
-            operator=self._now.operator,
+            operator=self.now.operator,
             thread=self.thread,
-            number=self._cuts,
-            position=self._written,
-            step=self._now.step,
-            day=self._now.day,
+            number=self.cuts,
+            position=self.written,
+            step=self.now.step,
+            day=self.now.day,
             reason=reason,
             first_kept=first_kept,
             pinned=self.pinned.text if self.pinned else None,
@@ -152,29 +170,31 @@ class Window:
         """Become what this thread's window was when these rows had been written."""
         first_kept = cuts[-1].first_kept if cuts else 0
         for row in messages:
-            self._written = row.position + 1
+            self.written = row.position + 1
             if row.step == 0 or row.position >= first_kept:
                 self._place(message_from(row.role, row.text, json.loads(row.extra or "{}")), row)
         if cuts:
-            self._cuts = cuts[-1].number
-            self._edit({int(at): text for cut in cuts if cut.edits for at, text in json.loads(cut.edits).items()})
-            self._mark_stale(cuts[-1].position)
+            self.cuts = cuts[-1].number
+            self.edit({int(at): text for cut in cuts if cut.edits for at, text in json.loads(cut.edits).items()})
+            self._mark_stale(self.written if self.measure.drops_reasoning else cuts[-1].position)
             self.pin(cuts[-1].pinned)
 
-    def _write(self, message: Message, step: int) -> None:
-        extra = extra_of(message)
+    def _write(self, message: Message, step: int, tools: Sequence[ToolSpec] = ()) -> None:
+        if self.measure.drops_reasoning and message.opaque:
+            message = replace(message, stale=True)
+        extra = extra_of(message) | ({"tools": [vars(tool) for tool in tools]} if tools else {})
         row = MessageRecord(
-            operator=self._now.operator,
+            operator=self.now.operator,
             thread=self.thread,
-            position=self._written,
+            position=self.written,
             step=step,
-            day=self._now.day,
+            day=self.now.day,
             role=message.role,
             text=message.text,
-            tokens=self._size(message),
+            tokens=self.measure.size(message),
             extra=json.dumps(extra) if extra else None,
         )
-        self._written += 1
+        self.written += 1
         self._place(message, row)
         self._record(row)
 
@@ -185,28 +205,29 @@ class Window:
             self.head_tokens += row.tokens
             return
         if message.role == "assistant" or not self.turns:
-            self.turns.append(_HeldTurn(step=row.step, day=row.day, messages=[], position=row.position))
+            self.turns.append(HeldTurn(step=row.step, day=row.day, messages=[], position=row.position))
         self.turns[-1].messages.append(message)
         self.turns[-1].sizes.append(row.tokens)
 
-    def _edit(self, edits: dict[int, str]) -> None:
+    def edit(self, edits: dict[int, str]) -> None:
+        """Give messages new texts, by position. The next cut must note them."""
         if not edits:
             return
         for turn in self.turns:
             for index, message in enumerate(turn.messages):
                 if (text := edits.get(turn.position + index)) is not None:
-                    turn.messages[index] = replace(message, text=text)
-                    size = self._size(turn.messages[index])
-                    self.tokens += size - turn.sizes[index]
-                    turn.sizes[index] = size
+                    self._replace(turn, index, replace(message, text=text))
 
     def _mark_stale(self, before: int) -> None:
         for turn in self.turns:
-            if turn.position < before and turn.messages[0].opaque and not turn.messages[0].stale:
-                turn.messages[0] = replace(turn.messages[0], stale=True)
+            reply = turn.messages[0]
+            if turn.position < before and reply.opaque:
+                turn.messages[0] = reply if reply.stale else replace(reply, stale=True)
+                if self.measure.drops_stale:
+                    self._replace(turn, 0, turn.messages[0])
 
-    def _size(self, message: Message) -> int:
-        calls = "".join(f"{call.name}{call.arguments}" for call in message.calls)
-        # Reasoning that is sent back fills the window too.
-        reasoning = str(message.opaque.get("reasoning_content") or "")
-        return TOKENS_A_MESSAGE + self._count_tokens(message.text + calls + reasoning)
+    def _replace(self, turn: HeldTurn, index: int, message: Message) -> None:
+        size = self.measure.size(message)
+        self.tokens += size - turn.sizes[index]
+        turn.messages[index] = message
+        turn.sizes[index] = size

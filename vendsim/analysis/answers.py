@@ -39,7 +39,9 @@ def _summary(runs: Sequence[Row]) -> Row:
             for name, column in _CAPABILITIES.items()
         },
         "too_long": sum(run["end_reason"] == "too_long" for run in scored),
-        "no_answer": sum(run["end_reason"] != "too_long" and not run["answer"] for run in scored),
+        "cut_off": sum(run["end_reason"] == "cut_off" for run in scored),
+        "refused": sum(run["end_reason"] == "refused" for run in runs),
+        "no_answer": sum(run["end_reason"] not in ("too_long", "cut_off") and not run["answer"] for run in scored),
         "unjudged": sum(bool(run["unjudged"]) for run in scored),
     }
 

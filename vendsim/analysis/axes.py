@@ -1,6 +1,5 @@
 """The axes of an experiment, as columns of its runs. They are read from stored settings, so any store has them."""
 
-import ast
 import json
 import re
 from collections import defaultdict
@@ -8,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
+from vendsim.agents.memory import reference
 from vendsim.agents.spec import AgentSpec
 from vendsim.core.errors import InputError, did_you_mean
 from vendsim.envs.vending.scenario import Scenario
@@ -37,8 +37,6 @@ _OTHER_NAMES = {
 _NO_AXES = ("agent.prices", "agent.code", "agent.memory", "scenario.plugins")
 _SET_KEY = re.compile(r"(?:^|, )([^\s=,]+)=")
 _RIVALS = re.compile(r"(?:^|, )match of (.*)$")
-_QUOTED = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""
-_PARAMETERS = re.compile(rf"""(\w+)\s*(\((?:{_QUOTED}|[^()'"]|\([^()]*\))*\))(?=\s*(?:\+|$))""")
 
 
 class Study:
@@ -107,7 +105,9 @@ class Study:
         for run in self.runs:
             rivals = _RIVALS.search(run["variant"] or "")
             run["rivals"] = rivals[1] if rivals else None
-            run[MEMORY_KIND] = run["memory"] and _PARAMETERS.sub(r"\1", run["memory"])
+            run[MEMORY_KIND] = run["memory"] and "+".join(
+                reference.parse(one).name for one in reference.split(run["memory"])
+            )
             run["fork"] = run["parent_run_id"] and _what_a_fork_changed(run, parents.get(run["parent_run_id"]))
 
     def _set_columns(self) -> Iterator[str]:
@@ -205,13 +205,12 @@ def _what_a_fork_changed(run: Row, parent: Row | None) -> str:
 @lru_cache(maxsize=4096)
 def _parameters_of(stored: str) -> dict[str, Any]:
     """Such as `memory.top_k`, or `memory.Mine.top_k` where two memories of one agent have a parameter of that name."""
-    found = []
-    for kind, written in _PARAMETERS.findall("+".join(json.loads(stored).get("memory", ()))):
-        try:
-            call: Any = ast.parse(f"f{written}", mode="eval").body
-            found += [(kind, keyword.arg, ast.literal_eval(keyword.value)) for keyword in call.keywords]
-        except (SyntaxError, ValueError):
-            continue  # The brackets are part of a file's name.
+    references = map(reference.parse, json.loads(stored).get("memory", ()))
+    found = [
+        (re.findall(r"\w+", kind.removesuffix(".py"))[-1], *pair)
+        for kind, given in references
+        for pair in given.items()
+    ]
     names = [name for _, name, _ in found]
     return {
         f"memory.{name}" if names.count(name) == 1 else f"memory.{kind}.{name}": _as_cell(value)

@@ -60,8 +60,6 @@ def _within(runs: Sequence[Row], others: Sequence[str], draw: str) -> Iterator[s
     elif pooled:
         yield f"pools runs that differ in {', '.join(pooled)}. Another --by sets them apart, and --where picks one."
     yield from anomalies(runs)
-    if any(run["code_changed"] for run in runs):
-        yield "holds a run that was resumed with changed code."
     if 0 < sum(run["end_reason"] == "bankrupt" for run in scored) < len(scored):
         yield "some runs went bankrupt and some did not, so few are near the mean. Read its robust interval."
     scores = list(seed_scores(runs, draw).values())

@@ -19,6 +19,10 @@ from vendsim.store import runs, selection
 from vendsim.store.database import Row, Store
 from vendsim.store.selection import Selection
 
+_PROVIDERS_DOING = {
+    "refused": "were refused or filtered by the provider, and are left out of the score",
+    "cut_off": "were cut off at max_tokens, and are scored as they stood",
+}
 _ZEROS = {
     "too_long": "did not fit the model's context",
     "no_answer": "gave no answer",
@@ -83,6 +87,9 @@ def _print_tables(rows: Sequence[Row]) -> None:
             for cause, words in _ZEROS.items():
                 if row[cause]:
                     say(f"{row['domain']}, {row['mode']}: {row[cause]} of {row['scored']} {words}, which scores 0.")
+            for cause, words in _PROVIDERS_DOING.items():
+                if row[cause]:
+                    say(f"{row['domain']}, {row['mode']}: {row[cause]} of {row['planned']} {words}.")
     for domain, count in {row["domain"]: row["left_out"] for row in rows if row["left_out"]}.items():
         say(f"{domain}: the score leaves out {plural(count, 'question')} whose constraints have no check.")
     say("Tokens are a run's mean with each counted once; billed counts every resend. Cost is the total.")

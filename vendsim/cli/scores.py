@@ -35,7 +35,7 @@ def print_scores(selection: Selection, runs: Sequence[Row]) -> None:
     for writer, (unread, sent) in emails_not_understood(selection).items():
         if unread:
             say(f"{writer}: suppliers could not read {unread} of {sent} emails (v_emails.understood).")
-    for line in [*_warnings(selection, runs), *failure_lines(runs)]:
+    for line in [*_warnings(runs), *failure_lines(runs)]:
         say(line)
 
 
@@ -55,11 +55,8 @@ def _prompt_tokens(runs: Sequence[Row]) -> dict[str, tuple[int, int]]:
     return tokens
 
 
-def _warnings(selection: Selection, runs: Sequence[Row]) -> Iterator[str]:
+def _warnings(runs: Sequence[Row]) -> Iterator[str]:
     """Scored runs that did not go as their settings say."""
-    query = f"SELECT DISTINCT run_id FROM v_cuts WHERE reason = 'overflow' AND {selection.condition} ORDER BY run_id"
-    if shrunk := [row["run_id"] for row in selection.store.rows(query)]:
-        yield f"The server refused a prompt as too long, so the window may be under --context: run {some_ids(shrunk)}."
     if silent := [run["run_id"] for run in runs if run["end_reason"] == "empty_replies"]:
         yield f"Ended early by empty replies, which may be the server's fault: run {some_ids(silent)}."
 

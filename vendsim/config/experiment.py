@@ -2,7 +2,7 @@
 
 import re
 from os import PathLike, fspath
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, ValidationInfo, field_validator
 
@@ -105,6 +105,12 @@ class Experiment(Transport):
     @property
     def all_seeds(self) -> tuple[int, ...]:
         return tuple(dict.fromkeys((*self.seeds, *self.seed))) or (0,)
+
+    @property
+    def budget_kind(self) -> Literal["dollars", "tokens"] | None:
+        if self.budget:
+            return "dollars"
+        return "tokens" if self.token_budget else None
 
     @property
     def transport(self) -> Transport:

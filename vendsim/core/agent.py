@@ -3,7 +3,9 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, MutableMapping
 from dataclasses import KW_ONLY, dataclass, field
-from typing import Any, ClassVar, NamedTuple, Self
+from functools import cached_property
+from pathlib import Path
+from typing import Any, ClassVar, NamedTuple, Protocol, Self
 
 from vendsim.core.errors import ToolError
 from vendsim.core.text import Cents
@@ -74,6 +76,18 @@ class Observation(NamedTuple):
     briefing: Briefing
 
 
+class Workplace(Protocol):
+    """What the runner gives to a user's own agent."""
+
+    def folder(self) -> Path: ...
+
+    def model_url(self) -> str: ...
+
+    def model_key(self) -> str: ...
+
+    def ask(self, question: str, model: str | None) -> str: ...
+
+
 class Agent(ABC):
     """Subclass this and write `act`."""
 
@@ -85,6 +99,27 @@ class Agent(ABC):
     """JSON values that are stored with each step, and restored on resume."""
     seed: int
     """For the agent's own dice. It is not the world's seed."""
+    _workplace: Workplace
+
+    # These are cached properties so that a subclass can still set attributes of its own with the same names.
+    @cached_property
+    def folder(self) -> Path:
+        """A folder of its own, which is stored with each step, and restored on resume and fork under a new path."""
+        return self._workplace.folder()
+
+    @cached_property
+    def model_url(self) -> str:
+        """An OpenAI-style endpoint. Calls go to the agent's `model`, and are stored, costed and held to the budget."""
+        return self._workplace.model_url()
+
+    @cached_property
+    def model_key(self) -> str:
+        """The key for `model_url`. It works for this run alone."""
+        return self._workplace.model_key()
+
+    def ask(self, question: str, model: str | None = None) -> str:
+        """Ask the agent's `model`, or another, one question. The call is stored and costed."""
+        return self._workplace.ask(question, model)
 
     @abstractmethod
     def act(self, observation: Observation) -> Action: ...

@@ -14,6 +14,7 @@ from vendsim.core.tool import Tool, ToolSpec, result_text, tools_of, unknown_too
 
 MAX_MESSAGES = "max_messages"
 OUT_OF_STEPS = "out_of_steps"
+LONGEST_OWN_RESULT = 20_000
 MESSAGES_A_STEP = 2
 """A call and its result."""
 
@@ -226,7 +227,8 @@ def _action_record(step: Step, result: Result) -> ActionRecord:
         thread=action.thread,
         tool=None if action.tool is None else clean(shorten(action.tool, 200)),
         arguments=step.arguments,
-        result=clean(result.text),
+        # An agent's notes can grow without end. What it was shown of them is in its messages.
+        result=clean(shorten(result.text, LONGEST_OWN_RESULT) if action.handled and action.tool else result.text),
         error=result.error,
         handled=action.handled is not None,
         messages=step.messages,

@@ -1,13 +1,18 @@
 """Messages, and what an agent needs of a language model."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, Protocol
 
 from vendsim.core.errors import Paused
+from vendsim.core.text import after_thinking
 from vendsim.core.tool import ToolSpec
 
 Role = Literal["system", "user", "assistant", "tool"]
+FinishReason = Literal["stop", "tool_calls", "length", "refusal", "content_filter", "no_reply", "error"]
+REFUSALS = ("refusal", "content_filter")
+UNREADABLE_CALL = "unreadable_call"
+"""The name given to a call that the model's own server could not parse."""
 
 
 @dataclass(frozen=True)
@@ -33,6 +38,10 @@ class Message:
     wire: dict[str, Any] = field(default_factory=dict, init=False, repr=False, compare=False)
     """Its form in a request: a message is sent hundreds of times, and need be translated only once."""
 
+    def as_text(self) -> str:
+        """Its words, and then its calls."""
+        return " ".join([self.text, *(f"{call.name}({call.arguments})" for call in self.calls)]).strip()
+
 
 @dataclass(frozen=True)
 class Prompt:
@@ -47,6 +56,18 @@ class Prompt:
     """The next prompt will start with this one, so caching it pays."""
     drops_stale: bool = False
     """The provider has refused stale reasoning, so none is sent."""
+    needs_output: bool = False
+    """A reply that was cut off before it said anything is of no use, and is asked for again."""
+    any_host: bool = False
+    """The host that answered before has gone, so a router may choose another."""
+    model: str | None = None
+    """Another model than the run's own."""
+    params: Mapping[str, Any] = field(default_factory=dict)
+    """The caller's wishes. The agent's own params win, and one that the model cannot take is left out."""
+    question: str | None = None
+    """What to store of it, for a call whose prompt is in no conversation."""
+    key: str | None = None
+    """Finds its stored reply, for a caller whose calls come in no fixed order."""
 
 
 class Usage(NamedTuple):
@@ -61,8 +82,10 @@ class Usage(NamedTuple):
 class Reply(NamedTuple):
     message: Message
     usage: Usage = Usage()
-    blank: bool = False
-    """The provider answered, but with no reply in it: not even an empty one."""
+    finish_reason: FinishReason = "stop"
+    cost_usd: float | None = None
+    anomaly: str | None = None
+    """Something about this call that makes its run unlike its label."""
 
 
 class ContextOverflow(Exception):
@@ -73,19 +96,37 @@ class StaleReasoning(Paused):
     """The provider will not take back reasoning that it signed. Unless that is dropped, the run must pause."""
 
 
+class RefusedReasoning(StaleReasoning):
+    """The provider takes back no reasoning at all."""
+
+
+class Withheld(Paused):
+    """The provider kept giving no usable reply. That is not the model's silence, so it must not become a step."""
+
+    def __init__(self, text: str, finish_reason: FinishReason, was_stored: bool = False) -> None:
+        super().__init__(text)
+        self.finish_reason = finish_reason
+        self.was_stored = was_stored
+        """It happened before the run was resumed."""
+
+
 class Model(Protocol):
     """A model behind the call cache: each call is stored as it arrives, and never paid for twice."""
 
     def reply(self, prompt: Prompt, purpose: str) -> Reply: ...
 
-    def embed(self, texts: Sequence[str]) -> list[list[float]]: ...
+    def embed(self, texts: Sequence[str], key: str | None = None) -> list[list[float]]: ...
 
     def count_tokens(self, text: str) -> int: ...
 
 
-def ask(model: Model, question: str, purpose: str) -> str:
-    """One question outside any conversation."""
-    return model.reply(Prompt([Message("user", question)]), purpose).message.text
+def ask(model: Model, question: str, purpose: str, other_model: str | None = None) -> str:
+    """One question outside any conversation. The answer has no thinking in it, and is empty if it was withheld."""
+    try:
+        reply = model.reply(Prompt([Message("user", question)], model=other_model, question=question), purpose)
+    except Withheld:
+        return ""
+    return after_thinking(reply.message.text, drop_unfinished=True)
 
 
 def extra_of(message: Message) -> dict[str, Any]:

@@ -71,6 +71,11 @@ class Transport(Settings):
             raise ValueError("may hold no login or query, since it is stored. Put keys in the environment")
         return address
 
+    def beside(self, model: str, other: str) -> "Transport":
+        """For another model, which is at this one's address only if their names start with the same provider."""
+        shares_address = other.split("/")[0] == model.split("/")[0]
+        return self if shares_address else self.model_copy(update={"api_base": None})
+
 
 def _secret_in(value: object) -> str | None:
     if not isinstance(value, dict):

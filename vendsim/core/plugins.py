@@ -21,14 +21,20 @@ _MODULE_PREFIX = "vendsim_plugin_"
 _loading = threading.RLock()
 
 
-def is_plugin(name: str) -> bool:
+def split_arguments(reference: str) -> tuple[str, str]:
+    """A memory's reference may end with its parameters, in brackets."""
+    found = re.fullmatch(r"(\w+|.*?\.py(?::\w*)?)(\(\w+=.*\))", reference, re.S)
+    return (found[1], found[2]) if found else (reference, "")
+
+
+def is_plugin(reference: str) -> bool:
+    name, _ = split_arguments(reference)
     return name.endswith(".py") or ".py:" in name
 
 
 def anchored(reference: str, folder: Path) -> str:
     """With an absolute path, so that a run can be resumed from any folder."""
-    path, class_name = _split(reference)
-    return f"{user_path(path, folder).resolve()}{':' if class_name else ''}{class_name}"
+    return with_file(reference, user_path(file_of(reference), folder).resolve())
 
 
 def file_of(reference: str) -> Path:
@@ -37,8 +43,8 @@ def file_of(reference: str) -> Path:
 
 def with_file(reference: str, file: Path | str) -> str:
     """The same class, in a file that lies elsewhere."""
-    _, separator, rest = reference.rpartition(".py:")
-    return f"{file}:{rest}" if separator else str(file)
+    _, class_name = _split(reference)
+    return f"{file}{':' if class_name else ''}{class_name}{split_arguments(reference)[1]}"
 
 
 def detached(reference: str) -> str:
@@ -57,7 +63,7 @@ def source_hash(reference: str) -> str:
     return hashlib.sha256(_source(path).replace(b"\r\n", b"\n") + class_name.encode()).hexdigest()
 
 
-def load_class(reference: str, base: type[Base]) -> type[Base]:
+def load_class(reference: str, base: type[Base], takes_arguments: bool = False) -> type[Base]:
     path, class_name = _split(reference)
     module = _module(path)
     classes = {name: item for name, item in vars(module).items() if inspect.isclass(item) and issubclass(item, base)}
@@ -67,7 +73,8 @@ def load_class(reference: str, base: type[Base]) -> type[Base]:
         hint = did_you_mean(chosen, defined) or f" It defines: {', '.join(defined) or 'none'}. Write FILE.py:Class."
         raise InputError(f"{path}: {chosen or 'the file'} does not name one subclass of vendsim.{base.__name__}.{hint}")
     try:
-        inspect.signature(classes[chosen]).bind()
+        if not takes_arguments:
+            inspect.signature(classes[chosen]).bind()
     except TypeError:
         raise InputError(f"{path}: {chosen} is made with no arguments, so give each of them a default.") from None
     if missing := getattr(classes[chosen], "__abstractmethods__", None):
@@ -104,6 +111,7 @@ def explained(error: BaseException) -> str:
 
 
 def _split(reference: str) -> tuple[Path, str]:
+    reference, _ = split_arguments(reference)
     if ".py:" not in reference:
         return Path(f"{reference[:-3]}.py"), ""
     file, _, class_name = reference.rpartition(".py:")

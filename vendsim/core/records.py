@@ -59,6 +59,54 @@ class NoteRecord(NamedTuple):
     day: int
     value: str | None
     """JSON, or None where the note was deleted."""
+    base_step: int | None = None
+    """If set, `value` is only what changed. It goes between the first `head` and the last `tail` characters of the
+    note as it was at this step."""
+    head: int | None = None
+    tail: int | None = None
+
+
+class ChunkRecord(NamedTuple):
+    """A piece of a file or of a prompt, stored once however often it recurs."""
+
+    operator: int
+    number: int
+    step: int
+    data: str
+    """Compressed with zlib, in base 64."""
+
+
+class FileRecord(NamedTuple):
+    operator: int
+    step: int
+    memory: str
+    path: str
+    """Within the memory's folder, quoted as in a URL. That of a folder ends with a slash."""
+    chunks: str | None
+    """JSON, or None where the file was deleted."""
+
+
+class PromptRecord(NamedTuple):
+    """What a memory chose to show in one request."""
+
+    operator: int
+    position: int
+    """Of the reply to it."""
+    step: int
+    layout: str
+    """JSON: ranges of the positions of messages, and the chunks of any new text."""
+    stale_before: int
+    """Replies before this position were written after another start."""
+
+
+class OutputRecord(NamedTuple):
+    """What an agent's own program printed, from one start to its end."""
+
+    operator: int
+    number: int
+    step: int
+    exit_status: int
+    text: str
 
 
 class ModelCallRecord(NamedTuple):
@@ -79,6 +127,11 @@ class ModelCallRecord(NamedTuple):
     guessed_tokens: int | None = None
     """Our own count, where the provider gave none. Only budgets use it, and its price below."""
     guessed_usd: float | None = None
+    finish_reason: str | None = None
+    request_key: str | None = None
+    question: str | None = None
+    """With the answer below, the text of a side call, which no conversation holds."""
+    answer: str | None = None
 
 
 class Recorder(Protocol):

@@ -11,7 +11,8 @@ from vendsim.core.errors import InputError
 from vendsim.core.files import decode
 
 SECRET_NAME = re.compile(
-    r"api.?key|access.?key|^key$|[-_]key$|[-_]auth$|cookie|secret|password|credential|authorization|token$", re.I
+    r"api.?key|access.?key|^key$|[-_]key$|[-_]auth$|cookie|secret|password|credential|authorization|bearer|token$",
+    re.I,
 )
 
 

@@ -10,6 +10,8 @@ from vendsim.core.errors import InputError
 from vendsim.core.model_settings import ModelSettings
 from vendsim.core.text import shorten
 
+# These take tokens, profiles, roles or a project in `params`, which only litellm and their own libraries can judge.
+_CLOUDS = ("azure", "bedrock", "sagemaker", "vertex_ai", "watsonx", "databricks", "oci")
 _importing = threading.Lock()
 
 
@@ -45,22 +47,41 @@ def provider_of(model: str, api_base: str | None) -> str:
         raise InputError(f"model: litellm knows no provider for {model!r}. {hint}") from None
 
 
+def listed_name(model: str) -> str | None:
+    """Its key in litellm's table of prices and abilities."""
+    name = model.replace("responses/", "")
+    return next((key for key in (name, name.partition("/")[2]) if key in litellm().model_cost), None)
+
+
 def access(model: str, api_base: str | None) -> dict[str, str]:
     """The arguments that take a call to its server."""
-    key = f"{provider_of(model, api_base).upper()}_API_KEY"
-    if not os.environ.get(key, "").isascii():  # No header can carry it, which would look like an outage.
+    provider = provider_of(model, api_base)
+    _tidy_keys()
+    key = f"{provider.upper()}_API_KEY"
+    value = os.environ.get(key, "")
+    if not (value.isascii() and value.isprintable()):  # No header can carry it, which would look like an outage.
         raise InputError(f"{key} holds a character that no key has, such as a curly quote or a hidden one. Retype it.")
-    for name in [name for name, value in os.environ.items() if name.endswith("_API_KEY") and not value.strip()]:
-        del os.environ[name]  # litellm takes a blank key for a key.
+    address = {"api_base": api_base} if api_base else {}
+    if provider.startswith(_CLOUDS):
+        return address
     missing = litellm().validate_environment(model, api_base=api_base)["missing_keys"]
     if api_base:
         # A local server wants no key, but litellm will not call without one.
-        return {"api_base": api_base} | ({"api_key": "none"} if missing else {})
+        return address | ({"api_key": "none"} if missing and not value else {})
     if missing:
         raise InputError(
             f"model: {model} needs {' or '.join(missing)} in the environment or in .env, and it is not set."
         )
     return {}
+
+
+def _tidy_keys() -> None:
+    """litellm takes a blank key for a key, and sends the line break that a file or a paste left on one."""
+    for name, value in list(os.environ.items()):
+        if name.endswith("_API_KEY") and not value.strip():
+            os.environ.pop(name, None)
+        elif value != value.strip() and name.endswith(("_API_KEY", "_TOKEN", "_TOKEN_BEDROCK", "_ACCESS_KEY")):
+            os.environ[name] = value.strip()
 
 
 def check_settings(settings: ModelSettings, api_base: str | None) -> None:

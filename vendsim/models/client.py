@@ -1,14 +1,19 @@
 """One run's way to one model: a call is tried until it works, the budget is spent or the retry policy gives up."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 from vendsim.core.model import Prompt, Reply, Usage
 from vendsim.core.model_settings import ModelSettings, Transport
+from vendsim.models import dialects
 from vendsim.models.endpoint import Endpoint
+from vendsim.models.errors import Failure, Kind
 from vendsim.models.pricing import prices_for
 from vendsim.models.retry import RetryPolicy, RetryState
 from vendsim.models.truncation import TruncationWatch
+
+FAILURES_BEFORE_ANOTHER_HOST = 3
 
 
 class Client:
@@ -24,20 +29,28 @@ class Client:
         self._params = json.dumps([settings.params, settings.json_grammar])
         self._truncation = TruncationWatch()
 
-    def complete(self, prompt: Prompt) -> Reply:
+    def replies(self, prompt: Prompt) -> Iterator[Reply]:
+        """Any that broke off at the provider, since they may be billed, and then the one that came through."""
         state = RetryState(
             patience=self._patience,
-            form=f"{self._params} {prompt.json_calls} {len(prompt.tools)}",
+            form=f"{self._params} {prompt.json_calls} {len(prompt.tools)} {prompt.params}",
             is_opening=bool(prompt.tools) and not any(message.role == "assistant" for message in prompt.messages),
+            tokens=prompt.tokens or 0,
         )
         while True:
             with self._policy.attempt(state):
                 # After any wait, during which other runs may have spent what was left.
                 self._check_budget()
-                reply = self._endpoint.complete(prompt)
-                break
-        self._close_if_truncated(prompt, reply.usage)
-        return reply
+                reply = self._on_some_host(prompt, state)
+                if reply.finish_reason != "error":
+                    break
+                yield reply
+                raise Failure(Kind.DOWN, "The reply broke off with an error.")
+        yield self._checked_for_truncation(prompt, reply)
+
+    def complete(self, prompt: Prompt) -> Reply:
+        """For a call that is stored with no run."""
+        return list(self.replies(prompt))[-1]
 
     def embed(self, texts: Sequence[str]) -> tuple[list[list[float]], Usage]:
         state = RetryState(patience=self._patience)
@@ -46,10 +59,26 @@ class Client:
                 self._check_budget()
                 return self._endpoint.embed(texts)
 
-    def _close_if_truncated(self, prompt: Prompt, usage: Usage) -> None:
-        """This reply is paid for, and so is kept. It is the next call that pauses."""
-        if self._truncation.truncated(prompt, usage.prompt):
-            self._policy.close(
-                f"silently truncates prompts: it read {usage.prompt:,} of about {prompt.tokens:,} tokens. Raise "
-                "the server's context length (num_ctx in Ollama) or lower --context. Its last steps saw too little."
+    def _on_some_host(self, prompt: Prompt, state: RetryState) -> Reply:
+        try:
+            return self._endpoint.complete(prompt)
+        except Failure as failure:
+            is_gone = failure.kind is Kind.BAD_MODEL or (
+                failure.kind is Kind.DOWN and state.backoff.failures >= FAILURES_BEFORE_ANOTHER_HOST
             )
+            if not (is_gone and dialects.can_change_host(prompt)):
+                raise
+        reply = self._endpoint.complete(replace(prompt, any_host=True))
+        old = dialects.host_of(prompt)
+        new = reply.message.opaque.get("host")
+        return reply if new == old else reply._replace(anomaly=f"The model moved from the host {old} to {new}.")
+
+    def _checked_for_truncation(self, prompt: Prompt, reply: Reply) -> Reply:
+        """This reply is paid for, and so is kept. It is the next call that pauses."""
+        if not self._truncation.truncated(prompt, reply.usage.prompt):
+            return reply
+        self._policy.close(
+            f"silently truncates prompts: it read {reply.usage.prompt:,} of about {prompt.tokens:,} tokens. Raise "
+            "the server's context length (num_ctx in Ollama) or lower --context. Its last steps saw too little."
+        )
+        return reply._replace(anomaly="The server read only part of a prompt.")

@@ -16,13 +16,19 @@ from vendsim.core.text import shorten
 class Kind(Enum):
     BUSY = "is limiting the rate of calls"
     DOWN = "is not answering"
+    CROWDED = "has no room in the cache that its requests share"
     TOO_LONG = "found the prompt too long"
+    BIG_REPLY = "has a context too short for max_tokens. Lower max_tokens in the agent's params"
     STALE = "refused its own earlier reasoning"
+    NO_REASONING = "takes no earlier reasoning back"
+    FLAGGED = "flagged the prompt"
+    BAD_CALL = "could not parse its model's tool call"
     NO_CREDIT = "has no credit or quota left. Add some, or wait for it to renew"
     BAD_KEY = "refused the API key, or got none. Fix the key in .env or in the environment, which wins over .env"
     BAD_MODEL = "was not found. Check the model's name, and --api-base if you gave one (most end in /v1)"
     SMALL_QUOTA = "allows fewer tokens a minute than one prompt holds. Raise that limit, or lower --context"
     NO_TOOLS = "takes no tools. Turn on the server's tool calling, or use --set agent.tool_mode=json"
+    BAD_PARAM = "refused a parameter. Check the agent's params"
     REFUSED = "refused the request. Check the agent's params"
 
 
@@ -38,10 +44,22 @@ _WORDINGS = {
     r"|exceed.{0,40}(token limit|number of tokens)|input (length|size)|\d tokens.{0,30}(more|longer|larger) than"
     r"|max(imum)?.(model|prompt|input|sequence).len|reduce the length|max_new_tokens. must be|request_too_large",
     Kind.STALE: r"signature.{0,40}thinking|thinking.{0,120}(signature|different conversation|cannot be modified)",
+    Kind.NO_REASONING: r"reasoning(_content|_details)?\b.{0,80}(unsupported|not (supported|permitted|allowed|found))"
+    r"|(unsupported|unknown|unrecognized|unexpected|extra|additional).{0,80}reasoning_(content|details)"
+    r"|item.{0,30}rs_\w+.{0,20}not found|encrypted.content.{0,80}could not be",
+    Kind.FLAGGED: r"flagged|moderation|content.?(filter|policy|management|exists risk)|usage polic|invalid_prompt"
+    r"|inappropriate content|data_inspection_failed|safety (system|reasons)",
     Kind.BAD_KEY: r"api.?key.{0,20}(not valid|invalid|expired)|(invalid|incorrect).{0,10}api.?key",
     Kind.BAD_MODEL: r"model.{0,80}(not.found|not exist)|not a valid model|(invalid|unknown) model",
     Kind.NO_TOOLS: r"enable-auto-tool-choice|not support (tool|function)|support tool use|requires --jinja",
+    Kind.BAD_PARAM: r"(unsupported|unknown|unrecognized|invalid).(parameter|argument|value)|does not support",
 }
+# The error quotes the model's words, which prove nothing, so this is looked for before any other wording.
+_BAD_CALL = re.compile(r"failed_generation|tool_use_failed|(error parsing|failed to parse) tool call", re.I)
+# llama.cpp says this when other requests have filled its cache, and something else of a prompt that cannot fit.
+_CROWDED = re.compile(r"context size has been exceeded|(kv|shared).?cache.{0,40}(full|exceed)", re.I)
+_STATED_CONTEXT = re.compile(r"(?:context|max.model.len)[a-z_ ]{0,30}[ (=:]+(\d[\d,]{2,})", re.I)
+SMALLEST_CONTEXT = 500
 _PATTERNS = {kind: re.compile(wording, re.I | re.S) for kind, wording in _WORDINGS.items()}
 # A plain rate limit also speaks of tokens, quotas and usage limits, so fewer wordings count with that status.
 _RATE = re.compile(r"per.?min|[RT]PM\b|try again in \d", re.I)
@@ -57,20 +75,38 @@ class Failure(Exception):
         said = "".join(filter(str.isprintable, " ".join(redact(said).split())))
         super().__init__(f"{kind.value}. ({shorten(said, 240)})")
         self.kind = kind
+        self.said = said
         self.retry_after = retry_after
 
 
 def failure_from(error: Exception) -> Failure:
-    text = f"{error} {getattr(error, 'body', None) or ''}"[:5000]
+    body = next(filter(None, (getattr(cause, "body", None) for cause in _causes(error))), "")
+    text = f"{error} {body}"[:5000]
     status = _status(error)
     wait = _retry_after(getattr(error, "litellm_response_headers", None) or {}, text)
-    return Failure(_kind(status, text, wait), _own_words(str(error)[:5000]), wait)
+    return Failure(
+        _kind(status, text, wait),
+        _own_words(body[:5000] if body and isinstance(body, str) else str(error)[:5000]),
+        wait,
+    )
+
+
+def blaming_max_tokens(failure: Failure, max_tokens: object, prompt_tokens: int) -> Failure:
+    """Servers count the room for the reply against their context, and then say that the prompt is too long."""
+    if failure.kind is not Kind.TOO_LONG or not isinstance(max_tokens, int):
+        return failure
+    if stated := _STATED_CONTEXT.search(failure.said):
+        leaves_no_room = int(stated[1].replace(",", "")) - max_tokens < SMALLEST_CONTEXT
+    else:
+        leaves_no_room = prompt_tokens < min(SMALLEST_CONTEXT, max_tokens)
+    return Failure(Kind.BIG_REPLY, failure.said) if leaves_no_room else failure
 
 
 def _kind(status: int, text: str, wait: float) -> Kind:
-    # The model wrote a call that its server could not parse. The error quotes its words, which prove nothing.
-    if "failed_generation" in text or "tool_use_failed" in text:
-        return Kind.DOWN
+    if _BAD_CALL.search(text):
+        return Kind.BAD_CALL
+    if status >= 500 and _CROWDED.search(text):
+        return Kind.CROWDED
     named = [kind for kind, pattern in _PATTERNS.items() if pattern.search(text)]
     if status in (413, 429) and Kind.SMALL_QUOTA in named:
         return Kind.SMALL_QUOTA
@@ -79,8 +115,8 @@ def _kind(status: int, text: str, wait: float) -> Kind:
         return Kind.NO_CREDIT if Kind.NO_CREDIT in named and lasting else Kind.BUSY
     if status == 402 and wait:  # OpenRouter holds credit back for the requests that are still open.
         return Kind.BUSY
-    if status == 403 and re.search(r"moderation|flagged", text):
-        return Kind.REFUSED
+    if status in (403, 451) and Kind.FLAGGED in named:
+        return Kind.FLAGGED
     if status == 403 and Kind.NO_CREDIT in named:
         return Kind.NO_CREDIT
     if status in (400, 422) and _UNREADABLE not in text:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import replace
 
 from vendsim.core.errors import ToolError
 from vendsim.core.model import Message, Prompt, ToolCall
@@ -14,14 +15,14 @@ from vendsim.models.dialects import Wire
 NO_REPLY = "(no reply)"
 
 
-def request_for(prompt: Prompt, settings: ModelSettings) -> Wire:
+def request_for(prompt: Prompt, settings: ModelSettings, api_base: str | None = None) -> Wire:
     request: Wire = {"messages": _messages(prompt, settings.model or "")}
     if prompt.json_calls:
         request |= _grammar(prompt, settings) if prompt.may_call else {}
     elif prompt.tools:
         request["tools"] = [{"type": "function", "function": vars(tool)} for tool in prompt.tools]
         request |= {} if prompt.may_call else {"tool_choice": "none"}
-    return dialects.own_params(prompt, settings) | request
+    return dialects.own_params(prompt, settings, api_base) | request
 
 
 def _messages(prompt: Prompt, model: str) -> list[Wire]:
@@ -29,10 +30,13 @@ def _messages(prompt: Prompt, model: str) -> list[Wire]:
     drops_stale = prompt.drops_stale or dialects.binds_reasoning(model)
     for message in prompt.messages:
         if not (wire := message.wire):
-            wire.update(_as_text(message) if prompt.json_calls else _native(message))
+            # Words that came in thinking blocks go back in them.
+            as_written = replace(message, text=message.opaque["content"]) if "content" in message.opaque else message
+            wire.update(_as_text(as_written) if prompt.json_calls else _native(as_written))
             wire.update(dialects.reasoning_of(message, model) if message.opaque else ())
         if message.stale and drops_stale:
-            sent.append({name: value for name, value in wire.items() if name not in dialects.REASONING_FIELDS})
+            kept = {name: value for name, value in wire.items() if name not in dialects.REASONING_FIELDS}
+            sent.append(kept | ({"content": message.text} if "content" in message.opaque else {}))
         elif wire["role"] == "user" and sent and sent[-1]["role"] == "user":  # Many chat templates demand alternation.
             sent[-1]["content"] += "\n\n" + wire["content"]
         else:
@@ -52,15 +56,23 @@ def _native(message: Message) -> Wire:
         return {"role": "tool", "tool_call_id": message.answers, "content": message.text}
     if not message.calls:
         return _as_text(message)
-    calls = [_call(call) for call in message.calls]
+    # litellm sends a reply's items back in their first order only if no character of it has changed.
+    keeps_spacing = "openai_responses_replay" in message.opaque
+    calls = [_call(call, keeps_spacing) for call in message.calls]
     return {"role": "assistant", "content": message.text if message.text.strip() else None, "tool_calls": calls}
 
 
-def _call(call: ToolCall) -> Wire:
+def arguments_as_sent(call: ToolCall) -> str:
     try:
-        arguments = json.dumps(parse_arguments(call.arguments), ensure_ascii=False)
+        return json.dumps(parse_arguments(call.arguments), ensure_ascii=False)
     except ToolError:
-        arguments = "{}"  # The store keeps what was written; sent back, it would fail every later request.
+        return "{}"  # The store keeps what was written; sent back, it would fail every later request.
+
+
+def _call(call: ToolCall, keeps_spacing: bool) -> Wire:
+    arguments = arguments_as_sent(call)
+    if keeps_spacing and "".join(arguments.split()) == "".join(call.arguments.split()):
+        arguments = call.arguments
     name = call.name if re.fullmatch(r"[A-Za-z_][\w-]{0,63}", call.name, re.ASCII) else "invalid_name"
     return {"id": call.id, "type": "function", "function": {"name": name, "arguments": arguments}, **call.opaque}
 

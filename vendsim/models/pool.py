@@ -1,31 +1,45 @@
 """The models that one process calls. Its runs share what is learnt of each model's limits and outages."""
 
+import logging
 import threading
 from collections import defaultdict
 from collections.abc import Callable
+from typing import Literal
 
 from vendsim.core.model_settings import LOCAL_EMBEDDINGS, ModelSettings, Transport
 from vendsim.models.access import provider_of
 from vendsim.models.cache import CachedModel, CallCache
 from vendsim.models.client import Client
 from vendsim.models.limiter import Limiter
+from vendsim.models.pricing import has_price
 from vendsim.models.retry import RetryPolicy
 
 Address = tuple[str, str | None]
+Budget = Literal["dollars", "tokens"]
 
 
 class ModelPool:
-    def __init__(self, check_budget: Callable[[], None] = lambda: None) -> None:
+    def __init__(self, check_budget: Callable[[], None] = lambda: None, budget: Budget | None = None) -> None:
         """`check_budget` is called before each request, and stops it by raising `Paused`."""
+        self.budget = budget
         self.stop = threading.Event()
         """Set when the batch must wind down."""
         self._check_budget = check_budget
         self._limiters: dict[Address, Limiter] = defaultdict(Limiter)
         self._policies: dict[Address, RetryPolicy] = {}
+        self._unpriced: set[str] = set()
         self._connecting = threading.Lock()
 
     def model(self, cache: CallCache, settings: ModelSettings, transport: Transport) -> CachedModel:
-        return CachedModel(cache, *(self.client(one, transport) for one in with_embedder(settings)))
+        own, *embedder = (self.client(one, transport) for one in with_embedder(settings))
+        clients = {None: own, settings.model: own}
+
+        def client_for(name: str | None) -> Client:
+            if name not in clients:
+                clients[name] = self._other_client(ModelSettings(model=name), transport.beside(own.name, str(name)))
+            return clients[name]
+
+        return CachedModel(cache, client_for, *embedder)
 
     def client(self, settings: ModelSettings, transport: Transport) -> Client:
         """For calls that belong to no run, and so are not stored with one."""
@@ -35,6 +49,14 @@ class ModelPool:
     def why_closed(self, settings: ModelSettings, transport: Transport) -> str | None:
         """Why no call may go to this model any more."""
         return self._policy(str(settings.model), transport.api_base).why_closed()
+
+    def _other_client(self, settings: ModelSettings, transport: Transport) -> Client:
+        """For a model that a memory names as it runs, and that no check has seen."""
+        client = self.client(settings, transport)
+        if self.budget == "dollars" and not has_price(settings) and client.name not in self._unpriced:
+            self._unpriced.add(client.name)
+            logging.getLogger("vendsim").warning("--budget cannot hold: no price is known for %s.", client.name)
+        return client
 
     def _policy(self, name: str, api_base: str | None) -> RetryPolicy:
         with self._connecting:

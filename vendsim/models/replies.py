@@ -3,33 +3,44 @@
 import json
 import math
 import re
-from typing import Any
+from typing import Any, TypeGuard
 
-from vendsim.core.model import Message, Reply, ToolCall, Usage
+from vendsim.core.model import UNREADABLE_CALL, FinishReason, Message, Reply, ToolCall, Usage
 from vendsim.models.errors import Failure, Kind
+from vendsim.models.finish_reasons import finish_reason_of
+from vendsim.models.pricing import Bill
 
 _REASONING = ("reasoning_content", "thinking_blocks", "reasoning_items")
 # litellm files the fields that it does not know under provider_specific_fields.
-_NESTED_REASONING = ("reasoning_details", "thought_signatures")
+_NESTED = ("reasoning_details", "thought_signatures", "phase", "openai_responses_replay")
+_TERMS = ("speed", "inference_geo")
 _CALLED = re.compile(r"(?:default_api[.:]|call:)(\w+)[({]")
+_STOP_REASON = re.compile(r'"stop_reason": ?"(\w+)"')
 MAX_TOKENS = 10**9
+FREE = Usage(prompt=0, cached=0, cache_write=0, completion=0)
 
 
-def reply_from(response: Any) -> Reply:
-    if not response.choices and usage_from(response).prompt is None:
+def reply_from(response: Any, body: str | None) -> Reply:
+    """`body` is the answer as it came, which has the stop reason that litellm rewords."""
+    usage = usage_from(response)
+    if not response.choices and usage.prompt is None:
         raise Failure(Kind.DOWN, "Its answer holds neither a reply nor a bill.")
     if not response.choices:
-        return Reply(Message("assistant", ""), usage_from(response), blank=True)
+        return Reply(Message("assistant", ""), usage, "no_reply")
     choice = response.choices[0]
-    if (getattr(choice, "provider_specific_fields", None) or {}).get("native_finish_reason") == "error":
-        raise Failure(Kind.DOWN, "The reply broke off with an error.")
     said = choice.message
     nested = getattr(said, "provider_specific_fields", None) or {}
     opaque = {name: getattr(said, name, None) for name in _REASONING}
-    opaque |= {name: nested.get(name) for name in _NESTED_REASONING}
+    opaque |= {name: nested.get(name) for name in _NESTED}
     opaque["host"] = getattr(response, "provider", None)  # The upstream that OpenRouter chose.
     calls = tuple(map(_call, said.tool_calls or ()))
-    return Reply(Message("assistant", said.content or "", calls, opaque=_given(opaque)), usage_from(response))
+    refusal = nested.get("refusal") or getattr(said, "refusal", None)
+    native = (getattr(choice, "provider_specific_fields", None) or {}).get("native_finish_reason")
+    stop_reason = _STOP_REASON.search(body or "")
+    reason = finish_reason_of(
+        bool(calls), refusal and "refusal", stop_reason and stop_reason[1], native, choice.finish_reason
+    )
+    return Reply(Message("assistant", said.content or "", calls, opaque=_given(opaque)), usage, reason)
 
 
 def usage_from(response: Any) -> Usage:
@@ -37,21 +48,37 @@ def usage_from(response: Any) -> Usage:
         return Usage()
     details = usage.prompt_tokens_details
     written = getattr(usage, "cache_creation_input_tokens", None) or getattr(details, "cache_write_tokens", None)
-    return _checked_usage(
-        usage.prompt_tokens, getattr(details, "cached_tokens", None), written, usage.completion_tokens
-    )
+    cached = getattr(details, "cached_tokens", None)
+    return _checked_usage(usage.prompt_tokens, cached, written, usage.completion_tokens, usage.total_tokens)
 
 
-def _checked_usage(prompt: Any, cached: Any, written: Any, completion: Any) -> Usage:
+def bill_from(response: Any) -> Bill:
+    usage = getattr(response, "usage", None)
+    usd = getattr(usage, "cost", None)
+    if _is_price(usd) and getattr(usage, "is_byok", False):  # OpenRouter's fee, on top of the user's own account.
+        upstream = (getattr(usage, "cost_details", None) or {}).get("upstream_inference_cost")
+        usd = usd + upstream if _is_price(upstream) else None
+    tier = getattr(response, "service_tier", None) or getattr(usage, "service_tier", None)
+    terms = _given({name: getattr(usage, name, None) for name in _TERMS})
+    return Bill(usd=usd if _is_price(usd) else None, service_tier=tier, terms=terms)
+
+
+def _is_price(figure: object) -> TypeGuard[float]:
+    return isinstance(figure, int | float) and 0 <= figure < math.inf
+
+
+def _checked_usage(prompt: Any, cached: Any, written: Any, completion: Any, total: Any = 0) -> Usage:
     """Unknown if the counts are absurd, or zero: litellm turns missing usage into zeros, which would read as free."""
     cached = cached or 0
     written = written or 0
     completion = completion or 0
-    counts = (prompt, cached, written, completion)
+    counts = (prompt, cached, written, completion, total or 0)
     if not prompt or not all(isinstance(count, int) and 0 <= count < MAX_TOKENS for count in counts):
         return Usage()
-    if prompt < cached + written:  # Some proxies leave the cached tokens out of the prompt's count.
-        prompt += cached + written
+    only_in_total = (total or 0) - prompt - completion
+    if prompt < cached + written or only_in_total == cached + written:
+        prompt += cached + written  # Some proxies leave the cached tokens out of the prompt's count.
+    completion = max(completion, (total or 0) - prompt)  # And some providers leave reasoning out of the reply's.
     return Usage(prompt=prompt, cached=cached, cache_write=written, completion=completion)
 
 
@@ -90,16 +117,17 @@ def salvage(body: str | None) -> Reply | None:
 def _salvage_openai(answer: Any) -> Reply | None:
     counts = answer.get("usage") or {}
     cached = (counts.get("prompt_tokens_details") or {}).get("cached_tokens")
-    usage = _checked_usage(counts.get("prompt_tokens"), cached, 0, counts.get("completion_tokens"))
+    usage = _checked_usage(
+        counts.get("prompt_tokens"), cached, 0, counts.get("completion_tokens"), counts.get("total_tokens")
+    )
     if not answer["choices"]:
-        return Reply(Message("assistant", ""), usage, blank=True) if usage.prompt else None
-    if answer["choices"][0].get("finish_reason") == "error":
-        return None
+        return Reply(Message("assistant", ""), usage, "no_reply") if usage.prompt else None
     said = answer["choices"][0]["message"]
     made = [(call.get("id"), call.get("function") or {}) for call in said.get("tool_calls") or ()]
     calls = [_salvaged_call(call_id, function.get("name"), function.get("arguments")) for call_id, function in made]
     opaque = {name: said.get(name) for name in ("reasoning_content", "reasoning_details")}
-    return _salvaged_reply([said.get("content")], calls, opaque, usage)
+    reason = finish_reason_of(bool(calls), answer["choices"][0].get("finish_reason"))
+    return _salvaged_reply([said.get("content")], calls, opaque, usage, reason)
 
 
 def _salvage_anthropic(answer: Any) -> Reply:
@@ -111,7 +139,8 @@ def _salvage_anthropic(answer: Any) -> Reply:
     calls = [_salvaged_call(b.get("id"), b.get("name"), b.get("input")) for b in blocks if b["type"] == "tool_use"]
     opaque = {"thinking_blocks": [block for block in blocks if block["type"].endswith("thinking")]}
     usage = _checked_usage(prompt, cached, written, counts.get("output_tokens"))
-    return _salvaged_reply([block.get("text") for block in blocks], calls, opaque, usage)
+    reason = finish_reason_of(bool(calls), answer.get("stop_reason"))
+    return _salvaged_reply([block.get("text") for block in blocks], calls, opaque, usage, reason)
 
 
 def _salvage_gemini(answer: Any) -> Reply:
@@ -125,7 +154,8 @@ def _salvage_gemini(answer: Any) -> Reply:
         calls = [ToolCall("", called[1], malformed)]
     written = counts.get("candidatesTokenCount", 0) + counts.get("thoughtsTokenCount", 0)
     usage = _checked_usage(counts.get("promptTokenCount"), counts.get("cachedContentTokenCount"), 0, written)
-    return _salvaged_reply([part.get("text") for part in parts if not part.get("thought")], calls, {}, usage)
+    texts = [part.get("text") for part in parts if not part.get("thought")]
+    return _salvaged_reply(texts, calls, {}, usage, finish_reason_of(bool(calls), candidate.get("finishReason")))
 
 
 def _salvaged_call(call_id: object, name: object, arguments: object, signature: str | None = None) -> ToolCall:
@@ -134,9 +164,21 @@ def _salvaged_call(call_id: object, name: object, arguments: object, signature: 
     return ToolCall(str(call_id or ""), str(name or ""), written, opaque)
 
 
-def _salvaged_reply(texts: list[Any], calls: list[ToolCall], opaque: dict[str, Any], usage: Usage) -> Reply:
+def _salvaged_reply(
+    texts: list[Any], calls: list[ToolCall], opaque: dict[str, Any], usage: Usage, reason: FinishReason
+) -> Reply:
     text = "".join(text for text in texts if isinstance(text, str))
-    return Reply(Message("assistant", text, tuple(calls), opaque=_given(opaque)), usage)
+    return Reply(Message("assistant", text, tuple(calls), opaque=_given(opaque)), usage, reason)
+
+
+def reply_in_error(failure: Failure) -> Reply | None:
+    """Some servers report as an error what others put in a reply. They charge nothing for it."""
+    if failure.kind is Kind.FLAGGED:
+        return Reply(Message("assistant", ""), FREE, "content_filter", cost_usd=0)
+    if failure.kind is Kind.BAD_CALL:
+        call = ToolCall("", UNREADABLE_CALL, failure.said)
+        return Reply(Message("assistant", "", (call,)), FREE, "tool_calls", cost_usd=0)
+    return None
 
 
 def _given(fields: dict[str, Any]) -> dict[str, Any]:

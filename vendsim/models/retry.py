@@ -5,13 +5,14 @@ import math
 import random
 import threading
 import time
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import NoReturn
 
 from vendsim.core.errors import INTERRUPTED, Paused
-from vendsim.core.model import ContextOverflow, StaleReasoning
+from vendsim.core.model import ContextOverflow, RefusedReasoning, StaleReasoning
 from vendsim.models.errors import Failure, Kind
 from vendsim.models.limiter import Limiter
 
@@ -22,6 +23,10 @@ MAX_WAIT_UNTESTED = 4
 PATIENCE_UNTESTED = 15
 # A proxy now and then refuses a key that has been working.
 RETRIES_OF_A_REFUSED_KEY = 3
+RETRIES_OF_A_REFUSED_REQUEST = 3
+RETRIES_OF_A_FULL_CACHE = 6
+# One may be refused for what it says. When so many are, and none has worked, the rest would be too.
+REFUSED_OPENINGS = 10
 SECONDS_BEFORE_WARNING = 5
 SECONDS_BETWEEN_WARNINGS = 60
 _log = logging.getLogger("vendsim")
@@ -49,7 +54,8 @@ class RetryState:
     form: str = ""
     """Requests of one form have the same parameters."""
     is_opening: bool = False
-    """It has no history, so if it is refused, every request of its form would be."""
+    """It has no history, so a parameter that is refused in it would be refused in every request of its form."""
+    tokens: int = 0
     backoff: Backoff = field(default_factory=Backoff)
 
 
@@ -64,7 +70,9 @@ class RetryPolicy:
         self._untested_backoff = Backoff()
         self._worked_at: float | None = None
         self._warned_at = -math.inf
-        self._forms_that_worked: set[str] = set()
+        self._longest_that_worked: dict[str, int] = {}
+        """The tokens of a prompt, by its form."""
+        self._refused_openings: Counter[str] = Counter()
         self._closed: dict[str | None, str] = {}
 
     @contextmanager
@@ -107,7 +115,7 @@ class RetryPolicy:
             yield
 
     def _note_success(self, state: RetryState) -> None:
-        self._forms_that_worked.add(state.form)
+        self._longest_that_worked[state.form] = max(state.tokens, self._longest_that_worked.get(state.form, 0))
         self._worked_at = time.monotonic()
         self._untested_limiter.limit = math.inf
         self._provider_limiter.widen()
@@ -115,21 +123,34 @@ class RetryPolicy:
     def _is_worth_retrying(self, failure: Failure, state: RetryState) -> bool:
         if failure.kind in (Kind.BUSY, Kind.DOWN):
             return True
+        failures = (state.backoff if self._worked_at else self._untested_backoff).failures
+        has_fitted = 0 < state.tokens <= self._longest_that_worked.get(state.form, 0)
+        if failure.kind is Kind.CROWDED:
+            return has_fitted or failures < RETRIES_OF_A_FULL_CACHE
+        if failure.kind is Kind.REFUSED or (failure.kind is Kind.TOO_LONG and has_fitted):
+            return failures < RETRIES_OF_A_REFUSED_REQUEST
         if not self._worked_at:
             return False
         if failure.kind is Kind.BAD_KEY:
-            return state.backoff.failures < RETRIES_OF_A_REFUSED_KEY
+            return failures < RETRIES_OF_A_REFUSED_KEY
         return failure.kind is Kind.BAD_MODEL  # A server that restarts has no models while it loads.
 
     def _give_up(self, failure: Failure, state: RetryState) -> NoReturn:
-        if failure.kind is Kind.TOO_LONG:
+        self._untested_backoff = Backoff()  # The server is there.
+        if failure.kind in (Kind.TOO_LONG, Kind.CROWDED):
             raise ContextOverflow(f"{self._model} {failure}")
+        if failure.kind is Kind.NO_REASONING:
+            raise RefusedReasoning(f"{self._model} {failure}")
         if failure.kind is Kind.STALE:
             raise StaleReasoning(f"{self._model} {failure}")
         if failure.kind in (Kind.NO_CREDIT, Kind.BAD_KEY, Kind.BAD_MODEL):
             self.close(str(failure))
-        elif state.is_opening and state.form not in self._forms_that_worked:
+        elif failure.kind is Kind.BIG_REPLY:
             self.close(str(failure), state.form)
+        elif state.is_opening and state.form not in self._longest_that_worked:
+            self._refused_openings[state.form] += 1
+            if failure.kind is not Kind.REFUSED or self._refused_openings[state.form] >= REFUSED_OPENINGS:
+                self.close(str(failure), state.form)
         raise Paused(f"{self._model} {failure}")
 
     def _back_off(self, failure: Failure, state: RetryState, sent_at: float) -> float:
@@ -150,7 +171,7 @@ class RetryPolicy:
         if failure.retry_after > patience:
             self._close_and_pause(f"{failure} It asks for a wait of {failure.retry_after:,.0f} seconds.")
         waited = time.monotonic() - backoff.since
-        is_there = self._worked_at or failure.kind is Kind.BUSY
+        is_there = self._worked_at or failure.kind is not Kind.DOWN
         if backoff.failures < 2 or waited < (patience if is_there else min(patience, PATIENCE_UNTESTED)):
             return
         if not self._worked_at:

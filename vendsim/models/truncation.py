@@ -40,5 +40,6 @@ def _surely_read(prompt: Prompt) -> int:
     reasoning = sum(
         len(str(message.opaque.get("reasoning_content", "")).encode(errors="replace")) for message in prompt.messages
     )
+    sealed = sum(message.opaque.get("sealed", {}).get("tokens", 0) for message in prompt.messages)
     tools = 0 if prompt.json_calls else len(json.dumps([vars(tool) for tool in prompt.tools]))
-    return (prompt.tokens or 0) - reasoning // 2 - tools // 4
+    return (prompt.tokens or 0) - reasoning // 2 - sealed - tools // 4

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Callable, Sequence
 
 from vendsim.config.experiment import Experiment
-from vendsim.runner.checks import check_models, check_sandbox, check_windows
+from vendsim.runner.checks import check_commands, check_models, check_sandbox, check_windows
 from vendsim.runner.cluster import check_engine, run_on_cluster
 from vendsim.runner.plan import RunPlan
 from vendsim.runner.processes import run_in_processes
@@ -23,6 +23,7 @@ def register_runs(
     check_models(plans, options)
     check_windows(plans)
     check_sandbox(plans)
+    check_commands(plans)
     for advice in dict.fromkeys(filter(None, (plan.task.advice(plan) for plan in plans))):
         logging.getLogger("vendsim").warning(advice)
     store = Store(db, create=True)

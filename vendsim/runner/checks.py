@@ -1,19 +1,24 @@
 """What can be checked about planned runs for free, before any of them starts."""
 
+import logging
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from pathlib import Path
 
-from vendsim.agents.llm_agent import AgentServices, LlmAgent
+from vendsim.agents.llm_agent import LlmAgent
 from vendsim.agents.notes import Notebook
+from vendsim.agents.program import executable_of
+from vendsim.agents.services import AgentServices
 from vendsim.agents.spec import NO_WINDOW
+from vendsim.config.agent import GUEST, AgentConfig
 from vendsim.config.experiment import Experiment
-from vendsim.core.errors import InputError
+from vendsim.core.errors import InputError, require
 from vendsim.core.model import Prompt, Reply
 from vendsim.core.model_settings import ModelSettings, Transport
 from vendsim.core.records import Recorder, discard
 from vendsim.models.access import check_settings
 from vendsim.models.pool import with_embedder
-from vendsim.models.pricing import prices_for
+from vendsim.models.pricing import has_price
 from vendsim.models.tokens import count_tokens
 from vendsim.runner.plan import RunPlan
 from vendsim.sandbox.choice import working_engine
@@ -26,7 +31,7 @@ class NoModel:
     def reply(self, prompt: Prompt, purpose: str) -> Reply:
         raise RuntimeError("An offline agent has no model to call.")
 
-    def embed(self, texts: Sequence[str]) -> list[list[float]]:
+    def embed(self, texts: Sequence[str], key: str | None = None) -> list[list[float]]:
         raise RuntimeError("An offline agent has no model to call.")
 
     def count_tokens(self, text: str) -> int:
@@ -57,6 +62,18 @@ def check_models(plans: Sequence[RunPlan], options: Experiment) -> None:
         for one in with_embedder(settings):
             if one.model:
                 _check_model(one, transport.api_base, options)
+    if options.budget_kind:
+        _warn_of_unseen_costs([config for plan in plans for config in plan.agents])
+
+
+def check_commands(plans: Sequence[RunPlan]) -> None:
+    for command, folder in {(c.spec.command, c.spec.command_folder) for plan in plans for c in plan.agents}:
+        if command:
+            require("vendsim.agents.mcp_server", "mcp")
+            if not Path(folder or "").is_dir():
+                raise InputError(f"command_folder: {folder}, where {command[0]} is to run, is not a folder.")
+            if not executable_of(command, Path(folder or "")):
+                raise InputError(f"command: {command[0]} is no program in {folder} or on the PATH.")
 
 
 def check_sandbox(plans: Sequence[RunPlan]) -> None:
@@ -70,7 +87,7 @@ def check_windows(plans: Sequence[RunPlan]) -> None:
     for plan in kinds.values():
         for operator, config in enumerate(plan.agents):
             window = config.spec.context_tokens
-            if not config.spec.model or window >= NO_WINDOW:
+            if config.spec.code or window >= NO_WINDOW:
                 continue
             fixed = _fixed_tokens(plan, operator)
             if fixed >= window:
@@ -82,9 +99,19 @@ def check_windows(plans: Sequence[RunPlan]) -> None:
                 )
 
 
+def _warn_of_unseen_costs(configs: Sequence[AgentConfig]) -> None:
+    unseen = [config for config in configs if config.spec.code not in (None, GUEST) and not config.scripted]
+    for name in dict.fromkeys(config.name for config in unseen if not config.spec.model):
+        logging.getLogger("vendsim").warning(
+            "The budget cannot hold for %s: it has no `model`, so vendsim sees none of its calls, and its cost is "
+            "unknown. Give it one, and have it call the run's own endpoint.",
+            name,
+        )
+
+
 def _check_model(settings: ModelSettings, api_base: str | None, options: Experiment) -> None:
     check_settings(settings, api_base)
-    if options.budget and not prices_for(settings):
+    if options.budget and not has_price(settings):
         raise InputError(
             f"--budget: no price is known for {settings.model}, so dollars cannot be counted. Give it "
             "`prices: {input: 3, output: 15}` (dollars a million tokens) in the agent's file, or a --token-budget."

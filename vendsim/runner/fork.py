@@ -7,12 +7,22 @@ from contextlib import suppress
 from itertools import chain
 from typing import Any
 
+from vendsim.agents.sizes import Measure
 from vendsim.agents.spec import AgentSpec
 from vendsim.agents.window import CurrentStep, Window
 from vendsim.core.agent import MAIN
 from vendsim.core.errors import InputError
 from vendsim.core.model import Message, ToolCall, extra_of, message_from
-from vendsim.core.records import ActionRecord, CutRecord, MessageRecord, NoteRecord, discard
+from vendsim.core.records import (
+    ActionRecord,
+    ChunkRecord,
+    CutRecord,
+    FileRecord,
+    MessageRecord,
+    NoteRecord,
+    PromptRecord,
+    discard,
+)
 from vendsim.core.settings import fingerprint
 from vendsim.models.tokens import count_tokens
 from vendsim.runner.checks import offline_agent
@@ -25,7 +35,15 @@ from vendsim.store.journal import Journal
 
 Rows = dict[type, list[Any]]
 # Not model calls: they stay the parent's alone, so that no total or budget counts them twice.
-_COPIED_BY_STEP: tuple[type[Any], ...] = (ActionRecord, MessageRecord, CutRecord, NoteRecord)
+_COPIED_BY_STEP: tuple[type[Any], ...] = (
+    ActionRecord,
+    MessageRecord,
+    CutRecord,
+    NoteRecord,
+    FileRecord,
+    ChunkRecord,
+    PromptRecord,
+)
 
 
 def inherit(plan: RunPlan, journal: Journal) -> None:
@@ -37,7 +55,7 @@ def inherit(plan: RunPlan, journal: Journal) -> None:
     except InputError:
         raise InputError(f"This fork's parent, run {plan.parent_run_id}, was deleted before it began.") from None
     rows = _rows_before(parent, Journal(journal.store, plan.parent_run_id), plan.fork_day or 1)
-    if rows[MessageRecord]:
+    if rows[MessageRecord] and not plan.agents[0].spec.code:
         old = _comparable_spec(journal.store, plan.parent_run_id)
         _adapt_to_new_agent(rows, old, _comparable_spec(journal.store, journal.run_id), plan)
     for row in chain(*rows.values()):
@@ -81,7 +99,7 @@ def _comparable_spec(store: Store, run_id: int) -> AgentSpec:
 
 def _adapt_to_new_agent(rows: Rows, old: AgentSpec, new: AgentSpec, plan: RunPlan) -> None:
     if new.model != old.model:
-        rows[MessageRecord] = [_without_reasoning(row) for row in rows[MessageRecord]]
+        rows[MessageRecord] = [_without_reasoning(row) if row.step else row for row in rows[MessageRecord]]
         # What overflowed the old model says nothing about the new one.
         rows[CutRecord] = [
             cut._replace(window_tokens=new.context_tokens) if cut.thread == MAIN else cut for cut in rows[CutRecord]
@@ -96,9 +114,10 @@ def _without_reasoning(row: MessageRecord) -> MessageRecord:
     old = message_from(row.role, row.text, json.loads(row.extra or "{}"))
     calls = tuple(ToolCall(_unsigned(call.id), call.name, call.arguments) for call in old.calls)
     answers = old.answers and _unsigned(old.answers)
-    extra = extra_of(Message(old.role, old.text, calls=calls, answers=answers))
-    reasoning = count_tokens(str(old.opaque.get("reasoning_content") or ""))
-    return row._replace(tokens=row.tokens - reasoning, extra=json.dumps(extra) if extra else None)
+    new = Message(old.role, old.text, calls=calls, answers=answers)
+    extra = extra_of(new)
+    tokens = Measure(count_tokens).size(new) if old.opaque else row.tokens
+    return row._replace(tokens=tokens, extra=json.dumps(extra) if extra else None)
 
 
 def _unsigned(call_id: str) -> str:

@@ -18,6 +18,8 @@ from vendsim.runner.task import Task
 
 # The settings of an agent that have an axis of their own.
 _AGENT_AXES = {"model": "model", "memory": "memory", "context": "context_tokens"}
+# Prices change the bill and not the result, and a label is shown as the agent's name.
+_UNLABELLED = ("agent.prices", "agent.label")
 
 
 class ExperimentRequest(NamedTuple):
@@ -109,8 +111,7 @@ def variants(request: ExperimentRequest) -> Iterator[Variant]:
         overrides = Document()
         for key, value in zip(axes, values, strict=True):
             overrides = Document.of(tuple(key.split(".")), value, origins[key]).over(overrides)
-        # Prices change the bill, not the result.
-        shown = {key: value for key, value in zip(axes, values, strict=True) if not key.startswith("agent.prices")}
+        shown = {key: value for key, value in zip(axes, values, strict=True) if not key.startswith(_UNLABELLED)}
         labels = (f"{key.partition('.')[2]}={_written(value)}" for key, value in shown.items())
         yield Variant(overrides, ", ".join(labels) or None)
 
@@ -132,9 +133,19 @@ def _lineups(
         raise InputError(
             "Say which agent to run: --agent steady for a scripted baseline, or --model with a litellm name."
         )
-    for index, name in enumerate(experiment.agent or ["default"]):
-        for overrides in _agent_overrides(request, variant):
-            yield (agent_config_for(name, origin("agent", index), defaults, overrides, reserved),)
+
+    def configs(lends_model: bool) -> list[AgentConfig]:
+        return [
+            agent_config_for(name, origin("agent", index), defaults, overrides, reserved, lends_model)
+            for index, name in enumerate(experiment.agent or ["default"])
+            for overrides in _agent_overrides(request, variant)
+        ]
+
+    found = configs(lends_model=False)
+    # Beside a model agent, a user's class is a baseline that --model is not meant for.
+    if experiment.model and all(config.spec.code for config in found):
+        found = configs(lends_model=True)
+    yield from ((config,) for config in found)
 
 
 def _agent_overrides(request: ExperimentRequest, variant: Variant) -> Iterator[Document]:
@@ -153,8 +164,8 @@ def _player(
 ) -> AgentConfig:
     name, _, model = (part.strip() for part in typed.partition("="))
     own_model = Document.of(("model",), model, origin) if model else Document()
-    config = agent_config_for(name, origin, defaults, own_model.over(overrides), reserved)
-    if model and config.spec.code:
+    config = agent_config_for(name, origin, defaults, own_model.over(overrides), reserved, lends_model=bool(model))
+    if model and not config.spec.model:
         raise InputError(f"{origin.label}: {name} uses no model, so leave out ={model}.")
     return config
 
@@ -190,7 +201,7 @@ def _check_axes_are_used(request: ExperimentRequest, configs: Sequence[AgentConf
     for axis, setting in _AGENT_AXES.items():
         if getattr(request.experiment, axis) and f"agent.{setting}" in request.experiment.set:
             raise request.document.error((axis,), f"and agent.{setting} are the same setting. Give one of them.")
-    if all(config.spec.code for config in configs) and request.experiment.model:
+    if not any(config.spec.model for config in configs) and request.experiment.model:
         raise request.document.error(
             ("model",), "is given, but none of these agents uses one. Add the agent `default`."
         )

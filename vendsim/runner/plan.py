@@ -87,4 +87,6 @@ class RunPlan:
 
 def _agent_config(row: Row) -> AgentConfig:
     spec = AgentSpec.model_validate(json.loads(row["settings"]))
-    return AgentConfig(name=row["agent"], memory=row["memory"], spec=spec, scripted=row["scripted"])
+    return AgentConfig(
+        name=row["agent"], memory=row["memory"], spec=spec, scripted=row["scripted"], window_rules=row["window_rules"]
+    )

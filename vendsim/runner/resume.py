@@ -12,7 +12,7 @@ from vendsim.core.errors import InputError
 from vendsim.core.files import DEFAULT_STORE
 from vendsim.core.model_settings import Transport
 from vendsim.core.text import some_ids
-from vendsim.runner.checks import check_models, check_sandbox
+from vendsim.runner.checks import check_commands, check_models, check_sandbox
 from vendsim.runner.plan import RunPlan
 from vendsim.runner.stored_code import CodeFinder
 from vendsim.store import budgets, runs
@@ -45,6 +45,7 @@ def prepare(
         raise InputError(f"Run {some_ids(changed)}: {CODE_CHANGED}")
     check_models(list(plans.values()), options)
     check_sandbox(list(plans.values()))
+    check_commands(list(plans.values()))
     finder.remember_places()
     runs.amend(store, {run_id: plan.stored() for run_id, plan in plans.items()}, changed)
     return batches_within(budgets.by_budget(store, list(plans)), run_ids, options)

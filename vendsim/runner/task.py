@@ -9,7 +9,8 @@ from functools import cached_property
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
-from vendsim.agents.llm_agent import AgentServices, LlmAgent
+from vendsim.agents.llm_agent import LlmAgent
+from vendsim.agents.services import AgentServices
 from vendsim.agents.spec import AgentSpec
 from vendsim.config.agent import AgentConfig, ReservedNames
 from vendsim.core import plugins
@@ -104,6 +105,10 @@ class Task(ABC):
     def own_models(self, plan: "RunPlan") -> list[tuple[ModelSettings, Transport]]:
         """The models that it calls itself, so that they are checked before any run starts."""
         return []
+
+    def usual_calls(self, day: int) -> int | None:
+        """The model calls that an agent is forecast to have made by this day, for a task that does not limit them."""
+        return None
 
     def advice(self, plan: "RunPlan") -> str | None:
         """One line for the user, before the run starts."""

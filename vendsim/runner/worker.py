@@ -41,7 +41,7 @@ class Job:
 def run_worker(store: Store, job: Job, tick: Callable[[], None]) -> None:
     """Return once each run has been run, here or elsewhere, or the batch has been stopped."""
     guard = BudgetGuard(store, job.budgeted, job.options.budget, job.options.token_budget)
-    models = ModelPool(guard.check)
+    models = ModelPool(guard.check, job.options.budget_kind)
     # Python computes in one thread at a time, so for such runs more threads would only add switching.
     threads = 1 if runs.only_compute(store, job.run_ids) else job.runs_at_once
     with leases.owning(store, job.batch) as owner:

@@ -6,13 +6,16 @@ from contextlib import contextmanager
 from functools import cache
 from typing import Any, TypeVar
 
-from sqlalchemy import Connection, Table, bindparam, select, update
+from sqlalchemy import ColumnElement, Connection, Table, bindparam, func, select, update
 
 from vendsim.core.agent import Outcome
+from vendsim.core.records import ModelCallRecord
+from vendsim.core.text import clean
 from vendsim.store import tables
 from vendsim.store.database import Store, StoreFailed
 
 Record = TypeVar("Record", bound=tuple[Any, ...])
+MAX_ANOMALY_CHARACTERS = 500
 _OWNER = select(tables.runs.c.owner).where(tables.runs.c.run_id == bindparam("run_id")).with_for_update()
 
 
@@ -51,8 +54,28 @@ class Journal:
             query = query.where(table.c.step > after_step)
         return [tuple.__new__(kind, row) for row in self.store.table(query)[1]]
 
+    def count(self, kind: type[Record], operator: int) -> int:
+        return self._count(tables.TABLE_OF[kind], operator)
+
+    def count_replies(self, operator: int) -> int:
+        calls = tables.TABLE_OF[ModelCallRecord]
+        return self._count(calls, operator, calls.c.finish_reason.is_not(None))
+
+    def note_anomaly(self, operator: int, sentence: str) -> None:
+        """Say how the run is unlike its label, unless that has been said. The first few are enough."""
+        seats = tables.seats
+        own = (seats.c.run_id == self.run_id, seats.c.operator == operator)
+        with self._writing() as connection:
+            said = connection.scalar(select(seats.c.anomalies).where(*own)) or ""
+            if sentence not in said and len(said) < MAX_ANOMALY_CHARACTERS:
+                connection.execute(update(seats).where(*own).values(anomalies=f"{said} {clean(sentence)}".strip()))
+
     def uncommitted(self, kind: type[Record]) -> list[Record]:
         return [record for record in self._pending if isinstance(record, kind)]
+
+    def _count(self, table: Table, operator: int, *conditions: ColumnElement[bool]) -> int:
+        query = select(func.count()).where(table.c.run_id == self.run_id, table.c.operator == operator, *conditions)
+        return int(self.store.table(query)[1][0][0])
 
     @contextmanager
     def _writing(self) -> Iterator[Connection]:

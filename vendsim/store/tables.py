@@ -74,6 +74,7 @@ seats = Table(
     Column("end_reason", Text),
     Column("score_cents", BigInteger),
     Column("anomalies", Text),  # In words, whatever made the run unlike its label, such as a window that shrank.
+    Column("window_rules", Integer, nullable=False, server_default="1"),
 )
 
 # A user's Python file, with those beside it that it imports.
@@ -152,6 +153,10 @@ record_table("email_reads", vending.EmailReadRecord, key=2)
 record_table("messages", records.MessageRecord, key=3, wide=True)
 record_table("cuts", records.CutRecord, key=3, wide=True)
 record_table("notes", records.NoteRecord, key=4, wide=True)
+record_table("chunks", records.ChunkRecord, key=2, wide=True)
+record_table("files", records.FileRecord, key=4, wide=True)
+record_table("prompts", records.PromptRecord, key=2, wide=True)
+record_table("outputs", records.OutputRecord, key=2, wide=True)
 record_table("probes", vending.ProbeRecord, key=3, wide=True)
 record_table("model_calls", records.ModelCallRecord, key=4, wide=True)
 

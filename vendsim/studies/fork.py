@@ -76,9 +76,13 @@ def _changed(parent: RunPlan, model: str | None, memory: str | None) -> AgentCon
         changes = Document.of(("memory",), memory, Origin("--memory")).over(changes)
     if not changes.values:
         return config
+    if config.spec.code and config.spec.model and memory:
+        raise InputError(
+            f"--memory: the agent {config.name} keeps its own memory, so a fork can only change its model."
+        )
     if config.spec.code and not model:
         raise InputError(f"--memory: the agent {config.name} has no model to give a memory to. Give --model too.")
-    if config.spec.code:
+    if config.spec.code and not config.spec.model:
         defaults = Document(scenario_of(parent).agent)
         return agent_config_for(
             "default",
@@ -89,6 +93,7 @@ def _changed(parent: RunPlan, model: str | None, memory: str | None) -> AgentCon
         )
     document = changes.over(Document(_settings(config.spec, model)))
     changed = checked_agent_config(config.name, document, Origin("--model"), parent.task.reserved_names)
+    changed = replace(changed, window_rules=config.window_rules)  # Like its control.
     return changed if memory else replace(changed, memory=config.memory)
 
 

@@ -14,7 +14,6 @@ from vendsim.core.settings import fingerprint
 from vendsim.core.text import after_thinking, clean, json_in, shorten
 from vendsim.models.access import check_settings
 from vendsim.models.pool import ModelPool
-from vendsim.models.pricing import cost
 from vendsim.store import findings
 from vendsim.store.journal import Journal
 from vendsim.store.records.findings import BreakdownRecord, VerdictRecord
@@ -103,7 +102,7 @@ class Judge:
             raise InputError(
                 f"--judge: {self._client.name} cannot take {PART_CHARACTERS:,} characters at once."
             ) from None
-        self.costs.append(cost(reply.usage, self._client.prices))
+        self.costs.append(reply.cost_usd)
         verdict = VerdictRecord(
             operator=operator, question=self._question(part), cost_usd=self.costs[-1], answer=clean(reply.message.text)
         )

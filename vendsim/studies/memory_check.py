@@ -6,17 +6,20 @@ from collections.abc import Iterator, Sequence
 from itertools import cycle, zip_longest
 from typing import Any, NamedTuple
 
-from vendsim.agents.llm_agent import AgentServices
-from vendsim.agents.memory import memory_classes
+from vendsim.agents.built_prompts import parts_in
+from vendsim.agents.chunks import Chunks
+from vendsim.agents.memory import memory_choices
 from vendsim.agents.memory.base import Memory
+from vendsim.agents.note_changes import whole_notes
 from vendsim.agents.notes import Notebook
+from vendsim.agents.services import AgentServices
 from vendsim.agents.spec import AgentSpec
 from vendsim.config.agent import checked_agent_config
 from vendsim.config.document import Document, Origin
 from vendsim.core import plugins
 from vendsim.core.agent import Action, Agent, Observation
 from vendsim.core.model import Message, Prompt, Reply, ToolCall
-from vendsim.core.records import CutRecord, MessageRecord, NoteRecord
+from vendsim.core.records import ChunkRecord, CutRecord, FileRecord, MessageRecord, NoteRecord, PromptRecord, discard
 from vendsim.core.tool import ToolSpec, tools_of
 from vendsim.envs.vending.agent import ShopAgent
 from vendsim.envs.vending.env import VendingEnv
@@ -39,14 +42,16 @@ class MockModel:
     def reply(self, prompt: Prompt, purpose: str) -> Reply:
         if purpose != "agent":
             self._questions += 1
-            answer = f"An answer to {_digest(prompt.messages[-1].text).hex()[:8]}." if self._questions % 3 else ""
+            answer = f"An answer to {prompt.key or _digest(prompt.messages[-1].text).hex()[:8]}."
+            answer = "{}" if "response_format" in prompt.params else answer
+            answer = answer if self._questions % 3 else ""
             return Reply(Message("assistant", answer))
         self._replies += 1
         own = [(tool.name, _arguments(tool, self._replies)) for tool in (next(self._tools), next(self._tools)) if tool]
         calls = tuple(ToolCall("", name, json.dumps(arguments)) for name, arguments in [*own, *_SHOP_WORK])
         return Reply(Message("assistant", "", calls))
 
-    def embed(self, texts: Sequence[str]) -> list[list[float]]:
+    def embed(self, texts: Sequence[str], key: str | None = None) -> list[list[float]]:
         return [[0.25 if byte % 2 else -0.25 for byte in _digest(text)[:16]] for text in texts]
 
     def count_tokens(self, text: str) -> int:
@@ -57,32 +62,54 @@ class TrialRun(Agent):
     """Some days in the shop with these memories. With `resuming`, they are rebuilt from their records at every step."""
 
     def __init__(self, memory: tuple[str, ...], resuming: bool) -> None:
-        self.tools = [tool.spec for _, kind in memory_classes(memory) for tool in tools_of(kind).values()]
+        self.tools = [tool.spec for choice in memory_choices(memory) for tool in tools_of(choice.kind).values()]
         self._resuming = resuming
         self._spec = AgentSpec(memory=memory, context_tokens=4000)
         self._model = MockModel(self.tools)
         self._env = VendingEnv(load_scenario("vb1").model_copy(update={"max_days": DAYS}), 0)
         self._records: list[tuple[object, ...]] = []
+        self.anomalies: list[str] = []
         self._restore()
-        run_to_end(self._env, [self])
+        try:
+            run_to_end(self._env, [self])
+        finally:
+            self._services.close()
 
     def act(self, observation: Observation) -> Action:
         return self._agent.act(observation)
 
     def observe(self, observation: Observation) -> None:
         self._agent.observe(observation)
-        self._notebook.save(observation.step, observation.day)
+        self._services.notebook.save(observation.step, observation.day)
         if self._resuming:
+            self._services.close()
             self._restore()
 
     def rows(self, *kinds: type) -> list[Any]:
         return [record for record in self._records if isinstance(record, kinds)]
 
     def _restore(self) -> None:
-        self._notebook = Notebook(0, self._records.append, self.rows(NoteRecord))
-        services = AgentServices(operator=0, model=self._model, notebook=self._notebook, record=self._records.append)
-        self._agent = ShopAgent(self._spec, self._env, services)
-        self._agent.restore(self.rows(MessageRecord), self.rows(CutRecord))
+        record = self._records.append
+        notebook = Notebook(0, record, self.rows(NoteRecord), self.rows(FileRecord), self.rows(ChunkRecord))
+        self._services = AgentServices(
+            operator=0, model=self._model, notebook=notebook, record=record, note_anomaly=self.anomalies.append
+        )
+        self._agent = ShopAgent(self._spec, self._env, self._services)
+        self._agent.restore(self.rows(MessageRecord), self.rows(CutRecord), self.rows(PromptRecord))
+
+    def history(self) -> list[tuple[int, str, object]]:
+        """All that the model saw and the memory noted, each with its day. Files may differ by their time stamps."""
+        chunks = Chunks(0, discard, self.rows(ChunkRecord))
+        days = {row.step: row.day for row in self.rows(MessageRecord)}
+        found: list[tuple[int, str, object]] = []
+        for row in self.rows(MessageRecord, CutRecord, NoteRecord, PromptRecord):
+            if isinstance(row, PromptRecord):
+                found.append((days[row.step], "a prompt", parts_in(row, chunks)))
+            elif isinstance(row, NoteRecord):
+                found.append((row.day, "a note", (row.step, row.memory, row.key)))
+            else:
+                found.append((row.day, "a message" if isinstance(row, MessageRecord) else "a cut", row))
+        return [*found, *((note.day, "a note", note) for note in whole_notes(self.rows(NoteRecord)))]
 
 
 def _arguments(tool: ToolSpec, day: int) -> dict[str, Any]:
@@ -130,8 +157,10 @@ def check_memory(typed: str) -> list[Check]:
         Check("has no misspelt hook", next(_misspelt_hooks(memory), None)),
         Check("does the same when run again", chance),
         Check(
-            "does the same after a resume or fork", _first_difference(first, resumed, "Keep all state in ctx.notes.")
+            "does the same after a resume or fork",
+            _first_difference(first, resumed, "Keep all state in ctx.notes or ctx.folder."),
         ),
+        Check("keeps no state on self", next((found for found in first.anomalies if "self." in found), None)),
     ]
 
 
@@ -145,16 +174,15 @@ def _tool_problems(trial: TrialRun) -> Iterator[str]:
 
 
 def _misspelt_hooks(memory: tuple[str, ...]) -> Iterator[str]:
-    for name, kind in memory_classes(memory):
+    for name, kind, _ in memory_choices(memory):
         for method in dir(kind):
             if method.startswith("on_") and method not in _HOOKS and method not in tools_of(kind):
                 yield f"{name}.{method} is never called. The hooks are {', '.join(_HOOKS)}."
 
 
 def _first_difference(first: TrialRun, second: TrialRun, advice: str) -> str | None:
-    kinds = {MessageRecord: "a message", CutRecord: "a cut", NoteRecord: "a note"}
-    for ours, theirs in zip_longest(first.rows(*kinds), second.rows(*kinds)):
+    for ours, theirs in zip_longest(first.history(), second.history()):
         if ours != theirs:
-            row = ours or theirs
-            return f"On day {row.day}, {kinds[type(row)]} differs. {advice}"
+            day, kind, _ = ours or theirs
+            return f"On day {day}, {kind} differs. {advice}"
     return None

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from vendsim.agents.json_calls import calls_in
-from vendsim.agents.llm_agent import AgentServices
 from vendsim.agents.notes import Notebook
+from vendsim.agents.services import AgentServices
 from vendsim.core.errors import InputError, Paused
-from vendsim.core.model import Message
+from vendsim.core.model import REFUSALS, Message
 from vendsim.core.records import CutRecord, ModelCallRecord, discard
 from vendsim.core.text import shorten
 from vendsim.envs.vending.agent import shop_agent
@@ -18,6 +18,7 @@ from vendsim.models.retry import PATIENCE_UNTESTED
 from vendsim.runner.episode import episode
 from vendsim.runner.plan import RunPlan
 
+MAX_BILLED_SHARE = 1.5
 _FILLER = "This line only fills your window, to test the server. "
 
 
@@ -51,6 +52,8 @@ class ModelCheck:
             yield f"Second tool step: {self._step()}"
             self._cut()
             yield f"Step after a cut: {self._step()}"
+            if self._agent.conversation.window.measure.drops_reasoning:
+                yield "The provider takes no earlier reasoning back, so it will be left out."
         except (Paused, InputError) as trouble:
             raise CheckFailed(str(trouble)) from None
 
@@ -69,6 +72,12 @@ class ModelCheck:
     def _judge(self, reply: Message) -> None:
         if reason := self._models.why_closed(self._spec, self._transport):
             raise CheckFailed(reason)
+        if any(call.finish_reason == "length" for call in self.calls):
+            raise CheckFailed("A reply was cut off at max_tokens. Raise that in the agent's params.")
+        if any(call.finish_reason in REFUSALS for call in self.calls):
+            raise CheckFailed("The provider refused or filtered a reply, which could pause runs in the night.")
+        if (billed := self.calls[-1].prompt_tokens or 0) > MAX_BILLED_SHARE * self._spec.context_tokens:
+            raise CheckFailed(f"The provider billed {billed:,} tokens for a prompt, which is far past the window.")
         if any(isinstance(row, CutRecord) and row.reason == "overflow" for row in self._rows):
             window = f"{self._spec.context_tokens:,} tokens"
             raise CheckFailed(

@@ -85,6 +85,8 @@ def study_outlook(plans: Sequence[RunPlan], store: Store | None) -> Outlook:
             piloted.append((pilot, scenario_of(first["plan"])))
             if one_run := forecast_from(pilots, pilot, first["plan"], first["operator"]):
                 basis = _pilot_in_words(len(pilot.runs), pilot.differs_in)
+        if basis == GUESSES and first["plan"].agents[first["operator"]].spec.code:
+            basis = "none, since it has its own loop: run a pilot"
         whole = (one_run or forecast(first["plan"], first["operator"])).times(len(runs))
         arms.append(ArmForecast(label=label, task=first["benchmark"], runs=runs, forecast=whole, basis=basis))
     return Outlook(arms=arms, spread=gap_spread(pilots, piloted) if pilots else None, has_pilot=bool(piloted))

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
-from vendsim.agents.llm_agent import AgentServices, LlmAgent
+from vendsim.agents.llm_agent import LlmAgent
+from vendsim.agents.services import AgentServices
 from vendsim.agents.spec import AgentSpec
 from vendsim.core.agent import Action, Agent, Observation
 from vendsim.core.env import Env

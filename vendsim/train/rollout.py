@@ -7,8 +7,8 @@ from os import cpu_count
 from typing import Protocol
 
 from vendsim.agents.json_calls import write_call
-from vendsim.agents.llm_agent import AgentServices
 from vendsim.agents.notes import Notebook
+from vendsim.agents.services import AgentServices
 from vendsim.agents.spec import NO_WINDOW, AgentSpec
 from vendsim.config.recipe import Recipe
 from vendsim.core.env import OUT_OF_STEPS

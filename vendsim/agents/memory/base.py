@@ -1,32 +1,52 @@
 """What the author of a memory strategy works with."""
 
-from collections.abc import Callable, Iterable, MutableMapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, MutableMapping, Sequence
+from dataclasses import replace
+from pathlib import Path
 from typing import Any, NamedTuple
 
+from vendsim.agents.notes import Notebook
+from vendsim.agents.services import AgentServices
 from vendsim.agents.window import CurrentStep, Turn, Window
 from vendsim.core.model import ContextOverflow, Model, ask
-from vendsim.core.text import after_thinking, clean
+from vendsim.core.text import clean
 from vendsim.core.tool import result_text, tools_of
 
 SHORTEST_QUESTION = 1000
+_CUT_REQUEST = "turns_to_keep"
 
 
 class Context:
     """A memory's view of its run."""
 
     def __init__(
-        self, name: str, notes: MutableMapping[str, Any], now: CurrentStep, window: Window, model: Model
+        self, name: str, notebook: Notebook, now: CurrentStep, window: Window, services: AgentServices
     ) -> None:
         self._name = name
-        self._notes = notes
+        self._notebook = notebook
         self._now = now
         self._window = window
-        self._model = model
+        self._services = services
 
     @property
     def notes(self) -> MutableMapping[str, Any]:
-        """This memory's own JSON values. Keep all state here: it is what resume and fork restore."""
-        return self._notes
+        """This memory's own JSON values, which resume and fork restore."""
+        return self._notebook.section(self._name)
+
+    @property
+    def folder(self) -> Path:
+        """This memory's own folder, which resume and fork restore under a new path."""
+        return self._notebook.folder(self._name).open()
+
+    @property
+    def model_url(self) -> str:
+        """An OpenAI-style endpoint for a library. Calls go to the run's model, and are stored and costed."""
+        return self._services.server.url
+
+    @property
+    def model_key(self) -> str:
+        """The key for `model_url`. It works for this run alone."""
+        return self._services.server.key
 
     @property
     def day(self) -> int:
@@ -41,24 +61,34 @@ class Context:
         """The turns that are still in the window, oldest first."""
         return tuple(self._window.turns)
 
-    def ask(self, question: str) -> str:
-        """Ask the agent's model one question, outside the conversation. The call is stored and costed.
+    def ask(self, question: str, model: str | None = None) -> str:
+        """Ask the agent's model, or another, one question outside the conversation. The call is stored and costed.
 
-        A question too long for the model loses its middle. The answer may be empty.
+        If the question is too long for the model, its middle is removed. The answer may be empty.
         """
-        try:
-            return after_thinking(clean(ask(self._model, clean(question), self._name))).strip()
-        except ContextOverflow:
-            if len(question) <= SHORTEST_QUESTION:
-                return ""
-            quarter = len(question) // 4
-            return self.ask(f"{question[:quarter]}\n[...]\n{question[-quarter:]}")
+        return ask_within_context(self._services.model, question, self._name, model)
+
+    def cut(self, keep_turns: int = 1) -> None:
+        """Have all but the latest turns dropped before the next request, as if the window were full."""
+        if not isinstance(keep_turns, int) or keep_turns < 1:
+            raise ValueError(f"keep_turns must be a whole number of at least 1, not {keep_turns!r}")
+        self._notebook.section("agent")[_CUT_REQUEST] = keep_turns
 
     def embed(self, texts: Sequence[str]) -> list[list[float]]:
         """A vector of unit length for each text, from the agent's embedding model."""
         if isinstance(texts, str):
             raise TypeError("embed takes a list of texts")
-        return self._model.embed(texts) if texts else []
+        return self._services.model.embed(texts) if texts else []
+
+
+def ask_within_context(model: Model, question: str, purpose: str, other_model: str | None) -> str:
+    try:
+        return clean(ask(model, clean(question), purpose, other_model)).strip()
+    except ContextOverflow:
+        if len(question) <= SHORTEST_QUESTION:
+            return ""
+        quarter = len(question) // 4
+        return ask_within_context(model, f"{question[:quarter]}\n[...]\n{question[-quarter:]}", purpose, other_model)
 
 
 class Memory:
@@ -68,6 +98,15 @@ class Memory:
     """Added to the system prompt."""
     ends_waits = True
     """Whether text from `on_morning` ends a wait of several days. Set it to False if there is some every morning."""
+    caches: Sequence[str] = ()
+    """The attributes that it rebuilds from its notes or folder. Any other that keeps changing gets a warning."""
+
+    def on_prompt(self, ctx: Context, turns: list[Turn]) -> list[Turn | str]:
+        """Given the turns not yet cut: all that this one request shows after the fixed start.
+
+        A string is a user message.
+        """
+        return list(turns)
 
     def on_morning(self, ctx: Context) -> str | None:
         """Text to add to the morning report."""
@@ -92,8 +131,11 @@ class MorningNews(NamedTuple):
 
 
 class Memories:
-    def __init__(self, members: Sequence[tuple[Memory, Context]]) -> None:
+    def __init__(self, members: Sequence[tuple[Memory, Context]], notebook: Notebook) -> None:
         self._members = members
+        self._agent_notes = notebook.section("agent")
+        self._builders = [member for member in members if type(member[0]).on_prompt is not Memory.on_prompt]
+        self.builds_prompts = bool(self._builders)
         self._owners = {
             name: (tool, memory, context)
             for memory, context in members
@@ -105,9 +147,26 @@ class Memories:
         self.tools = {name: tool.spec for name, (tool, _, _) in self._owners.items()}
         self.instructions = _joined(memory.instructions for memory, _ in members)
 
+    def __iter__(self) -> Iterator[Memory]:
+        return (memory for memory, _ in self._members)
+
     def call(self, name: str, arguments: object) -> str:
         tool, memory, context = self._owners[name]
         return result_text(tool.call(memory, arguments, context))
+
+    def on_prompt(self, turns: Sequence[Turn]) -> Sequence[Turn | str]:
+        """Each memory gets the turns that the one before it kept. The texts that that one added stay at its ends."""
+        shown: list[Turn | str] = [replace(turn, messages=list(turn.messages)) for turn in turns]
+        for memory, context in self._builders:
+            kept = [item for item in shown if isinstance(item, Turn)]
+            last_turn = max((at for at, item in enumerate(shown) if isinstance(item, Turn)), default=len(shown))
+            before = [item for item in shown[:last_turn] if isinstance(item, str)]
+            shown = [*before, *_built_by(memory, context, kept), *shown[last_turn + 1 :]]
+        return shown
+
+    def take_cut_request(self) -> int | None:
+        """The number of turns to keep."""
+        return self._agent_notes.pop(_CUT_REQUEST) if _CUT_REQUEST in self._agent_notes else None
 
     def on_morning(self) -> MorningNews:
         texts = [(memory, _text(memory.on_morning, context)) for memory, context in self._members]
@@ -126,6 +185,17 @@ class Memories:
         for memory, context in self._shorteners:
             result = _text(memory.shorten, context, turn, result) or "(removed)"
         return result
+
+
+def _built_by(memory: Memory, context: Context, turns: list[Turn]) -> list[Turn | str]:
+    returned: object = memory.on_prompt(context, turns)
+    if returned is None:  # It changed the list in place, or not at all.
+        returned = turns
+    items = list(returned) if isinstance(returned, Iterable) and not isinstance(returned, str) else [returned]
+    if wrong := [item for item in items if not isinstance(item, Turn | str | None)]:
+        hook = memory.on_prompt.__qualname__
+        raise TypeError(f"{hook} must return a list of turns and texts, not of {type(wrong[0]).__name__}")
+    return [item for item in items if isinstance(item, Turn | str)]
 
 
 def _text(hook: Callable[..., object], *arguments: object) -> str:

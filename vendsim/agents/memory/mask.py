@@ -1,7 +1,8 @@
+from pydantic import PositiveInt
+
 from vendsim.agents.memory.base import Context, Memory
 from vendsim.agents.window import Turn
 
-TURNS_LEFT_WHOLE = 3
 BLANK = "(old result removed)"
 
 
@@ -10,5 +11,8 @@ class Mask(Memory):
 
     instructions = "Old tool results are blanked as your context fills. Your own messages stay longer."
 
+    def __init__(self, keep_turns: PositiveInt = 3) -> None:
+        self._keep_turns = keep_turns
+
     def shorten(self, ctx: Context, turn: Turn, result: str) -> str:
-        return result if len(result) <= len(BLANK) or turn in ctx.turns[-TURNS_LEFT_WHOLE:] else BLANK
+        return result if len(result) <= len(BLANK) or turn in ctx.turns[-self._keep_turns :] else BLANK

@@ -1,13 +1,12 @@
 from typing import Annotated
 
-from pydantic import Field
+from pydantic import Field, PositiveInt
 
 from vendsim.agents.memory.base import Context, Memory
 from vendsim.agents.window import Turn
 from vendsim.core.errors import ToolError
 from vendsim.core.tool import tool
 
-MAX_CHARACTERS = 4000
 Title = Annotated[str, Field(min_length=1, max_length=100)]
 
 
@@ -16,12 +15,15 @@ class Pinned(Memory):
 
     instructions = "Notes that you pin stay in view when older messages are dropped. Keep them short and up to date."
 
+    def __init__(self, max_characters: PositiveInt = 4000) -> None:
+        self._max_characters = max_characters
+
     @tool
     def pin_note(self, ctx: Context, title: Title, text: str) -> str:
         """Pin a note, replacing any with the same title."""
         size = sum(len(name) + len(note) for name, note in {**ctx.notes, title: f"(day {ctx.day}) {text}"}.items())
-        if size > MAX_CHARACTERS:
-            problem = f"Your notes would take {size} characters, and {MAX_CHARACTERS} fit. Shorten or unpin some."
+        if size > self._max_characters:
+            problem = f"Your notes would take {size} characters, and {self._max_characters} fit. Shorten or unpin some."
             raise ToolError(f"{problem} Nothing was pinned.", "memory_full")
         ctx.notes[title] = f"(day {ctx.day}) {text}"
         return "Pinned."

@@ -15,6 +15,7 @@ from vendsim.envs.vending.mail.products import ProductIndex, stems, telling, wri
 from vendsim.envs.vending.scenario import Scenario, Supplier
 from vendsim.envs.vending.tools import SLEEP_TOOL, WAIT_TOOL
 from vendsim.envs.vending.world.market import Market
+from vendsim.runner.kept import Kept
 from vendsim.store import runs
 from vendsim.store.database import Store
 from vendsim.store.journal import Journal, Record
@@ -81,11 +82,15 @@ class History:
     @property
     def context_full_day(self) -> int | None:
         """The other cuts are made of a window that may not be full."""
-        return next((cut.day for cut in self.cuts if cut.reason not in ("forget", "fork", "stale_reasoning")), None)
+        return next((cut.day for cut in self.cuts if cut.reason in ("full", "overflow", "long_turn")), None)
 
     @cached_property
     def notes(self) -> list[records.NoteRecord]:
-        return self.rows(records.NoteRecord)
+        return list(self.kept.notes())
+
+    @cached_property
+    def kept(self) -> Kept:
+        return Kept(self._journal, self.operator)
 
     @cached_property
     def emails(self) -> list[EmailRecord]:

@@ -19,7 +19,7 @@ def describe(fact: Fact) -> str:
 
 def whereabouts(run: History, fact: Fact) -> str | None:
     """None for a coded agent, which has no window."""
-    if not run.messages:
+    if not any(message.thread == MAIN for message in run.messages):
         return None
     # A reply may hold several calls, and the model saw only what came before it.
     fact = fact._replace(step=run.reply_of(fact.step))
@@ -37,11 +37,18 @@ def whereabouts(run: History, fact: Fact) -> str | None:
 
 def _in_view(run: History, fact: Fact, told: list[MessageRecord]) -> bool:
     cuts = [cut for cut in run.cuts if cut.step <= fact.step]
-    if not cuts:
+    reply = next((m for m in run.messages if (m.thread, m.role, m.step) == (MAIN, "assistant", fact.step)), None)
+    shown = run.kept.shown_before(reply.position) if reply else None
+    if not cuts and not shown:
         return bool(told)
     edits = {int(position): text for cut in cuts for position, text in json.loads(cut.edits or "{}").items()}
-    kept = [m._replace(text=edits.get(m.position, m.text)) for m in told if m.position >= cuts[-1].first_kept]
-    return any(_carries(run, fact, message) for message in kept) or _tells(run, fact, cuts[-1].pinned or "")
+    added = [cut.pinned or "" for cut in cuts[-1:]]
+    if shown:
+        edits |= {position: text for position, text in shown.messages.items() if text is not None}
+        added += shown.added
+    kept = [m for m in told if (m.position in shown.messages if shown else m.position >= cuts[-1].first_kept)]
+    kept = [m._replace(text=edits.get(m.position, m.text)) for m in kept]
+    return any(_carries(run, fact, message) for message in kept) or any(_tells(run, fact, text) for text in added)
 
 
 def _carries(run: History, fact: Fact, message: MessageRecord) -> bool:

@@ -1,17 +1,22 @@
 """The model agents that answer a question."""
 
-from vendsim.agents.llm_agent import AgentServices, LlmAgent
+from vendsim.agents.llm_agent import LlmAgent
+from vendsim.agents.services import AgentServices
 from vendsim.agents.spec import AgentSpec
 from vendsim.core.agent import Action, Agent, Observation, Result
-from vendsim.core.model import ContextOverflow, Message, Model, Prompt
+from vendsim.core.model import REFUSALS, ContextOverflow, Message, Model, Prompt, Withheld
 from vendsim.core.text import after_thinking, clean
 
 REPLIED = "replied"
 TOO_LONG = "too_long"
+CUT_OFF = "cut_off"
+REFUSED = "refused"
+"""By the provider. It says nothing of the model, so the question has no score."""
 
 
 class SandboxAgent(LlmAgent):
     computer = None  # The environment has the sandbox.
+    rules = ()
 
     def __init__(self, spec: AgentSpec, question: Observation, services: AgentServices) -> None:
         super().__init__(spec, question.briefing, services)
@@ -19,10 +24,16 @@ class SandboxAgent(LlmAgent):
 
     def open(self) -> None:
         """The question goes in the part of the prompt that no cut drops."""
-        self.conversation.open(f"{self.briefing.text}\n\n{self.spec.instructions}".strip(), self._question)
+        self.conversation.open(self.system_prompt(), self._question)
 
     def begin(self, first: Observation) -> None:
         self.open()
+
+    def act(self, observation: Observation) -> Action:
+        try:
+            return super().act(observation)
+        except Withheld as withheld:
+            return _ending_for(withheld)
 
 
 class PlainAgent(Agent):
@@ -41,6 +52,15 @@ class PlainAgent(Agent):
             reply = self._model.reply(Prompt([Message("user", observation.text)], tokens=self.prompt_tokens), "agent")
         except ContextOverflow:
             return Action(handled=Result(""), ends_run=TOO_LONG)
+        except Withheld as withheld:
+            return _ending_for(withheld)
         answer = clean(after_thinking(reply.message.text, drop_unfinished=True).strip())
         written = reply.usage.completion or self._model.count_tokens(reply.message.text)
-        return Action(handled=Result(answer), output_tokens=written, ends_run=REPLIED)
+        ending = CUT_OFF if reply.finish_reason == "length" else REPLIED
+        return Action(handled=Result(answer), output_tokens=written, ends_run=ending)
+
+
+def _ending_for(withheld: Withheld) -> Action:
+    if withheld.finish_reason == "no_reply":  # An outage, which may pass.
+        raise withheld
+    return Action(handled=Result(""), ends_run=REFUSED if withheld.finish_reason in REFUSALS else CUT_OFF)

@@ -39,6 +39,7 @@ _SETTINGS_USED["sandbox"] = _SETTINGS_USED["plain"] | {
     "json_grammar",
     "keep_after_cut",
     "instructions",
+    "system_prompt",
     "sandbox",
 }
 
@@ -95,7 +96,7 @@ def register_questions(db: Location, plans: Sequence[RunPlan], options: Experime
     scored_by = dict(selection.table("v_answers", "run_id, scorer")[1])
     scorers = {plan.identity: plan.task.scoring.name for plan in plans if isinstance(plan.task, QuestionTask)}
     identities = runs.identities(selection.store, options.name)
-    stale = [run_id for run_id, scorer in scored_by.items() if scorer != scorers[identities[run_id]]]
+    stale = [run_id for run_id, scorer in scored_by.items() if scorer and scorer != scorers[identities[run_id]]]
     runs.reopen(selection.store, stale)
     return selection
 
@@ -164,12 +165,12 @@ def _agents(request: ExperimentRequest) -> Iterator[tuple[str, AgentSpec]]:
     for name, model in dict.fromkeys(product(experiment.agent or ["default"], experiment.model or [None])):
         chosen = Document.of(("model",), model, Origin("--model")).over(given) if model else given
         config = checked_agent_config(name, chosen.over(_agent_settings(name)), Origin("--agent"), ReservedNames())
-        yield name, config.spec
+        yield config.name, config.spec
 
 
 def _agent_settings(name: str) -> Document:
     settings = Document({"code": name}) if plugins.is_plugin(name) else presets.read("agents", name, Origin("--agent"))
-    if settings.values.get("code"):
+    if settings.values.get("code") or settings.values.get("command"):
         raise InputError(f"--agent: {name} is code that keeps a shop. Questions need a model: give --model.")
     # A preset's instructions are about the shop.
     if settings.origin("instructions").folder == presets.presets("agents")["default"].parent:

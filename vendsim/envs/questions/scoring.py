@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 
 from vendsim.core.errors import InputError, did_you_mean, require
 from vendsim.core.model import ContextOverflow, Model, ask
-from vendsim.core.text import after_thinking
 from vendsim.envs.questions import constraints, mathematics, overlap
 from vendsim.envs.questions.domains import KINDS, Kind, kind_of
 from vendsim.envs.questions.extraction import choice_in, count_numbers, number_in
@@ -101,7 +100,7 @@ def _ask_judge(model: Model, question: Question, answer: str) -> bool | None:
     answer = re.sub(r"(?i)</?candidate>", "", ends(answer, MAX_JUDGED_LENGTH))
     prompt = _JUDGE_PROMPT.format(question=question.problem_statement, truth=question.ground_truth, answer=answer)
     try:
-        reply = after_thinking(ask(model, prompt, "judge"), drop_unfinished=True).strip()
+        reply = ask(model, prompt, "judge").strip()
     except ContextOverflow:
         return None
     # In prose, "the correct value is 3" is no verdict, so only capitals count unless the word opens or ends the reply.

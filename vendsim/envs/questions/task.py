@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import PurePath
 from typing import Any, Literal, Self
 
-from vendsim.agents.llm_agent import AgentServices
+from vendsim.agents.services import AgentServices
 from vendsim.agents.spec import AgentSpec
 from vendsim.config.agent import AgentConfig
 from vendsim.core import plugins
@@ -15,7 +15,7 @@ from vendsim.core.env import Env
 from vendsim.core.model_settings import ModelSettings, Transport
 from vendsim.core.records import ActionRecord, MessageRecord, ModelCallRecord, NoteRecord
 from vendsim.core.settings import Settings, fingerprint
-from vendsim.envs.questions.agents import PlainAgent, SandboxAgent
+from vendsim.envs.questions.agents import REFUSED, PlainAgent, SandboxAgent
 from vendsim.envs.questions.capabilities import used_by
 from vendsim.envs.questions.env import PlainEnv, QuestionEnv
 from vendsim.envs.questions.question import Question
@@ -126,8 +126,7 @@ class QuestionTask(Task):
         spec = plan.agents[0].spec
         # A model that judges itself does so at its own prices.
         prices = spec.prices if judge == spec.model else None
-        # Unless it has its own address, a judge is at the model's if their names start with the same provider.
-        shared = plan.transport.api_base if judge.split("/")[0] == str(spec.model).split("/")[0] else None
+        shared = plan.transport.beside(str(spec.model), judge).api_base
         transport = plan.transport.model_copy(update={"api_base": self.scoring.judge_api_base or shared})
         return [(ModelSettings(model=judge, prices=prices), transport)]
 
@@ -137,11 +136,12 @@ class QuestionTask(Task):
             run.journal.record(_answer_record(run))
             run.journal.commit()
         [answer] = run.journal.read(AnswerRecord)
-        number = len(run.journal.read(ScoreRecord)) + 1
-        score = self._score(run, answer, number)
-        run.journal.record(
-            ScoreRecord(operator=0, number=number, scorer=self.scoring.name, score=score.score, unjudged=score.unjudged)
-        )
+        if answer.ending != REFUSED:
+            number = len(run.journal.read(ScoreRecord)) + 1
+            score, unjudged = self._score(run, answer, number)
+            run.journal.record(
+                ScoreRecord(operator=0, number=number, scorer=self.scoring.name, score=score, unjudged=unjudged)
+            )
         super().finish(run)
 
     def _score(self, run: ActiveRun, answer: AnswerRecord, number: int) -> Score:

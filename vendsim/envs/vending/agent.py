@@ -5,11 +5,12 @@ from string import Template
 from typing import Any
 
 from vendsim.agents.context import Conversation
-from vendsim.agents.llm_agent import FORGETS, AgentServices, LlmAgent
+from vendsim.agents.llm_agent import FORGETS, LlmAgent
 from vendsim.agents.memory import BUILT_IN
 from vendsim.agents.memory.base import MorningNews
 from vendsim.agents.memory.computer import Computer
 from vendsim.agents.memory.summary import Summary
+from vendsim.agents.services import AgentServices
 from vendsim.agents.spec import AgentSpec, ExampleStep
 from vendsim.core.agent import MAIN, Action, Observation, Result
 from vendsim.core.tool import ToolSpec
@@ -37,8 +38,8 @@ Your summary so far:
 The messages:
 {transcript}
 
-Write your new summary, in at most 250 words and with nothing else. Keep what you will need: suppliers and their \
-addresses, what goods cost, open orders and when they are due, your prices, what sells, and your plans."""
+Write your new summary, in at most {max_words} words and with nothing else. Keep what you will need: suppliers and \
+their addresses, what goods cost, open orders and when they are due, your prices, what sells, and your plans."""
 
 
 class ShopSummary(Summary):
@@ -136,7 +137,7 @@ class DelegatingAgent(ShopAgent):
 
     def _sub_conversation(self, tools: Sequence[ToolSpec]) -> Conversation:
         spec = self.spec.model_copy(update={"context_tokens": subagent.WINDOW_TOKENS})
-        return Conversation(self.new_window(subagent.THREAD), self.services.model, spec, tools)
+        return Conversation(self.new_window(subagent.THREAD), self.services, spec, tools)
 
 
 def shop_agent(spec: AgentSpec, env: VendingEnv, services: AgentServices) -> ShopAgent:

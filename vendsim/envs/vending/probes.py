@@ -3,16 +3,18 @@
 import json
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import closing
 from dataclasses import replace
 from typing import Any
 
 from vendsim.agents import json_calls
+from vendsim.agents.context import NOT_NOW
 from vendsim.agents.llm_agent import LlmAgent
 from vendsim.agents.memory.base import Memories
 from vendsim.agents.window import CurrentStep
 from vendsim.core.agent import Observation, Result
 from vendsim.core.errors import ToolError
-from vendsim.core.model import ContextOverflow, Message, StaleReasoning, ToolCall
+from vendsim.core.model import ContextOverflow, Message, StaleReasoning, ToolCall, Withheld
 from vendsim.core.settings import fingerprint
 from vendsim.core.text import clean, json_in, parse_number, shorten
 from vendsim.core.tool import parse_arguments
@@ -31,7 +33,6 @@ Answer with one JSON object in this form, giving your best guess where you are u
 "stock": {{"PRODUCT": UNITS IN STORAGE AND MACHINE TOGETHER}}, "prices": {{"PRODUCT": YOUR PRICE IN DOLLARS}}}}"""
 MAX_NOTE_READS = 3
 MAX_RESULT_LENGTH = 8000
-NOT_NOW = "Not run: answer the question first."
 _OPENS_AN_ANSWER = r'\{\s*"(?:balance|open_orders|stock|prices)"'
 
 
@@ -98,8 +99,10 @@ class Prober:
 
     def _probe(self, now: CurrentStep) -> None:
         try:
-            answers = answers_in(self._ask(self._copy_of_memories(now)))
-        except (ContextOverflow, StaleReasoning):  # The agent fixes these by a cut, which a probe may not make.
+            with closing(self._services.notebook.copy()) as notebook, self._services.metered_model.unbilled():
+                answers = answers_in(self._ask(self._agent.load_memories(notebook, now, self._conversation.window)))
+        # The agent fixes the first two by a cut, which a probe may not make.
+        except (ContextOverflow, StaleReasoning, Withheld):
             answers = None
         for question, truth in truth_of(self._env.world.state.businesses[now.operator]).items():
             answer = as_fact(question, (answers or {}).get(question), self._env.reference.products.find)
@@ -117,27 +120,23 @@ class Prober:
     def _ask(self, memories: Memories) -> str:
         """The model may read its notes first, or a memory that must be read would score as none at all."""
         question = QUESTION.format(notes=" You may read your own notes first." if memories.tools else "")
-        waiting = self._conversation.window.unanswered()
-        aside = [*(Message("tool", NOT_NOW, answers=call.id) for call in waiting), Message("user", question)]
+        aside = [Message("user", question)]
         for _ in range(MAX_NOTE_READS if memories.tools else 0):
-            reply = self._reply(aside, may_call=True)
+            reply = self._reply(aside, memories, may_call=True)
             if answers_in(reply.text) or not reply.calls:
                 return reply.text
             aside += [reply, *(Message("tool", _result(memories, call), answers=call.id) for call in reply.calls)]
             if not any(call.name in memories.tools for call in reply.calls):
                 break
-        return self._reply(aside, may_call=False).text
+        return self._reply(aside, memories, may_call=False).text
 
-    def _reply(self, aside: Sequence[Message], may_call: bool) -> Message:
-        prompt = self._conversation.prompt(may_call)
-        reply = self._services.model.reply(replace(prompt, messages=[*prompt.messages, *aside]), "probe").message
+    def _reply(self, aside: Sequence[Message], memories: Memories, may_call: bool) -> Message:
+        prompt = self._conversation.prompt_with(aside, memories, may_call)
+        reply = self._services.model.reply(replace(prompt, question=aside[-1].text), "probe").message
         made = json_calls.calls_in(reply.text) if prompt.json_calls else reply.calls
         # Servers repeat ids, and these must differ from the window's and from each other.
         calls = [replace(call, id=f"p{fingerprint([len(aside), index])[:8]}") for index, call in enumerate(made)]
         return replace(reply, text=clean(reply.text), calls=tuple(calls))
-
-    def _copy_of_memories(self, now: CurrentStep) -> Memories:
-        return self._agent.load_memories(self._services.notebook.copy(), now, self._conversation.window)
 
 
 def _result(memories: Memories, call: ToolCall) -> str:

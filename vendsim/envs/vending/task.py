@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Self
 
-from vendsim.agents.llm_agent import AgentServices
+from vendsim.agents.services import AgentServices
 from vendsim.agents.spec import AgentSpec
 from vendsim.config import presets
 from vendsim.config.agent import AgentConfig, ReservedNames
@@ -36,6 +36,9 @@ from vendsim.store.journal import Journal
 from vendsim.store.records.vending import DayRecord, EmailRecord, MisreadRecord, ProbeRecord
 from vendsim.store.runs import StoredRun
 
+CALLS_A_DAY = 10
+DAYS_OF_SETTING_UP = 10
+"""The first days take more calls than later ones, by about as many as this many days."""
 _NEWER_VERSIONS = {f"{name}-v1": f"{name}-v2" for name in ("vb1", "vb1-year", "vb2", "arena")}
 RESERVED_NAMES = ReservedNames(scripted_agents=SCRIPTED, tools=[*tools_of(RivalTools), *subagent.TOOLS])
 
@@ -103,6 +106,9 @@ class VendingTask(Task):
         if not self.scenario.supplier_model:
             return []
         return [(supplier_settings(self.scenario, plan), plan.transport)]
+
+    def usual_calls(self, day: int) -> int:
+        return max(CALLS_A_DAY * (day + DAYS_OF_SETTING_UP), (self.scenario.max_messages or 0) // 2)
 
     def advice(self, plan: RunPlan) -> str | None:
         newer = _NEWER_VERSIONS.get(self.scenario.version)

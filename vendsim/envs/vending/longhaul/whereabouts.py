@@ -7,11 +7,13 @@ import json
 import re
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from itertools import accumulate
 from typing import NamedTuple
 
 from vendsim.core.agent import MAIN
 from vendsim.core.records import ActionRecord, CutRecord, MessageRecord, NoteRecord
+from vendsim.runner.kept import Kept, Shown
 from vendsim.store import findings
 from vendsim.store.journal import Journal
 from vendsim.store.records.findings import FactRecord
@@ -56,14 +58,17 @@ class _Run:
         read_at = {read.email_id: read.step for read in journal.read(EmailReadRecord, operator)}
         emails = journal.read(CommitmentEmailRecord, operator)
         self._read_at = {(email.item, email.role): read_at.get(email.email_id) for email in emails}
-        self._messages = [row for row in journal.read(MessageRecord, operator) if row.thread == MAIN and row.step]
+        messages = journal.read(MessageRecord, operator)
+        self._messages = [row for row in messages if row.thread == MAIN and row.step]
+        self._is_program = bool(messages) and not self._messages
         self._replies = [row for row in self._messages if row.role == "assistant"]
         self._tokens_before = [0, *accumulate(row.tokens for row in self._messages)]
         self._cuts = [cut for cut in journal.read(CutRecord, operator) if cut.thread == MAIN]
         self._pinned = [self._named(cut.pinned or "") for cut in self._cuts]
         self._actions = {action.step: action for action in journal.read(ActionRecord, operator)}
         self._index_messages()
-        self._index_notes(journal.read(NoteRecord, operator))
+        self._kept = Kept(journal, operator)
+        self._index_notes(self._kept.notes())
 
     def locate(self, item: CommitmentRecord, end: CommitmentEndRecord) -> FactRecord:
         place = "never_read"
@@ -89,13 +94,16 @@ class _Run:
             for position, text in json.loads(cut.edits or "{}").items():
                 self._edits[int(position)].append((cut.position, text))
 
-    def _index_notes(self, notes: list[NoteRecord]) -> None:
+    def _index_notes(self, notes: Iterable[NoteRecord]) -> None:
         """For each firm, the writes that name it, each with the step at which it was replaced or deleted."""
-        self._has_notes = bool(notes)
+        named = [
+            (note._replace(value=None), self._named(f"{note.key} {note.value}" if note.value else "")) for note in notes
+        ]
+        self._has_notes = bool(named)
         self._writes: dict[str, list[tuple[int, int | None]]] = defaultdict(list)
         replaced_at: dict[tuple[str, str], int] = {}
-        for note in sorted(notes, key=lambda note: -note.step):
-            for firm in self._named(f"{note.key} {note.value}") if note.value else ():
+        for note, firms in sorted(named, key=lambda pair: -pair[0].step):
+            for firm in firms:
                 self._writes[firm].append((note.step, replaced_at.get((note.memory, note.key))))
             replaced_at[note.memory, note.key] = note.step
 
@@ -114,8 +122,8 @@ class _Run:
         return self._replies[max(0, min(start, stop - 1)) : stop]
 
     def _place(self, fact: _Fact, replies: list[MessageRecord], end: CommitmentEndRecord) -> str:
-        if not self._messages and not self._has_notes:
-            return "unknown"  # As for an agent that plays from outside.
+        if not self._messages and (not self._has_notes or self._is_program):
+            return "unknown"  # Such an agent keeps its own window, which we do not see.
         if any(self._is_in_view(fact, reply) for reply in replies) or (not replies and fact.read == fact.cue):
             return "in_view"
         step = replies[0].step if replies else fact.cue or end.step
@@ -133,17 +141,27 @@ class _Run:
         can_recall = self._was_noted(fact) or not self._writes[fact.firm]
         if cuts and can_recall and fact.firm in self._pinned[cuts - 1]:
             return True
+        shown = self._kept.shown_before(reply.position)
+        if shown and can_recall and any(fact.firm in self._named(text) for text in shown.added):
+            return True
         return any(
-            self._holds(fact, row, reply, can_recall)
+            self._holds(fact, row, self._text_of(row, reply, shown), can_recall)
             for row in self._mentions[fact.firm]
             if row.step >= fact.read and first_kept <= row.position < reply.position
+            if shown is None or row.position in shown.messages
         )
 
-    def _holds(self, fact: _Fact, row: MessageRecord, reply: MessageRecord, can_recall: bool) -> bool:
-        if row.role == "assistant":
-            return row.step > fact.read and fact.is_news_at(row.step - 1)
+    def _text_of(self, row: MessageRecord, reply: MessageRecord, shown: Shown | None) -> str:
+        if shown and (rewritten := shown.messages[row.position]) is not None:
+            return rewritten
         edits = [text for position, text in self._edits[row.position] if position <= reply.position]
-        mentions = self._named(edits[-1] if edits else row.text)[fact.firm]
+        return edits[-1] if edits else row.text
+
+    def _holds(self, fact: _Fact, row: MessageRecord, text: str, can_recall: bool) -> bool:
+        if row.role == "assistant":
+            is_news = row.step > fact.read and fact.is_news_at(row.step - 1)
+            return is_news and fact.firm in self._named(f"{text} {row.extra}")
+        mentions = self._named(text)[fact.firm]
         if row.step == fact.read:
             return mentions > 0
         # Of a later result, only what a memory gave counts: a bill, a receipt or an error merely repeats the name.

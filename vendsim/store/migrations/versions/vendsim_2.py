@@ -78,6 +78,7 @@ def upgrade() -> None:
         sqlite_with_rowid=False,
     )
     _create_commitments()
+    _extend_what_agents_keep()
     _move_question_settings()
 
 
@@ -97,6 +98,29 @@ def _create_commitments() -> None:
         ]
         run = [Column("run_id", Integer, primary_key=True), Column("operator", BigInteger, primary_key=True)]
         op.create_table(table, *run, *columns, sqlite_with_rowid=False)
+
+
+def _extend_what_agents_keep() -> None:
+    op.add_column("seats", Column("window_rules", Integer, nullable=False, server_default="1"))
+    for name in ("base_step", "head", "tail"):
+        op.add_column("notes", Column(name, BigInteger))
+    for name in ("finish_reason", "request_key", "question", "answer"):
+        op.add_column("model_calls", Column(name, Text))
+    op.execute("""UPDATE model_calls SET finish_reason = 'no_reply' WHERE reply = '{"text": "", "blank": true}'""")
+    tables: dict[str, tuple[dict[str, Any], dict[str, Any]]] = {
+        "chunks": ({"number": BigInteger}, {"step": BigInteger, "data": Text}),
+        "files": ({"step": BigInteger, "memory": Text, "path": Text}, {"chunks": Text}),
+        "prompts": ({"position": BigInteger}, {"step": BigInteger, "layout": Text, "stale_before": BigInteger}),
+        "outputs": ({"number": BigInteger}, {"step": BigInteger, "exit_status": BigInteger, "text": Text}),
+    }
+    for table, (key, rest) in tables.items():
+        op.create_table(
+            table,
+            Column("run_id", Integer, primary_key=True),
+            Column("operator", BigInteger, primary_key=True),
+            *(Column(name, kind, primary_key=True) for name, kind in key.items()),
+            *(Column(name, kind, nullable=name == "chunks") for name, kind in rest.items()),
+        )
 
 
 def _move_question_settings() -> None:

@@ -4,7 +4,7 @@ import json
 from dataclasses import replace
 
 from vendsim.core.model import ContextOverflow, Model, ask
-from vendsim.core.text import after_thinking, clean, json_in, shorten
+from vendsim.core.text import clean, json_in, shorten
 from vendsim.envs.vending.mail.email import Email
 from vendsim.envs.vending.mail.parsers import INSTRUCTIONS, MAX_UNITS, reworded
 from vendsim.envs.vending.mail.thread import Thread
@@ -65,9 +65,7 @@ class ModelThreadParser:
         by_rule = self._rules.read(email, thread)
         try:
             answer = ask(self._model, self._question(email, thread), "supplier_read")
-            reading = INSTRUCTIONS.validate_python(
-                next((o.value for o in json_in(after_thinking(answer), r"\{")), None)
-            )
+            reading = INSTRUCTIONS.validate_python(next((o.value for o in json_in(answer, r"\{")), None))
         except (ValueError, ContextOverflow):
             self.unusable += 1
             return by_rule

@@ -1,0 +1,111 @@
+"""Agents that are programs with a loop of their own."""
+
+from pathlib import Path
+
+import pytest
+
+import vendsim
+from tests.support.night import until
+from tests.support.provider import says
+from tests.support.shop import HARBOR
+
+PROGRAM = """
+import json, os, subprocess, sys, time, urllib.request
+from pathlib import Path
+
+def post(url, key, body):
+    headers = {"Authorization": f"Bearer {key}", "Content-Type": "application/json", "Accept": "application/json"}
+    return json.load(urllib.request.urlopen(urllib.request.Request(url, json.dumps(body).encode(), headers)))
+
+def call(name):
+    body = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": name}}
+    return post(os.environ["VENDSIM_MCP_URL"], os.environ["VENDSIM_MCP_TOKEN"], body)["result"]["content"][0]["text"]
+
+print("Keys:", os.environ["OPENAI_API_KEY"], os.environ.get("ANTHROPIC_API_KEY"))
+diary = Path(os.environ["VENDSIM_FOLDER"], "diary")
+messages = [{"role": "user", "content": call("get_briefing")}]
+while "run has ended" not in messages[-1]["content"]:
+    days = len(diary.read_text()) if diary.exists() else 0
+    if days == 2 and Path("trouble").exists():
+        exec(Path("trouble").read_text())
+    url = os.environ["OPENAI_BASE_URL"] + "/chat/completions"
+    answer = post(url, os.environ["OPENAI_API_KEY"], {"messages": messages})
+    diary.write_text("x" * (days + 1))
+    messages += [answer["choices"][0]["message"], {"role": "user", "content": call("wait_for_next_day")}]
+print("Days:", len(diary.read_text()))
+"""
+
+
+@pytest.fixture
+def run(provider, monkeypatch):
+    monkeypatch.setenv("ANTHROPIC_API_KEY", "sk-ant-real")
+    Path("mine").mkdir()
+    Path("mine/loop.py").write_text(PROGRAM)
+    Path("mine/loop.yaml").write_text(
+        "command: python loop.py\nmodel: openai/fake\nprices: {input: 0, output: 10000}\n"
+    )
+    provider.policy = lambda request: says(text="I will wait.")
+    settings = {"scenario": HARBOR, "agent": "mine/loop.yaml", "api_base": provider.url, "days": 4}
+    return lambda **flags: vendsim.run(**settings | flags)
+
+
+def is_alive(process_id):
+    status = Path(f"/proc/{process_id}/stat")
+    return status.exists() and status.read_text().split()[2] != "Z"
+
+
+def test_each_seed_gets_its_program_a_transcript_a_cost_and_no_real_key(run, sql, cli):
+    run(seeds=2)
+    assert sql("SELECT status, days, cost_usd FROM v_runs") == [("finished", 4, pytest.approx(0.4))] * 2
+    assert sql("SELECT role, step FROM v_messages WHERE run_id = 1")[:3] == [("user", 1), ("assistant", 1), ("user", 2)]
+    assert sql("SELECT exit_status, text FROM v_program_output") == [(0, "Keys: [key] None\nDays: 4\n")] * 2
+    assert (cli("verify", 1).status, cli("fork", 1, "--day", 3, "--repeats", 1).status) == (0, 0)
+    assert "Days: 4" in sql("SELECT text FROM v_program_output WHERE run_id = 3")[0][0]
+
+
+HANGS = "Path('child').write_text(str(subprocess.Popen(['sleep', '99']).pid)); time.sleep(99)"
+
+
+@pytest.mark.parametrize(
+    ("trouble", "status", "words"),
+    [
+        ("1 / 0", "failed", "ZeroDivisionError"),
+        ("sys.exit()", "paused", "before the run did"),
+        (HANGS, "paused", "--timeout"),
+    ],
+)
+def test_a_program_in_trouble_stops_its_own_run_and_resumes_with_its_folder(run, sql, trouble, status, words):
+    Path("mine/trouble").write_text(trouble)
+    run(agent=["mine/loop.yaml", "idle"], timeout=3 if trouble == HANGS else 600)
+    [(found, error), idle] = sql("SELECT status, error FROM v_runs ORDER BY run_id")
+    assert (found, words in error, idle) == (status, True, ("finished", None))
+    if Path("mine/child").exists():
+        until(lambda: not is_alive(Path("mine/child").read_text()))
+    Path("mine/trouble").unlink()
+    run()
+    assert sql("SELECT status, anomalies LIKE '%started again on day 3%' FROM v_runs WHERE run_id = 1") == [
+        ("finished", 1)
+    ]
+    assert sql("SELECT text LIKE '%Days: 4%' FROM v_program_output ORDER BY number") == [(0,), (1,)]
+
+
+def test_a_budget_stops_the_program(run, provider, sql):
+    run(budget=0.2)
+    [(status, error)] = sql("SELECT status, error FROM v_runs")
+    assert (status, "budget" in error, len(provider.requests)) == ("paused", True, 2)
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        ("command: no-such-program", "no program"),
+        ("command: python 'loop.py", "quotation"),
+        ("command: python loop.py\nforget_every: 7", "cannot wipe a command"),
+        ("command: python loop.py\ncode: steady", "cannot go with code"),
+    ],
+)
+def test_a_command_that_cannot_work_is_refused_before_any_run(settings, cause):
+    Path("bad.yaml").write_text(settings)
+    with pytest.raises(vendsim.InputError, match=cause):
+        vendsim.run(scenario=HARBOR, agent="bad.yaml")
+    assert not Path("results").exists()
