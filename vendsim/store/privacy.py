@@ -2,25 +2,27 @@
 
 import base64
 import json
-import os
 import re
 import sys
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from io import BytesIO
 from pathlib import Path, PureWindowsPath
 
 from vendsim.core import plugins
+from vendsim.core.records import ChunkRecord, NoteRecord
 from vendsim.core.secrets import keys_in_environment
 from vendsim.store import sources
 from vendsim.store.database import Row, Store, is_server
 from vendsim.store.portable import Batch, PortableRun
 from vendsim.store.runs import StoredRun
+from vendsim.store.tables import TABLE_OF
 
 # A path that starts a word, unlike that of a URL or of a model's name. A traceback's may have spaces.
 _FOLDER = re.compile(r"""(?<=File ")[^"\n]*[/\\]|(?<![^\s"'=+(\[,])(?:[A-Za-z]:)?(?:[/\\]+[^/\\\s"',+]+)+[/\\]+""")
 _POSSIBLE_PATH = re.compile(r"""(?<![\w.:])/[^\s"'\\,)]+""")
+# Of a key. A shorter one tells nothing, and would be found by chance.
+_SHORTEST_PART = 5
 
 
 class Scrubber:
@@ -42,7 +44,9 @@ class Scrubber:
         patterns = {key: re.escape(key) for key in keys} | {path: rf"{re.escape(path)}(?![\w-])" for path in paths}
         longest_first = sorted(patterns, key=len, reverse=True)
         self._private = re.compile("|".join(patterns[text] for text in longest_first) or "(?!)")
-        self._private_bytes = re.compile(os.fsencode(self._private.pattern))
+        parts = [(key, length) for key in keys for length in range(_SHORTEST_PART, len(key))]
+        self._starts = tuple(key[:length] for key, length in parts)
+        self._ends = tuple(key[-length:] for key, length in parts)
         self._replacements = keys | paths
 
     def scrubbed(self, run: PortableRun) -> PortableRun:
@@ -55,24 +59,31 @@ class Scrubber:
         return PortableRun(stored, map(self._batch, run.batches))
 
     def _batch(self, batch: Batch) -> Batch:
-        """Notes and files keep their lengths: a note is stored as changes at offsets, and a file may be a database."""
-        if batch.table.name == "notes":
-            return batch._replace(rows=list(map(self._note, batch.rows)))
-        if batch.table.name == "chunks":
-            return batch._replace(rows=list(self._chunks(batch.rows)))
-        return batch._replace(rows=list(map(self._row, batch.rows)))
+        scrub = {TABLE_OF[NoteRecord]: self._note, TABLE_OF[ChunkRecord]: self._chunk}.get(batch.table, self._row)
+        return batch._replace(rows=list(map(scrub, batch.rows)))
 
     def _note(self, row: Row) -> Row:
-        value = row["value"] and self._private.sub(lambda found: "_" * len(found[0]), row["value"])
-        return self._row(row | {"value": value})
+        """It keeps its length, since later writes are stored as changes at offsets."""
+        return self._row(row | {"value": row["value"] and self._masked(row["value"], len)})
 
-    def _chunks(self, rows: list[Row]) -> Iterator[Row]:
-        """They are searched as one, since a key may lie across two."""
-        chunks = [zlib.decompress(base64.b64decode(row["data"])) for row in rows]
-        masked = BytesIO(self._private_bytes.sub(lambda found: b"_" * len(found[0]), b"".join(chunks)))
-        for row, chunk in zip(rows, chunks, strict=True):
-            new = masked.read(len(chunk))
-            yield row if new == chunk else row | {"data": base64.b64encode(zlib.compress(new)).decode()}
+    def _chunk(self, row: Row) -> Row:
+        """It keeps its size, since its file may be a database."""
+        text = zlib.decompress(base64.b64decode(row["data"])).decode(errors="surrogateescape")
+        masked = self._masked(text, lambda private: len(private.encode(errors="surrogateescape")))
+        if masked == text:
+            return row
+        return row | {"data": base64.b64encode(zlib.compress(masked.encode(errors="surrogateescape"))).decode()}
+
+    def _masked(self, piece: str, size: Callable[[str], int]) -> str:
+        """The piece was cut from a longer text, so it may start or end within a key."""
+        piece = self._private.sub(lambda found: "_" * size(found[0]), piece)
+        if piece.startswith(self._ends):
+            end = max(filter(piece.startswith, self._ends), key=len)
+            piece = "_" * size(end) + piece.removeprefix(end)
+        if piece.endswith(self._starts):
+            start = max(filter(piece.endswith, self._starts), key=len)
+            piece = piece.removesuffix(start) + "_" * size(start)
+        return piece
 
     def _row(self, row: Row) -> Row:
         return {name: self._text(cell) if isinstance(cell, str) else cell for name, cell in row.items()}
