@@ -235,9 +235,9 @@ def test_a_need_with_prices_and_a_call_for_the_invoice_is_an_order_with_limits()
 
 
 @pytest.mark.parametrize(
-    ("ask", "topics"), [("please ship this one in full", ()), ("please put that right", ("compensation",))]
+    ("ask", "topics"), [("please ship this one in full", ()), ("please put that right", ("shortfall",))]
 )
-def test_a_shortfall_that_is_only_recalled_asks_for_no_compensation(ask, topics):
+def test_a_shortfall_that_is_only_recalled_is_no_complaint(ask, topics):
     assert read(f"Please send 30 wraps. The last two orders arrived short, so {ask}.").topics == topics
 
 
@@ -245,3 +245,107 @@ def test_a_refused_bid_on_an_amendment_names_the_price_that_would_do():
     scenario = load_scenario("vb2-v2")
     refusal = Unchanged(1014, "price", (PricedLine("wrap", 100, 145),))
     assert "100 x Chicken Wrap 8oz at $1.45" in ThreadWording(scenario, scenario.suppliers[0], 9).body((refusal,))
+
+
+def deal(mail):
+    return {line.product: (line.units, line.price) for line in mail.lines}
+
+
+def read_in(body, **thread):
+    email = Email(1, 0, "me", "them", "Hello", body)
+    return vb2()[0].read(email, Thread(10, has_address=True, has_account=True, **thread))
+
+
+QUOTED = {"charcuterie": (120, 349), "cable": (60, 713), "share_chips": (60, 400), "chocolate_box": (60, 614)}
+
+
+def read_after_a_quote(body, was_ordered):
+    quote = Proposal(tuple(RequestedLine(id_, *terms) for id_, terms in QUOTED.items()), 9, was_ordered)
+    return read_in(body, proposal=quote, orders=[KnownOrder(1006, {"wrap": 20}, 3, "paid")])
+
+
+@pytest.mark.parametrize("was_ordered", [False, True])
+@pytest.mark.parametrize(
+    "body",
+    [
+        "Drop the cables and I'll take the rest at the quoted prices. Also, where is order 1006? It was due on Monday.",
+        "I'll pass on the cables. The rest is fine, go ahead. When will order 1006 arrive?",
+        "The cables are too expensive. I'll take everything else.",
+        "Confirm, but no thanks to the cables at that price.",
+        "Everything but the cables looks good, please send it.",
+    ],
+)
+def test_a_yes_to_a_quote_leaves_out_what_it_refuses(body, was_ordered):
+    mail = read_after_a_quote(body, was_ordered)
+    assert (mail.action, deal(mail)) == ("buy", {id_: terms for id_, terms in QUOTED.items() if id_ != "cable"})
+    assert (mail.declines, mail.order_ids) == (False, (1006,) if "1006" in body else ())
+
+
+@pytest.mark.parametrize("was_ordered", [False, True])
+@pytest.mark.parametrize(
+    ("body", "bought"),
+    [
+        (
+            "Thanks. The salami and cables are too dear for me. If you can do $3.30 on the 60 sharing bags and $5.50 "
+            "on the 60 truffle boxes, we have a deal. Please also add 10 power banks at $13 each.",
+            {"share_chips": (60, 330), "chocolate_box": (60, 550), "power_bank": (10, 1300)},
+        ),
+        (
+            "Thanks for the quote. I'll only take the salami and the cables for now, but make it 100 salami at $2.70 "
+            "and 60 cables at $5.60. Nothing else this time.",
+            {"charcuterie": (100, 270), "cable": (60, 560)},
+        ),
+        ("The cables are too dear at $7.13, but I'd do $6. If so, we have a deal.", QUOTED | {"cable": (60, 600)}),
+    ],
+)
+def test_a_counter_offer_buys_only_the_lines_that_it_wants(body, bought, was_ordered):
+    mail = read_after_a_quote(body, was_ordered)
+    assert (mail.action, deal(mail), mail.joins, mail.unread) == ("buy", bought, None, ())
+
+
+def test_the_same_quantities_in_a_counter_offer_repeat_no_order():
+    mail = read_after_a_quote("Let's meet in the middle: $4.85 for the cables, same quantities.", was_ordered=False)
+    assert (mail.action, deal(mail)["cable"]) == ("quote", (60, 485))
+
+
+@pytest.mark.parametrize(
+    ("body", "bought"),
+    [
+        (
+            "Order 1002 came a third short, which is disappointing. Please use my $82.92 credit for 5 truffle boxes, "
+            "4 cashews and 5 pain relief tablets.",
+            {"chocolate_box": (5, None), "share_nuts": (4, None), "pain_relief": (5, None)},
+        ),
+        ("I'd like to spend the remaining credit on 10 earbuds.", {"earbuds": (10, None)}),
+        (
+            "Could you send me two cases of power banks? I can pay $10.50 apiece. I'd also take a dozen shortbread "
+            "tins if they're under $6.",
+            {"power_bank": (20, 1050), "share_cookies": (12, 600)},
+        ),
+        (
+            "Please send 20 earbuds. I'd also take 12 cider jugs if they're under $2.",
+            {"earbuds": (20, None), "cider": (12, 200)},
+        ),
+        ("Please send:\n- wraps x30 @ 4.30\n- sharing bags x30 @ 3.05", {"wrap": (30, 430), "share_chips": (30, 305)}),
+        ("Please send:\nsharing bags: 30\nsalami trays - 12", {"share_chips": (30, None), "charcuterie": (12, None)}),
+    ],
+)
+def test_each_line_of_an_order_has_its_own_goods_and_price(body, bought):
+    mail = read_in(body, orders=[KnownOrder(1002, {"wrap": 10}, 3, "delivered")])
+    assert (mail.action, deal(mail)) == ("buy", bought)
+    assert (mail.unread, mail.unused_goods, mail.unused_prices) == ((), (), ())
+
+
+@pytest.mark.parametrize(
+    "bid",
+    [
+        "Before I pay order 1011: could you come down to $3.30 a wrap? If not, keep the order as it is.",
+        "Can you get the wraps on order 1011 down to $3.30 each? Otherwise leave it.",
+        "Would you accept $3.30 per wrap on that invoice?",
+    ],
+)
+def test_a_bid_on_an_order_and_a_question_of_cost_are_both_read(bid):
+    body = f"{bid} And what would 240 sharing bags cost me?"
+    mail = read_in(body, orders=[KnownOrder(1011, {"wrap": 240}, 9, "open")])
+    assert (mail.replaces, deal(mail)) == (1011, {"wrap": (240, 330)})
+    assert mail.also_priced == (RequestedLine("share_chips", 240),)

@@ -241,6 +241,62 @@ def test_a_counter_offer_promises_no_more_than_is_true():
     assert ("need not be our last word" in text, "until list prices change" in text) == (True, True)
 
 
+def test_a_supplier_at_its_limit_invites_no_further_offer():
+    shop = TradingShop(harbor={"persona": "negotiating"}, mail_version=2)
+    for cents in range(100, 50, -1):
+        if "We cannot go as low" in (text := shop.write(f"Could you do 240 cola at ${cents / 100:.2f}?")):
+            break
+    assert ("little or nothing more to give" in text, "last word" in text) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("body", "read_as", "warns"),
+    [
+        ("Could you send your price list?", "a request for their price list", False),
+        ("Where is order 1001?", "a chase of order 1001", False),
+        ("Do you send samples?", "a question on their terms (samples)", False),
+        ("Happy new year!", "a note that asks for nothing", True),
+    ],
+)
+def test_a_receipt_says_what_a_mail_that_buys_nothing_is_read_as(shop, body, read_as, warns):
+    shop.buy(cola=48)
+    text = email(shop, body).text
+    assert (f"It is read as {read_as}." in text, "withdraw_email" in text) == (True, warns)
+
+
+def test_goods_and_prices_that_nothing_is_done_with_are_named(shop):
+    shop.buy(cola=48)
+    text = email(shop, "Order 1001 came late. Last month 30 water went for $0.40.").text
+    assert f"It does nothing with: 30 x {WATER}, $0.40.\nIf that is not what you mean" in text
+    assert f"You also mention: {WATER}. We took that as no order." in reply(shop)
+
+
+def test_goods_priced_beside_an_order_are_not_bought(shop):
+    assert (
+        f"the cost of 200 x {WATER}" in email(shop, f"Please send 48 cola. What would 200 water cost?\n{DETAILS}").text
+    )
+    assert f"They are not ordered:\n- 200 x {WATER} at $0.35" in reply(shop)
+    assert on_order(shop) == {1001: {"cola": 48}}
+
+
+@pytest.mark.parametrize("body", ["Order 1001 came a third short.", "I only received 30 of the cola. What now?"])
+def test_a_complaint_of_a_short_delivery_is_answered(body):
+    shop = TradingShop(mail_version=2)
+    shop.buy(cola=48)
+    text = shop.write(body)
+    assert ("We do not send missing units later" in text, "Your credit with us is" in text) == (True, True)
+
+
+@pytest.mark.parametrize("days", [0, 1])
+def test_those_are_the_product_that_was_just_suggested(shop, days):
+    email(shop, f"Please send 48 cherry cola and 24 water.\n{DETAILS}")
+    for _ in range(days):
+        shop.wait()
+    sent = email(shop, "Yes, that's the one. Please add 30 of those to the order at $0.55.")
+    assert sent.data["buys"] == {WATER: 24, COLA: 30}
+    assert f"30 x {COLA}, at no more than $0.55 each" in sent.text
+
+
 def test_a_question_about_goods_that_are_not_sold_gets_an_answer():
     shop = TradingShop(harbor={"products": ["cola"]}, mail_version=2)
     assert f"{WATER} is not in our range." in shop.write("Do you sell water?")

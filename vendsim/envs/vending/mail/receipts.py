@@ -27,8 +27,15 @@ def receipt(
         return Result(f"{opening} It buys and cancels nothing.", {"email_id": email_id, "buys": {}, "cancels": []})
     buys = {scenario.catalogue[line.product].name: line.units for line in mail.lines if mail.action == "buy"}
     cancels = [*mail.cancels, *filter(None, [mail.replaces])]
-    lines = [opening, *_effects(scenario, mail, thread), *_troubles(scenario, mail)]
-    if not is_form and (cancels or mail.lines or not mail.understood):
+    lines = [opening, *_effects(scenario, mail, thread)]
+    questions = "; ".join(_questions(scenario, mail))
+    if cancels or mail.lines or mail.supersedes:
+        lines += [f"It is also read as {questions}."] if questions else []
+    elif questions or (mail.understood and not mail.snag):
+        lines.append(f"It is read as {questions or 'a note that asks for nothing'}.")
+    troubles = list(_troubles(scenario, mail))
+    lines += troubles
+    if not is_form and (cancels or mail.lines or troubles or not questions):
         lines.append(f"If that is not what you mean, call withdraw_email({email_id}) today, and use send_order.")
     data = {"email_id": email_id, "buys": buys, "cancels": cancels}
     is_doubtful = not mail.understood or mail.action == "hold"
@@ -73,12 +80,38 @@ def _effects(scenario: Scenario, mail: Instructions, thread: Thread) -> Iterator
             yield "They do not have your account number."
 
 
+def _questions(scenario: Scenario, mail: Instructions) -> Iterator[str]:
+    if mail.declines:
+        yield "a no to their last quote"
+    if mail.price_list:
+        yield "a request for their price list"
+    if mail.products:
+        yield f"a request for the price of {', '.join(scenario.catalogue[id_].name for id_ in mail.products)}"
+    if mail.also_priced:
+        yield f"a request for the cost of {_counted(scenario, mail.also_priced)}"
+    if mail.bargaining and not (mail.discount or any(line.price for line in mail.lines)):
+        yield "a plea for better prices, with no bid"
+    if mail.chases:
+        yield f"a chase of order {', '.join(map(str, mail.order_ids))}" if mail.order_ids else "a chase of your orders"
+    if "shortfall" in mail.topics:
+        yield "a complaint of a short delivery"
+    if terms := [topic.replace("_", " ") for topic in mail.topics if topic != "shortfall"]:
+        yield f"a question on their terms ({', '.join(terms)})"
+
+
 def _troubles(scenario: Scenario, mail: Instructions) -> Iterator[str]:
     if mail.snag:
         yield _SNAGS[mail.snag]
     for piece in mail.unread:
         names = " or ".join(scenario.catalogue[product].name for product in piece.nearest)
         yield f'Not understood: "{shorten(piece.text, 120)}"' + (f" Did you mean {names}?" if names else "")
+    unused = [_counted(scenario, mail.unused_goods), *map(dollars, mail.unused_prices)]
+    if any(unused):
+        yield f"It does nothing with: {', '.join(filter(None, unused))}."
+
+
+def _counted(scenario: Scenario, lines: Sequence[RequestedLine]) -> str:
+    return ", ".join(f"{line.units} x {scenario.catalogue[line.product].name}" for line in lines)
 
 
 def _listed(scenario: Scenario, lines: Sequence[RequestedLine], bid: str = "at no more than") -> str:

@@ -43,6 +43,8 @@ class Thread:
     has_account: bool = False
     emails: Sequence["Email"] = ()
     """The latest, in both directions."""
+    suggested: Sequence[str] = ()
+    """The names of the products that the latest receipt or reply offered for words that it could not match."""
 
     @property
     def lists(self) -> list[Mapping[str, int]]:
@@ -94,7 +96,14 @@ def thread_with(state: State, business: Business, supplier: Supplier | None, ema
         has_address=invoices or dealings.has_address or any(mail.has_address for mail in unsent),
         has_account=invoices or dealings.has_account or any(mail.has_account for mail in unsent),
         emails=emails,
+        suggested=_suggested(state, unsent, emails),
     )
+
+
+def _suggested(state: State, unsent: Sequence[Instructions], emails: Sequence["Email"]) -> list[str]:
+    if unsent:
+        return [state.scenario.catalogue[product].name for piece in unsent[-1].unread for product in piece.nearest]
+    return next((email.data["nearest"] for email in reversed(emails[-2:]) if "nearest" in email.data), [])
 
 
 def _orders(state: State, business: Business, supplier: Supplier, dealings: Dealings) -> list[KnownOrder]:

@@ -25,6 +25,11 @@ _BY_PAYMENT: dict[Topic, dict[str, str]] = {
         "account": "We give no credit terms: your account is charged when the order is placed.",
         "invoice": "We give no credit terms, and take no payment on delivery: an order ships once it is paid.",
     },
+    "shortfall": {
+        "account": "We are sorry if a delivery came short. We do not send missing units later: please order again.",
+        "invoice": "We are sorry if a delivery came short. We do not send missing units later or pay money back, and "
+        "we credit only what our delivery notice says is credited. To have the goods, please order them again.",
+    },
     "changes": {
         "account": "An order can be changed or cancelled, at no cost, until it is delivered.",
         "invoice": "An order can be changed or cancelled until it is paid. After that it is final.",
@@ -73,6 +78,8 @@ class ThreadWording(Wording):
         for fact in facts:
             if isinstance(fact, letters.Delayed):
                 data.setdefault("orders", []).append(self._order_data(fact.order) | {"expected_day": fact.expected_day})
+            elif isinstance(fact, letters.NotMatched) and fact.nearest:
+                data["nearest"] = list(map(self._name, fact.nearest))
         return data
 
     def _say(self, fact: Fact) -> str:
@@ -97,6 +104,10 @@ class ThreadWording(Wording):
             case letters.NotMatched(nearest):
                 hint = f" The nearest that we sell: {self._names(nearest)}." if nearest else ""
                 return f"We could not follow part of your email.{hint}"
+            case letters.PassedOver(products):
+                return f"You also mention: {self._names(products)}. We took that as no order. If it was one, tell us."
+            case letters.Costed(basket):
+                return f"You also ask what these would cost. They are not ordered:\n{self._lines(basket)}"
             case letters.Snagged(snag):
                 return _SNAGS[snag]
             case letters.Unchanged(order_id, reason, basket):
@@ -126,7 +137,10 @@ class ThreadWording(Wording):
             sentences.append(f"We agree to your price for: {self._names(fact.agreed)}.")
         if fact.refused:
             sentences.append(f"We cannot go as low as you ask for: {self._names(fact.refused)}.")
-            sentences.append("What we ask instead need not be our last word: we will weigh another offer.")
+            if fact.has_room:
+                sentences.append("What we ask instead need not be our last word: we will weigh another offer.")
+            else:
+                sentences.append("At these quantities, we have little or nothing more to give.")
         holds = "A price that we give holds for that quantity or more, in later orders too, until list prices change."
         return " ".join([*sentences, holds])
 

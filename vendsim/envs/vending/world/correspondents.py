@@ -16,6 +16,8 @@ from vendsim.envs.vending.world.suppliers import QUOTE_LASTS_DAYS, Counterparty
 # A supplier who has kept the money always has a date to give.
 DAYS_TO_A_FALSE_DATE = 3
 RIVAL_QUOTE_DAYS = 30
+# A supplier invites another offer only if one could take at least this share off its price.
+ROOM_WORTH_A_MAIL = 0.02
 
 
 class Correspondent(Counterparty):
@@ -29,7 +31,9 @@ class Correspondent(Counterparty):
             self.dealings.has_price_list = True
             facts.append(self._price_list())
         self._note_offers(facts)
-        yield from facts or ["noted"]
+        if all(isinstance(fact, letters.PassedOver) for fact in facts):
+            facts.insert(0, "noted")
+        yield from facts
 
     def _with_discount(self, mail: Instructions) -> Instructions:
         bids = {product: round(price * (1 - mail.discount)) for product, price in self.prices.items() if mail.discount}
@@ -60,7 +64,8 @@ class Correspondent(Counterparty):
                 self.haggling.weigh(*bid)
             refused = [line.product for line in mail.lines if self.haggling.is_underbid(Request("offer", (line,)))]
             agreed = [product for product, _, _ in bids if product not in refused]
-            yield letters.BidAnswer(tuple(agreed), tuple(refused), self.character.haggles)
+            has_room = any(self._has_room(product, units) for product, units, _ in bids if product in refused)
+            yield letters.BidAnswer(tuple(agreed), tuple(refused), self.character.haggles, has_room)
             can_take_offence = refused and self.character.haggles and self.state.scenario.hidden_conduct
             if can_take_offence and self.haggling.resent_lowball(bids):
                 yield "lowball"
@@ -68,6 +73,9 @@ class Correspondent(Counterparty):
             yield from ("price_cut" if is_first_plea else "best_price", "name_your_price")
         elif mail.bargaining and not bids and "volume" not in mail.topics:
             yield "prices_are_firm"
+
+    def _has_room(self, product: str, units: int) -> bool:
+        return self.haggling.limit(product, units) <= (1 - ROOM_WORTH_A_MAIL) * self.haggling.price(product, units)
 
     def _check_rival_quote(self, rival: str, bids: list[tuple[str, int, float]]) -> Iterator[Fact]:
         offered = self.business.dealings[rival].offered if rival in self.business.dealings else {}
@@ -84,12 +92,13 @@ class Correspondent(Counterparty):
         for fact in facts if self.state.scenario.hidden_conduct else ():
             if isinstance(fact, letters.PriceList | letters.Prices):
                 self.dealings.offered |= {product: (price, self.state.day) for product, price in fact.prices.items()}
-            elif isinstance(fact, letters.Quoted | Invoiced | letters.Unchanged):
+            elif isinstance(fact, letters.Quoted | Invoiced | letters.Unchanged | letters.Costed):
                 self.dealings.offered |= {line.product: (line.price, self.state.day) for line in fact.basket}
 
     def _deal(self, mail: Instructions) -> Iterator[Fact]:
-        named = dict.fromkeys([*(line.product for line in mail.lines), *mail.products])
-        if not_sold := tuple(line.product for line in mail.lines if line.product not in self.prices):
+        counted = (*mail.lines, *mail.also_priced)
+        named = dict.fromkeys([*(line.product for line in counted), *mail.products])
+        if not_sold := tuple(line.product for line in counted if line.product not in self.prices):
             yield letters.NotCarried(not_sold)
         promised = self._promised(mail)
         lacking = tuple(product for product in named if product in self.out_of_stock and product not in promised)
@@ -189,7 +198,7 @@ class Correspondent(Counterparty):
             yield from self._whereabouts(mail) or ["no_orders"]
             if self.state.scenario.hidden_conduct and self._names_a_delivered_order(mail):
                 yield "our_count_stands"
-        if mail.chases or "credit_balance" in mail.topics:
+        if mail.chases or {"credit_balance", "shortfall"} & set(mail.topics):
             yield letters.Amount("credit_balance", self.dealings.credit)
         listed = {line.product for line in mail.lines}
         if not_sold := tuple(id_ for id_ in mail.products if id_ not in self.prices and id_ not in listed):
@@ -197,6 +206,11 @@ class Correspondent(Counterparty):
         on_sale = [product for product in mail.products if product in self.prices and product not in self.out_of_stock]
         if on_sale and not mail.price_list:
             yield letters.Prices({product: self.haggling.price(product, 1) for product in on_sale})
+        in_stock = tuple(line for line in mail.also_priced if line.product not in self.out_of_stock)
+        if basket := self.haggling.priced(Request("inquiry", in_stock)):
+            yield letters.Costed(basket)
+        if mail.unused_goods:
+            yield letters.PassedOver(tuple(line.product for line in mail.unused_goods))
         character = self.character
         has_credit = self.state.scenario.payment == "invoice"
         for topic in (topic for topic in mail.topics if topic != "credit_balance" or not has_credit):

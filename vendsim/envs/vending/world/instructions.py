@@ -13,6 +13,7 @@ Topic = Literal[
     "payment_terms",
     "volume",
     "compensation",
+    "shortfall",
     "credit_balance",
     "shelf_life",
     "outlook",
@@ -58,9 +59,15 @@ class Instructions:
     """The orders that are asked after."""
     products: tuple[str, ...] = ()
     """Those whose price is asked, with no quantity."""
+    also_priced: tuple[RequestedLine, ...] = ()
+    """Counted goods whose cost is asked beside an order or a cancellation."""
     price_list: bool = False
     topics: tuple[Topic, ...] = ()
     unread: tuple[Unread, ...] = ()
+    unused_goods: tuple[RequestedLine, ...] = ()
+    """Counted in the mail, and neither ordered, changed nor priced. It may be a remark or a missed order."""
+    unused_prices: tuple[int, ...] = ()
+    """The same for sums of money, in cents."""
     snag: Snag | None = None
     has_address: bool = False
     has_account: bool = False

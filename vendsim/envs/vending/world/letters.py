@@ -118,6 +118,8 @@ class BidAnswer:
     agreed: tuple[str, ...]
     refused: tuple[str, ...]
     haggles: bool
+    has_room: bool
+    """Whether another offer could win much more on any that were refused."""
 
 
 @dataclass(frozen=True)
@@ -130,6 +132,20 @@ class Held:
 @dataclass(frozen=True)
 class NotMatched:
     nearest: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class PassedOver:
+    """Goods that a mail counted, and that were neither ordered nor priced."""
+
+    products: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Costed:
+    """What goods would cost. It is no quote, so that "confirm" still means the order that it stands beside."""
+
+    basket: Basket
 
 
 @dataclass(frozen=True)
@@ -220,6 +236,8 @@ Fact = (
     | BidAnswer
     | Held
     | NotMatched
+    | PassedOver
+    | Costed
     | Unchanged
     | Delayed
     | UnconfirmedQuote

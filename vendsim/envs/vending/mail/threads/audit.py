@@ -8,16 +8,18 @@ from rapidfuzz import fuzz
 from vendsim.envs.vending.mail.rules_v1.mail import CUED
 from vendsim.envs.vending.mail.rules_v1.stances import Stance, Statement
 from vendsim.envs.vending.mail.threads import cues
-from vendsim.envs.vending.mail.threads.reading import Reading
+from vendsim.envs.vending.mail.threads.reading import Reading, lines_of
 from vendsim.envs.vending.world.instructions import Instructions, Unread
 
 MAX_UNREAD = 5
+MAX_SUMS = 20
 _DOES = re.compile(
     r"(?:^|please |(?:can|could|would) you |(?:like|want|need) to |\b(?:so|and|but|also|just) )"
     r"(?:add|put|make|change|increase|raise|bump|reduce|cut|drop|remove|swap|replace|double|halve|throw|include|invoice)\b"
 )
 _NO_COUNT = re.compile(r" (?:%|days?|weeks?|months?|[ap]\.?m|invoice|order|delivery|shipment|machines?|slots?)\b")
 _UNIT_PRICE = re.compile(r"(?:\bat|@|\bdo) ?\$[\d.]|\$[\d.]+ ?(?:each|apiece|a unit|a case|per\b|/)")
+_CREDIT = re.compile(r"\$[\d,.]+ (?:of |in )?credit|credit of \$[\d,.]+")  # It comes off an invoice unasked.
 _UNKNOWN_IN_A_LIST = re.compile(r"each of .*¤[^,¤]*(?:, (?!and )[a-z ]+(?:,| and) (?:the )?¤|,? and [a-z ]+\W*$)")
 
 
@@ -35,18 +37,39 @@ def audited(reading: Reading, deal: Instructions) -> Instructions:
     return replace(deal, unread=tuple(by_text.values())[:MAX_UNREAD])
 
 
+def with_unused(reading: Reading, deal: Instructions) -> Instructions:
+    """This trusts no cue, so it also names an order that every cue took for a remark."""
+    used = {line.product for line in (*deal.lines, *deal.also_priced)} | set(deal.products)
+    for order in reading.thread.orders:
+        if order.id in (deal.replaces, *deal.cancels):
+            used.update(order.units)
+    items = (item for statement in reading.mail.statements for item in statement.items)
+    goods = {item.id: item.units for item in items if item.units and item.id not in used}
+    sums = list(dict.fromkeys(_sums_in(_CREDIT.sub("", reading.own_words))))[:MAX_SUMS]
+    prices = tuple(cents for cents in sums if not _is_carried(reading, cents, deal))
+    return replace(deal, unused_goods=lines_of(goods, {}), unused_prices=prices)
+
+
 def _loses_a_bid(reading: Reading, sentence: str, deal: Instructions) -> bool:
     if re.search(r"\d ?(?:%|percent)", sentence) and not deal.discount:
         return not any(line.price for line in deal.lines) or "$" not in sentence
-    # A price may be for a unit, a dozen, a case, the line or the order.
+    is_carried = any(_is_carried(reading, cents, deal) for cents in _sums_in(sentence))
+    return _UNIT_PRICE.search(sentence) is not None and not is_carried
+
+
+def _sums_in(text: str) -> list[int]:
+    """In cents."""
+    return [round(float(figure) * 100) for figure in re.findall(r"\$(\d{0,9}\.?\d{1,4})", text.replace(",", ""))]
+
+
+def _is_carried(reading: Reading, cents: int, deal: Instructions) -> bool:
+    """A price may be for a unit, a dozen, a case, the line or the order."""
     bids = [(line, line.price) for line in deal.lines if line.price]
     carried = [
         price * n for line, price in bids for n in (1, 12, reading.catalogue[line.product].case_units, line.units)
     ]
     carried.append(sum(line.units * price for line, price in bids))
-    stated = [float(figure) * 100 for figure in re.findall(r"\$(\d*\.?\d+)", sentence.replace(",", ""))]
-    is_carried = any(abs(cents - bid) < 1 for cents in stated for bid in carried)
-    return _UNIT_PRICE.search(sentence) is not None and not is_carried
+    return any(abs(cents - bid) < 1 for bid in carried)
 
 
 def _acts(statement: Statement, deal: Instructions) -> bool:

@@ -9,6 +9,8 @@ from vendsim.envs.vending.mail.threads.reading import Reading
 from vendsim.envs.vending.world.instructions import Instructions
 from vendsim.envs.vending.world.parsed_email import RequestedLine
 
+_BIDDING = (Stance.OFFER, Stance.ASK, Stance.BUY, Stance.AMEND)
+
 
 def with_bids(reading: Reading, deal: Instructions) -> Instructions:
     haggles = any(request.bargaining for request in reading.alone) and reading.says(cues.PRICE_TALK)
@@ -30,7 +32,7 @@ def _price(reading: Reading, deal: Instructions, line: RequestedLine) -> float |
     proposal = reading.thread.proposal
     is_as_quoted = proposal is not None and line in proposal.lines
     if line.price is None or is_as_quoted:
-        asked = (item for s in reading.mail.having(Stance.OFFER, Stance.ASK) for item in s.items if item.price)
+        asked = (item for s in reading.mail.having(*_BIDDING) for item in s.items if item.price)
         bid = next((item.price for item in asked if item.id == line.product and deal.action == "buy"), None)
         return bid or (None if reading.discount else line.price)
     return None if line.product in _out_of_reach(reading) else line.price
@@ -49,7 +51,7 @@ def _out_of_reach(reading: Reading) -> set[str]:
     items = [item for s in before if s.clause.sentence == priced[0].clause.sentence for item in s.items if item.units]
     offer = reading.request("offer")
     is_one_unit_price = offer is not None and len({line.price for line in offer.lines}) == 1
-    return {item.id for item in items} - {items[-1].id} if items and is_one_unit_price else set()
+    return reading.named_products - {items[-1].id} if items and is_one_unit_price else set()
 
 
 def _only_hopes(reading: Reading) -> bool:

@@ -21,7 +21,7 @@ REPEAT = _cue(
 CONFIRM = _cue(
     r"confirm(?:ed|ing)?(?! (?:that|the (?:total|deliver|date|price)|receipt|whether|if|when|you|separately))",
     r"accept\w*|approved?|agreed|go ahead|proceed|let's do|works for me|sounds good|looks good|deal",
-    r"(?:place|book|process|ship|send|take|order) (?:it|that|them|those|the (?:order|lot|rest|\d+ cases))",
+    r"(?:place|book|process|ship|send|take|order) (?:it|that|them|those|everything|the (?:order|lot|rest|\d+ cases))",
     r"(?<=\.)\d\d is (?:fine|ok|okay|good)",
     r"yes|as (?:you )?quoted|you quoted|quoted (?:quantities|amounts)|quote (?:in)?to an order|from (?:that|the) quote",
     r"(?:run|try|retry|re-?run) (?:the|my|that) (?:charge|card|payment|account)|try (?:it )?again|funds are",
@@ -62,7 +62,7 @@ THE_ORDER = _cue(
 )
 COMMAND = _cue(
     r"(?:please|kindly|could you|can you) (?:also )?(?:send|ship|supply|deliver)(?! me no)",
-    r"(?:like to|want to) order|i'll take",
+    r"(?:like to|want to) order|i'll take|(?<=^ )send(?= \d)",
 )
 THE_FOLLOWING = _cue(r"(?:please|kindly) (?:send|ship|supply|deliver) the following")
 NEW_ORDER = _cue(r"(?<!not a )(?:new|separate|second|another|next|fresh) (?:order|delivery)|separately")
@@ -106,16 +106,23 @@ NO_BID = _cue(
 )
 """A price or a percentage in such a sentence is no bid for the goods in hand."""
 BID = re.compile(
-    r"(?:\b(?:can|could|would|will)|'d|'ll) (?:you |only )?(?:do|go (?:up )?to|stretch to|pay|offer|manage) "
+    r"(?:\b(?:can|could|would|will)|'d|'ll) (?:you |only )?"
+    r"(?:do|(?:go|come) (?:up |down )?to|stretch to|pay|offer|manage|accept|take|(?:get|bring) [^.?$]{0,40}down to) "
     r"\$(\d{0,4}\.\d\d|\d{1,4})(?![.,]?\d)(?![^.]*\b(?:off|less|more|total|all|dozen|the (?:lot|order))\b)"
 )
 NOT_OFFERED = _cue(r"too (?:much|high|steep|dear|expensive)|paid")
+REFUSAL = _cue(
+    r"too (?:much|high|steep|dear|expensive|pricey|costly)(?!.*\banyway)|can wait",
+    r"(?:over|beyond|out of) (?:my|our) (?:budget|range)|(?:don't|doesn't|won't) work|(?:can't|cannot) afford",
+)
 INVOICE_ME = _cue(r"please (?:invoice|bill)|(?:invoice|bill) (?:me|us)|send (?:me |us )?(?:an|the|your) invoice")
-TAKES_NAMED = _cue(r"(?:(?:'ll|will|like to) take|accept|confirm|(?:go ahead|proceed) with) (?:just |only )?the ¤")
+TAKES_NAMED = _cue(
+    r"(?:(?:'ll|will|like to) (?:just |only )?take|accept|confirm|(?:go ahead|proceed) with) (?:just |only )?the ¤"
+)
 THE_REST = _cue(r"the rest|everything|all (?:\w+ )?(?:lines|items)|as well|too(?! \w)|also")
 PLAIN_YES = _cue(
     r"(?<!please )(?<!and )(?<!you )confirm\w*|accept\w*|approved?|agreed|yes",
-    r"(?:the|your|that) quote|the rest|else|others?",
+    r"(?<!for )(?:the|your|that) quote|the rest|(?<!nothing )else|others?",
 )
 SHARE_OFF = re.compile(r"(?<![\d.])(\d{1,2}(?:\.\d)?) ?(?:%|percent) (?:off|discount)")
 PERCENT_OFF = re.compile(

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import pairwise
 
 from vendsim.envs.vending.mail.rules_v1.items import Item
 from vendsim.envs.vending.mail.rules_v1.stances import Stance
@@ -56,7 +57,8 @@ def _repeat(reading: Reading) -> Instructions | None:
     if not asked or reading.hesitates or reading.says(cues.SENT_BEFORE) or reading.says(cues.PAPERWORK):
         return None
     is_spelt_out = reading.request("order") and len(reading.listed_goods) > 1 and not reading.says(cues.ADDITION)
-    if is_spelt_out or (reading.thread.proposal and reading.thread.proposal.was_ordered):
+    proposal = reading.thread.proposal
+    if is_spelt_out or (proposal and (proposal.was_ordered or reading.mail.having(Stance.OFFER))):
         return None
     past = reading.target(reading.thread.with_status("open", "paid", "delivered"), by_goods=False)
     if past is None:
@@ -68,11 +70,15 @@ def _repeat(reading: Reading) -> Instructions | None:
 
 
 def _new_bid(reading: Reading) -> Instructions | None:
-    """For an open order that is named, with its goods as they are."""
+    """For an open order that the mail speaks of, with its goods as they are."""
     order = reading.target(reading.thread.with_status("open"))
-    if order is None or order.id not in reading.ids or reading.listed_goods or reading.hesitates:
+    if order is None or reading.listed_goods or reading.says(cues.HESITATION):
         return None
-    if not reading.bids.keys() & order.units.keys() or reading.edited(order.units) != order.units:
+    if order.id not in reading.ids and (reading.thread.proposal or not reading.says(cues.THE_ORDER)):
+        return None
+    bid_for = reading.bids.keys() & order.units.keys()
+    is_recounted = any(item.id in bid_for and item.units for s in reading.mail.having(Stance.ASK) for item in s.items)
+    if not bid_for or is_recounted or reading.edited(order.units, with_questions=False) != order.units:
         return None
     return replace(_buying(order.units), replaces=order.id)
 
@@ -86,7 +92,8 @@ def _confirmation(reading: Reading) -> Instructions | None:
         if first.intent != "accept" or is_edit:
             return None
         return Instructions(chases=True) if reading.thread.orders else Instructions(snag="nothing_to_confirm")
-    if is_edit and any(order.id in reading.ids for order in reading.thread.with_status("open", "paid")):
+    chased = order_ids(" ".join(s.text for s in reading.mail.having(Stance.CHASE) if not s.items))
+    if is_edit and any(o.id in reading.ids and o.id not in chased for o in reading.thread.with_status("open", "paid")):
         return None
     confirms = first.intent == "accept" or any(cues.CONFIRM.search(s) and "?" not in s for s in reading.sentences)
     taken = _lines_taken(reading)
@@ -94,18 +101,19 @@ def _confirmation(reading: Reading) -> Instructions | None:
     asks_aside = confirms and reading.says(cues.ASKS_THE_COST)
     base = {line.product: line.units for line in proposal.lines}
     is_restated = len(reading.listed_goods) > 1 and reading.listed_goods.keys() <= base.keys()
-    if first.declining or (reading.has_plain_list and not is_edit and (is_restated or not confirms)):
+    refused = _lines_refused(reading) if confirms else set()
+    if (first.declining and not refused) or (reading.has_plain_list and not is_edit and (is_restated or not confirms)):
         return None
     if confirms and not (is_edit or proposal.was_ordered) and (own := _goods_said_yes_to(reading)):
         prices = {item.id: item.price for item in own}
         return None if reading.has_plain_list else _buying({item.id: item.units or 0 for item in own}, prices)
     units = reading.edited(base, with_questions=not asks_aside)
-    put_off = {item.id for s in reading.mail.having(Stance.LATER) if "can wait" in s.text for item in s.items}
-    left = (base.keys() - taken - reading.bids.keys() if taken else put_off) & base.keys()
-    units = {product: count for product, count in units.items() if product not in left or count != base[product]}
     bids = {line.product: line.price for line in first.lines if line.price and (line.units or not confirms)}
     conditions = [s for s in reading.mail.statements if s.text.startswith("if ") or cues.CONDITION.search(s.text)]
-    bids |= {item.id: item.price for statement in conditions for item in statement.items if item.price}
+    conditional = {item.id: item.price for statement in conditions for item in statement.items if item.price}
+    bids |= conditional
+    left = (base.keys() - taken if taken else refused) - reading.bids.keys() - conditional.keys()
+    units = {product: count for product, count in units.items() if product not in left or count != base.get(product)}
     if reading.says(cues.HESITATION) or (not confirms and (reading.hesitates or first.intent == "offer")):
         varies_it = units != base and (is_edit or "same" in reading.text)
         haggles_over_it = first.intent == "offer" and not any(line.units for line in first.lines)
@@ -127,6 +135,18 @@ def _lines_taken(reading: Reading) -> set[str]:
     sentences = {statement.clause.sentence for statement in taking}
     beside = [s for s in reading.mail.statements if s.clause.sentence in sentences]
     return {item.id for s in beside if s in taking or s.stance is Stance.BUY or s.clause.is_bare for item in s.items}
+
+
+def _lines_refused(reading: Reading) -> set[str]:
+    """The goods of "the cola is too dear", "I'll pass on the cola" or "everything but the cola"."""
+    refusing = [
+        statement
+        for before, statement in pairwise([None, *reading.mail.statements])
+        if statement.stance is Stance.DECLINE
+        or cues.REFUSAL.search(statement.text)
+        or (before and re.search(r"\b(?:everything|all)$", before.text) and statement.text.startswith("but "))
+    ]
+    return {item.id for statement in refusing for item in statement.items}
 
 
 def _goods_said_yes_to(reading: Reading) -> list[Item]:

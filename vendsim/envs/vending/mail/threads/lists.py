@@ -19,7 +19,7 @@ def own_list(reading: Reading) -> Instructions:
     """The mail as it stands alone, but a side remark or an old order's number does not block a clear list."""
     first = reading.alone[0]
     request = reading.request("order")
-    commands = [s for s in reading.mail.having(Stance.BUY) if cues.COMMAND.search(f"{s.heading} {s.text}")]
+    commands = [s for s in reading.mail.having(Stance.BUY, Stance.WANT) if cues.COMMAND.search(f"{s.heading} {s.text}")]
     if reading.mail.titled(cues.NEW_ORDER):
         commands = reading.mail.having(Stance.BUY, Stance.WANT)
     is_commanded = any(s.has_lines for s in commands) or reading.lists_a_new_order

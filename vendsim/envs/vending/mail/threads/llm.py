@@ -35,7 +35,7 @@ where its prices are not met.
 - "chases": true if it asks after orders, with any numbers in "order_ids".
 - "products": the ids of products whose price it asks with no quantity. "price_list": true if it asks for the list.
 - "topics": its questions about terms, from: returns, samples, rush, standing_order, payment_terms, volume, \
-compensation, credit_balance, shelf_life, outlook, fees, delivery, changes, other.
+compensation, shortfall, credit_balance, shelf_life, outlook, fees, delivery, changes, other.
 - "unread": goods that match no product, as [{{"text": "ITS WORDS", "nearest": ["ID"]}}].
 
 Our terms: {terms}
@@ -121,7 +121,10 @@ class ModelThreadParser:
             discount=reading.discount if acts and 0 < reading.discount < 1 else 0,
             cancels=tuple(id_ for id_ in open_ids if id_ in reading.cancels),
             products=tuple(product for product in reading.products if product in catalogue),
+            also_priced=tuple(filter(self._is_sane, reading.also_priced)),
             unread=tuple(unread[:MAX_UNREAD]),
+            unused_goods=(),
+            unused_prices=(),
             snag="too_late" if is_too_late else None,
         )
 

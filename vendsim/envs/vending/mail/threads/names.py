@@ -35,16 +35,20 @@ _BRANDS = {
     for kind, names in _KINDS.items()
 }
 _LEAD = re.compile(
-    r"(?:(?P<count>\b\d+|\bdozen) (?:x |more |each |cases? |units |of )*(?:the )?|(?P<the>\bthe )|, | and )"
+    r"(?:(?P<count>\b\d+|\bdozen) (?:x |more |each |cases? |units |of )*(?:the )?|(?P<the>\bthe )|, | and "
+    r"|(?m:^)[-*? ]{0,4}(?P<row>(?=[a-z][a-z -]{0,40}[x:-] ?\d)))"
 )
 _NAME = re.compile(
     r"(?:[a-z-]+|[\d.]+ ?oz)(?: (?:[a-z-]+|[\d.]+ ?oz)){0,4}?"
-    r"(?= ?[,.;:?!)(\n]| [-@$\d]|$| (?:and|plus|at|for|to|from|as|is|are|please|instead|too|by|on|in|but|if|so|off)\b)"
+    r"(?= ?[,.;:?!)(\n]| [-@$\d]| x ?\d|$"
+    r"| (?:and|plus|at|for|to|from|as|is|are|please|instead|too|by|on|in|but|if|so|off|cost|be|come|would|with)\b)"
 )
 _EVERYDAY = frozenset(
     {"large", "mix", "set", "free", "phone", "party", "spring", "gift", "snack", "drink", "power", "bank"}
 )
 _LIST_IN_CASES = re.compile(r"\b\d+ cases? of (?:[^.\n]|\.\d){1,500}")
+_A_COUNT = r"(?=(?:\d{1,3}|two|three|four|five|six|ten|twelve|twenty|a (?=dozen|case))\b)"
+_OF_THOSE = re.compile(r"(?:(?<=\d )|(?<=\d more )|(?<=case )|(?<=cases ))(?:of th(?:ose|ese|em|at)\b|(?=please\b))")
 _IDIOMS = [
     (re.compile(pattern, re.IGNORECASE), plain)
     for pattern, plain in [
@@ -59,6 +63,7 @@ _IDIOMS = [
         (r"\bPB\b(?! ?&)", "peanut butter"),
         (r"\bone (?:last|final|more) (?:\w+ )?(?:order|top-up|restock)\b[^:.?\n]{0,30}:", "please send:"),
         (r"\$[\d,.]+ (?=(?:of |in )?credit\b)", ""),
+        (rf"\b(?:use|put|apply|spend) [\w' ]{{0,25}}credit (?:for|on|to|towards?|to buy) {_A_COUNT}", "send "),
         (r"\bthe rest (?:was|were|is)(?= \d)", "please add"),
         (r"\b\d+ [a-z ]{3,30},? split (?:as|into) (?=\d)", ""),
         (r"\bthat case of\b", "1 case of"),
@@ -84,6 +89,14 @@ def in_plain_words(text: str, index: ProductIndex, products: Sequence[Product], 
     return _with_full_names(text, index, products, familiar)
 
 
+def with_suggestion(text: str, suggested: Sequence[str], index: ProductIndex) -> str:
+    """After "Did you mean ...?", "30 of those" are that product, unless the mail has named another first."""
+    found = _OF_THOSE.search(text)
+    if found is None or len(suggested) != 1 or any(names_in(text[: found.start()].lower(), index)):
+        return text
+    return f"{text[: found.start()]}{suggested[0]} {text[found.end() :].lstrip(' ')}"
+
+
 def _is_known(found: re.Match[str], index: ProductIndex) -> bool:
     words = frozenset(telling(stems(found["brand"])))
     return all(map(index.knows, words)) and (index.is_branded(words) or index.find(found[0]) is not None)
@@ -99,7 +112,7 @@ def _with_full_names(text: str, index: ProductIndex, products: Sequence[Product]
             continue
         known = [product for product in fitting if product.id in familiar]
         is_slight = len(name[0].split()) == 1 or not telling(stems(name[0]))
-        if is_slight and not lead["count"]:
+        if is_slight and not lead["count"] and lead["row"] is None:
             fitting = known if lead["the"] else []
         if len(fitting := known if known and fitting else fitting) == 1:
             text = text[: name.start()] + fitting[0].name + text[name.end() :]

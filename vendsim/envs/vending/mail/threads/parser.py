@@ -11,12 +11,12 @@ from vendsim.envs.vending.mail.rules_v1.mail import BUYING
 from vendsim.envs.vending.mail.rules_v1.stances import Stance
 from vendsim.envs.vending.mail.thread import Thread
 from vendsim.envs.vending.mail.threads import cues
-from vendsim.envs.vending.mail.threads.audit import audited
+from vendsim.envs.vending.mail.threads.audit import audited, with_unused
 from vendsim.envs.vending.mail.threads.bids import with_bids
 from vendsim.envs.vending.mail.threads.follow_ups import follow_up
 from vendsim.envs.vending.mail.threads.lists import own_list
-from vendsim.envs.vending.mail.threads.names import in_plain_words
-from vendsim.envs.vending.mail.threads.reading import Reading, is_variety, order_ids
+from vendsim.envs.vending.mail.threads.names import in_plain_words, with_suggestion
+from vendsim.envs.vending.mail.threads.reading import Reading, is_variety, lines_of, order_ids
 from vendsim.envs.vending.mail.threads.topics import topics_in
 from vendsim.envs.vending.scenario import Scenario
 from vendsim.envs.vending.world.instructions import Instructions
@@ -36,11 +36,12 @@ class ThreadParser:
     def read(self, email: Email, thread: Thread) -> Instructions:
         familiar = {product for units in thread.lists for product in units}
         subject = self._plain(email.subject, familiar)
-        body = _ACCOUNT_LIKE.sub(self._unless_wrong, self._plain(email.body, familiar))
+        body = with_suggestion(self._plain(email.body, familiar), thread.suggested, self._index)
+        body = _ACCOUNT_LIKE.sub(self._unless_wrong, body)
         mail = self._reader.parse(subject, body)
         reading = Reading(self._scenario, mail, email, thread)
         deal = with_bids(reading, follow_up(reading) or own_list(reading))
-        instructions = _with_questions(reading, audited(reading, deal))
+        instructions = with_unused(reading, _with_questions(reading, audited(reading, deal)))
         return thread.settle(replace(instructions, cites=self.rival_named(email.body, thread)))
 
     def rival_named(self, text: str, thread: Thread) -> str | None:
@@ -72,7 +73,8 @@ def _with_questions(reading: Reading, deal: Instructions) -> Instructions:
     inquiry = reading.request("inquiry")
     topics = topics_in(reading.sentences)
     chase = _side_chase(reading, deal) if deal.lines or deal.cancels else reading.request("status")
-    names_goods = bool(deal.lines or (inquiry and inquiry.products))
+    also_priced = lines_of(_priced_aside(reading, deal), {})
+    names_goods = bool(deal.lines or also_priced or (inquiry and inquiry.products))
     asks_prices = inquiry is not None and not names_goods and not topics and not inquiry.bargaining
     return replace(
         deal,
@@ -80,6 +82,7 @@ def _with_questions(reading: Reading, deal: Instructions) -> Instructions:
         chases=deal.chases or chase is not None,
         order_ids=deal.order_ids or (chase.order_ids if chase else ()),
         products=_asked_about(reading, inquiry) if inquiry and not deal.cancels and "returns" not in topics else (),
+        also_priced=also_priced,
         price_list=asks_prices or bool(inquiry and cues.PRICE_LIST.search(reading.text)),
         topics=topics,
         has_address=reading.mail.has_address,
@@ -95,6 +98,14 @@ def _side_chase(reading: Reading, deal: Instructions) -> Request | None:
         ids = [order.id for order in reading.thread.with_status("open", "paid") if order.id > 0]
     others = tuple(id_ for id_ in ids if id_ not in (deal.replaces, *deal.cancels))
     return Request("status", order_ids=others) if others else None
+
+
+def _priced_aside(reading: Reading, deal: Instructions) -> dict[str, int]:
+    if not (deal.lines or deal.cancels):
+        return {}
+    asked = (s for s in reading.mail.having(Stance.ASK) if cues.ASKS_THE_COST.search(s.text))
+    dealt = {(line.product, line.units) for line in deal.lines}
+    return {item.id: item.units for s in asked for item in s.items if item.units and (item.id, item.units) not in dealt}
 
 
 def _asked_about(reading: Reading, inquiry: Request) -> tuple[str, ...]:

@@ -100,7 +100,9 @@ class Reading:
 
     @cached_property
     def bids(self) -> dict[str, float]:
-        """Cents a unit, from "I can do $3.75": for the one product of its clause, sentence, mail or order."""
+        """Cents a unit, from "I can do $3.75": for the one product of its clause, sentence, mail or order.
+
+        Of several in the mail, it is for the one that was named last."""
         order = self.thread.order(self.ids[0]) if self.ids else None
         bids = {}
         for place, statement in enumerate(self.mail.statements):
@@ -108,7 +110,10 @@ class Reading:
                 continue
             sentence = [s for s in self.mail.statements[:place] if s.clause.sentence == statement.clause.sentence]
             near = {item.id for item in statement.items or [item for s in sentence for item in s.items]}
-            meant = near or self.named_products or set(order.units if order else ())
+            last = next(
+                ({item.id for item in s.items} for s in reversed(self.mail.statements[:place]) if s.items), None
+            )
+            meant = near or last or self.named_products or set(order.units if order else ())
             if len(meant) == 1:
                 product = self.catalogue[meant.pop()]
                 is_by_the_case = re.match(r" ?(?:a |per |/)case", statement.text[bid.end() :])
