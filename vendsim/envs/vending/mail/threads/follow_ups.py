@@ -139,13 +139,10 @@ def _lines_taken(reading: Reading) -> set[str]:
 
 def _lines_refused(reading: Reading) -> set[str]:
     """The goods of "the cola is too dear", "I'll pass on the cola" or "everything but the cola"."""
-    refusing = [
-        statement
-        for before, statement in pairwise([None, *reading.mail.statements])
-        if statement.stance is Stance.DECLINE
-        or cues.REFUSAL.search(statement.text)
-        or (before and re.search(r"\b(?:everything|all)$", before.text) and statement.text.startswith("but "))
-    ]
+    statements = reading.mail.statements
+    refusing = [s for s in statements if s.stance is Stance.DECLINE or cues.REFUSAL.search(s.text)]
+    after_all = (s for before, s in pairwise(statements) if re.search(r"\b(?:everything|all)$", before.text))
+    refusing += [statement for statement in after_all if statement.text.startswith("but ")]
     return {item.id for statement in refusing for item in statement.items}
 
 
