@@ -9,7 +9,7 @@ const LISTS = {
   emails: mailList,
   payments: paymentsList,
 };
-const PANELS = [machinePanel, eventsPanel, ordersPanel, mailPanel, notesPanel];
+const PANELS = [ordersPanel, mailPanel, machinePanel, eventsPanel, notesPanel];
 const ONE_COLUMN = matchMedia("(max-width: 1000px)");
 const PIXELS_REVEALED = 260;
 

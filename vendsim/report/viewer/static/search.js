@@ -29,7 +29,7 @@ function* searchable(history) {
     yield {
       day,
       place: { day, email: email_id },
-      what: "mail",
+      what: `mail from ${sender}`,
       text: `${sender} to ${recipient}: ${subject}\n${body}`,
     };
   for (const { day, step, key, value } of history.notes)
