@@ -1,5 +1,4 @@
 import vendsim
-from tests.support import talkative
 from tests.support.provider import call, in_turn, says
 from tests.support.stored_shop import CHEAT, StoredShop, trading_rules
 from vendsim.analysis.paperwork import emails_of, orders_of, payments_of, scenarios_of
@@ -50,12 +49,3 @@ def test_an_order_that_will_never_come_is_known_before_it_is_due():
         orders = orders_of(shop.save())
         assert {order["status"] for order in orders} == statuses
         assert {order["lines"][0]["product"]: order["comes"] for order in orders} == {"cola": "whole", "water": "never"}
-
-
-def test_show_gives_each_speaker_its_words_in_order(cli, play):
-    play(talkative.talkative(), days=1, set={"agent.subagent": True})
-    shown = cli("show", 1, "--day", 1).out
-    assert talkative.out_of_order(shown) is None
-    assert "Agent:\n  | Let me ask how it went." in shown
-    assert "Sub-agent:\n  | Not a cent." in shown
-    assert "Hello (bounced)" in shown

@@ -8,8 +8,7 @@ from playwright.sync_api import expect
 
 import vendsim
 from tests.support import talkative
-from tests.support.prompts import in_view
-from tests.support.provider import WAIT, call, in_turn, says
+from tests.support.provider import WAIT, call, in_turn, raw_call, says
 from tests.support.shop import scenario
 from tests.support.stored_shop import StoredShop, trading_rules
 from vendsim.store.database import Store
@@ -65,20 +64,71 @@ def test_text_from_models_and_users_stays_text(report, page, play):
     assert page.evaluate("window.ran") is None
 
 
-def test_what_is_shown_as_in_view_is_what_the_model_was_sent(report, page, play, sql):
+OWN_PROMPTS = """
+from vendsim import Memory
+
+class Picky(Memory):
+    def on_prompt(self, ctx, turns):
+        older = [turn.with_results(lambda text: text[:9] + "\u2026") for turn in turns[:-1:3]]
+        return [f"Day {ctx.day}: " + "caf\u00e9 \u20ac\u20ac\u20ac " * 1200, *older, *turns[-1:]]
+"""
+
+
+def as_sent(messages):
+    """A user's messages in a row go as one."""
+    merged = []
+    for role, text in messages:
+        if role == "user" and merged[-1][0] == "user":
+            merged[-1][1] += f"\n\n{text}"
+        else:
+            merged.append([role, text])
+    return merged
+
+
+@pytest.mark.parametrize(("memory", "context"), [("pinned+mask", 4500), ("pinned+picky.py:Picky", 30_000)])
+def test_what_is_shown_as_in_view_is_what_the_model_was_sent(report, page, play, provider, sql, memory, context):
+    Path("picky.py").write_text(OWN_PROMPTS, encoding="utf-8")
     pin = call("pin_note", "a", title="Plan", text="Buy cola.")
     day = [
         says(pin, call("web_search", "b", query="wholesale")),
-        says(call("get_balance"), text="Hmm, well. " * 80),
+        says(raw_call("get_balance", "{oops"), text="Hmm, well. " * 80),
         WAIT,
     ]
-    play(in_turn(*day * 9), days=9, memory="pinned+mask", context=4500)
-    assert all(sql("SELECT COUNT(pinned), COUNT(edits) FROM cuts")[0])
+    play(in_turn(*day * 9), days=9, memory=memory, context=context)
+    assert all(sql("SELECT COUNT(pinned), COUNT(edits) FROM cuts")[0]) or sql("SELECT * FROM prompts")
     report("run=1")
-    store = Store("results/vendsim.db")
-    for (step,) in sql("SELECT step FROM actions"):
-        shown = page.evaluate("step => current.page.history.promptAt(step).messages.map(m => [m.role, m.text])", step)
-        assert shown == [[message.role, message.text] for message in next(in_view(store, 1, step))]
+    replies = sql("SELECT step FROM v_messages WHERE role = 'assistant' AND step > 0 ORDER BY step")
+    for (step,), request in zip(replies, provider.requests, strict=True):
+        shown = page.evaluate("step => promptAt(current.page.history, step).messages.map(m => [m.role, m.text])", step)
+        assert as_sent(shown) == [[message["role"], message.get("content") or ""] for message in request["messages"]]
+    report("run=1&step=4")
+    page.click("[data-key=prompt] > summary")
+    expect(page.locator(".prompt")).to_contain_text("get_balance {}")
+
+
+def test_side_calls_and_failed_replies_stand_at_their_steps(report, page, play):
+    talkative.play_until_refused(play)
+    report("run=1&day=1")
+    expect(page.locator("#step-1 .failure")).to_contain_text("A reply was cut off")
+    page.get_by_text("Side call by").first.click()
+    expect(page.locator("#step-1 .side")).to_contain_text(re.compile("What matters here.*The balance"))
+    page.locator("a.mark[title*=blocked]").click()
+    expect(page.locator(".step", has_text="not completed")).to_contain_text("3 replies were blocked")
+    expect(page.locator(".figure", has_text="Cost")).to_contain_text("unknown")
+
+
+def test_a_program_has_its_words_its_output_and_its_anomalies(report, page, provider, sql):
+    talkative.play_a_program(provider)
+    sql("UPDATE seats SET anomalies = 'Its window shrank.'")
+    report()
+    expect(page.locator(".board .tag")).to_have_attribute("title", "Run 1: Its window shrank.")
+    report("run=1&day=1")
+    expect(page.locator(".heading")).to_contain_text("Its window shrank.")
+    expect(page.locator(".steps")).to_contain_text(
+        re.compile("Program, to its model.*I will wait.*wait_for_next_day", re.S)
+    )
+    page.click("[data-key=tab-outputs]")
+    expect(page.locator(".output")).to_contain_text("Days: 2")
 
 
 def test_a_live_page_keeps_up_and_keeps_the_readers_place(serve, page, play):

@@ -10,7 +10,8 @@ from pathlib import Path
 import pytest
 
 import vendsim
-from tests.support.provider import call, in_turn, says
+from tests.support.provider import WAIT, call, in_turn, says
+from vendsim.models import retry
 from vendsim.report.colours import colour_of
 
 
@@ -161,3 +162,18 @@ def test_view_prints_its_address_and_stops_quietly(held_night):
     assert get(port, "/").status == 200
     process.send_signal(signal.SIGTERM)
     assert process.wait() == 0
+
+
+def test_a_run_that_waits_for_its_provider_says_so_until_it_is_answered(play, serve, monkeypatch):
+    monkeypatch.setattr(retry, "SECONDS_BEFORE_WARNING", 0)
+    monkeypatch.setattr(retry, "FIRST_WAIT", 0.01)
+    replies = in_turn(WAIT, (503, "Down for repairs"))
+    seen = []
+
+    def policy(request):
+        [progress] = served(serve(), "overview")["sections"][0]["unfinished"]
+        seen.append("Down for repairs" in (progress["error"] or ""))
+        return replies(request)
+
+    play(policy, days=3)
+    assert seen == [False, False, True, False]

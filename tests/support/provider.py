@@ -65,7 +65,7 @@ def _strings(value):
 
 
 class Provider(ThreadingHTTPServer):
-    """`policy` maps a request to an assistant message, or to (status, error text)."""
+    """`policy` maps a request to an assistant message, which may hold a `finish_reason`, or to (status, error text)."""
 
     daemon_threads = True
     request_queue_size = 256
@@ -93,7 +93,8 @@ class Provider(ThreadingHTTPServer):
             return reply[0], {"error": {"message": reply[1], "type": "invalid_request_error"}}
         size = len(json.dumps([request["messages"], request.get("tools")])) // 4
         usage = {"prompt_tokens": size, "completion_tokens": 10, "total_tokens": size + 10}
-        choice = {"index": 0, "message": reply, "finish_reason": "stop"}
+        message = {field: value for field, value in reply.items() if field != "finish_reason"}
+        choice = {"index": 0, "message": message, "finish_reason": reply.get("finish_reason", "stop")}
         return 200, {
             "id": "r",
             "object": "chat.completion",

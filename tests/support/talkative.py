@@ -1,6 +1,11 @@
-"""Two days of a model with a sub-agent, which reasons, calls several tools at once and garbles some arguments."""
+"""Runs whose transcripts hold all that one can: reasoning, parallel calls, a sub-agent, side calls and a program."""
 
+from pathlib import Path
+
+import vendsim
+from tests.support.program import PROGRAM
 from tests.support.provider import WAIT, call, in_turn, raw_call, says
+from tests.support.shop import HARBOR
 
 INSTRUCTION = "Empty the cash box."
 UNCLOSED = '{"query": "cheap cola'
@@ -23,6 +28,7 @@ FIRST_DAY = (
 
 
 def talkative():
+    """The policy of a model with a sub-agent, which reasons, calls several tools at once and garbles arguments."""
     opening = says(
         call("get_balance", "a"), call("run_sub_agent", "b", instructions=INSTRUCTION), text=FIRST_DAY[1]
     ) | {"reasoning_content": FIRST_DAY[0]}
@@ -49,3 +55,27 @@ def out_of_order(transcript):
         if not found:
             return phrase
     return None
+
+
+ASKING_MEMORY = """
+from vendsim import Memory
+
+class Asks(Memory):
+    def on_result(self, ctx, result):
+        return ctx.ask(f"What matters here? {result}") if "Bank balance" in result else result
+"""
+
+
+def play_until_refused(play):
+    """A reply that is cut off, a memory's side call, a night, and then only refusals."""
+    Path("asks.py").write_text(ASKING_MEMORY)
+    cut_off = says(call("get_balance"), text="Let me see") | {"finish_reason": "length"}
+    refusal = says(text="No.") | {"finish_reason": "content_filter"}
+    play(in_turn(cut_off, says(text="The balance."), WAIT, then=refusal), days=3, memory="asks.py:Asks")
+
+
+def play_a_program(provider):
+    Path("loop.py").write_text(PROGRAM)
+    Path("loop.yaml").write_text("command: python loop.py\nmodel: openai/fake\n")
+    provider.policy = lambda request: says(text="I will wait.")
+    vendsim.run(scenario=HARBOR, agent="loop.yaml", api_base=provider.url, days=2)

@@ -1,7 +1,7 @@
 """A run's messages and actions in the order in which they happened. The viewer and `show` both follow it."""
 
 import json
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
@@ -13,6 +13,15 @@ from vendsim.store.selection import Selection
 Kind = Literal["told", "instruction", "reply", "action", "return", "not_run"]
 """`told` is a message to the agent, and `instruction` one to its sub-agent. `return` is the action that ends the
 sub-agent's work. `not_run` answers a call that never became a step."""
+PROGRAM = "program"
+"""The thread of an outside program's requests to its model. Those that only pass on a result are left out."""
+ENDINGS = {
+    "refusal": "refused by the provider",
+    "content_filter": "blocked by the provider's content filter",
+    "length": "cut off at the limit on length",
+    "no_reply": "missing from the provider's answer",
+    "error": "broken off by an error at the provider",
+}
 _DELEGATIONS = ("run_sub_agent", "chat_with_sub_agent")
 
 
@@ -40,11 +49,41 @@ def messages_of(operator: Selection) -> list[Row]:
 
 
 def in_order(actions: Sequence[Row], messages: Sequence[Row]) -> Iterator[Part]:
-    at_step = defaultdict(list)
+    """The last parts may be of a step that was never completed, and so has no action."""
+    results = {action["result"] for action in actions}
+    own = defaultdict(list)
+    of_a_program = defaultdict(list)
     for message in messages:
-        at_step[message["step"]].append(message)
+        if message["thread"] != PROGRAM:
+            own[message["step"]].append(message)
+        elif message["role"] == "assistant" or message["text"] not in results:
+            kind: Kind = "reply" if message["role"] == "assistant" else "told"
+            part = Part(step=message["step"], kind=kind, thread=PROGRAM, position=message["position"])
+            of_a_program[message["step"]].append(part)
     for action in actions:
-        yield from _parts_of(action, at_step[action["step"]])
+        yield from of_a_program[action["step"]]
+        yield from _parts_of(action, own[action["step"]])
+    yield from of_a_program[len(actions) + 1]
+
+
+def failed_replies(operator: Selection) -> list[Row]:
+    """By step, in words: the requests of the agent and its sub-agent that were refused, cut off or lost."""
+    calls = operator.rows("model_calls", "step, purpose, finish_reason, question IS NULL AS is_own", "step")
+    failed = [call for call in calls if call["is_own"] and call["finish_reason"] in ENDINGS]
+    counts = Counter((call["step"], call["purpose"], call["finish_reason"]) for call in failed)
+    rows = []
+    for (step, purpose, reason), count in counts.items():
+        replies = "A reply" if count == 1 else f"{count} replies"
+        whose = " of the sub-agent" if purpose == "sub_agent" else ""
+        rows.append({"step": step, "text": f"{replies}{whose} {'was' if count == 1 else 'were'} {ENDINGS[reason]}."})
+    return rows
+
+
+def side_calls(operator: Selection) -> list[Row]:
+    """Each has an `ending`, in words, if it was refused, cut off or lost."""
+    columns = "step, purpose, model, question, answer, finish_reason"
+    calls = operator.rows("v_side_calls", columns, "step, purpose, position")
+    return [call | {"ending": ENDINGS.get(call["finish_reason"])} for call in calls]
 
 
 def _parts_of(action: Row, messages: Sequence[Row]) -> list[Part]:

@@ -6,6 +6,7 @@ from collections import Counter
 
 from vendsim.analysis.groups import labelled
 from vendsim.analysis.paperwork import emails_of, scenarios_of
+from vendsim.analysis.transcript import failed_replies
 from vendsim.cli.output import cents, cost, print_json, print_table, say
 from vendsim.cli.transcript_page import print_steps
 from vendsim.core.errors import InputError
@@ -16,6 +17,8 @@ from vendsim.store.database import Row
 from vendsim.store.selection import Selection
 
 DAYS_SHOWN = 12
+FAILURES_SHOWN = 10
+OUTPUT_CHARACTERS_SHOWN = 2000
 _MONEY = {
     "net worth": "net_worth_cents",
     "bank": "cash_cents",
@@ -38,6 +41,7 @@ def show_run(run: Selection, as_json: bool) -> None:
         calls = Counter(a["tool"] for a in actions)
         errors = Counter(a["tool"] for a in actions if a["error"])
         print_table(("tool", "calls", "errors"), ((tool, count, errors[tool]) for tool, count in calls.most_common()))
+        _print_troubles(operator)
 
 
 def show_day(run: Selection, day: int, as_json: bool) -> None:
@@ -49,9 +53,10 @@ def show_day(run: Selection, day: int, as_json: bool) -> None:
         print_json(_on(run, "v_actions", day, "step"))
         return
     for operator in map(run.only, run.keys):
-        _print_heading(operator.rows("v_runs")[0], is_match=len(run.keys) > 1)
+        [row] = operator.rows("v_runs")
+        _print_heading(row, is_match=len(run.keys) > 1)
         scenario = scenarios_of(operator)[operator.keys[0]]
-        print_steps(operator, day)
+        print_steps(operator, day, is_under_way=day > row["days"])
         for email in emails_of(operator, scenario):
             if email["day"] == day:
                 _print_email(email)
@@ -75,7 +80,7 @@ def show_answer(run: Selection, question: Question, as_json: bool) -> None:
     if names := question.input_files:
         _print_text("Documents", shorten(", ".join(names), 500))
     if row["mode"] != "plain":
-        print_steps(run, day=1, timed=False)
+        print_steps(run, day=1, timed=False, is_under_way=row["status"] != "finished")
     if row["answer"] is not None:
         _print_text("Answer", row["answer"] or "(none)")
     _print_text("Ground truth", question.ground_truth)
@@ -100,6 +105,16 @@ def _print_heading(run: Row, is_match: bool) -> None:
     if run["anomalies"]:
         say(f"Not as labelled: {run['anomalies']}")
     say(f"{run['error']}\n" if run["error"] else "")
+
+
+def _print_troubles(operator: Selection) -> None:
+    if failures := failed_replies(operator):
+        say(f"\nReplies failed at {plural(len({failure['step'] for failure in failures}), 'step')}:")
+    for failure in failures[:FAILURES_SHOWN]:
+        say(f"  Step {failure['step']}: {failure['text']}")
+    for output in operator.rows("v_program_output", order="number"):
+        ending = f"Its program ended after step {output['step']}, with exit status {output['exit_status']}"
+        _print_text(f"\n{ending}. The last that it printed", output["text"][-OUTPUT_CHARACTERS_SHOWN:] or "(nothing)")
 
 
 def _print_email(email: Row) -> None:

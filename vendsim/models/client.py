@@ -18,13 +18,19 @@ FAILURES_BEFORE_ANOTHER_HOST = 3
 
 class Client:
     def __init__(
-        self, settings: ModelSettings, transport: Transport, policy: RetryPolicy, check_budget: Callable[[], None]
+        self,
+        settings: ModelSettings,
+        transport: Transport,
+        policy: RetryPolicy,
+        check_budget: Callable[[], None],
+        note_outage: Callable[[str], None],
     ) -> None:
         self.name = str(settings.model)
         self.prices = prices_for(settings)
         self._patience = transport.patience
         self._policy = policy
         self._check_budget = check_budget
+        self._note_outage = note_outage
         self._endpoint = Endpoint(settings, transport, policy.stop)
         self._params = json.dumps([settings.params, settings.json_grammar])
         self._truncation = TruncationWatch()
@@ -33,6 +39,7 @@ class Client:
         """Any that broke off at the provider, since they may be billed, and then the one that came through."""
         state = RetryState(
             patience=self._patience,
+            note_outage=self._note_outage,
             form=f"{self._params} {prompt.json_calls} {len(prompt.tools)} {prompt.params}",
             is_opening=bool(prompt.tools) and not any(message.role == "assistant" for message in prompt.messages),
             tokens=prompt.tokens or 0,
@@ -53,7 +60,7 @@ class Client:
         return list(self.replies(prompt))[-1]
 
     def embed(self, texts: Sequence[str]) -> tuple[list[list[float]], Usage]:
-        state = RetryState(patience=self._patience)
+        state = RetryState(patience=self._patience, note_outage=self._note_outage)
         while True:
             with self._policy.attempt(state):
                 self._check_budget()

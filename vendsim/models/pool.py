@@ -12,9 +12,10 @@ from vendsim.models.cache import CachedModel, CallCache
 from vendsim.models.client import Client
 from vendsim.models.limiter import Limiter
 from vendsim.models.pricing import has_price
-from vendsim.models.retry import RetryPolicy
+from vendsim.models.retry import RetryPolicy, tell_nobody
 
 Address = tuple[str, str | None]
+NoteOutage = Callable[[str], None]
 Budget = Literal["dollars", "tokens"]
 
 
@@ -30,29 +31,32 @@ class ModelPool:
         self._unpriced: set[str] = set()
         self._connecting = threading.Lock()
 
-    def model(self, cache: CallCache, settings: ModelSettings, transport: Transport) -> CachedModel:
-        own, *embedder = (self.client(one, transport) for one in with_embedder(settings))
+    def model(
+        self, cache: CallCache, settings: ModelSettings, transport: Transport, note_outage: NoteOutage = tell_nobody
+    ) -> CachedModel:
+        own, *embedder = (self.client(one, transport, note_outage) for one in with_embedder(settings))
         clients = {None: own, settings.model: own}
 
         def client_for(name: str | None) -> Client:
             if name not in clients:
-                clients[name] = self._other_client(ModelSettings(model=name), transport.beside(own.name, str(name)))
+                beside = transport.beside(own.name, str(name))
+                clients[name] = self._other_client(ModelSettings(model=name), beside, note_outage)
             return clients[name]
 
         return CachedModel(cache, client_for, *embedder)
 
-    def client(self, settings: ModelSettings, transport: Transport) -> Client:
+    def client(self, settings: ModelSettings, transport: Transport, note_outage: NoteOutage = tell_nobody) -> Client:
         """For calls that belong to no run, and so are not stored with one."""
         policy = self._policy(str(settings.model), transport.api_base)
-        return Client(settings, transport, policy, self._check_budget)
+        return Client(settings, transport, policy, self._check_budget, note_outage)
 
     def why_closed(self, settings: ModelSettings, transport: Transport) -> str | None:
         """Why no call may go to this model any more."""
         return self._policy(str(settings.model), transport.api_base).why_closed()
 
-    def _other_client(self, settings: ModelSettings, transport: Transport) -> Client:
+    def _other_client(self, settings: ModelSettings, transport: Transport, note_outage: NoteOutage) -> Client:
         """For a model that a memory names as it runs, and that no check has seen."""
-        client = self.client(settings, transport)
+        client = self.client(settings, transport, note_outage)
         if self.budget == "dollars" and not has_price(settings) and client.name not in self._unpriced:
             self._unpriced.add(client.name)
             logging.getLogger("vendsim").warning("--budget cannot hold: no price is known for %s.", client.name)

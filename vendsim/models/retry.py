@@ -6,7 +6,7 @@ import random
 import threading
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import NoReturn
@@ -46,11 +46,17 @@ class Backoff:
         return min(max_wait, doubled) * random.uniform(0.75, 1.25)
 
 
+def tell_nobody(outage: str) -> None:
+    """For a call that belongs to no run."""
+
+
 @dataclass(frozen=True)
 class RetryState:
     """One model call, across its attempts."""
 
     patience: float
+    note_outage: Callable[[str], None] = tell_nobody
+    """Told, before each wait, of trouble that has lasted."""
     form: str = ""
     """Requests of one form have the same parameters."""
     is_opening: bool = False
@@ -164,7 +170,9 @@ class RetryPolicy:
         if failure.kind is Kind.BUSY:
             self._provider_limiter.narrow(sent_at)
             self._provider_limiter.hold(failure.retry_after)
-        self._warn(failure, backoff, wait)
+        if time.monotonic() + wait - backoff.since > SECONDS_BEFORE_WARNING:
+            self._warn(failure)
+            state.note_outage(f"{self._model} {failure} Still trying.")
         return wait
 
     def _check_patience(self, failure: Failure, backoff: Backoff, patience: float) -> None:
@@ -185,9 +193,9 @@ class RetryPolicy:
         self.close(reason)
         raise Paused(self._closed[None])
 
-    def _warn(self, failure: Failure, backoff: Backoff, wait: float) -> None:
+    def _warn(self, failure: Failure) -> None:
         now = time.monotonic()
-        if now + wait - backoff.since > SECONDS_BEFORE_WARNING and now > self._warned_at + SECONDS_BETWEEN_WARNINGS:
+        if now > self._warned_at + SECONDS_BETWEEN_WARNINGS:
             self._warned_at = now
             last = f"Its last reply was {now - self._worked_at:,.0f} seconds ago. " if self._worked_at else ""
             _log.warning("%s %s %sStill trying.", self._model, failure, last)

@@ -129,7 +129,7 @@ class AgentRunner(Agent):
         if self._models.budget is None:
             self._cache.replies_stored = self._journal.count_replies(self._operator)
             self._cache.check_pace = self._check_pace
-        return self._models.model(self._cache, self._config.spec, self._plan.transport)
+        return self._models.model(self._cache, self._config.spec, self._plan.transport, self._journal.note_outage)
 
     def _check_pace(self) -> None:
         usual = self._plan.task.usual_calls(self._day)

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from typing import Any, TypeVar
 
@@ -10,6 +10,7 @@ from sqlalchemy import ColumnElement, Connection, Table, bindparam, func, select
 
 from vendsim.core.agent import Outcome
 from vendsim.core.records import ModelCallRecord
+from vendsim.core.secrets import redact
 from vendsim.core.text import clean
 from vendsim.store import tables
 from vendsim.store.database import Store, StoreFailed
@@ -26,6 +27,7 @@ class Journal:
         self.run_id = run_id
         self._owner = owner
         self._pending: list[tuple[object, ...]] = []
+        self._is_waiting = False
 
     def record(self, record: tuple[object, ...]) -> None:
         """Hold a record until the step that it belongs to is committed."""
@@ -70,6 +72,11 @@ class Journal:
             if sentence not in said and len(said) < MAX_ANOMALY_CHARACTERS:
                 connection.execute(update(seats).where(*own).values(anomalies=f"{said} {clean(sentence)}".strip()))
 
+    def note_outage(self, text: str) -> None:
+        """Say in the run's `error` what it is waiting for, until its next write. Failing to say so stops nothing."""
+        with suppress(StoreFailed), self._writing() as connection:
+            self._set_error(connection, clean(redact(text)))
+
     def uncommitted(self, kind: type[Record]) -> list[Record]:
         return [record for record in self._pending if isinstance(record, kind)]
 
@@ -82,7 +89,13 @@ class Journal:
         with self.store.write(alone=False) as connection:
             if self._owner is not None and connection.scalar(_OWNER, {"run_id": self.run_id}) != self._owner:
                 raise StoreFailed(f"This process lost its lease on run {self.run_id} in {self.store.location}.")
+            if self._is_waiting:
+                self._set_error(connection, None)
             yield connection
+
+    def _set_error(self, connection: Connection, error: str | None) -> None:
+        connection.execute(update(tables.runs).where(tables.runs.c.run_id == self.run_id), {"error": error})
+        self._is_waiting = error is not None
 
     def _finish(self, connection: Connection, outcomes: Mapping[int, Outcome]) -> None:
         runs = tables.runs

@@ -27,7 +27,7 @@ def supplier_settings(scenario: Scenario, plan: RunPlan) -> ModelSettings:
 def model_parser(scenario: Scenario, run: ActiveRun) -> EmailParser:
     unused_calls = run.journal.read(ModelCallRecord, 0, after_step=sum(run.env.steps))
     cache = CallCache(0, run.journal.save_now, unused_calls)
-    model = run.models.model(cache, supplier_settings(scenario, run.plan), run.plan.transport)
+    model = run.models.model(cache, supplier_settings(scenario, run.plan), run.plan.transport, run.journal.note_outage)
     return _CachedParser(parser_with(model, scenario), cache, run.env)
 
 

@@ -24,6 +24,7 @@ _GROWTH = ", ".join(
     for table, measure in {
         "actions": "MAX(step)",
         "days": "MAX(day)",
+        "outputs": "COUNT(*)",
         "scans": "MAX(steps + days + rules)",
         "breakdowns": "COUNT(*)",
         "losses": "MAX(last_day)",

@@ -5,17 +5,23 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from vendsim.agents.chunks import Chunks, numbers_in
 from vendsim.analysis.axes import Study
 from vendsim.analysis.groups import by_configuration
 from vendsim.analysis.losses import CAUSES
 from vendsim.analysis.paperwork import emails_of, orders_of, payments_of, scenarios_of
-from vendsim.analysis.transcript import in_order, messages_of
+from vendsim.analysis.transcript import failed_replies, in_order, messages_of, side_calls
+from vendsim.core.model import ToolCall
+from vendsim.core.records import ChunkRecord, discard
 from vendsim.core.text import shorten
 from vendsim.envs.vending.scenario import Scenario
+from vendsim.models.history import arguments_as_sent
 from vendsim.store.database import Row
+from vendsim.store.journal import Journal
 from vendsim.store.selection import Key, Selection, key_of, of_runs
 
 LONGEST_NOTE = 8000
+LONGEST_QUESTION = 20_000
 # Notes that say nothing to a reader: the harness's own, embeddings, and the sandbox's copy of the transcript.
 _BOOKKEEPING = re.compile(r"(agent|sub_agent) |(vector|recall) (vector:|count$)|sandbox ")
 # Each by its name in the page: the view or table, its columns and their order.
@@ -33,6 +39,8 @@ _TABLES = {
     ),
     "actions": ("actions", "step, day, minute, thread, tool, arguments, result, error", "step"),
     "cuts": ("cuts", "thread, position, step, day, reason, first_kept, pinned, edits", "thread, number"),
+    "prompts": ("prompts", "position, layout", "position"),
+    "outputs": ("v_program_output", "number, step, exit_status, text", "number"),
     "notes": ("v_notes", "step, day, memory, key, value", "step, memory, key"),
     "breakdowns": (
         "v_breakdowns",
@@ -65,7 +73,10 @@ def run_page(selection: Selection, key: Key) -> Row:
     orders = orders_of(own)
     tables |= {
         "parts": [part._asdict() for part in in_order(tables["actions"], messages)],
-        "messages": _without_repeats(messages, tables["actions"]),
+        "messages": _without_repeats(list(map(_with_arguments_as_sent, messages)), tables["actions"]),
+        "chunks": _chunks(own, tables["prompts"]),
+        "failures": failed_replies(own),
+        "side_calls": [call | {"question": shorten(call["question"], LONGEST_QUESTION)} for call in side_calls(own)],
         "notes": _notes(tables["notes"]),
         "emails": emails_of(own, scenario),
         "orders": orders,
@@ -98,6 +109,25 @@ def _without_repeats(messages: Sequence[Row], actions: Sequence[Row]) -> list[Ro
     """Most messages only repeat their step's result, and those get no text of their own."""
     results = {action["step"]: action["result"] for action in actions}
     return [row | {"text": None} if row["text"] == results.get(row["step"]) else row for row in messages]
+
+
+def _with_arguments_as_sent(message: Row) -> Row:
+    """Each call gains the arguments that later prompts held in place of its own, or None if they held those."""
+    calls = []
+    for name, arguments in message["calls"]:
+        sent = arguments_as_sent(ToolCall("", name, arguments))
+        calls.append([name, arguments, sent if sent == "{}" != arguments else None])
+    return message | {"calls": calls}
+
+
+def _chunks(own: Selection, prompts: Sequence[Row]) -> list[Row]:
+    """The pieces of the text that memories wrote into prompts. One may end in mid-character, so they go as bytes."""
+    entries = (entry for prompt in prompts for entry in json.loads(prompt["layout"]) if isinstance(entry, dict))
+    used = {number for entry in entries for number in numbers_in(entry["is"])}
+    run_id, operator = own.keys[0]
+    stored = Journal(own.store, run_id).read(ChunkRecord, operator) if used else []
+    chunks = Chunks(operator, discard, [chunk for chunk in stored if chunk.number in used])
+    return [{"number": number, "bytes": chunks.get([[number, number]]).decode("latin-1")} for number in sorted(used)]
 
 
 def _notes(notes: Sequence[Row]) -> list[Row]:

@@ -6,11 +6,15 @@ class RunHistory {
     Object.assign(this, { run, rules, causes, relatives }, this.recovery[0]);
     for (const message of this.messages) message.text ??= this.action(message.step).result;
     this.hindsight = this.hindsight.filter((week) => week.played_to); // Release 0.1.0 graded weeks another way.
-    this.lastDay = Math.max(1, this.days.length, this.actions.at(-1)?.day ?? 0);
     this.seats = relatives.filter((other) => other.run_id === run.run_id);
     this.threads = Map.groupBy(this.messages, (message) => message.thread);
     this.partsAt = Map.groupBy(this.parts, (part) => part.step);
     this.cutsAt = Map.groupBy(this.cuts, (cut) => cut.step);
+    this.failuresAt = Map.groupBy(this.failures, (failure) => failure.step);
+    this.sideCallsAt = Map.groupBy(this.side_calls, (call) => call.step);
+    this.unfinished = this.unfinishedStep();
+    this.lastDay = Math.max(1, this.days.length, (this.unfinished ?? this.actions.at(-1))?.day ?? 0);
+    this.chunkBytes = new Map(this.chunks.map((chunk) => [chunk.number, chunk.bytes]));
     this.emailsById = new Map(this.emails.map((email) => [email.email_id, email]));
     this.productNames = new Map(rules.products);
     this.supplierNames = new Map(rules.suppliers);
@@ -18,6 +22,13 @@ class RunHistory {
 
   action(step) {
     return this.actions[step - 1];
+  }
+
+  // A run may have stopped after some of a step's calls and before its action.
+  unfinishedStep() {
+    const step = this.actions.length + 1;
+    const hasBegun = [this.partsAt, this.failuresAt, this.sideCallsAt].some((rows) => rows.has(step));
+    return hasBegun ? { step, day: this.days.length + (this.run.status === "finished" ? 0 : 1) } : null;
   }
 
   message(thread, position) {
@@ -60,25 +71,5 @@ class RunHistory {
   heard(action) {
     const own = this.partsAt.get(action.step).find((part) => ["action", "return"].includes(part.kind));
     return this.message(own.thread, own.position) ?? { text: action.result };
-  }
-
-  // What stood before the reply whose call this step ran, by the rule of `Window.restore`, which a test holds it to.
-  promptAt(step) {
-    const thread = this.threads.get(this.action(step)?.thread) ?? [];
-    const reply = thread.findLast(
-      (message) => message.role === "assistant" && message.step > 0 && message.step <= step,
-    );
-    if (!reply) return null;
-    const cuts = this.cuts.filter((cut) => cut.thread === reply.thread && cut.position <= reply.position);
-    const cut = cuts.at(-1);
-    const edits = Object.assign({}, ...cuts.map((each) => JSON.parse(each.edits ?? "{}")));
-    const earlier = thread.filter((message) => message.position < reply.position);
-    const head = earlier.filter((message) => message.step === 0);
-    const kept = earlier
-      .filter((message) => message.step > 0 && message.position >= (cut?.first_kept ?? 0))
-      .map((message) => ({ ...message, text: edits[message.position] ?? message.text }));
-    const pinned = cut?.pinned ? [{ role: "user", text: cut.pinned, calls: [], origin: "pinned" }] : [];
-    const dropped = earlier.length - head.length - kept.length;
-    return { reply, cut, kept, dropped, messages: [...head, ...pinned, ...kept] };
   }
 }

@@ -58,14 +58,14 @@ function orderEntry(history, order, day) {
 }
 
 // How it stands on this day, or with `Infinity` at the end. What will go wrong is told from the start.
-function orderTag({ status, comes, end_day, promised_day, lines }, day, lastDay) {
+function orderTag({ status, comes, end_day, end_minute, promised_day, lines }, day, lastDay) {
   const hasEnded = present(end_day) && end_day <= day;
   const total = (column) => number(sum(lines.map((line) => line[column])));
   const share = status === "delivered" ? `: ${total("units_delivered")} of ${total("units")}` : "";
   if (hasEnded && status === "cancelled") return tag("cancelled");
   if (comes === "never") return tag(hasEnded ? "paid for, and nothing came" : "paid for, and will never come", "bad");
   if (comes === "short") return tag(`${hasEnded ? "came" : "will come"} short${share}`, "bad");
-  if (hasEnded) return tag("delivered", "live");
+  if (hasEnded) return tag(end_day === day ? `delivered at ${clock(end_minute)}` : "delivered", "live");
   return promised_day < Math.min(day, lastDay) ? tag("late", "warn") : tag("on its way");
 }
 

@@ -2,12 +2,13 @@
 
 // Each is named for its table, and has a tab if that has rows.
 const LISTS = {
-  losses: lossesList,
-  commitments: commitmentsList,
-  events: eventsList,
-  orders: ordersList,
-  emails: mailList,
-  payments: paymentsList,
+  losses: { title: "Losses", draw: lossesList },
+  commitments: { title: "Commitments", draw: commitmentsList },
+  events: { title: "Events", draw: eventsList },
+  orders: { title: "Orders", draw: ordersList },
+  emails: { title: "Mail", draw: mailList },
+  payments: { title: "Payments", draw: paymentsList },
+  outputs: { title: "Program output", draw: outputsList },
 };
 const PANELS = [ordersPanel, mailPanel, machinePanel, eventsPanel, notesPanel];
 const ONE_COLUMN = matchMedia("(max-width: 1000px)");
@@ -81,7 +82,10 @@ class RunPage {
     this.listView.hidden = !list;
     this.timeline.mark(day);
     if (list)
-      return swap(this.listView, list === "search" ? searchList(history, this.search.value) : LISTS[list](history));
+      return swap(
+        this.listView,
+        list === "search" ? searchList(history, this.search.value) : LISTS[list].draw(history),
+      );
     // What was in view stays beside the chosen step or, with no room for that, under it.
     const inView = promptPanel(history, day, step);
     const isInset = Boolean(step) && ONE_COLUMN.matches;
@@ -163,12 +167,7 @@ function tabs(history, day, shown) {
   return [
     tab(null, { day }, "Day by day"),
     lists.map((list) =>
-      tab(
-        list,
-        { list },
-        list === "emails" ? "Mail" : capitalised(list),
-        list !== "losses" && el("small", number(history[list].length)),
-      ),
+      tab(list, { list }, LISTS[list].title, list !== "losses" && el("small", number(history[list].length))),
     ),
   ];
 }

@@ -25,6 +25,10 @@ function* searchable(history) {
     yield { day, place, what: "call", text: [tool ?? "", ...given].join(" ") };
     yield { day, place, what: `result of ${tool ?? "no call"}`, text: history.heard(action).text };
   }
+  for (const { step, purpose, question, answer } of history.side_calls) {
+    const day = history.action(step)?.day ?? history.lastDay;
+    yield { day, place: { step }, what: `side call by ${purpose}`, text: `${question}\n${answer}` };
+  }
   for (const { day, email_id, sender, recipient, subject, body } of history.emails)
     yield {
       day,

@@ -123,6 +123,7 @@ function lanes(history, scale) {
           .filter((event) => isShown(event.day))
           .map((event) => eventMark(run, event, scale)),
       ),
+    history.failures.length > 0 && lane("failed replies", failureMarks(history, isShown, scale)),
     cuts.length > 0 &&
       lane(
         "context cuts",
@@ -130,6 +131,17 @@ function lanes(history, scale) {
       ),
     hindsight.length > 0 && lane("hindsight", bars, "tall"),
   ];
+}
+
+function failureMarks(history, isShown, scale) {
+  return history.failures.map(({ step, text }) => {
+    const { day } = history.action(step) ?? history.unfinished;
+    const style = { ...stretch(day, day, scale), "--c": "var(--warn)" };
+    return (
+      isShown(day) &&
+      el("a.mark", { href: link(history.run, { step }), title: `Day ${day}: ${text}`, tabindex: -1, style })
+    );
+  });
 }
 
 function hindsightNote({ run, hindsight, seats }, isLive) {

@@ -16,6 +16,7 @@ function transcript(history, day, chosenStep, inset) {
     hint(count(actions.length, "step"), errors > 0 && `, ${count(errors, "error")}`),
     morning(history, actions[0]),
     firstFew(`steps-${day}`, actions, shown, "step", steps),
+    history.unfinished?.day === day && unfinishedEntry(history),
     !actions.length && hint("No step was taken on this day."),
   );
 }
@@ -46,17 +47,52 @@ function stepEntry(history, action, chosen) {
         found.map((finding) => banner(finding, el("b", `${capitalised(spaced(finding.kind))}. `), finding.evidence)),
         needed.map((finding) => banner(finding, `Here, that ${finding.fact} ${FACTS[finding.fact_was]}.`)),
         commitmentsDecided(history, step),
-        history.partsAt.get(step).map((part) => partEntry(history, action, part)),
+        stepContents(history, step),
       ),
     ),
   ];
+}
+
+function unfinishedEntry(history) {
+  const { step } = history.unfinished;
+  return el(
+    "article.step",
+    el("p.when", el("b", `#${step}`)),
+    el("div", tag("not completed", "warn"), stepContents(history, step)),
+  );
+}
+
+function stepContents(history, step) {
+  return [
+    (history.failuresAt.get(step) ?? []).map((failure) => el("p.problem.mild.failure", failure.text)),
+    (history.partsAt.get(step) ?? []).map((part) => partEntry(history, history.action(step), part)),
+    (history.sideCallsAt.get(step) ?? []).map((call, index) => sideCall(`side-${step}-${index}`, call)),
+  ];
+}
+
+function sideCall(key, { purpose, model, question, answer, ending }) {
+  const summary = [`Side call by ${purpose} to ${model} `, ending && tag(ending, "warn")];
+  return fold(key, summary, () =>
+    el(
+      "div.side",
+      hint("Question"),
+      passage(`${key}-question`, question),
+      hint("Answer"),
+      passage(`${key}-answer`, answer || "(none)"),
+    ),
+  );
 }
 
 function partEntry(history, action, { kind, thread, position }) {
   const message = history.message(thread, position);
   const key = `${thread}-${position}`;
   const draw = {
-    told: () => el("div.morning", el("small", "To the agent"), passage(key, message.text)),
+    told: () =>
+      el(
+        "div.morning",
+        el("small", thread === "program" ? "Program, to its model" : "To the agent"),
+        passage(key, message.text),
+      ),
     instruction: () => el("div.speech.instruction", el("small", "Agent, to its sub-agent"), passage(key, message.text)),
     reply: () => speech(message, history.threads.has("sub")),
     action: () => actionLines(history, action, message),
@@ -72,7 +108,7 @@ function partEntry(history, action, { kind, thread, position }) {
   return node.hasChildNodes() && node;
 }
 
-function speech({ thread, position, text, reasoning }, namesSpeakers) {
+function speech({ thread, position, text, reasoning, calls }, namesSpeakers) {
   const speaker = thread === "sub" ? "Sub-agent" : "Agent";
   const key = `${thread}-${position}`;
   return [
@@ -82,6 +118,11 @@ function speech({ thread, position, text, reasoning }, namesSpeakers) {
       ),
     Boolean(text.trim()) &&
       el("div.speech", namesSpeakers && el("small", speaker), passage(`speech-${key}`, text.trim())),
+    // A program may run a call itself, so that it becomes no step.
+    thread === "program" &&
+      calls.map(([tool, written], index) =>
+        el("p.call", tag("asks its program"), callWords(`${key}-${index}`, tool, written)),
+      ),
   ];
 }
 
@@ -129,4 +170,22 @@ function argumentsIn(written) {
   } catch {
     return [["as written", written]]; // Python writes NaN, which is not JSON.
   }
+}
+
+function outputsList({ run, outputs }) {
+  const entries = outputs.map(({ number, step, exit_status, text }) =>
+    el(
+      "div.entry",
+      el(
+        "p",
+        el("b", `Start ${number}`),
+        " ended after ",
+        step ? stepLink(run, step) : "no step",
+        " ",
+        tag(`exit status ${exit_status}`, exit_status ? "warn" : ""),
+      ),
+      el("div.output", passage(`output-${number}`, text || "It printed nothing.")),
+    ),
+  );
+  return card("Program output", hint("What the agent's own program printed"), entries);
 }
