@@ -15,5 +15,5 @@ def test_show_gives_side_calls_and_failed_replies_at_their_steps(cli, play):
     first_step = cli("show", 1, "--day", 1).out.partition("Step 2")[0]
     assert "! A reply was cut off" in first_step
     assert "| What matters here? Bank balance" in first_step
-    assert "Step 3, not completed\n  ! 3 replies were blocked" in cli("show", 1, "--day", 2).out
+    assert "Step 3 was not completed.\n! 3 replies were blocked" in cli("show", 1, "--day", 2).out
     assert "Replies failed at 2 steps" in cli("show", 1).out

@@ -58,6 +58,12 @@ function passage(key, text) {
   );
 }
 
+// The cause is a traceback's last line.
+function errorText(key, error) {
+  if (!error.startsWith("Traceback")) return passage(key, error);
+  return [el("p", error.trim().split("\n").at(-1)), fold(key, "Traceback", () => el("pre", error))];
+}
+
 // Each row is a list of its cells' contents. On a phone a `records` table puts each heading above its value.
 function table(headings, rows, kind = "records") {
   const head = headings.map((heading) => el("th", heading));

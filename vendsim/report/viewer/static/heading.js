@@ -30,7 +30,8 @@ function runHeading(history, day) {
         "nav.chips.whole",
         others.map((other) => relativeChip(run, other, day)),
       ),
-    Boolean(run.error) && el(`div.problem.whole.${run.status === "failed" ? "" : "mild"}`, passage("error", run.error)),
+    Boolean(run.error) &&
+      el(`div.problem.whole.${run.status === "failed" ? "" : "mild"}`, errorText("error", run.error)),
     oddities(run).length > 0 && el("p.problem.mild.whole", el("b", "Not as labelled. "), oddities(run).join(" ")),
   ];
 }

@@ -65,7 +65,7 @@ function troubles(runs) {
         joined(same.slice(0, 12).map((run) => anchor(link(run), `run ${run.run_id}`))),
         same.length > 12 && ` and ${number(same.length - 12)} more`,
       ),
-      passage(`trouble-${same[0].run_id}`, same[0].error),
+      errorText(`trouble-${same[0].run_id}`, same[0].error),
     );
   return firstFew("troubles", causes, 4, "cause", (some) => some.map(entry));
 }
