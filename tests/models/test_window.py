@@ -98,4 +98,4 @@ def test_a_window_that_shrinks_has_a_floor_and_is_shown(run, sql, cli):
     assert run(policy, context=20_000) == ["finished"]
     assert sql("SELECT DISTINCT window_tokens FROM cuts") == [(5000,)]
     for command in ("runs", "compare"):
-        assert "The window shrank to 5000 tokens." in " ".join(cli(command).out.split())
+        assert "The window shrank to 5000 tokens" in " ".join(cli(command).out.split())

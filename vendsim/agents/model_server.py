@@ -75,6 +75,7 @@ class ModelServer:
         self._lock = threading.Lock()
         self._answers: OrderedDict[bytes, Future[Answer]] = OrderedDict()
         self._open_requests = 0
+        self._call_ids: set[str] = set()
         self._replies: OrderedDict[str, Message] = OrderedDict()
 
     @property
@@ -149,9 +150,10 @@ class ModelServer:
 
     def _reply(self, request: dict[str, Any]) -> tuple[Prompt, Reply]:
         prompt = openai_wire.prompt_from(request, self._replies, keeps_question=self.exchanges is None)
+        self._call_ids.update(call.id for message in prompt.messages for call in message.calls)
         while True:
             try:
-                return prompt, openai_wire.with_call_ids(self._model.reply(prompt, PURPOSE), prompt)
+                return prompt, openai_wire.with_call_ids(self._model.reply(prompt, PURPOSE), self._call_ids)
             except Withheld as withheld:
                 if self.exchanges is None:  # As for any side call.
                     return prompt, Reply(Message("assistant", ""), finish_reason="content_filter")

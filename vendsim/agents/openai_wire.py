@@ -4,6 +4,7 @@ import base64
 import json
 import math
 import re
+import secrets
 import struct
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -23,7 +24,8 @@ _PARAMS = (
 )
 # Libraries put the time and fresh ids in their prompts, and a resumed step must still find its stored call.
 _CHANGES_BY_ITSELF = re.compile(
-    r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d+)?)?)?|[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}|\b1\d{9}(\.\d+)?\b"
+    r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d+)?)?)?|[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}"
+    r"|\b1\d{9}(\.\d+)?\b|[A-Z][a-z]{2,8} \d\d?, \d{4}"
 )
 MAX_DIMENSIONS = 16_384
 
@@ -105,13 +107,12 @@ def key_of(request: object) -> str:
     return fingerprint(_CHANGES_BY_ITSELF.sub("", json.dumps(request)))[:24]
 
 
-def with_call_ids(reply: Reply, prompt: Prompt) -> Reply:
-    """Servers repeat ids and leave them empty, and clients take neither."""
-    taken = {call.id for message in prompt.messages for call in message.calls}
+def with_call_ids(reply: Reply, taken: set[str]) -> Reply:
+    """Servers repeat ids and leave them empty, and a client may skip a call whose id it has ever seen."""
     calls = []
-    for index, call in enumerate(reply.message.calls):
+    for call in reply.message.calls:
         if not call.id or call.id in taken:
-            call = replace(call, id=f"c{fingerprint([prompt.key, index])[:8]}")
+            call = replace(call, id=f"c{secrets.token_hex(4)}")
         taken.add(call.id)
         calls.append(call)
     return reply._replace(message=replace(reply.message, calls=tuple(calls)))

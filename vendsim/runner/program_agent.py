@@ -72,13 +72,7 @@ class ProgramAgent(Agent):
             return
         has_ended = self._seat.observe().outcome is not None
         status = self._program.stop(SECONDS_TO_END_ITSELF if has_ended else 0) if self._program else 0
-        self._seat.close()
-        self._mcp.close()
-        self._services.server.close()
         operator = self._services.operator
-        if not has_ended and not self._journal.uncommitted(MessageRecord):
-            for message in self._take_transcript():
-                self._journal.save_now(message)
         output = OutputRecord(
             operator=operator,
             number=self._journal.count(OutputRecord, operator) + 1,
@@ -86,7 +80,15 @@ class ProgramAgent(Agent):
             exit_status=status,
             text=self._program.output if self._program else "",
         )
-        self._journal.save_now(output)
+        try:
+            self._journal.save_now(output)
+        finally:
+            self._seat.close()
+            self._mcp.close()
+            self._services.server.close()
+        if not has_ended and not self._journal.uncommitted(MessageRecord):
+            for message in self._take_transcript():
+                self._journal.save_now(message)
 
     def _start(self, observation: Observation) -> Program:
         services = self._services

@@ -1,0 +1,2 @@
+# An agent on the OpenAI Agents SDK. It needs the `examples` extra, and --model.
+command: python openai_sdk.py
