@@ -20,7 +20,7 @@ NO_LIMIT = 10**9  # LangGraph stops at about 10,000 steps unless it is told othe
 
 async def main() -> None:
     shop = Client(os.environ["VENDSIM_MCP_URL"], auth=os.environ["VENDSIM_MCP_TOKEN"])
-    async with MCPAdapter(shop) as adapter:
+    async with shop, MCPAdapter(shop) as adapter:
         tools = await adapter.list_tools()
         # It finds the run's endpoint in OPENAI_BASE_URL. That serves Chat Completions, not Responses.
         model = ChatOpenAI(model="vendsim", use_responses_api=False).bind_tools(tools)
