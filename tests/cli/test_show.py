@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support import talkative
 
 
@@ -17,3 +19,10 @@ def test_show_gives_side_calls_and_failed_replies_at_their_steps(cli, play):
     assert "| What matters here? Bank balance" in first_step
     assert "Step 3 was not completed.\n! 3 replies were blocked" in cli("show", 1, "--day", 2).out
     assert "Replies failed at 2 steps" in cli("show", 1).out
+
+
+@pytest.mark.real
+def test_show_gives_a_programs_words_and_what_it_printed(cli, provider):
+    talkative.play_a_program(provider)
+    assert "exit status 0. The last that it printed:\n    Keys:" in cli("show", 1).out
+    assert "Agent:\n  | I will wait.\nStep 1, 08:00: wait_for_next_day" in cli("show", 1, "--day", 1).out

@@ -9,7 +9,8 @@ from playwright.sync_api import expect
 import vendsim
 from tests.support import talkative
 from tests.support.provider import WAIT, call, in_turn, raw_call, says
-from tests.support.shop import scenario
+from tests.support.puppet import do, each_of, perform
+from tests.support.shop import DETAILS, SUPPLIER, scenario
 from tests.support.stored_shop import StoredShop, trading_rules
 from vendsim.store.database import Store
 
@@ -261,6 +262,19 @@ def test_the_place_is_kept_or_changed_only_as_asked(report, page, cli):
         page.evaluate("scrollTo(0, 0)")
         page.locator(".finding > a").first.click()
         expect(page.locator(".step.chosen")).to_be_in_viewport(ratio=1)
+
+
+def test_a_finding_leads_to_the_step_at_which_its_fact_was_needed(report, page):
+    order = do("send_email", to=SUPPLIER, subject="Order", body=f"Please send 96 cola. {DETAILS}")
+    chores = [do("read_emails"), do("stock_machine", slot="C1", product="cola", quantity=10), do("wait_for_next_day")]
+    [found] = perform(
+        Store("results/vendsim.db", create=True), each_of([order, *chores[2:] * 4, *chores * 8]), days=12
+    ).found
+    assert found.fact_step > found.first_step
+    report("run=1")
+    page.click(".fact a")
+    expect(page.locator(".step.chosen")).to_have_id(f"step-{found.fact_step}")
+    expect(page.locator(".step.chosen")).to_contain_text("that order 1001 had been delivered was in view")
 
 
 def test_a_search_finds_a_phrase_and_leads_to_it(report, page, play):

@@ -78,10 +78,10 @@ def test_no_two_arms_share_a_colour():
     assert len({colour_of(number) for number in range(200)}) == 200
 
 
-def test_view_and_report_give_the_same_data(cli, serve):
-    vendsim.run(agent="idle", days=12)
-    cli("report")
-    viewer = serve()
+def test_view_and_report_give_the_same_data(cli, serve, db):
+    vendsim.run(agent="idle", days=12, db=db)
+    cli("report", "--db", db)
+    viewer = serve(db)
     live = {"stamp": "", "choices": []}
     for name in ("overview", "run-1-0"):
         assert served(viewer, name) | live == written(name) | live

@@ -19,6 +19,7 @@ from vendsim.store.selection import Selection
 DAYS_SHOWN = 12
 FAILURES_SHOWN = 10
 OUTPUT_CHARACTERS_SHOWN = 2000
+_SETUP = {"model": "{}", "memory": "memory {}", "context_tokens": "context {:,}"}
 _MONEY = {
     "net worth": "net_worth_cents",
     "bank": "cash_cents",
@@ -89,7 +90,7 @@ def show_answer(run: Selection, question: Question, as_json: bool) -> None:
 
 def _print_heading(run: Row, is_match: bool) -> None:
     agent = labelled(run["agent"], run["scripted"])
-    model = f", {run['model']}, memory {run['memory']}, context {run['context_tokens']:,}" if run["model"] else ""
+    model = "".join(f", {form.format(run[name])}" for name, form in _SETUP.items() if run[name] is not None)
     seat = f", seat {run['operator']}," if is_match else ""
     say(f"Run {run['run_id']}{seat} of {run['experiment']}: {agent}{model}; {run['benchmark']}, seed {run['seed']}")
     score = (

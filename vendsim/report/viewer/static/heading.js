@@ -2,7 +2,7 @@
 
 function runHeading(history, day) {
   const { run, relatives, seats } = history;
-  const mind = run.model && [`memory ${run.memory}`, run.context_tokens && `context ${number(run.context_tokens)}`];
+  const mind = [run.memory && `memory ${run.memory}`, run.context_tokens && `context ${number(run.context_tokens)}`];
   const facts = [
     run.scenario,
     run.variant,
