@@ -80,10 +80,11 @@ def failed_replies(operator: Selection) -> list[Row]:
 
 
 def side_calls(operator: Selection) -> list[Row]:
-    """Each has an `ending`, in words, if it was refused, cut off or lost."""
+    """The agent's, not those of a model that plays the suppliers. One that failed has its `ending` in words."""
     columns = "step, purpose, model, question, answer, finish_reason"
     calls = operator.rows("v_side_calls", columns, "step, purpose, position")
-    return [call | {"ending": ENDINGS.get(call["finish_reason"])} for call in calls]
+    own = (call for call in calls if not call["purpose"].startswith("supplier_"))
+    return [call | {"ending": ENDINGS.get(call["finish_reason"])} for call in own]
 
 
 def _parts_of(action: Row, messages: Sequence[Row]) -> list[Part]:
