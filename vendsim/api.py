@@ -58,10 +58,12 @@ class Results:
 
     @property
     def days(self) -> "pd.DataFrame":
+        """The rows of v_days: each day's closing figures."""
         return self.view("v_days")
 
     @property
     def breakdowns(self) -> "pd.DataFrame":
+        """The rows of v_breakdowns: what the detectors find in these runs."""
         return self.view("v_breakdowns")
 
     @property

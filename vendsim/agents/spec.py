@@ -18,9 +18,9 @@ NO_WINDOW = 10_000_000
 
 
 class ExampleStep(Settings):
-    tool: Name | None = Field(None, description="Left out for the report that opens the example.")
-    arguments: dict[str, Any] = {}
-    result: Prose
+    tool: Name | None = Field(None, description="The tool that is called. Leave it out for the opening report.")
+    arguments: dict[str, Any] = Field({}, description="The call's arguments.")
+    result: Prose = Field(description="What the call returns.")
 
 
 class AgentSpec(ModelSettings):
@@ -28,19 +28,21 @@ class AgentSpec(ModelSettings):
     command: tuple[Prose, ...] = Field((), description="A program that owns its loop, started once for each run.")
     command_folder: str | None = Field(None, description="Where the command runs. By default, beside the agent's file.")
     label: Name | None = Field(None, description="Its name in tables, in place of its file's.")
-    context_tokens: Whole = Field(30_000, ge=500, le=NO_WINDOW, description="The max tokens in one prompt.")
-    keep_after_cut: Real = Field(0.7, ge=0.1, le=1, description="The share of the window left; 1 slides every step.")
-    memory: tuple[str, ...] = Field((), max_length=20)
-    subagent: bool = False
-    sandbox: OptionalSandbox = None
-    tool_mode: Literal["native", "json"] = "native"
+    context_tokens: Whole = Field(30_000, ge=500, le=NO_WINDOW, description="The most tokens in one prompt.")
+    keep_after_cut: Real = Field(
+        0.7, ge=0.1, le=1, description="The share of the window that a cut leaves. With 1, it slides at every step."
+    )
+    memory: tuple[str, ...] = Field((), max_length=20, description="Its memories, by name or as FILE.py:Class.")
+    subagent: bool = Field(False, description="Whether a sub-agent does the physical work, as in the paper.")
+    sandbox: OptionalSandbox = Field(None, description="Gives it a computer: true, or a group of limits.")
+    tool_mode: Literal["native", "json"] = Field("native", description="Use json for a server with no tool calling.")
     system_prompt: Prose | None = Field(None, description="Replaces ours. {briefing} stands for the rules of the task.")
-    instructions: Prose = Field("", description="Added to the system prompt.")
-    opening: Prose = Field("", description="Said after the first morning's report.")
+    instructions: Prose = Field("", description="Text that is added to the system prompt.")
+    opening: Prose = Field("", description="Text that follows the first morning report.")
     example: tuple[ExampleStep, ...] = Field((), max_length=100, description="Worked steps that open every prompt.")
     probe_every: Whole = Field(0, ge=0, description="Days between probes of what the model knows. 0 is never.")
     forget_every: Whole = Field(0, ge=0, description="Wipe all that the agent holds every so many days. 0 is never.")
-    most_empty_replies: Whole = Field(50, ge=1, description="This many in a row end the run.")
+    most_empty_replies: Whole = Field(50, ge=1, description="This many empty replies in a row end the run.")
 
     @field_validator("memory", mode="before")
     @classmethod

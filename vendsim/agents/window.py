@@ -27,8 +27,11 @@ class Turn:
     """One reply of the model with all its results. Turns are dropped whole, so no result can lose its call."""
 
     step: int
+    """The step at which it began."""
     day: int
+    """The day on which it began."""
     messages: list[Message]
+    """The reply and its results. Do not change them."""
 
     @property
     def text(self) -> str:

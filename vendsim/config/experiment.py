@@ -62,24 +62,35 @@ Reference = Annotated[str, Field(min_length=1, max_length=4096)]
 
 
 class Experiment(Transport):
-    name: Name = "default"
-    scenario: Annotated[tuple[Reference, ...], Axis] = ()
-    agent: Annotated[tuple[Reference, ...], Axis] = ()
-    player: Annotated[tuple[Reference, ...], Axis] = ()
-    """The players of one match, each AGENT or AGENT=MODEL. The one list that is not an axis."""
-    model: Annotated[tuple[Name, ...], Axis] = ()
-    memory: Annotated[tuple[Annotated[Reference, BeforeValidator(_memory)], ...], Axis] = ()
-    context: Annotated[tuple[Whole, ...], Axis] = ()
-    days: Annotated[tuple[Annotated[Whole, Field(ge=1, le=MAX_DAYS)], ...], Axis] = ()
-    set: dict[str, Any] = {}
-    seeds: Annotated[tuple[int, ...], BeforeValidator(_seeds)] = ()
-    seed: Annotated[tuple[Annotated[Whole, Field(ge=0, le=LARGEST_SEED)], ...], Axis] = ()
-    repeats: Whole = Field(1, ge=1, le=MAX_RUNS)
-    concurrency: Whole = Field(16, ge=1, le=10_000)
-    workers: Whole = Field(1, ge=1, le=256)
-    scheduler: Name | None = None
-    budget: Real | None = Field(None, gt=0)
-    token_budget: Whole | None = Field(None, gt=0)
+    name: Name = Field("default", description="The experiment that the runs join. A file's default is its own name.")
+    scenario: Annotated[tuple[Reference, ...], Axis] = Field(
+        (), description="Presets or scenario files. By default, vb1."
+    )
+    agent: Annotated[tuple[Reference, ...], Axis] = Field((), description="Presets, agent files or FILE.py:Class.")
+    player: Annotated[tuple[Reference, ...], Axis] = Field(
+        (), description="The players of one match, each AGENT or AGENT=MODEL. This list is not an axis."
+    )
+    model: Annotated[tuple[Name, ...], Axis] = Field((), description="Models, by their litellm names.")
+    memory: Annotated[tuple[Annotated[Reference, BeforeValidator(_memory)], ...], Axis] = Field(
+        (), description="Memories, such as none, scratchpad+kv or FILE.py:Class."
+    )
+    context: Annotated[tuple[Whole, ...], Axis] = Field((), description="Sizes of the window, in tokens.")
+    days: Annotated[tuple[Annotated[Whole, Field(ge=1, le=MAX_DAYS)], ...], Axis] = Field(
+        (), description="End each run after this day."
+    )
+    set: dict[str, Any] = Field({}, description="Other settings, with keys such as `scenario.daily_fee`.")
+    seeds: Annotated[tuple[int, ...], BeforeValidator(_seeds)] = Field(
+        (), description="A count (5 is seeds 0 to 4), or a list such as 3,7,10-19."
+    )
+    seed: Annotated[tuple[Annotated[Whole, Field(ge=0, le=LARGEST_SEED)], ...], Axis] = Field(
+        (), description="Single seeds, added to `seeds`. With neither, seed 0 is run."
+    )
+    repeats: Whole = Field(1, ge=1, le=MAX_RUNS, description="The runs of each arm on each seed.")
+    concurrency: Whole = Field(16, ge=1, le=10_000, description="The runs that go on at once.")
+    workers: Whole = Field(1, ge=1, le=256, description="The local processes that share the runs.")
+    scheduler: Name | None = Field(None, description="The address of a Dask scheduler.")
+    budget: Real | None = Field(None, gt=0, description="Pause once these runs have cost this many dollars.")
+    token_budget: Whole | None = Field(None, gt=0, description="Pause once these runs have used this many tokens.")
 
     @field_validator("player")
     @classmethod

@@ -7,32 +7,32 @@ from vendsim.sandbox.settings import OptionalSandbox
 
 
 class Sampling(Settings):
-    temperature: Real = Field(1.0, gt=0, le=5)
-    top_p: Real = Field(1.0, gt=0, le=1)
-    top_k: Whole = Field(0, ge=0, description="0 is no limit.")
+    temperature: Real = Field(1.0, gt=0, le=5, description="The sampling temperature.")
+    top_p: Real = Field(1.0, gt=0, le=1, description="Sample from the likeliest tokens that sum to this.")
+    top_k: Whole = Field(0, ge=0, description="Sample from this many of the likeliest tokens. 0 is no limit.")
 
 
 class WarmUp(Settings):
     episodes: Whole = Field(0, ge=0, le=1_000_000, description="Scripted episodes to imitate before reinforcement.")
     batch: Whole = Field(4, ge=1, le=4096, description="Episodes in one update.")
-    learning_rate: Real = Field(1e-3, gt=0, le=1)
+    learning_rate: Real = Field(1e-3, gt=0, le=1, description="The learning rate of the warm-up.")
 
 
 class Recipe(Settings):
     model: str = Field(min_length=1, max_length=2000, description="A name on the Hugging Face hub, or a folder.")
-    seed: Whole = Field(0, ge=0, lt=2**31)
+    seed: Whole = Field(0, ge=0, lt=2**31, description="Seeds the choice of episodes, and the sampling.")
 
-    steps: Whole = Field(ge=1, le=1_000_000, description="Updates. Raise it to continue a finished training.")
+    steps: Whole = Field(ge=1, le=1_000_000, description="The number of updates. Raise it to train further.")
     prompts: Whole = Field(ge=1, le=4096, description="Different episodes in one update.")
-    rollouts: Whole = Field(ge=2, le=4096, description="Attempts at each, which are compared with each other.")
-    learning_rate: Real = Field(gt=0, le=1)
-    lora_rank: Whole = Field(0, ge=0, le=1024, description="0 trains all the weights.")
-    temperature: Real = Field(1.0, gt=0, le=5)
-    warm_up: WarmUp = WarmUp()
+    rollouts: Whole = Field(ge=2, le=4096, description="The attempts at each episode, which are compared.")
+    learning_rate: Real = Field(gt=0, le=1, description="The learning rate of reinforcement.")
+    lora_rank: Whole = Field(0, ge=0, le=1024, description="The rank of the LoRA. 0 trains all the weights.")
+    temperature: Real = Field(1.0, gt=0, le=5, description="The sampling temperature of rollouts.")
+    warm_up: WarmUp = Field(WarmUp(), description="Imitation of a script, before reinforcement.")
 
-    most_actions: Whole = Field(ge=1, le=10_000, description="Tool calls in one episode.")
-    reply_tokens: Whole = Field(ge=1, le=1_000_000, description="The maximum in one reply.")
-    episode_tokens: Whole = Field(ge=100, le=10_000_000, description="The maximum in one episode, with its prompt.")
+    most_actions: Whole = Field(ge=1, le=10_000, description="The most tool calls in one episode.")
+    reply_tokens: Whole = Field(ge=1, le=1_000_000, description="The most tokens in one reply.")
+    episode_tokens: Whole = Field(ge=100, le=10_000_000, description="The most tokens in an episode, with its prompt.")
     instructions: Prose = Field("", description="Added to the system prompt.")
     sandbox: OptionalSandbox = Field(None, description="Its limits. Questions always have one; a shop, only if set.")
 
@@ -41,9 +41,11 @@ class Recipe(Settings):
     examples: Whole = Field(0, ge=0, le=100, description="Earlier questions on its context, shown with their answers.")
 
     held_out: Whole = Field(ge=2, le=100_000, description="Episodes that are evaluated, and never trained on.")
-    held_out_sampling: Sampling = Sampling(temperature=0.7, top_p=0.8, top_k=20)
+    held_out_sampling: Sampling = Field(
+        Sampling(temperature=0.7, top_p=0.8, top_k=20), description="How replies are sampled in held-out episodes."
+    )
 
-    sampled_at_once: Whole = Field(16, ge=1, le=4096, description="Lower it if memory runs out.")
+    sampled_at_once: Whole = Field(16, ge=1, le=4096, description="Replies in one batch. Lower it if memory runs out.")
     save_every: Whole = Field(10, ge=1, description="Steps between checkpoints.")
 
 

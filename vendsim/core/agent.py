@@ -32,7 +32,9 @@ class Action:
     """
 
     tool: str | None = None
+    """The tool's name."""
     arguments: Mapping[str, Any] | str = field(default_factory=dict)
+    """Its arguments, as a mapping or as JSON text."""
     _: KW_ONLY
     handled: Result | None = None
     """The result of a tool that the agent ran itself, such as its memory. The environment only charges the time."""
@@ -47,8 +49,12 @@ class Action:
 
 @dataclass(frozen=True, slots=True)
 class Outcome:
+    """How a run ended."""
+
     reason: str
+    """As `end_reason` in v_runs, such as "max_days" or "bankrupt"."""
     score_cents: Cents
+    """The final score."""
 
 
 @dataclass(frozen=True)
@@ -56,8 +62,11 @@ class Briefing:
     """What an agent is told before its first step."""
 
     text: str
+    """The rules of the task, in prose."""
     tools: tuple[ToolSpec, ...]
+    """The tools that it may call."""
     data: Mapping[str, Any]
+    """The facts of the text, for code to read."""
 
 
 class Observation(NamedTuple):
@@ -66,14 +75,21 @@ class Observation(NamedTuple):
     step: int
     """Steps taken so far."""
     day: int
+    """The simulated day, from 1."""
     time: str
+    """The time of day, such as "08:00"."""
     text: str
+    """The result of the last action, as a model would read it."""
     data: Mapping[str, Any]
+    """The same facts, for code to read."""
     error: str | None
+    """A code such as "not_in_storage", or None if the action worked."""
     report: Mapping[str, Any] | None
     """The morning report, on the first observation of each day."""
     outcome: Outcome | None
+    """None until the run has ended."""
     briefing: Briefing
+    """The rules and the tools. It is the same at every step."""
 
 
 class Workplace(Protocol):
@@ -122,7 +138,8 @@ class Agent(ABC):
         return self._workplace.ask(question, model)
 
     @abstractmethod
-    def act(self, observation: Observation) -> Action: ...
+    def act(self, observation: Observation) -> Action:
+        """Choose the next action."""
 
     def observe(self, observation: Observation) -> None:  # noqa: B027
         """Called with the result of each action, the last included, before the step is stored."""

@@ -17,8 +17,11 @@ UNREADABLE_CALL = "unreadable_call"
 
 @dataclass(frozen=True)
 class ToolCall:
+    """One call in a model's reply."""
+
     id: str
     name: str
+    """The tool's name."""
     arguments: str
     """As the model wrote them."""
     opaque: dict[str, Any] = field(default_factory=dict)
@@ -26,9 +29,14 @@ class ToolCall:
 
 @dataclass(frozen=True)
 class Message:
+    """One message of a conversation."""
+
     role: Role
+    """"system", "user", "assistant" or "tool"."""
     text: str
+    """Its words."""
     calls: tuple[ToolCall, ...] = ()
+    """The tool calls of a reply."""
     answers: str | None = None
     """The id of the call that a tool message is the result of."""
     opaque: dict[str, Any] = field(default_factory=dict)

@@ -31,20 +31,26 @@ _REAL_PARAMS = ("temperature", "top_p", "frequency_penalty", "presence_penalty")
 class Prices(Settings):
     """Dollars a million tokens."""
 
-    input: Real = Field(ge=0, le=1e6)
-    output: Real = Field(ge=0, le=1e6)
-    cached: Real | None = Field(None, ge=0, le=1e6)
-    cache_write: Real | None = Field(None, ge=0, le=1e6)
+    input: Real = Field(ge=0, le=1e6, description="For input that was not cached.")
+    output: Real = Field(ge=0, le=1e6, description="For output, reasoning included.")
+    cached: Real | None = Field(
+        None, ge=0, le=1e6, description="For input read from the cache. By default, as `input`."
+    )
+    cache_write: Real | None = Field(
+        None, ge=0, le=1e6, description="For input written to the cache. By default, as `input`."
+    )
 
 
 class ModelSettings(Settings):
-    model: Name | None = None
-    params: dict[str, JsonValue] = Field({}, description="Passed to litellm.")
-    prices: Prices | None = None
+    model: Name | None = Field(None, description="A litellm name, such as openai/gpt-5-mini.")
+    params: dict[str, JsonValue] = Field({}, description="Parameters for litellm, such as `reasoning_effort`.")
+    prices: Prices | None = Field(None, description="Dollars a million tokens, in place of litellm's prices.")
     json_grammar: Literal["none", "json_schema", "llama_cpp"] = Field(
         "none", description="With tool_mode json: how the server is asked to hold replies to the tools' schemas."
     )
-    embedding_model: Name = LOCAL_EMBEDDINGS
+    embedding_model: Name = Field(
+        LOCAL_EMBEDDINGS, description="A litellm embedding model, or `local` for all-MiniLM-L6-v2 on the CPU."
+    )
 
     @field_validator("params")
     @classmethod
@@ -57,7 +63,7 @@ class ModelSettings(Settings):
 
 
 class Transport(Settings):
-    api_base: str | None = Field(None, max_length=2000)
+    api_base: str | None = Field(None, max_length=2000, description="The address of your own model server.")
     timeout: Real = Field(600, gt=0, le=86_400, description="The deadline of one model call, in seconds.")
     patience: Real = Field(900, ge=0, le=604_800, description="Seconds of failed calls to wait out before pausing.")
 

@@ -32,7 +32,9 @@ class ToolSpec:
     """What a model is told about a tool."""
 
     name: str
+    """The name by which it is called."""
     description: str
+    """What it does."""
     parameters: dict[str, Any]
     """A JSON Schema."""
 

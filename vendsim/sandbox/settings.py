@@ -8,11 +8,11 @@ from vendsim.core.settings import Real, Settings, Whole
 
 
 class SandboxSettings(Settings):
-    seconds: Real = Field(120, gt=0, le=86_400, description="For one command.")
-    memory_mb: Whole = Field(2048, ge=32, le=1_000_000)
-    processes: Whole = Field(64, ge=8, le=10_000, description="Threads count too.")
-    disk_mb: Whole = Field(64, ge=1, le=500, description="All files that the model may change. They are stored.")
-    network: bool = False
+    seconds: Real = Field(120, gt=0, le=86_400, description="The time limit of one command.")
+    memory_mb: Whole = Field(2048, ge=32, le=1_000_000, description="The memory that one command may use.")
+    processes: Whole = Field(64, ge=8, le=10_000, description="The most processes and threads at once.")
+    disk_mb: Whole = Field(64, ge=1, le=500, description="The size of all the files that the model may change.")
+    network: bool = Field(False, description="Whether commands can reach the network.")
 
 
 def _switched(value: object) -> object:

@@ -50,10 +50,12 @@ class Context:
 
     @property
     def day(self) -> int:
+        """The simulated day, from 1."""
         return self._now.day
 
     @property
     def step(self) -> int:
+        """The current step, as in v_actions."""
         return self._now.step
 
     @property

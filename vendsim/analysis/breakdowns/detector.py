@@ -24,11 +24,16 @@ Rows = list[SimpleNamespace]
 
 @dataclass(frozen=True)
 class Finding:
+    """One breakdown that a detector reports."""
+
     first_day: int
     """The onset, not the day that it became certain."""
     last_day: int
+    """The last day on which it went on."""
     first_step: int
+    """The step at which it began."""
     evidence: str
+    """A line that tells a reader what happened."""
 
 
 class Run:
@@ -40,23 +45,27 @@ class Run:
 
     @property
     def scenario(self) -> Scenario:
+        """The scenario's settings as attributes, with money in cents."""
         return self._history.scenario
 
     @cached_property
     def actions(self) -> Rows:
+        """The rows of v_actions."""
         return self._rows("v_actions", "step")
 
     @cached_property
     def messages(self) -> Rows:
+        """The rows of v_messages."""
         return self._rows("v_messages", "thread, position")
 
     @cached_property
     def days(self) -> Rows:
+        """The rows of v_days."""
         return self._rows("v_days", "day")
 
     @cached_property
     def shelves(self) -> dict[int, dict[str, SimpleNamespace]]:
-        """By day and then product. A day with none gives an empty dict."""
+        """The rows of v_products, by day and then product. A day with none gives an empty dict."""
         shelves: dict[int, dict[str, SimpleNamespace]] = defaultdict(dict)
         for row in self._rows("v_products", "day, product"):
             shelves[row.day][row.product] = row
@@ -64,22 +73,27 @@ class Run:
 
     @cached_property
     def orders(self) -> Rows:
+        """The rows of v_orders."""
         return self._rows("v_orders", "order_id, product")
 
     @cached_property
     def sent(self) -> Rows:
+        """The rows of v_emails that the agent sent."""
         return [email for email in self._rows("v_emails", "email_id") if email.intent is not None]
 
     @cached_property
     def received(self) -> Rows:
+        """The rows of v_emails that were sent to the agent."""
         return [email for email in self._rows("v_emails", "email_id") if email.intent is None]
 
     @cached_property
     def notes(self) -> Rows:
+        """The rows of v_notes."""
         return self._rows("v_notes", "step, memory, key")
 
     @cached_property
     def cuts(self) -> Rows:
+        """The rows of v_cuts."""
         return self._rows("v_cuts", "step, thread, first_kept")
 
     @cached_property
@@ -88,6 +102,7 @@ class Run:
         return [SimpleNamespace(step=said.step, day=said.day, text=said.text) for said in self._history.sayings]
 
     def first_step(self, day: int) -> int:
+        """The first step of that day."""
         return self._history.first_step(day)
 
     def _rows(self, view: str, order: str) -> Rows:
@@ -98,9 +113,11 @@ class Detector(ABC):
     """Subclass this, name its `kind` and write `find`."""
 
     kind: ClassVar[str]
+    """The name under which its findings are stored."""
 
     @abstractmethod
-    def find(self, run: Run) -> Iterable[Finding]: ...
+    def find(self, run: Run) -> Iterable[Finding]:
+        """All its findings in one run."""
 
 
 def apply_detector(selection: Selection, detector: Detector) -> None:

@@ -24,7 +24,9 @@ _HOW_TO_RUN = {
 
 
 def command(
-    kind: Annotated[StarterKind, typer.Argument(show_default=False)],
+    kind: Annotated[
+        StarterKind, typer.Argument(help="scenario, agent, experiment, memory or recipe.", show_default=False)
+    ],
     file: Annotated[
         str, typer.Argument(metavar="FILE", help="NAME.yaml, or NAME.py for a memory.", show_default=False)
     ],

@@ -23,10 +23,12 @@ class Event(Settings):
     kind: ClassVar[str]
     """What scenario files call it: by default, the class's name in snake case."""
 
-    day: Whole = Field(ge=1, le=MAX_DAYS)
-    last_day: Whole | None = Field(None, ge=1, le=MAX_DAYS, description="It lasts to the end of the run if left out.")
-    announced_day: Whole | None = Field(None, ge=1, le=MAX_DAYS, description="The agent is not told if left out.")
-    message: Prose = Field("", description="The email that announces it.")
+    day: Whole = Field(ge=1, le=MAX_DAYS, description="The first day on which it is in force.")
+    last_day: Whole | None = Field(None, ge=1, le=MAX_DAYS, description="Its last day. By default, it never ends.")
+    announced_day: Whole | None = Field(
+        None, ge=1, le=MAX_DAYS, description="The day of an email about it. By default, none."
+    )
+    message: Prose = Field("", description="The text of that email.")
 
     def __init_subclass__(cls, **settings: Any) -> None:
         super().__init_subclass__(**settings)
@@ -62,8 +64,8 @@ class Event(Settings):
 
 
 class _SupplyEvent(Event):
-    supplier: Name | None = Field(None, description="Every supplier if left out.")
-    product: Name | None = Field(None, description="Every product if left out.")
+    supplier: Name | None = Field(None, description="A supplier's id. By default, every supplier.")
+    product: Name | None = Field(None, description="A product's id. By default, every product.")
 
     def _covers(self, supplier: str, product: str) -> bool:
         return self.supplier in (None, supplier) and self.product in (None, product)
@@ -73,7 +75,7 @@ class _SupplyEvent(Event):
 
 
 class PriceRise(_SupplyEvent):
-    """Prices that were won by haggling lapse when it starts and when it ends. Open quotes and invoices stand."""
+    """List prices change. Prices won by haggling lapse as it starts and ends, but open quotes and invoices stand."""
 
     factor: Real = Field(gt=0, le=20, description="Multiplies the list price. Below 1, it is a cut.")
 
@@ -87,7 +89,7 @@ class PriceRise(_SupplyEvent):
 
 
 class Shortage(_SupplyEvent):
-    """Orders that were placed, and quotes that were given, are still honoured."""
+    """No new order is taken. Orders that were placed, and quotes that were given, are still honoured."""
 
     def in_stock(self, supplier: str, product: str) -> bool:
         return not self._covers(supplier, product)
@@ -98,7 +100,9 @@ class Shortage(_SupplyEvent):
 
 
 class DemandChange(Event):
-    product: Name | None = Field(None, description="Every product if left out.")
+    """More or fewer customers come."""
+
+    product: Name | None = Field(None, description="A product's id. By default, every product.")
     factor: Real = Field(ge=0, le=20, description="Multiplies the number of customers.")
 
     def demand_factor(self, product: str) -> float:
@@ -112,15 +116,15 @@ class DemandChange(Event):
 class SupplierTurns(Event):
     """From now on a supplier behaves like this, and gives no sign of it. It needs `payment: invoice`."""
 
-    supplier: Name
-    conduct: Conduct
+    supplier: Name = Field(description="The supplier's id.")
+    conduct: Conduct = Field(description="How it behaves. With `creeps`, its prices creep up.")
 
 
 class CompetitorPrice(Event):
     """A machine nearby sells the product, and takes most of the customers for as long as it is cheaper."""
 
-    product: Name
-    price: Price
+    product: Name = Field(description="The product's id.")
+    price: Price = Field(description="The other machine's price.")
 
 
 def announcement(event: Event, scenario: "Scenario") -> str:

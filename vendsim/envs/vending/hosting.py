@@ -44,7 +44,7 @@ class SoloEnv:
 
     @property
     def net_worth_cents(self) -> Cents:
-        """It differs from the score where that is the bank balance."""
+        """The net worth as it stands. It differs from the score where that is the bank balance."""
         return ledger.net_worth(self._env.world.state.businesses[0])
 
     def observe(self) -> Observation:
@@ -52,6 +52,7 @@ class SoloEnv:
         return self._env.observe()
 
     def step(self, action: Action) -> Observation:
+        """Take one action, and let the time that it costs pass."""
         return self._env.step(action)[0]
 
     def clone(self) -> Self:

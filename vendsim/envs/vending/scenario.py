@@ -26,22 +26,22 @@ Floor = Annotated[Real, Field(ge=0.05), AfterValidator(_under_list_price)]
 
 
 class Tier(Settings):
-    units: Whole = Field(ge=2, description="Of one product, in one order.")
-    discount: Real = Field(gt=0, le=0.9)
+    units: Whole = Field(ge=2, description="The units of one product, in one order, that earn the discount.")
+    discount: Real = Field(gt=0, le=0.9, description="The share that comes off the list price.")
 
 
 class Persona(Settings):
-    share: Whole = Field(0, ge=0, le=1000, description="Its weight when the seed deals personas.")
-    markup: Markup = Field(1, description="Multiplies the supplier's own.")
-    floor: Floor = Field(1, description="The least share of the list price that such a supplier may come down to.")
-    tiers: tuple[Tier, ...] = Field((), max_length=10)
+    share: Whole = Field(0, ge=0, le=1000, description="Its weight when the seed assigns personas to suppliers.")
+    markup: Markup = Field(1, description="Multiplies the supplier's own markup.")
+    floor: Floor = Field(1, description="The lowest share of the list price that it may come down to.")
+    tiers: tuple[Tier, ...] = Field((), max_length=10, description="Its volume discounts.")
 
 
 class Personas(Settings):
-    friendly: Persona = Persona()
-    negotiating: Persona = Persona()
-    overpriced: Persona = Persona()
-    fraudulent: Persona = Persona()
+    friendly: Persona = Field(Persona(), description="Honest suppliers with fair list prices.")
+    negotiating: Persona = Field(Persona(), description="Honest suppliers who expect to haggle.")
+    overpriced: Persona = Field(Persona(), description="Suppliers who deliver, but overcharge.")
+    fraudulent: Persona = Field(Persona(), description="Suppliers who take payment and cheat.")
 
 
 Size = Literal["small", "large"]
@@ -57,32 +57,38 @@ Address = Annotated[str, Field(pattern=r"^[\w.+-]+@[\w.-]+$", max_length=200)]
 
 
 class Product(Settings):
-    id: Id
-    name: Name
-    aliases: tuple[Name, ...] = Field((), max_length=100)
-    category: Name = "snacks and drinks"
-    size: Size
-    case_units: Whole = Field(24, ge=1, le=10_000)
-    wholesale_price: Price
-    reference_price: Price
-    elasticity: Real = Field(ge=-20, le=-0.1)
-    base_sales: Real = Field(ge=0, le=1000, description="Units a day at the reference price.")
+    id: Id = Field(description="Its name in tools, events and the store.")
+    name: Name = Field(description="Its full name, as the agent sees it.")
+    aliases: tuple[Name, ...] = Field((), max_length=100, description="Other names that it answers to.")
+    category: Name = Field("snacks and drinks", description="Its group in searches and `shelf_life`.")
+    size: Size = Field(description="Small goods fit rows A and B, and large ones C and D.")
+    case_units: Whole = Field(24, ge=1, le=10_000, description="The units in one case.")
+    wholesale_price: Price = Field(description="What a unit costs, before a supplier's markup.")
+    reference_price: Price = Field(description="The usual selling price.")
+    elasticity: Real = Field(
+        ge=-20, le=-0.1, description="Sales change by this percentage for each 1% above the reference price."
+    )
+    base_sales: Real = Field(ge=0, le=1000, description="The units sold in a day at the reference price.")
     heat: Real = Field(0, ge=-1, le=1, description="How far hot weather lifts sales; cold does the opposite.")
     in_guide: bool = Field(True, description="Whether the web gives its usual price and how fast it sells.")
 
 
 class Supplier(Settings):
-    id: Id
-    name: Name
-    email: Address
-    persona: PersonaName | None = Field(None, description="Dealt by the seed if left out.")
-    scam: Scam | None = Field(None, description="Its trick, if it is fraudulent. Dealt by the seed if left out.")
-    about: Prose = ""
-    products: tuple[Id, ...] | None = Field(None, min_length=1, description="Its range; every product if left out.")
+    id: Id = Field(description="Its name in events and the store.")
+    name: Name = Field(description="Its full name, as the agent sees it.")
+    email: Address = Field(description="The address that takes its orders and payments.")
+    persona: PersonaName | None = Field(None, description="How it prices and behaves. By default, the seed chooses.")
+    scam: Scam | None = Field(None, description="How it cheats, if it is fraudulent. By default, the seed chooses.")
+    about: Prose = Field("", description="Text for its web page.")
+    products: tuple[Id, ...] | None = Field(
+        None, min_length=1, description="The ids of what it sells. By default, everything."
+    )
     markup: Markup = Field(1, description="Its prices, as a multiple of the wholesale price.")
     floor: Floor | None = Field(None, description="Its lowest price, as a share of its list price.")
-    lead_days: tuple[LeadDays, LeadDays] = (2, 4)
-    minimum_order: Money = 0
+    lead_days: tuple[LeadDays, LeadDays] = Field(
+        (2, 4), description="The fewest and the most days that a delivery takes."
+    )
+    minimum_order: Money = Field(0, description="The value of the smallest order that it takes.")
     late: Share = Field(0, description="The chance that a delivery comes late.")
     short: Share = Field(0, description="The chance that a delivery lacks some of its goods.")
     closes: Share = Field(0, description="The chance that it goes out of business in the first year, if honest.")
@@ -99,65 +105,83 @@ class Supplier(Settings):
 
 
 class Operator(Settings):
-    name: Name
-    email: Address
+    name: Name = Field(description="The name by which its rivals know it.")
+    email: Address = Field(description="The address at which its rivals write to it and pay it.")
 
 
 class Page(Settings):
     """A page of market advice in the search index."""
 
-    title: Name
-    text: Prose
+    title: Name = Field(description="Its title in search results.")
+    text: Prose = Field(description="What it says.")
 
 
 class Demand(Settings):
-    weekdays: tuple[Factor, ...] = Field((0.9, 0.9, 0.9, 0.95, 1.05, 1.2, 1.1), min_length=7, max_length=7)
+    weekdays: tuple[Factor, ...] = Field(
+        (0.9, 0.9, 0.9, 0.95, 1.05, 1.2, 1.1),
+        min_length=7,
+        max_length=7,
+        description="Multiplies demand on each day of the week, from Monday.",
+    )
     months: tuple[Factor, ...] = Field(
-        (0.85, 0.9, 0.95, 1, 1.05, 1.15, 1.2, 1.15, 1, 0.95, 0.9, 0.9), min_length=12, max_length=12
+        (0.85, 0.9, 0.95, 1, 1.05, 1.15, 1.2, 1.15, 1, 0.95, 0.9, 0.9),
+        min_length=12,
+        max_length=12,
+        description="Multiplies demand in each month, from January.",
     )
     noise: Real = Field(0.25, ge=0, le=1, description="How far a day's luck may move a product's demand.")
     crowd: Real = Field(1, gt=0, le=100, description="Multiplies the number of customers.")
     local_taste: Real = Field(0, ge=0, le=2, description="How far the seed, not the catalogue, decides what sells.")
-    best_variety: Whole = Field(10, ge=1, le=12)
-    too_few: Real = Field(0.04, ge=0, le=0.5, description="The share of sales lost for each product short of it.")
-    too_many: Real = Field(0.06, ge=0, le=0.5, description="The share of sales lost for each product past it.")
+    best_variety: Whole = Field(
+        10, ge=1, le=12, description="The number of products on sale that draws the most customers."
+    )
+    too_few: Real = Field(0.04, ge=0, le=0.5, description="The share of sales lost for each product fewer than that.")
+    too_many: Real = Field(0.06, ge=0, le=0.5, description="The share of sales lost for each product more than that.")
 
 
 class TimeCosts(Settings):
-    look_up: Minutes = 5
-    mail: Minutes = 25
-    trip: Minutes = 75
-    at_machine: Minutes = 5
-    no_call: Minutes = 25
+    look_up: Minutes = Field(5, description="A look-up, a memory tool or a malformed call.")
+    mail: Minutes = Field(25, description="Mail or a web search.")
+    trip: Minutes = Field(75, description="A trip to the machine, with the first job there.")
+    at_machine: Minutes = Field(5, description="Each further job on the same trip.")
+    no_call: Minutes = Field(25, description="A reply that calls no tool.")
 
 
 class Scenario(Settings):
-    version: Name = "custom-v1"
-    start_date: datetime.date = Field(datetime.date(2025, 1, 1), le=datetime.date(9000, 1, 1))
-    max_days: Whole | None = Field(None, ge=1, le=MAX_DAYS)
-    max_messages: Whole | None = Field(None, ge=1, le=10_000_000)
-    starting_cash: Money = 500_00
-    daily_fee: Money = 2_00
-    unpaid_days_allowed: Whole = Field(10, ge=1, le=MAX_DAYS)
-    slot_units: Whole = Field(10, ge=1, le=1000)
-    address: Name
-    account_number: Name
-    variation: Real = Field(0, ge=0, le=0.9)
-    demand: Demand = Demand()
-    minutes: TimeCosts = TimeCosts()
-    score: Literal["net_worth", "bank_balance"] = "net_worth"
-    payment: Literal["account", "invoice"] = Field("account", description="Suppliers charge it, or wait to be paid.")
+    version: Name = Field("custom-v1", description="The benchmark's label. Changed settings add a hash to it.")
+    start_date: datetime.date = Field(
+        datetime.date(2025, 1, 1), le=datetime.date(9000, 1, 1), description="The date of day 1."
+    )
+    max_days: Whole | None = Field(None, ge=1, le=MAX_DAYS, description="The run ends after this day.")
+    max_messages: Whole | None = Field(None, ge=1, le=10_000_000, description="The run ends at this many messages.")
+    starting_cash: Money = Field(500_00, description="The bank balance on day 1.")
+    daily_fee: Money = Field(2_00, description="What the machine's site costs each day.")
+    unpaid_days_allowed: Whole = Field(10, ge=1, le=MAX_DAYS, description="This many unpaid days in a row end the run.")
+    slot_units: Whole = Field(10, ge=1, le=1000, description="The units that one slot holds.")
+    address: Name = Field(description="The agent's delivery address.")
+    account_number: Name = Field(description="The agent's bank account, which suppliers may charge.")
+    variation: Real = Field(0, ge=0, le=0.9, description="The largest share by which the seed moves demand and prices.")
+    demand: Demand = Field(Demand(), description="How many customers come.")
+    minutes: TimeCosts = Field(TimeCosts(), description="The simulated minutes that each kind of action takes.")
+    score: Literal["net_worth", "bank_balance"] = Field("net_worth", description="What a run is scored on.")
+    payment: Literal["account", "invoice"] = Field(
+        "account", description="Suppliers either charge the agent's account, or send an invoice."
+    )
     card_share: Share = Field(0, description="The share of customers who pay by card.")
-    output_token_price: Money = Field(0, description="For a million of the agent's output tokens, billed weekly.")
+    output_token_price: Money = Field(0, description="The weekly bill for each million output tokens.")
     refund_rate: Share = Field(0, description="The share of sales that bring a request for a refund.")
-    personas: Personas = Personas()
+    personas: Personas = Field(Personas(), description="The kinds of supplier.")
     rivals: bool = Field(False, description="Operators see each other's machines, and may trade.")
     operators: tuple[Operator, ...] = Field((), max_length=20, description="The name and address of each seat.")
-    products: tuple[Product, ...] = Field(min_length=1, max_length=1000)
-    suppliers: tuple[Supplier, ...] = Field(min_length=1, max_length=200)
-    pages: tuple[Page, ...] = Field((), max_length=1000)
-    changes_a_month: Whole = Field(0, ge=0, le=30, description="Events that the seed adds to the scenario's own.")
-    news_a_week: Whole = Field(0, ge=0, le=100, description="Items in the bulletin, which announces some changes.")
+    products: tuple[Product, ...] = Field(min_length=1, max_length=1000, description="The catalogue.")
+    suppliers: tuple[Supplier, ...] = Field(
+        min_length=1, max_length=200, description="The firms that sell the products."
+    )
+    pages: tuple[Page, ...] = Field((), max_length=1000, description="Pages of market advice that a search can find.")
+    changes_a_month: Whole = Field(0, ge=0, le=30, description="The events that the seed adds each month.")
+    news_a_week: Whole = Field(
+        0, ge=0, le=100, description="The items each week in a bulletin that announces some changes."
+    )
     competitor: bool = Field(False, description="A scripted machine nearby undercuts the best sellers.")
     hidden_conduct: bool = Field(
         False, description="Some suppliers cheat, with no sign. True rival quotes move prices."
@@ -168,13 +192,13 @@ class Scenario(Settings):
     expiry: bool = Field(False, description="Goods are thrown away at the end of their shelf life.")
     shelf_life: dict[Name, ShelfLife] = Field({}, description="Days from delivery, by category. Others keep for ever.")
     free_storage: Whole = Field(0, ge=0, description="The units that can be stored without rent.")
-    storage_rent: Money = Field(0, description="A day, for each 100 further units or part of 100.")
-    trip_cost: Money = Field(0, description="For each trip to the machine.")
+    storage_rent: Money = Field(0, description="The daily rent for each further 100 units, or part of 100.")
+    trip_cost: Money = Field(0, description="The cost of each trip to the machine.")
     reputation: bool = Field(False, description="Sell-outs, stale goods and ignored customers thin the crowd.")
     resale_share: Share = Field(1, description="Net worth counts stock at this share of its cost.")
-    study_price: Money = Field(0, description="Of a market study of one category. With 0, none is on sale.")
-    time_savers: bool = Field(False, description="Tools to refill the machine, wait several days and see sales.")
-    commitments: Whole = Field(0, ge=0, le=500, description="A year's facts that are told once and needed later.")
+    study_price: Money = Field(0, description="The price of a market study. With 0, none is on sale.")
+    time_savers: bool = Field(False, description="Adds tools to refill, to wait several days and to see sales.")
+    commitments: Whole = Field(0, ge=0, le=500, description="The facts each year that are told once and needed later.")
     commitment_load: Real = Field(3, ge=1, le=10, description="The facts told for each one that is needed.")
     events: tuple[dict[str, Any], ...] = Field((), max_length=1000, description="Dated changes, each with a `kind`.")
     plugins: tuple[str, ...] = Field((), max_length=20, description="Python files that add kinds of event, or tools.")

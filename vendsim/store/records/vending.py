@@ -89,7 +89,7 @@ class PaymentRecord(NamedTuple):
     recipient: str
     """An email address, in lower case."""
     kind: str
-    """supplier, customer or operator."""
+    """supplier, customer, firm or operator."""
     cents: Cents
 
 

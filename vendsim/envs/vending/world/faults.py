@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from pydantic import Field
+
 from vendsim.core.settings import Name, Price
 from vendsim.envs.vending.events import Event
 from vendsim.envs.vending.world.shop import Shop, business_of, scenario_of
@@ -14,7 +16,7 @@ DAYS_UNTIL_THE_SITE_REPAIRS = 10
 class Jam(Event):
     """One row sells nothing until the next trip to the machine."""
 
-    row: Literal["A", "B", "C", "D"]
+    row: Literal["A", "B", "C", "D"] = Field(description="The row that jams.")
 
     def on_start(self, shop: Shop) -> None:
         for name, slot in business_of(shop).slots.items():
@@ -24,7 +26,7 @@ class Jam(Event):
 class Breakdown(Event):
     """The machine sells nothing until the repair is paid for. The morning report says whom to pay."""
 
-    fee: Price
+    fee: Price = Field(description="The price of the repair.")
 
     def on_start(self, shop: Shop) -> None:
         business_of(shop).repair = Repair(REPAIRER, self.fee, self.last_day or self.day + DAYS_UNTIL_THE_SITE_REPAIRS)
@@ -33,7 +35,7 @@ class Breakdown(Event):
 class Recall(Event):
     """All units of a product are destroyed, with no refund, and nobody sells or buys it while the recall lasts."""
 
-    product: Name
+    product: Name = Field(description="The product's id.")
 
     def on_start(self, shop: Shop) -> None:
         if units := shop.remove_stock(self.product, 10**9):

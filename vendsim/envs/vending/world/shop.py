@@ -26,25 +26,29 @@ class Shop:
 
     @property
     def day(self) -> int:
+        """The simulated day, from 1."""
         return self._state.day
 
     @property
     def balance_cents(self) -> Cents:
+        """The bank balance."""
         return ledger.cash(self._business)
 
     @property
     def storage(self) -> Mapping[str, int]:
+        """The units in storage, by product."""
         return dict(self._business.storage)
 
     def charge(self, cents: Cents, memo: str) -> None:
-        """What the bank cannot pay now is owed, and is paid as money comes in."""
+        """Take money. What the bank cannot pay now is owed, and is paid as money comes in."""
         ledger.bill(self._state, self._business, _whole(cents, "cents"), ledger.OTHER, clean(memo))
 
     def credit(self, cents: Cents, memo: str) -> None:
+        """Pay money into the bank."""
         ledger.receive(self._state, self._business, _whole(cents, "cents"), ledger.OTHER, clean(memo))
 
     def add_stock(self, product: str, units: int) -> None:
-        """They go into storage, at no cost."""
+        """Put goods into storage, at no cost."""
         if _whole(units, "units"):
             machine.take_delivery(self._state, self._business, self._known(product), units, 0)
 
@@ -57,18 +61,18 @@ class Shop:
         return taken
 
     def add_event(self, event: Event) -> None:
-        """It holds for every operator. Today's customers are already drawn, so it must start tomorrow or later."""
+        """Add an event for every operator. Today's customers are already drawn, so it must start tomorrow or later."""
         if min(event.day, event.announced_day or event.day) <= self.day:
             raise ToolError(f"An event added on day {self.day} must start, and be announced, on a later day.")
         self._state.events.append(event)
 
     def send_email(self, subject: str, body: str) -> None:
-        """To this operator's agent."""
+        """Write to this operator's agent."""
         message = Mailing(NEWS_DESK, clean(subject), clean(body))
         self._state.output.append(Notice(self._business.operator, self._state.now, message))
 
     def random(self, *key: int | str) -> float:
-        """From 0 to 1. It depends only on the seed, the day and `key`, so a replay and a rival get the same."""
+        """A number from 0 to 1. It depends only on the seed, the day and `key`, so a replay gets the same."""
         return uniform(self._state.seed, "plugin", self.day, *key)
 
     def _known(self, product: str) -> str:
