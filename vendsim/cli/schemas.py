@@ -99,6 +99,7 @@ _TAKES: dict[str, Callable[[Schema], Schema]] = {
     "_seeds": lambda _: _one_or_many({"type": ["integer", "string"], "pattern": r"^[0-9\s,–-]+$", "minimum": 0}),
     "_memory": _memories,
     "_split": _memories,
+    "_words": lambda checked: {"anyOf": [_TEXT, checked]},
     "_switched": lambda checked: {"anyOf": [{"type": "boolean"}, *checked["anyOf"]]},
 }
 
