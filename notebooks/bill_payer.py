@@ -3,10 +3,15 @@
 Like a model, it knows only what its prompt holds. It reads the mail's prose, pays what it believes is due, and copies
 each fact to whichever of the pinned notes, the scratchpad and the reminders it is offered. It does not trade, so it
 needs extra starting cash, and misses every delivery of goods. Its results say nothing about any real model.
+
+`python notebooks/bill_payer.py PORT` serves it, as in docs/tutorial.md.
 """
 
 import json
 import re
+import sys
+import threading
+from contextlib import suppress
 from typing import NamedTuple
 
 LONGEST_WAIT = 30
@@ -189,3 +194,12 @@ def _remind(prompt, news):
 def _days_to_wait(prompt):
     waits = (fact.fee[1] - prompt.day for fact in prompt.facts.values() if fact.kind == "fee")
     return min([LONGEST_WAIT, *(days for days in waits if days > 0)])
+
+
+if __name__ == "__main__":
+    import stand_in
+
+    port = int(sys.argv[1]) if sys.argv[1:] else 0
+    print(f"The scripted stand-in is at {stand_in.serve(reply, port)}", flush=True)
+    with suppress(KeyboardInterrupt):
+        threading.Event().wait()

@@ -17,12 +17,12 @@ DAYS_TO_DELIVER = 6
 RANGE = {"cola": ("C1", 1.75), "water": ("C2", 1.5), "chips": ("A1", 1.5), "chocolate": ("A2", 1.75)}
 
 
-def serve(policy=None):
-    """Start on a free loopback port, until this process ends. Returns the address to give as `api_base`.
+def serve(policy=None, port=0):
+    """Serve on loopback, by default on a free port, until this process ends. Returns the address for `api_base`.
 
     `policy` takes a request, and gives the reply's text and its calls. The default is this file's `reply`.
     """
-    server = ThreadingHTTPServer(("127.0.0.1", 0), _Completions)
+    server = ThreadingHTTPServer(("127.0.0.1", port), _Completions)
     server.policy = policy or reply
     threading.Thread(target=server.serve_forever, daemon=True).start()
     return f"http://127.0.0.1:{server.server_port}/v1"

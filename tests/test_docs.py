@@ -17,9 +17,20 @@ from vendsim.envs.vending.task import plan_runs
 from vendsim.runner.matrix import read_request
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+TUTORIAL = ROOT / "docs" / "tutorial.md"
 NEEDS_MORE = re.compile(r"^(view|play|mcp|train)\b|postgresql://|hf:")
 NIGHT = "{{model: openai/fake, api_base: '{}', days: 2, set: {{agent.prices: {{input: 1, output: 1}}}}}}"
+
+
+def name_of(page):
+    return page.relative_to(ROOT).as_posix()
+
+
+def headings(page):
+    """As GitHub names them in links."""
+    prose = re.sub(r"^```.*?^```", "", page.read_text(encoding="utf-8"), flags=re.M | re.S)
+    return {re.sub(r"[^\w -]", "", title).lower().replace(" ", "-") for title in re.findall(r"^#+ (.*)", prose, re.M)}
 
 
 def blocks(page, language):
@@ -56,7 +67,7 @@ def rehearsed(words, provider):
 
 
 @pytest.mark.real
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [page for page in PAGES if page != TUTORIAL], ids=name_of)
 def test_the_examples_run(page, cli, sql, provider):
     Path("night.yaml").write_text(NIGHT.format(provider.url))
     run_code(page)
@@ -77,7 +88,7 @@ def test_the_example_files_mean_what_the_manual_says(cli):
     assert cli("run", "--scenario", "kiosk.yaml", "--agent", "steady").status == 0
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
 def test_links_commands_and_flags_exist(page):
     for target in re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text(encoding="utf-8")):
         assert (page.parent / target).exists()

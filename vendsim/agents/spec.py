@@ -32,7 +32,9 @@ class AgentSpec(ModelSettings):
     keep_after_cut: Real = Field(
         0.7, ge=0.1, le=1, description="The share of the window that a cut leaves. With 1, it slides at every step."
     )
-    memory: tuple[str, ...] = Field((), max_length=20, description="Its memories, by name or as FILE.py:Class.")
+    memory: tuple[str, ...] = Field(
+        (), max_length=20, description="Its memories. By default, the scenario's or else scratchpad."
+    )
     subagent: bool = Field(False, description="Whether a sub-agent does the physical work, as in the paper.")
     sandbox: OptionalSandbox = Field(None, description="Gives it a computer: true, or a group of limits.")
     tool_mode: Literal["native", "json"] = Field("native", description="Use json for a server with no tool calling.")

@@ -36,10 +36,17 @@ def schema_of(kind: FileKind) -> Schema:
         _make_partial(groups[model.__name__], groups)
     groups["Scenario"]["properties"]["agent"] |= {"allOf": [{"$ref": "#/$defs/AgentSpec"}]}
     root: Schema = groups[_MODELS[kind].__name__]
-    properties = root["properties"] | _more_keys(kind, groups)
+    properties = dict(root["properties"])
+    for name, setting in _more_keys(kind, groups).items():
+        said = {key: value for key, value in properties.get(name, {}).items() if key in ("description", "default")}
+        properties[name] = said | setting
     # Draft 7 is the latest that every editor reads.
     heading = {"$schema": "http://json-schema.org/draft-07/schema#", "title": f"vendsim {kind}"}
     return root | heading | {"properties": properties, "$defs": groups}
+
+
+def schema_of_group(model: type[BaseModel]) -> Schema:
+    return model.model_json_schema(schema_generator=_AsWritten)
 
 
 def _more_keys(kind: FileKind, groups: Schema) -> Schema:
