@@ -167,7 +167,7 @@ class Diligent(Clerk):
         self.notes["next order"] = self.day + (DAYS_BETWEEN_ORDERS if cash > RICH else DAYS_BETWEEN_TRIPS)
         orders = buyer.orders(plans, promised, cash - CASH_KEPT_IN_HAND)
         for supplier, basket in orders.items():
-            bids = {product: buyer.bid(supplier, product) for product in basket}
+            bids = {product: buyer.bid(supplier, product, units) for product, units in basket.items()}
             yield from self._do(mail.order_form(supplier, basket, bids))
 
     def _guess_at(self, supply: Mapping[str, int], slots: Sequence[Row]) -> None:

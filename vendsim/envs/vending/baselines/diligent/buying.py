@@ -18,7 +18,10 @@ COVER_DAYS = 30
 COVER_DAYS_IF_UNPROVEN = 16
 MAX_COVER_DAYS = 70
 SHELF_LIFE_USED = 0.65
-OPENING_BID = 0.62
+# Shares of the list price. It opens lower for more units, and only with a supplier who has volume breaks.
+OPENING_BID = 0.9
+OFF_FOR_A_FULL_ORDER = 0.3
+FULL_ORDER = 240
 NEXT_BID = 0.94
 
 Basket = dict[str, int]
@@ -82,13 +85,15 @@ class Buyer:
     def days_to_next_trip(self) -> int:
         return DAYS_BETWEEN_TRIPS - (self.outlook.crowd(self.outlook.day) > 1)
 
-    def bid(self, supplier: str, product: str) -> Cents:
-        """A little under what it last paid. A bid that is too low still brings a quote."""
+    def bid(self, supplier: str, product: str, units: int) -> Cents:
+        """A little under what it last paid. A bid that is too low still brings a quote, but may cost goodwill."""
         listed = self.outlook.suppliers[supplier]["prices"][product] * self.outlook.cost_factor(
             product, self.outlook.day
         )
-        share = self.outlook.book.notes.get(f"share {supplier}")
-        return max(1, math.ceil(listed * (share * NEXT_BID if share else OPENING_BID)))
+        if share := self.outlook.book.notes.get(f"share {supplier}"):
+            return max(1, math.ceil(listed * share * NEXT_BID))
+        volume = min(1, units / FULL_ORDER) if self.outlook.suppliers[supplier]["haggles"] else 0
+        return max(1, math.ceil(listed * (OPENING_BID - OFF_FOR_A_FULL_ORDER * volume)))
 
     def offer_and_cover(self, product: str, plan: Plan) -> tuple[Offer, float]:
         """Whom to buy from, and for how many days."""

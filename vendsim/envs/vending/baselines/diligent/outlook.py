@@ -1,7 +1,6 @@
 """What `diligent` expects of each product: its cost, its best price and its sales."""
 
 from collections.abc import Mapping, Sequence
-from statistics import median_low
 from typing import NamedTuple
 
 from vendsim.core.text import Cents
@@ -9,7 +8,8 @@ from vendsim.envs.vending.baselines.diligent.notebook import Notebook, Row, fact
 
 # Its guesses, where it has not yet learnt better.
 ELASTICITY = 1.45
-USUAL_MARKUP = 1.6
+USUAL_MARKUP = 1.7
+"""Over the lowest list price, which a price review moves least."""
 SALES_OF_AN_UNKNOWN = 2.0
 """A day, at $1.50. Where no study can be bought it guesses twice that, so as to try things."""
 HAGGLED_SHARE = 0.8
@@ -152,7 +152,7 @@ class Outlook:
 
     def _price_guess(self, product: str) -> float:
         listed = [terms["prices"][product] for terms in self.suppliers.values() if product in terms["prices"]]
-        return float(self.guide.get(product, {}).get("price") or USUAL_MARKUP * median_low(listed or [2_00]))
+        return float(self.guide.get(product, {}).get("price") or USUAL_MARKUP * min(listed, default=2_00))
 
     def _trend(self, product: str, day: float) -> float:
         if product not in self._in_the_news:
