@@ -67,7 +67,7 @@ def play(name: str, days: int, db: Path) -> None:
     model = {"model": "openai/stand-in", "api_base": "http://127.0.0.1:9/never-called", "memory": name}
     agent = {"agent": f"{__file__}:GrowingNotes"} if name == NOTES else model
     with patch.object(Endpoint, "complete", reply), patch("vendsim.models.cache.embed_locally", embed):
-        results = vendsim.run(scenario="vb1-year", days=days, set={"scenario.daily_fee": 0}, db=db, **agent)
+        results = vendsim.run(scenario="vb1-year-v2", days=days, set={"scenario.daily_fee": 0}, db=db, **agent)
     assert list(results.runs.days) == [days], results.runs.error[0]
 
 
@@ -80,7 +80,7 @@ def measure(name: str, days: int) -> list[float]:
         started = time.process_time()
         play(name, days, Path(folder, "runs.db"))
         seconds = time.process_time() - started
-        stored = sum(file.stat().st_size for file in Path(folder).glob("runs.db"))
+        stored = Path(folder, "runs.db").stat().st_size
     return [seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024, stored / 2**20]
 
 

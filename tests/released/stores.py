@@ -21,6 +21,15 @@ HERE = Path(__file__).parent
 MODEL = "--model openai/fake --memory scratchpad+summary --context 2400 --set agent.probe_every=3 --days 12"
 UNFINISHED = f"run {MODEL} --seed 1 --name unfinished"
 EVENTS = "extends: vb1\nmax_days: 9\nevents: [{kind: price_rise, day: 4, announced_day: 2, factor: 1.2}]\n"
+PROGRAM = """
+import json, os, urllib.request
+open(os.environ["VENDSIM_FOLDER"] + "/diary", "w").write("I waited.")
+call = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "wait_for_next_day"}}
+headers = {"Authorization": "Bearer " + os.environ["VENDSIM_MCP_TOKEN"], "Content-Type": "application/json"}
+headers["Accept"] = "application/json"
+request = urllib.request.Request(os.environ["VENDSIM_MCP_URL"], json.dumps(call).encode(), headers)
+print(urllib.request.urlopen(request).status)
+"""
 NIGHT = [
     "run --agent steady --agent idle --days 30 --name scripted",
     "hindsight 1",
@@ -35,6 +44,8 @@ NIGHT = [
     "conduct --all",
     "run --agent steady --scenario events.yaml --name events",
     "run --agent diligent --scenario longhaul --days 70 --name longhaul",
+    "fork 6 --day 4 --memory fold(keep_turns=1,fold_turns=2) --repeats 1",
+    "run --agent program.json --days 1 --name program",
 ]
 
 
@@ -56,6 +67,7 @@ def main():
     provider = Provider(note_taker)
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         Path("events.yaml").write_text(EVENTS)
+        Path("program.json").write_text(json.dumps({"command": ["python", "-c", PROGRAM], "command_folder": "/"}))
         for command in NIGHT:
             words = command.replace("URL", provider.url).split()
             done = subprocess.run(
