@@ -7,6 +7,8 @@ A block marked `py` needs a hosted model, and is not run.
 
 import re
 import shlex
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -81,6 +83,38 @@ def test_the_examples_run(page, cli, sql, provider):
         sql(query)
 
 
+@pytest.fixture
+def bill_payer():
+    """Its address. It is started as the tutorial says, but on a free port."""
+    command = [sys.executable, ROOT / "notebooks" / "bill_payer.py", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        yield server.stdout.readline().split()[-1]
+        server.terminate()
+
+
+@pytest.mark.real
+def test_the_tutorial_prints_what_it_says(cli, bill_payer):
+    page = Path("tutorial.md")
+    text = TUTORIAL.read_text(encoding="utf-8")
+    page.write_text(text.replace("http://127.0.0.1:8765/v1", bill_payer), encoding="utf-8")
+    run_code(page)
+    printed = []
+    for words in commands(page):
+        if words != ["view"]:
+            result = cli(*words)
+            assert result.status == 0, (words, result.err, result.out)
+            printed += result.out.split()
+    quoted = [" ".join(line.split()) for block in blocks(page, "console") for line in block.splitlines()]
+    assert quoted
+    assert [line for line in quoted if line not in " ".join(printed)] == []
+
+
+def test_the_index_lists_every_page():
+    index = ROOT / "docs" / "README.md"
+    listed = {index.parent / file for file in re.findall(r"\]\(([^)#]+)", index.read_text(encoding="utf-8"))}
+    assert set(PAGES) - listed == {ROOT / "README.md", index}
+
+
 def test_the_example_files_mean_what_the_manual_says(cli):
     run_code(ROOT / "docs" / "experiments.md")
     assert len(plan_runs(read_request("memory-study.yaml", {}))) == 120
@@ -90,8 +124,10 @@ def test_the_example_files_mean_what_the_manual_says(cli):
 
 @pytest.mark.parametrize("page", PAGES, ids=name_of)
 def test_links_commands_and_flags_exist(page):
-    for target in re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text(encoding="utf-8")):
-        assert (page.parent / target).exists()
+    for file, heading in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+        target = page.parent / file if file else page
+        assert target.exists()
+        assert not heading or heading in headings(target), f"{file}#{heading}"
     known = typer.main.get_command(build_app()).commands
     for name, *words in commands(page):
         flags = {flag for parameter in known[name].params for flag in (*parameter.opts, *parameter.secondary_opts)}

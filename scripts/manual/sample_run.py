@@ -21,9 +21,9 @@ text from the same tools. Long lines are wrapped here.
 
 ## The prompt
 
-A model's system prompt is this briefing, followed by the instructions of its [memories](memory.md). The request also
-lists the [tools](reference/tools.md). To see a whole request of one of your own runs, use
-[`vendsim context`](memory.md#what-the-model-was-sent)."""
+A model's system prompt is this briefing, followed by a warning that old messages are dropped, and by the instructions of
+its [memories](memory.md). The request also lists the [tools](reference/tools.md). To see a whole request of one of your own
+runs, use [`vendsim context`](memory.md#what-the-model-was-sent)."""
 _TRANSCRIPT = f"""\
 ## The first days
 
@@ -40,7 +40,7 @@ def page() -> Iterator[str]:
     opening = vendsim.Env("longhaul", seed=0).observe()
     yield _INTRODUCTION
     yield _block(opening.briefing.text)
-    yield "The first message is the morning report."
+    yield "The agent is then told to begin, and gets its first morning report."
     yield _block(opening.text)
     yield _TRANSCRIPT
     for day, actions in groupby(_actions(), key=lambda action: action.day):

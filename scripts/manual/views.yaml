@@ -41,7 +41,7 @@ v_runs:
   parent_run_id: For a fork, the run that it branched from.
   fork_day: For a fork, the first day that was run again.
   code_changed: Whether it was resumed with `--accept-changed-code`.
-  error: Why it is paused or has failed.
+  error: Why it is paused or has failed. While it is running, the outage that it is waiting out.
   window_rules: The version of the [rules by which its window is measured and cut](../providers.md#the-window).
 v_answers:
   about: One row for each run of [`tasks`](../tasks.md). These runs are not in `v_runs`.
