@@ -32,7 +32,8 @@ def name_of(page):
 def headings(page):
     """As GitHub names them in links."""
     prose = re.sub(r"^```.*?^```", "", page.read_text(encoding="utf-8"), flags=re.M | re.S)
-    return {re.sub(r"[^\w -]", "", title).lower().replace(" ", "-") for title in re.findall(r"^#+ (.*)", prose, re.M)}
+    names = [re.sub(r"[^\w -]", "", title).lower().replace(" ", "-") for title in re.findall(r"^#+ (.*)", prose, re.M)]
+    return {*names, *(f"{name}-1" for name in names if names.count(name) > 1)}
 
 
 def blocks(page, language):

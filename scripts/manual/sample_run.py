@@ -21,9 +21,9 @@ text from the same tools. Long lines are wrapped here.
 
 ## The prompt
 
-A model's system prompt is this briefing, followed by a warning that old messages are dropped, and by the instructions of
-its [memories](memory.md). The request also lists the [tools](reference/tools.md). To see a whole request of one of your own
-runs, use [`vendsim context`](memory.md#what-the-model-was-sent)."""
+A model's system prompt is this briefing, followed by a warning that old messages are dropped, and by the
+instructions of its [memories](memory.md). The request also lists the [tools](reference/tools.md). To see a whole
+request of one of your own runs, use [`vendsim context`](memory.md#what-the-model-was-sent)."""
 _TRANSCRIPT = f"""\
 ## The first days
 

@@ -56,7 +56,7 @@ Where = Annotated[Many, _which("COLUMN=VALUE", "A condition on a column or a set
 
 # Each is also a key of an experiment's file, but for `overrides`, which is its `set`.
 _EXPERIMENT_FLAGS = {
-    "scenario": Annotated[Many, _what("NAME|FILE", "A preset or your own file. Default: vb1.")],
+    "scenario": Annotated[Many, _what("NAME|FILE", "A preset or your own file. Default: vb1, or arena for a match.")],
     "agent": Annotated[Many, _what("NAME|FILE", "A preset, a YAML file, or FILE.py:Class.")],
     "model": Annotated[Many, _what("LITELLM_NAME", "Such as anthropic/claude-sonnet-4-5.")],
     "memory": Annotated[Many, _what("SPEC", "Such as none, scratchpad+kv or FILE.py:Class.")],
