@@ -47,9 +47,10 @@ def test_its_unfinished_run_goes_on_and_pays_for_nothing_twice(released, cli, sq
 
 def test_its_answers_are_found_again_and_not_paid_for_twice(released, cli, sql, provider, monkeypatch):
     monkeypatch.setattr("vendsim.runner.checks.working_engine", lambda: None)
-    before = sql("SELECT * FROM v_answers")
+    answers = f"SELECT {', '.join(released['v_answers']['columns'])} FROM v_answers"
+    before = sql(answers)
     for command in NIGHT:
         if command.startswith(("questions", "tasks")):
             assert cli(*command.replace("URL", provider.url).split()).status == 0
-    assert sql("SELECT * FROM v_answers") == before
+    assert sql(answers) == before
     assert provider.requests == []
