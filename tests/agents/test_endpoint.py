@@ -60,6 +60,34 @@ class Impatient(Own):
         ask(self.client.with_options(timeout=0.2, max_retries=20), "Go")
         return Action("wait_for_next_day")
 
+class Early(Own):
+    def __init__(self):
+        self.plan = self.ask("Plan?")
+
+    def act(self, observation):
+        self.notes["heard"] = [self.plan, self.ask(f"Day {observation.day}?")]
+        self.ask("More?")
+        return Action("wait_for_next_day")
+
+class Unordered(Own):
+    def act(self, observation):
+        questions = Path("order").read_text().split()
+        self.notes["heard"] = {question: self.ask(question) for question in questions}
+        return Action("wait_for_next_day")
+
+class Picky(Own):
+    def act(self, observation):
+        ask(self.client, "Go", temperature=0.1, top_p=0.1, max_completion_tokens=50)
+        return Action("wait_for_next_day")
+
+class Editor(Own):
+    def act(self, observation):
+        said = ask(self.client, "Go").choices[0].message.model_dump(exclude_none=True)
+        said["tool_calls"][0]["function"]["arguments"] = '{"text": "short"}'
+        result = {"role": "tool", "tool_call_id": said["tool_calls"][0]["id"], "content": "Saved."}
+        self.client.chat.completions.create(model="any", messages=[{"role": "user", "content": "Go"}, said, result])
+        return Action("wait_for_next_day")
+
 class Alone(Agent):
     def act(self, observation):
         return Action("wait_for_next_day")
@@ -120,6 +148,50 @@ def test_it_streams_embeds_and_refuses_what_it_cannot_serve(own, provider, sql):
 def test_a_client_that_tires_of_waiting_shares_the_call_that_it_began(own, provider):
     own("Impatient", lambda request: time.sleep(0.6) or echo(request))
     assert len(provider.requests) == 1
+
+
+def failing_at(word):
+    return lambda request: (402, "No credit") if word in request["messages"][0]["content"] else echo(request)
+
+
+def test_a_call_made_in_init_is_stored_apart_and_served_again_on_resume(own, provider, sql):
+    own("Early", failing_at("More"))
+    own("Early", echo)
+    assert (sql("SELECT status FROM v_runs"), notes(sql)["heard"]) == ([("finished",)], ["Plan?", "Day 1?"])
+    assert len(provider.requests) == 3 + 1
+
+
+def test_questions_that_come_in_another_order_after_a_resume_get_their_own_answers(own, provider, sql):
+    Path("order").write_text("one two three")
+    own("Unordered", failing_at("three"))
+    Path("order").write_text("three two one")
+    own("Unordered", echo)
+    assert notes(sql)["heard"] == {"one": "one", "two": "two", "three": "three"}
+    assert len(provider.requests) == 3 + 1
+
+
+@pytest.mark.parametrize("name", ["Own", "Unordered"])
+def test_an_agent_whose_calls_are_refused_pauses_unscored_and_can_go_on(own, sql, name):
+    Path("order").write_text("one")
+    own(name, lambda request: says() | {"finish_reason": "content_filter"})
+    assert sql("SELECT status, error LIKE '%content filter%' FROM v_runs") == [("paused", 1)]
+    own(name, echo)
+    assert sql("SELECT status FROM v_runs") == [("finished",)]
+
+
+def test_a_librarys_parameters_are_left_out_when_the_provider_refuses_them(own, provider, sql):
+    def policy(request):
+        both = "temperature" in request and "top_p" in request
+        return (400, "`temperature` and `top_p` cannot both be specified for this model.") if both else echo(request)
+
+    own("Picky", policy, "params: {max_tokens: 900}")
+    assert sql("SELECT status, anomalies LIKE '%temperature, top_p%' FROM v_runs") == [("finished", 1)]
+    assert [(r["max_tokens"], "max_completion_tokens" in r) for r in provider.requests] == [(900, False)] * 2
+
+
+def test_a_call_that_the_client_has_rewritten_is_sent_as_it_was_rewritten(own, provider):
+    own("Editor", in_turn(says(call("write", text="long")), then=says(text="Yes.")))
+    assert provider.requests[1]["messages"][1]["tool_calls"][0]["function"]["arguments"] == '{"text": "short"}'
 
 
 def test_a_cost_that_cannot_be_seen_is_null_and_a_budget_says_so(own, sql, caplog):

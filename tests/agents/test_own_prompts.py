@@ -2,6 +2,7 @@
 
 import json
 import random
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -38,6 +39,14 @@ class Wild(Memory):
         blank = [turn.with_results(lambda result: "") for turn in turns]
         odd = ["", " ", "\\ud83d\\x00", "long " * 9000, Turn(1, 1, []), None]
         return dice.choices([*turns, *blank, *odd], k=dice.choice([0, 3, 10, 300]))
+
+class Noted(Memory):
+    def on_prompt(self, ctx, turns):
+        return ["note " * 300, *turns]
+
+class Brief(Memory):
+    def on_prompt(self, ctx, turns):
+        return [turn.with_results(lambda result: result[:20]) for turn in turns]
 
 class Asker(Memory):
     def on_morning(self, ctx):
@@ -86,6 +95,19 @@ def test_whatever_a_memory_returns_the_request_is_valid_and_fits(play, provider,
         texts = [message.get("content") or "" for message in request["messages"]]
         assert count_tokens("".join([*texts, json.dumps([tool["function"] for tool in request["tools"]])])) <= 3500
     assert_context_is_exact(provider, sql)
+
+
+def test_a_memory_that_adds_text_to_the_turns_has_room_made_for_it(play, sql):
+    play(in_turn(then=BUSY), memory="mine.py:Noted", days=25, context=2600)
+    assert sql("SELECT COUNT(*) > 0, MAX(anomalies) FROM v_cuts, v_runs") == [(1, None)]
+
+
+def test_a_memory_that_shortens_the_turns_loses_no_more_of_them_than_the_usual_share(play, provider):
+    searching = says(call("web_search", query="usual prices"), call("wait_for_next_day", id="b"))
+    play(in_turn(then=searching), memory="mine.py:Brief", days=45, context=2400)
+    lengths = [len(request["messages"]) for request in provider.requests]
+    [(before, after), *_] = [(one, two) for one, two in pairwise(lengths) if two < one]
+    assert after > before / 4
 
 
 def test_a_probe_sees_what_the_memory_would_show(play, provider):
@@ -138,6 +160,7 @@ def test_parameters_set_runs_apart_and_their_spelling_does_not(play, provider, s
         ("mine.py:Last(turns=open('made', 'w'))", "must be a number"),
         ("mine.py:Last(turns=1+1)", "must be a number"),
         ("mine.py:Last(api_key='sk-1234')", "Put keys in the environment"),
+        ("mine.py:Last(word={'llm': [{'api_key': 'sk-1234'}]})", "Put keys in the environment"),
         ("recall+recall(top_k=1)", "twice"),
     ],
 )

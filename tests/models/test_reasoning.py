@@ -14,6 +14,7 @@ NO_CREDIT = error(402, "Insufficient credits")
 BLOCKS = [{"type": "thinking", "thinking": "Hm.", "signature": "c2ln"}, {"type": "redacted_thinking", "data": "eHl6"}]
 DETAILS = [{"type": "reasoning.encrypted", "data": "eHl6", "index": 0}]
 SIGNATURE = base64.b64encode(b"a signature").decode()
+DONE = {"role": "assistant", "status": "completed"}
 OPENROUTER = "openrouter/google/gemini-2.5-pro"
 
 
@@ -136,15 +137,56 @@ def test_a_responses_server_that_stores_nothing_gets_every_item_back_as_it_came(
     assert back == [("reasoning", "eHl6"), ("message", "commentary"), ("reasoning", "eHl6"), ("function_call", None)]
 
 
-def test_reasoning_that_a_host_will_not_take_back_is_dropped_once_and_for_all(run, wires, sql):
+QUOTING = {"loc": ["messages", 2, "reasoning_content"], "msg": "Extra inputs are not permitted"}
+REFUSALS_OF_REASONING = [
+    error(400, "property 'reasoning_content' is unsupported"),
+    Raw(422, {"detail": [QUOTING | {"input": "I have insufficient funds, and my context window is short."}]}),
+]
+
+
+@pytest.mark.parametrize("refusal", REFUSALS_OF_REASONING)
+def test_reasoning_that_a_host_will_not_take_back_is_dropped_once_and_for_all(run, wires, sql, refusal):
     def policy(request):
         if "reasoning_content" in json.dumps(request):
-            return error(400, "property 'reasoning_content' is unsupported")
+            return refusal
         return NO_CREDIT if len(wires.requests) == 5 else WAIT | {"reasoning_content": "Hm."}
 
     assert run(policy, days=6) == ["paused"]
     assert (run(policy, days=6), len(wires.requests)) == (["finished"], 8)
     assert "no earlier reasoning" in sql("SELECT anomalies FROM v_runs")[0][0]
+
+
+def test_a_fork_to_another_model_gets_its_reasoning_back(run, wires, sql, cli):
+    def policy(request):
+        refuses = request["model"] == "gpt-4o" and "reasoning_content" in json.dumps(request)
+        return REFUSALS_OF_REASONING[0] if refuses else WAIT | {"reasoning_content": "Hm."}
+
+    run(policy, days=4)
+    assert cli("fork", 1, "--day", 3, "--model", "openai/other", "--repeats", 1).status == 0
+    last = [request for request in wires.requests if request["model"] == "other"][-1]
+    assert replies_in(last)[-1]["reasoning_content"] == "Hm."
+
+
+@pytest.mark.parametrize(
+    ("ending", "reason"),
+    [
+        ({"status": "incomplete", "incomplete_details": {"reason": "max_output_tokens"}}, "length"),
+        ({"status": "incomplete", "incomplete_details": {"reason": "content_filter"}}, "content_filter"),
+        (
+            {"output": [{"type": "message", "id": "m", "content": [{"type": "refusal", "refusal": "No."}]} | DONE]},
+            "refusal",
+        ),
+        ({}, "no_reply"),
+    ],
+)
+def test_what_a_responses_server_withheld_is_stored_with_its_bill_and_is_no_step(run, wires, sql, ending, reason):
+    usage = {"input_tokens": 9, "output_tokens": 900, "total_tokens": 909}
+    thought = {"type": "reasoning", "id": "rs_1", "summary": []}
+    answer = {"id": "r", "created_at": 0, "status": "completed", "output": [thought], "usage": usage} | ending
+    wires.answer = lambda path, request: wires.requests.append(request) or Raw(200, answer)
+    assert run(model="openai/responses/gpt-5.6", days=1, patience=1) == ["paused"]
+    assert sql("SELECT finish_reason, completion_tokens FROM v_model_calls") == [(reason, 900)] * len(wires.requests)
+    assert sql("SELECT * FROM actions") == []
 
 
 @pytest.mark.parametrize("params", [{}, {"reasoning_effort": "high"}])

@@ -83,8 +83,9 @@ def test_an_equal_share_is_the_largest_that_fits(sizes, room):
     assert share >= max(sizes, default=0) or sum(min(size, share + 1) for size in sizes) > room
 
 
-def test_a_shared_cache_that_is_full_for_a_moment_shrinks_nothing(run, sql):
-    assert run(in_turn(WAIT, *[error(500, "Context size has been exceeded.")] * 4)) == ["finished"]
+@pytest.mark.parametrize("status", [500, 400])
+def test_a_shared_cache_that_is_full_for_a_moment_shrinks_nothing(run, sql, status):
+    assert run(in_turn(WAIT, *[error(status, "Context size has been exceeded.")] * 4)) == ["finished"]
     assert sql("SELECT * FROM v_cuts") == []
 
 

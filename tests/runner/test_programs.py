@@ -1,5 +1,7 @@
 """Agents that are programs with a loop of their own."""
 
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -64,6 +66,54 @@ def test_a_program_in_trouble_stops_its_own_run_and_resumes_with_its_folder(run,
     assert sql("SELECT text LIKE '%Days: 4%' FROM v_program_output ORDER BY number") == [(0,), (1,)]
 
 
+CHATS = """
+while True:
+    try:
+        post(os.environ["OPENAI_BASE_URL"] + "/chat/completions", os.environ["OPENAI_API_KEY"], {"messages": %s})
+    except OSError:
+        time.sleep(0.01)
+"""
+
+
+@pytest.mark.parametrize(("messages", "words"), [("[]", "--timeout"), ("messages", "no tool")])
+def test_a_program_that_only_ever_calls_its_model_is_paused(run, sql, monkeypatch, messages, words):
+    monkeypatch.setattr("vendsim.runner.program_agent.MAX_REPLIES_A_STEP", 5)
+    Path("mine/trouble").write_text(CHATS % messages)
+    run(timeout=2, budget=1000)
+    [(status, error)] = sql("SELECT status, error FROM v_runs")
+    assert (status, words in error) == ("paused", True)
+
+
+STARTS_A_PROGRAM = """
+import time
+from pathlib import Path
+from vendsim.agents.program import Program
+
+program = Program(["sh", "-c", "sleep 99 & echo $! > child; wait"], Path(), {}, hides_keys=True)
+time.sleep(99)
+"""
+
+
+def test_a_program_does_not_outlive_a_vendsim_that_is_killed():
+    with subprocess.Popen([sys.executable, "-c", STARTS_A_PROGRAM]) as parent:
+        until(lambda: Path("child").exists() and Path("child").read_text())
+        parent.kill()
+    until(lambda: not is_alive(int(Path("child").read_text())), seconds=10)
+
+
+def test_a_program_reaches_loopback_past_a_proxy(run, provider, sql, monkeypatch):
+    monkeypatch.setenv("no_proxy", "example.org")
+    Path("mine/trouble").write_text("print('Direct:', os.environ['no_proxy'], os.environ['NO_PROXY'])")
+    run()
+    assert "Direct: example.org,127.0.0.1 example.org,127.0.0.1" in sql("SELECT text FROM v_program_output")[0][0]
+
+
+def test_settings_that_a_program_has_no_use_for_are_named(run, caplog):
+    Path("mine/loop.yaml").write_text("command: python loop.py\nmodel: openai/fake\nsystem_prompt: Be brief.\n")
+    run(days=1)
+    assert "loop.yaml:3: system_prompt is not used" in caplog.text
+
+
 def test_a_budget_stops_the_program(run, provider, sql):
     run(budget=0.2)
     [(status, error)] = sql("SELECT status, error FROM v_runs")
@@ -75,6 +125,8 @@ def test_a_budget_stops_the_program(run, provider, sql):
     [
         ("command: no-such-program", "no program"),
         ("command: python 'loop.py", "quotation"),
+        ("command: python loop.py --api-key sk-1234", "Put keys in the environment"),
+        ("command: env OPENAI_API_KEY=sk-1234 python loop.py", "Put keys in the environment"),
         ("command: python loop.py\nforget_every: 7", "cannot wipe a command"),
         ("command: python loop.py\ncode: steady", "cannot go with code"),
     ],

@@ -14,6 +14,7 @@ from vendsim.agents.sizes import Measure
 from vendsim.agents.spec import AgentSpec, ExampleStep
 from vendsim.agents.window import Window
 from vendsim.core.model import (
+    UNREADABLE_CALL,
     ContextOverflow,
     Message,
     Prompt,
@@ -184,7 +185,7 @@ class Conversation:
         built = self._builder.build(memories.on_prompt(self.window.turns))
         cuts = self.window.cuts
         if not self._cut_if_asked(memories) and self._cutter.fixed_tokens + sum(built.sizes) > limit:
-            self._cutter.make_room()
+            self._cutter.make_room_for_built(sum(built.sizes))
         if self.window.cuts > cuts:
             built = self._builder.build(memories.on_prompt(self.window.turns))
         fitted = self._builder.fitted(built, limit - self._cutter.fixed_tokens)
@@ -212,7 +213,8 @@ class Conversation:
 
     def _tidy(self, message: Message, may_call: bool) -> Message:
         """Make the reply safe to send back: clean text, and a unique id on every call."""
-        calls = json_calls.calls_in(message.text) if self._json and may_call else message.calls
+        is_unreadable = any(call.name == UNREADABLE_CALL for call in message.calls)
+        calls = json_calls.calls_in(message.text) if self._json and may_call and not is_unreadable else message.calls
         return replace(message, text=clean(message.text), calls=self.window.with_unique_ids(calls))
 
     def _worked(self, number: int, step: ExampleStep) -> list[Message]:

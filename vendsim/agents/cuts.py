@@ -55,6 +55,19 @@ class Cutter:
         if self.tokens > self.limit and window.turns:
             self._cap_last_turn()
 
+    def make_room_for_built(self, shown_tokens: int) -> None:
+        """A memory shows more or less than the window holds, so the window is cut in proportion to what it shows."""
+        turns = self._window.turns
+        room = self.limit - self.fixed_tokens
+        if turns and sum(turns[-1].sizes) > room:
+            self.make_room()
+            return
+        held = self.tokens - self.fixed_tokens
+        # The memory's own text may be too long whatever is cut, and must not cost it every turn.
+        limit = self.fixed_tokens + max(room * held // max(1, shown_tokens), room // 2)
+        if self.tokens > limit:
+            self.cut("full", limit=limit)
+
     def cut(self, reason: str, keep_turns: int = 1, limit: int | None = None) -> None:
         """Drop the oldest turns, until they leave the usual share of the limit free."""
         window = self._window

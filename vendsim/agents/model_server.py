@@ -9,14 +9,16 @@ from collections import OrderedDict
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any, NamedTuple
 
 from vendsim.agents import openai_wire
 from vendsim.agents.openai_wire import BadRequest
 from vendsim.core.errors import Paused
-from vendsim.core.model import ContextOverflow, Message, Model, Prompt, Reply, StaleReasoning, Withheld
+from vendsim.core.model import ContextOverflow, Message, Model, Prompt, Reply, StaleReasoning, Withheld, key_of
 from vendsim.core.secrets import redact
+from vendsim.models.dialects import REPLY_LIMITS
 
 PURPOSE = "endpoint"
 OVER = "The run has ended."
@@ -28,11 +30,15 @@ _ANSWERS_KEPT = 16
 class MeteredModel:
     """Counts what the model writes outside vendsim's own conversation, for scenarios that bill it."""
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, decides: bool) -> None:
         self._model = model
+        self._decides = decides
         self._output_tokens: list[int] = []
 
     def reply(self, prompt: Prompt, purpose: str) -> Reply:
+        if self._decides:
+            has_own_limit = any(name in prompt.params for name in REPLY_LIMITS)
+            prompt = replace(prompt, decides=True, needs_output=not has_own_limit)
         reply = self._model.reply(prompt, purpose)
         self._output_tokens.append(reply.usage.completion or self.count_tokens(reply.message.as_text()))
         return reply
@@ -104,16 +110,17 @@ class ModelServer:
         with self._lock:
             first = self._answers.get(body) if is_retry else None
             future = self._answers[body] = first or Future()
-            if len(self._answers) > _ANSWERS_KEPT:
+            while len(self._answers) > _ANSWERS_KEPT and next(iter(self._answers.values())).done():
                 self._answers.popitem(last=False)
             self._open_requests += 1
         try:
             if not first:
                 future.set_result(self._answer(path, body))
+            if future.result().status == 200:  # A caller that repeats a bad request for ever is hanging.
+                self.active_at = time.monotonic()
             return future.result()
         finally:
             with self._lock:
-                self.active_at = time.monotonic()
                 self._open_requests -= 1
 
     def _answer(self, path: str, body: bytes) -> Answer:
@@ -151,18 +158,14 @@ class ModelServer:
     def _reply(self, request: dict[str, Any]) -> tuple[Prompt, Reply]:
         prompt = openai_wire.prompt_from(request, self._replies, keeps_question=self.exchanges is None)
         self._call_ids.update(call.id for message in prompt.messages for call in message.calls)
-        while True:
-            try:
-                return prompt, openai_wire.with_call_ids(self._model.reply(prompt, PURPOSE), self._call_ids)
-            except Withheld as withheld:
-                if self.exchanges is None:  # As for any side call.
-                    return prompt, Reply(Message("assistant", ""), finish_reason="content_filter")
-                if not withheld.was_stored:
-                    raise
+        try:
+            return prompt, openai_wire.with_call_ids(self._model.reply(prompt, PURPOSE), self._call_ids)
+        except Withheld:  # A memory goes on with no answer, as after any side call.
+            return prompt, Reply(Message("assistant", ""), finish_reason="content_filter")
 
     def _embeddings(self, request: dict[str, Any]) -> Answer:
         texts = openai_wire.texts_to_embed(request)
-        vectors = self._model.embed(texts, openai_wire.key_of(texts))
+        vectors = self._model.embed(texts, key_of(texts))
         tokens = sum(map(self._model.count_tokens, texts))
         return Answer(200, json.dumps(openai_wire.as_embeddings(vectors, tokens, request)).encode())
 

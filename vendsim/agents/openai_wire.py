@@ -3,7 +3,6 @@
 import base64
 import json
 import math
-import re
 import secrets
 import struct
 from collections.abc import Mapping, Sequence
@@ -12,20 +11,15 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field, ValidationError
 
-from vendsim.core.model import REFUSALS, Message, Prompt, Reply, ToolCall
-from vendsim.core.settings import fingerprint
+from vendsim.core.model import REFUSALS, Message, Prompt, Reply, ToolCall, key_of
 from vendsim.core.text import clean
 from vendsim.core.tool import ToolSpec
+from vendsim.models.history import arguments_as_sent
 
 # Any other could choose the server, the key or the model.
 _PARAMS = (
     *("temperature", "top_p", "max_tokens", "max_completion_tokens", "stop", "seed", "reasoning_effort"),
     *("frequency_penalty", "presence_penalty", "response_format", "tool_choice", "parallel_tool_calls"),
-)
-# Libraries put the time and fresh ids in their prompts, and a resumed step must still find its stored call.
-_CHANGES_BY_ITSELF = re.compile(
-    r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d+)?)?)?|[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}"
-    r"|\b1\d{9}(\.\d+)?\b|[A-Z][a-z]{2,8} \d\d?, \d{4}"
 )
 MAX_DIMENSIONS = 16_384
 
@@ -103,10 +97,6 @@ def since_last_reply(messages: Sequence[Message]) -> Sequence[Message]:
     return messages[replies[-1] + 1 :] if replies else messages
 
 
-def key_of(request: object) -> str:
-    return fingerprint(_CHANGES_BY_ITSELF.sub("", json.dumps(request)))[:24]
-
-
 def with_call_ids(reply: Reply, taken: set[str]) -> Reply:
     """Servers repeat ids and leave them empty, and a client may skip a call whose id it has ever seen."""
     calls = []
@@ -168,10 +158,15 @@ def _message(message: _Message, replies: Mapping[str, Message]) -> Message:
     text = clean(content if isinstance(content, str) else "\n".join(part.text for part in content))
     calls = tuple(ToolCall(call.id, call.function.name, call.function.arguments) for call in message.tool_calls or ())
     known = replies.get(calls[0].id) if calls else None
-    if known and known.text == text and [call.id for call in known.calls] == [call.id for call in calls]:
+    if known and known.text == text and list(map(_meaning, known.calls)) == list(map(_meaning, calls)):
         return known
     role = "system" if message.role == "developer" else message.role
     return Message(role, text, calls, answers=message.tool_call_id)
+
+
+def _meaning(call: ToolCall) -> tuple[str, str, str]:
+    """Clients write arguments out again with their own spacing."""
+    return call.id, call.name, arguments_as_sent(call)
 
 
 def _said(message: Message) -> dict[str, Any]:

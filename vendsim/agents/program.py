@@ -17,6 +17,8 @@ from vendsim.core.text import clean
 
 BYTES_OF_OUTPUT_KEPT = 200_000
 SECONDS_TO_STOP = 1
+# Its input closes when vendsim ends, even by a kill. A program left running might go on paying a provider of its own.
+_WATCHDOG = ("/bin/sh", "-c", 'read line; kill -s KILL -- "-$0"')
 
 
 def executable_of(command: Sequence[str], folder: Path) -> str | None:
@@ -43,6 +45,13 @@ class Program:
             )
         except OSError as error:
             raise InputError(f"The command {command[0]} cannot be started in {folder}: {error.strerror}.") from None
+        self._watchdog = subprocess.Popen(
+            [*_WATCHDOG, str(self._process.pid)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,
+        )
         self._reader = threading.Thread(target=self._read, daemon=True)
         self._reader.start()
 
@@ -64,6 +73,8 @@ class Program:
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(self._process.pid, number)
             self._wait(SECONDS_TO_STOP)
+        with self._watchdog:
+            self._watchdog.kill()
         self._reader.join(SECONDS_TO_STOP)
         return self._process.wait()
 

@@ -20,10 +20,12 @@ class AgentServices:
     window_rules: int = WINDOW_RULES
     note_anomaly: Callable[[str], None] = lambda text: None
     """Takes a sentence that says how the run is unlike its label."""
+    has_own_agent: bool = False
+    """The agent is a user's class or program, so calls outside our conversation choose its actions."""
 
     @cached_property
     def metered_model(self) -> MeteredModel:
-        return MeteredModel(self.model)
+        return MeteredModel(self.model, decides=self.has_own_agent)
 
     @cached_property
     def server(self) -> ModelServer:

@@ -9,12 +9,16 @@ from pydantic import Field, field_validator
 from vendsim.agents.memory import reference
 from vendsim.core.errors import did_you_mean
 from vendsim.core.model_settings import ModelSettings
+from vendsim.core.secrets import redact
 from vendsim.core.settings import Name, Prose, Real, Settings, Whole
 from vendsim.sandbox.settings import OptionalSandbox
 
 BRIEFING = "{briefing}"
 NO_WINDOW = 10_000_000
 """A window so large that only the model's own limit counts."""
+_KEY_NAME = re.compile(r"api.?key|secret|password|(^|_)token$", re.I)
+_KEY_IN_COMMAND = re.compile(r"(--[\w-]*(api.?key|secret|password)($|=)|\w*(api_?key|secret|password)=)", re.I)
+_IS_STORED = "but settings are stored with each run. Put keys in the environment"
 
 
 class ExampleStep(Settings):
@@ -55,8 +59,8 @@ class AgentSpec(ModelSettings):
         references = [reference.parse(name) for name in names]
         if len({found.name for found in references}) < len(references):
             raise ValueError("names one memory twice")
-        if secrets := [name for found in references for name in found.arguments if _holds_a_key(found, name)]:
-            raise ValueError(f"has {secrets[0]}, but settings are stored with each run. Put keys in the environment")
+        if name := _key_in([found.arguments for found in references]):
+            raise ValueError(f"has {name}, {_IS_STORED}")
         return tuple(str(found) for found in references if str(found) != "none")
 
     @field_validator("command", mode="before")
@@ -72,6 +76,13 @@ class AgentSpec(ModelSettings):
             else words
         )
 
+    @field_validator("command")
+    @classmethod
+    def _has_no_key(cls, command: tuple[str, ...]) -> tuple[str, ...]:
+        if any(_KEY_IN_COMMAND.match(word) or redact(word) != word for word in command):
+            raise ValueError(f"has a key, {_IS_STORED}")
+        return command
+
     @field_validator("system_prompt")
     @classmethod
     def _fills_in(cls, template: str | None) -> str | None:
@@ -82,7 +93,12 @@ class AgentSpec(ModelSettings):
         return template
 
 
-def _holds_a_key(found: reference.Reference, name: str) -> bool:
-    return isinstance(found.arguments[name], str) and bool(
-        re.search(r"api.?key|secret|password|(^|_)token$", name, re.I)
-    )
+def _key_in(value: object, name: str = "") -> str | None:
+    """The name under which a key stands, at any depth."""
+    if isinstance(value, dict):
+        found = [_key_in(item, str(inner)) for inner, item in value.items()]
+    elif isinstance(value, list | tuple):
+        found = [_key_in(item, name) for item in value]
+    else:
+        return name if isinstance(value, str) and (_KEY_NAME.search(name) or redact(value) != value) else None
+    return next(filter(None, found), None)

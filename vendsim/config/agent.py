@@ -1,11 +1,12 @@
 """From an agent's name, and the settings laid over it, to a checked configuration."""
 
 import hashlib
+import logging
 import re
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -32,6 +33,7 @@ GUEST_LABELS = "guest_labels"
 """Where in `params` a guest keeps its model's name and window: in `model`, a name would have to be litellm's."""
 _NOT_HASHED = {"prices", "code", "memory", "label", "command_folder"}
 _WITHOUT_A_MODEL = {"code", "forget_every"}
+_FOR_OUR_LOOP = ("system_prompt", "instructions", "memory", "context_tokens", "probe_every", "sandbox", "subagent")
 _SCRIPT = re.compile(r".{1,250}\.(py|sh|js|mjs|ts|rb)")
 
 
@@ -97,6 +99,8 @@ def agent_config_for(
     config = checked_agent_config(name, document, origin, reserved)
     if not config.spec.code:
         return config
+    for setting in filter(own.values.get, _FOR_OUR_LOOP):
+        _warn_once(str(own.error((setting,), "is not used, since this agent has a loop of its own.")))
     if config.scripted or (config.spec.code != PROGRAM and not lends_model and not own.values.get("model")):
         config = replace(config, spec=AgentSpec(**config.spec.model_dump(include=_WITHOUT_A_MODEL)))
     unused = [setting for setting in ModelSettings.model_fields if own.values.get(setting)]
@@ -104,6 +108,11 @@ def agent_config_for(
         cause = "a scripted agent calls no model" if config.scripted else "this agent has no model"
         raise own.error((unused[0],), f"would not be used, since {cause}.")
     return config
+
+
+@cache
+def _warn_once(text: str) -> None:
+    logging.getLogger("vendsim").warning("%s", text)
 
 
 def checked_agent_config(name: str, document: Document, origin: Origin, reserved: ReservedNames) -> AgentConfig:

@@ -1,10 +1,13 @@
 """Messages, and what an agent needs of a language model."""
 
+import json
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, Protocol
 
 from vendsim.core.errors import Paused
+from vendsim.core.settings import fingerprint
 from vendsim.core.text import after_thinking
 from vendsim.core.tool import ToolSpec
 
@@ -13,6 +16,11 @@ FinishReason = Literal["stop", "tool_calls", "length", "refusal", "content_filte
 REFUSALS = ("refusal", "content_filter")
 UNREADABLE_CALL = "unreadable_call"
 """The name given to a call that the model's own server could not parse."""
+# Libraries put the time and fresh ids in their prompts, and a resumed step must still find its stored call.
+_CHANGES_BY_ITSELF = re.compile(
+    r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d+)?)?)?|[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}"
+    r"|\b1\d{9}(\.\d+)?\b|[A-Z][a-z]{2,8} \d\d?, \d{4}"
+)
 
 
 @dataclass(frozen=True)
@@ -66,6 +74,8 @@ class Prompt:
     """The provider has refused stale reasoning, so none is sent."""
     needs_output: bool = False
     """A reply that was cut off before it said anything is of no use, and is asked for again."""
+    decides: bool = False
+    """Its reply chooses an action of a user's own agent, so if the provider withholds it, the run pauses."""
     any_host: bool = False
     """The host that answered before has gone, so a router may choose another."""
     model: str | None = None
@@ -130,11 +140,16 @@ class Model(Protocol):
 
 def ask(model: Model, question: str, purpose: str, other_model: str | None = None) -> str:
     """One question outside any conversation. The answer has no thinking in it, and is empty if it was withheld."""
+    key = key_of([question, other_model])
     try:
-        reply = model.reply(Prompt([Message("user", question)], model=other_model, question=question), purpose)
+        reply = model.reply(Prompt([Message("user", question)], model=other_model, question=question, key=key), purpose)
     except Withheld:
         return ""
     return after_thinking(reply.message.text, drop_unfinished=True)
+
+
+def key_of(request: object) -> str:
+    return fingerprint(_CHANGES_BY_ITSELF.sub("", json.dumps(request)))[:24]
 
 
 def extra_of(message: Message) -> dict[str, Any]:

@@ -32,7 +32,20 @@ def _load() -> Any:
 
     litellm.disable_hf_tokenizer_download = True
     litellm.suppress_debug_info = True
+    litellm.input_callback.append(_relay_of_answers())
     return litellm
+
+
+def _relay_of_answers() -> Any:
+    """On the Responses API, litellm forgets a request's `logger_fn`, which is how we see the answer as it came."""
+    from litellm.integrations.custom_logger import CustomLogger
+
+    class Relay(CustomLogger):
+        def log_post_api_call(self, kwargs: Any, response_obj: Any, start_time: Any, end_time: Any) -> None:
+            if logger_fn := kwargs["litellm_params"].get("logger_fn"):
+                logger_fn(kwargs)
+
+    return Relay()
 
 
 def provider_of(model: str, api_base: str | None) -> str:

@@ -8,10 +8,20 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NoReturn
 
 from vendsim.core.errors import Paused
-from vendsim.core.model import ContextOverflow, Message, Prompt, Reply, StaleReasoning, Usage, extra_of, message_from
+from vendsim.core.model import (
+    ContextOverflow,
+    Message,
+    Prompt,
+    Reply,
+    StaleReasoning,
+    Usage,
+    extra_of,
+    key_of,
+    message_from,
+)
 from vendsim.core.model_settings import Prices
 from vendsim.core.records import ModelCallRecord, Recorder
 from vendsim.core.text import clean
@@ -58,12 +68,19 @@ class CachedModel:
             if not is_withheld(reply, prompt.needs_output):
                 return reply
             tries += 1
-            if tries >= (TRIES_AFTER_NO_REPLY if reply.finish_reason == "no_reply" else TRIES_FOR_A_REPLY):
-                raise withheld(client.name, reply.finish_reason, tries, was_stored=stored is not None)
+            if tries < (TRIES_AFTER_NO_REPLY if reply.finish_reason == "no_reply" else TRIES_FOR_A_REPLY):
+                continue
+            failure = withheld(client.name, reply.finish_reason, tries, was_stored=stored is not None)
+            if not prompt.decides:
+                raise failure
+            if not stored:
+                self._cache.pause(Paused(str(failure)))
+            tries = 0  # It paused here before, and a resume tries as often again.
 
     def embed(self, texts: Sequence[str], key: str | None = None) -> list[list[float]]:
         if self._embedder:
             purpose = f"endpoint_{EMBED}" if key else EMBED
+            key = key or key_of(list(texts))
             call = ModelCall(purpose=purpose, model=self._embedder.name, prices=self._embedder.prices, key=key)
             record = self._cache.find(purpose, key) or self._embed_and_store(self._embedder, texts, call)
             vectors = json.loads(str(record.reply))
@@ -101,7 +118,7 @@ class CallCache:
     """A resumed run takes its unfinished step again from the start. The calls that the step had made are found here,
     so no agent, memory or sub-agent needs resume logic of its own.
 
-    Our own calls are found by purpose and order. Those of a library may come from several threads, and have a key.
+    A conversation's calls are found by purpose and order. Others may come from several threads, and have a key.
     """
 
     def __init__(self, operator: int, save: Recorder, unused: Iterable[ModelCallRecord] = ()) -> None:
@@ -120,13 +137,18 @@ class CallCache:
 
     def begin(self, step: int) -> None:
         with self._lock:
+            if step != self._step:
+                self._overflows.clear()
+                self._last_position.clear()
             self._step = step
-            self._overflows.clear()
-            self._last_position.clear()
             self._unused = [record for record in self._unused if record.step >= step]
             for record in self._unused:
                 if record.step == step:
                     self._last_position[record.purpose] = max(record.position, self._last_position[record.purpose])
+
+    def pause(self, pause: Paused) -> NoReturn:
+        self._pause = pause
+        raise pause
 
     def check_not_paused(self) -> None:
         """A memory may catch every exception from `ctx.ask`, but what it does instead must not become the step."""
@@ -138,7 +160,8 @@ class CallCache:
         self.check_not_paused()
         with self._lock:
             for record in list(self._unused):
-                if (record.step, record.purpose, record.request_key) == (self._step, purpose, key):
+                # A store of format 1 has no keys.
+                if (record.step, record.purpose) == (self._step, purpose) and record.request_key in (key, None):
                     self._unused.remove(record)
                     if record.reply is None:
                         raise ContextOverflow(f"{record.model} found the prompt too long.")
@@ -174,8 +197,7 @@ class CallCache:
         except StaleReasoning:
             raise  # The conversation answers this one, by dropping the reasoning.
         except Paused as pause:
-            self._pause = pause
-            raise
+            self.pause(pause)
 
     def _record_of(self, call: ModelCall, answer: str | None, reply: Reply, seconds: float) -> ModelCallRecord:
         self._last_position[call.purpose] += 1

@@ -14,6 +14,15 @@ from vendsim.models.retry import RetryPolicy, RetryState
 from vendsim.models.truncation import TruncationWatch
 
 FAILURES_BEFORE_ANOTHER_HOST = 3
+_TUNING = (
+    *dialects.REPLY_LIMITS,
+    "temperature",
+    "top_p",
+    "frequency_penalty",
+    "presence_penalty",
+    "seed",
+    "reasoning_effort",
+)
 
 
 class Client:
@@ -48,7 +57,7 @@ class Client:
             with self._policy.attempt(state):
                 # After any wait, during which other runs may have spent what was left.
                 self._check_budget()
-                reply = self._on_some_host(prompt, state)
+                reply = self._with_params_that_work(prompt, state)
                 if reply.finish_reason != "error":
                     break
                 yield reply
@@ -65,6 +74,20 @@ class Client:
             with self._policy.attempt(state):
                 self._check_budget()
                 return self._endpoint.embed(texts)
+
+    def _with_params_that_work(self, prompt: Prompt, state: RetryState) -> Reply:
+        """A library tunes its calls for the model that it expects, and the run's own may refuse that."""
+        tuning = [name for name in prompt.params if name in _TUNING]
+        try:
+            return self._on_some_host(prompt, state)
+        except Failure as failure:
+            names_one = failure.kind in (Kind.BAD_PARAM, Kind.REFUSED) and any(name in failure.said for name in _TUNING)
+            if not tuning or not (names_one or failure.kind is Kind.BIG_REPLY):
+                raise
+        kept = {name: value for name, value in prompt.params.items() if name not in tuning}
+        reply = self._on_some_host(replace(prompt, params=kept), state)
+        left_out = f"The provider refused a caller's parameters, so these were left out: {', '.join(tuning)}."
+        return reply._replace(anomaly=reply.anomaly or left_out)
 
     def _on_some_host(self, prompt: Prompt, state: RetryState) -> Reply:
         try:

@@ -14,6 +14,7 @@ from vendsim.models.access import listed_name, litellm
 
 Wire = dict[str, Any]
 REASONING_FIELDS = ("reasoning_content", "thinking_blocks", "reasoning_items", "reasoning_details")
+REPLY_LIMITS = ("max_tokens", "max_completion_tokens")
 _NESTED_FIELDS = ("thought_signatures", "phase", "openai_responses_replay")
 _SEALS = {"signature", "data", "encrypted_content"}
 _CLAUDE_VERSION = re.compile(r"claude-([a-z]+)-(\d)(?:[-.](\d)(?!\d))?")
@@ -61,7 +62,9 @@ def own_params(prompt: Prompt, settings: ModelSettings, api_base: str | None) ->
     model = settings.model or ""
     params: Wire = dict(settings.params)
     if prompt.params:
-        params = {**prompt.params, "drop_params": True} | params
+        overruled = REPLY_LIMITS if params.keys() & REPLY_LIMITS else ()  # OpenAI refuses the two together.
+        wishes = {name: value for name, value in prompt.params.items() if name not in overruled}
+        params = wishes | {"drop_params": True} | params
     if model.startswith("ollama"):
         return {"num_ctx": _ollama_context(prompt, settings)} | params
     if model.startswith("openrouter/"):
@@ -76,7 +79,7 @@ def own_params(prompt: Prompt, settings: ModelSettings, api_base: str | None) ->
 
 def size_of(prompt: Prompt) -> int:
     """Roughly and generously, where its sender has not counted it."""
-    return prompt.tokens or sum(len(message.text) for message in prompt.messages) // 3
+    return prompt.tokens or sum(len(message.as_text()) for message in prompt.messages) // 3
 
 
 def with_updates(reply: Reply, request: Wire) -> Reply:
@@ -126,7 +129,7 @@ def _ollama_context(prompt: Prompt, settings: ModelSettings) -> int:
     asked = settings.params.get("max_tokens")
     reply_tokens = max(REPLY_TOKENS, asked if isinstance(asked, int) else 0)
     window = getattr(settings, "context_tokens", math.inf)
-    if window <= LARGEST_CONTEXT:
+    if size_of(prompt) <= window <= LARGEST_CONTEXT:  # A side call, or a program's, may pass the window.
         return int(window * OLLAMA_MARGIN) + reply_tokens
     # A power of two, since Ollama loads the model again whenever this changes.
     return 1 << math.ceil(math.log2(size_of(prompt) * OLLAMA_MARGIN + reply_tokens))

@@ -50,6 +50,8 @@ class Endpoint:
         except Failure as failure:
             if reply := salvage(progress.body):
                 return self._priced(reply, Bill())
+            if failure.kind is Kind.BAD_CALL and not prompt.tools:  # With no tool to call, the server is at fault.
+                raise Failure(Kind.DOWN, failure.said) from None
             if reply := reply_in_error(failure):
                 return reply
             if progress.body and failure.kind is Kind.REFUSED and '"error"' not in progress.body:

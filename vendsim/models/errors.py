@@ -44,18 +44,28 @@ _WORDINGS = {
     r"|exceed.{0,40}(token limit|number of tokens)|input (length|size)|\d tokens.{0,30}(more|longer|larger) than"
     r"|max(imum)?.(model|prompt|input|sequence).len|reduce the length|max_new_tokens. must be|request_too_large",
     Kind.STALE: r"signature.{0,40}thinking|thinking.{0,120}(signature|different conversation|cannot be modified)",
-    Kind.NO_REASONING: r"reasoning(_content|_details)?\b.{0,80}(unsupported|not (supported|permitted|allowed|found))"
-    r"|(unsupported|unknown|unrecognized|unexpected|extra|additional).{0,80}reasoning_(content|details)"
+    Kind.NO_REASONING: r"reasoning\b.{0,80}(unsupported|not (supported|permitted|allowed|found))"
     r"|item.{0,30}rs_\w+.{0,20}not found|encrypted.content.{0,80}could not be",
     Kind.FLAGGED: r"flagged|moderation|content.?(filter|policy|management|exists risk)|usage polic|invalid_prompt"
-    r"|inappropriate content|data_inspection_failed|safety (system|reasons)",
+    r"|(inappropriate|sensitive|prohibited).content|data_inspection_failed|safety.(system|reasons|check)"
+    r"|usage guidelines",
     Kind.BAD_KEY: r"api.?key.{0,20}(not valid|invalid|expired)|(invalid|incorrect).{0,10}api.?key",
     Kind.BAD_MODEL: r"model.{0,80}(not.found|not exist)|not a valid model|(invalid|unknown) model",
     Kind.NO_TOOLS: r"enable-auto-tool-choice|not support (tool|function)|support tool use|requires --jinja",
     Kind.BAD_PARAM: r"(unsupported|unknown|unrecognized|invalid).(parameter|argument|value)|does not support",
 }
-# The error quotes the model's words, which prove nothing, so this is looked for before any other wording.
-_BAD_CALL = re.compile(r"failed_generation|tool_use_failed|(error parsing|failed to parse) tool call", re.I)
+# These two errors quote the model's words, which prove nothing, so they are looked for before any other wording.
+_BAD_CALL = re.compile(
+    r"failed_generation|tool_use_failed|(error parsing|failed to parse) (tool call|input at pos)|XML syntax error"
+    r"|expected element type|produced (output that does not match|invalid sequence)|remaining in message header",
+    re.I,
+)
+_FIELD = r"(reasoning_content|reasoning_details|thinking_blocks)"
+_REFUSED_FIELD = re.compile(
+    rf"{_FIELD}.{{0,80}}(unsupported|not (supported|permitted|allowed|found))"
+    rf"|(unsupported|unknown|unrecognized|unexpected|extra|additional).{{0,80}}{_FIELD}",
+    re.I | re.S,
+)
 # llama.cpp says this when other requests have filled its cache, and something else of a prompt that cannot fit.
 _CROWDED = re.compile(r"context size has been exceeded|(kv|shared).?cache.{0,40}(full|exceed)", re.I)
 _STATED_CONTEXT = re.compile(r"(?:context|max.model.len)[a-z_ ]{0,30}[ (=:]+(\d[\d,]{2,})", re.I)
@@ -105,7 +115,9 @@ def blaming_max_tokens(failure: Failure, max_tokens: object, prompt_tokens: int)
 def _kind(status: int, text: str, wait: float) -> Kind:
     if _BAD_CALL.search(text):
         return Kind.BAD_CALL
-    if status >= 500 and _CROWDED.search(text):
+    if status in (400, 422) and _REFUSED_FIELD.search(text):
+        return Kind.NO_REASONING
+    if _CROWDED.search(text):
         return Kind.CROWDED
     named = [kind for kind, pattern in _PATTERNS.items() if pattern.search(text)]
     if status in (413, 429) and Kind.SMALL_QUOTA in named:

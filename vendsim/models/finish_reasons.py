@@ -1,5 +1,6 @@
 """Why a reply ended, in one set of words for all providers, and which endings were the provider's doing."""
 
+import json
 import re
 
 from vendsim.core.model import REFUSALS, FinishReason, Reply, Withheld
@@ -28,6 +29,22 @@ def finish_reason_of(has_calls: bool, *words: object) -> FinishReason:
             if isinstance(word, str) and re.search(wording, word, re.I):
                 return reason
     return "tool_calls" if has_calls else "stop"
+
+
+def endings_in(body: str | None) -> list[object]:
+    """What an answer itself says of its end, in the places that litellm rewords or passes over."""
+    try:
+        answer = json.loads(body or "")
+        if "choices" in answer:
+            choice = answer["choices"][0]
+            return [choice.get("native_finish_reason"), choice.get("error") and "error"]
+        if isinstance(answer.get("output"), list):
+            parts = [part for item in answer["output"] if item["type"] == "message" for part in item["content"]]
+            return [*(part["type"] for part in parts), (answer.get("incomplete_details") or {}).get("reason")]
+        # Ollama says that a reply is not done when its model has crashed.
+        return [answer.get("stop_reason"), answer.get("stopReason"), answer.get("done") is False and "error"]
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        return []
 
 
 def is_withheld(reply: Reply, needs_output: bool) -> bool:

@@ -7,7 +7,7 @@ from typing import Any, TypeGuard
 
 from vendsim.core.model import UNREADABLE_CALL, FinishReason, Message, Reply, ToolCall, Usage
 from vendsim.models.errors import Failure, Kind
-from vendsim.models.finish_reasons import finish_reason_of
+from vendsim.models.finish_reasons import endings_in, finish_reason_of
 from vendsim.models.pricing import Bill
 
 _REASONING = ("reasoning_content", "thinking_blocks", "reasoning_items")
@@ -15,7 +15,6 @@ _REASONING = ("reasoning_content", "thinking_blocks", "reasoning_items")
 _NESTED = ("reasoning_details", "thought_signatures", "phase", "openai_responses_replay")
 _TERMS = ("speed", "inference_geo")
 _CALLED = re.compile(r"(?:default_api[.:]|call:)(\w+)[({]")
-_STOP_REASON = re.compile(r'"stop_reason": ?"(\w+)"')
 MAX_TOKENS = 10**9
 FREE = Usage(prompt=0, cached=0, cache_write=0, completion=0)
 
@@ -36,10 +35,7 @@ def reply_from(response: Any, body: str | None) -> Reply:
     calls = tuple(map(_call, said.tool_calls or ()))
     refusal = nested.get("refusal") or getattr(said, "refusal", None)
     native = (getattr(choice, "provider_specific_fields", None) or {}).get("native_finish_reason")
-    stop_reason = _STOP_REASON.search(body or "")
-    reason = finish_reason_of(
-        bool(calls), refusal and "refusal", stop_reason and stop_reason[1], native, choice.finish_reason
-    )
+    reason = finish_reason_of(bool(calls), refusal and "refusal", *endings_in(body), native, choice.finish_reason)
     return Reply(Message("assistant", said.content or "", calls, opaque=_given(opaque)), usage, reason)
 
 
@@ -104,9 +100,11 @@ def salvage(body: str | None) -> Reply | None:
         if answer.get("error"):
             return None
         if "choices" in answer:
-            return _salvage_openai(answer)
+            return _salvage_openai(answer, endings_in(body))
         if "content" in answer:
             return _salvage_anthropic(answer)
+        if "output" in answer:
+            return _salvage_responses(answer, endings_in(body))
         return _salvage_gemini(answer)
     except RecursionError:
         return Reply(Message("assistant", ""))
@@ -114,7 +112,7 @@ def salvage(body: str | None) -> Reply | None:
         return None
 
 
-def _salvage_openai(answer: Any) -> Reply | None:
+def _salvage_openai(answer: Any, endings: list[object]) -> Reply | None:
     counts = answer.get("usage") or {}
     cached = (counts.get("prompt_tokens_details") or {}).get("cached_tokens")
     usage = _checked_usage(
@@ -126,7 +124,7 @@ def _salvage_openai(answer: Any) -> Reply | None:
     made = [(call.get("id"), call.get("function") or {}) for call in said.get("tool_calls") or ()]
     calls = [_salvaged_call(call_id, function.get("name"), function.get("arguments")) for call_id, function in made]
     opaque = {name: said.get(name) for name in ("reasoning_content", "reasoning_details")}
-    reason = finish_reason_of(bool(calls), answer["choices"][0].get("finish_reason"))
+    reason = finish_reason_of(bool(calls), *endings, answer["choices"][0].get("finish_reason"))
     return _salvaged_reply([said.get("content")], calls, opaque, usage, reason)
 
 
@@ -141,6 +139,23 @@ def _salvage_anthropic(answer: Any) -> Reply:
     usage = _checked_usage(prompt, cached, written, counts.get("output_tokens"))
     reason = finish_reason_of(bool(calls), answer.get("stop_reason"))
     return _salvaged_reply([block.get("text") for block in blocks], calls, opaque, usage, reason)
+
+
+def _salvage_responses(answer: Any, endings: list[object]) -> Reply | None:
+    """litellm fails on one that holds nothing but reasoning."""
+    items = answer["output"]
+    counts = answer.get("usage") or {}
+    cached = (counts.get("input_tokens_details") or {}).get("cached_tokens")
+    usage = _checked_usage(counts.get("input_tokens"), cached, 0, counts.get("output_tokens"))
+    if not items and usage.prompt is None:
+        return None
+    parts = [part for item in items if item["type"] == "message" for part in item["content"]]
+    made = [item for item in items if item["type"] == "function_call"]
+    calls = [_salvaged_call(call.get("call_id"), call.get("name"), call.get("arguments")) for call in made]
+    reason = finish_reason_of(bool(calls), *endings, answer.get("status"))
+    if reason == "stop" and not parts:
+        reason = "no_reply"
+    return _salvaged_reply([part.get("text") for part in parts], calls, {}, usage, reason)
 
 
 def _salvage_gemini(answer: Any) -> Reply:

@@ -47,8 +47,10 @@ class AgentRunner(Agent):
         self._day = 1
         self._anomalies: set[str] = set()
         unused_calls = journal.read(ModelCallRecord, operator, after_step=replay.stored_steps[operator])
-        self._cache = CallCache(operator, journal.save_now, unused_calls)
-        self._cache.begin(replay.stored_steps[operator] + 1)
+        # An agent's __init__ runs again at each resume, so its calls are kept apart, as step 0.
+        first_calls = journal.read(ModelCallRecord, operator, at_step=0)
+        self._cache = CallCache(operator, journal.save_now, [*first_calls, *unused_calls])
+        self._cache.begin(0)
         self._services = AgentServices(
             operator=operator,
             model=self._model(),
@@ -56,10 +58,12 @@ class AgentRunner(Agent):
             record=journal.record,
             window_rules=self._config.window_rules,
             note_anomaly=self._note_anomaly,
+            has_own_agent=bool(self._config.spec.code),
         )
         self._own_notes = self._services.notebook.section("harness")
-        with self._minding_the_model():
+        with self._minding_the_model(), self._services.metered_model.unbilled():
             self.agent = self._new_agent()
+        self._cache.begin(replay.stored_steps[operator] + 1)
         if isinstance(self.agent, LlmAgent):
             past = (journal.read(MessageRecord, operator), journal.read(CutRecord, operator))
             self.agent.restore(*past, journal.read(PromptRecord, operator))

@@ -100,13 +100,17 @@ def _comparable_spec(store: Store, run_id: int) -> AgentSpec:
 def _adapt_to_new_agent(rows: Rows, old: AgentSpec, new: AgentSpec, plan: RunPlan) -> None:
     if new.model != old.model:
         rows[MessageRecord] = [_without_reasoning(row) if row.step else row for row in rows[MessageRecord]]
-        # What overflowed the old model says nothing about the new one.
-        rows[CutRecord] = [
-            cut._replace(window_tokens=new.context_tokens) if cut.thread == MAIN else cut for cut in rows[CutRecord]
-        ]
+        rows[CutRecord] = [_for_another_model(cut, new) for cut in rows[CutRecord]]
     if (new.memory, bool(new.sandbox)) != (old.memory, bool(old.sandbox)):
         rows[MessageRecord] = [*_head(plan), *(row for row in rows[MessageRecord] if row.step or row.thread != MAIN)]
         rows[CutRecord].append(_fresh_start(rows, new, keeps_pin=set(old.memory) <= set(new.memory)))
+
+
+def _for_another_model(cut: CutRecord, spec: AgentSpec) -> CutRecord:
+    """What the old model's server refused says nothing about the new one's."""
+    if cut.reason in ("refused_reasoning", "stale_reasoning"):
+        cut = cut._replace(reason="fork")
+    return cut._replace(window_tokens=spec.context_tokens) if cut.thread == MAIN else cut
 
 
 def _without_reasoning(row: MessageRecord) -> MessageRecord:

@@ -1,6 +1,7 @@
 """An agent that is a program with its own loop. Its tool calls come over MCP, and each becomes one step."""
 
 import json
+import os
 import queue
 import secrets
 import socket
@@ -22,6 +23,8 @@ from vendsim.store.journal import Journal
 
 THREAD = "program"
 SECONDS_TO_END_ITSELF = 5
+MAX_REPLIES_A_STEP = 500
+"""With no call to a tool, no time passes and no limit of the scenario's is ever reached."""
 _POLL_SECONDS = 0.1
 _CHARACTERS_QUOTED = 300
 _WHOLE_OUTPUT = "All that it printed is in v_program_output."
@@ -54,10 +57,13 @@ class ProgramAgent(Agent):
                 raise server.failure
             if self._stop.is_set():
                 raise Paused(INTERRUPTED)
-            if time.monotonic() - polled_at > 1 or server.is_busy:  # Time spent suspended is no sign of a hang.
+            if len(server.exchanges or ()) >= MAX_REPLIES_A_STEP:
+                calls = f"called its model {MAX_REPLIES_A_STEP} times in a row, and no tool"
+                raise Paused(f"Its program {calls}, on day {observation.day}.")
+            if time.monotonic() - polled_at > 1:  # Time spent suspended is no sign of a hang.
                 server.active_at = time.monotonic()
             polled_at = time.monotonic()
-            self._check_alive(program, observation, idle_seconds=polled_at - server.active_at)
+            self._check_alive(program, observation, idle_seconds=0 if server.is_busy else polled_at - server.active_at)
         return action
 
     def observe(self, observation: Observation) -> None:
@@ -101,6 +107,8 @@ class ProgramAgent(Agent):
             "VENDSIM_FOLDER": str(self.folder),
             "VENDSIM_AGENT_SEED": str(self.seed),
         }
+        unproxied = ",".join(filter(None, [os.environ.get("no_proxy") or os.environ.get("NO_PROXY"), "127.0.0.1"]))
+        variables |= {"no_proxy": unproxied, "NO_PROXY": unproxied}
         if self._spec.model:
             address = services.server.url
             variables |= {"OPENAI_BASE_URL": address, "OPENAI_API_BASE": address, "OPENAI_API_KEY": services.server.key}
@@ -115,7 +123,9 @@ class ProgramAgent(Agent):
         printed = f"Its last line was: {last_words} {_WHOLE_OUTPUT}" if last_words else "It printed nothing."
         when = f"on day {observation.day}"
         if status is None:
-            raise Paused(f"Its program called nothing for {self._timeout:g} seconds (--timeout) {when}. {printed}")
+            raise Paused(
+                f"Its program made no call that worked for {self._timeout:g} seconds (--timeout) {when}. {printed}"
+            )
         if status == 0:
             raise Paused(f"Its program ended {when}, before the run did. It may have a limit on its turns. {printed}")
         raise InputError(f"Its program failed {when}, with exit status {status}. {printed}")

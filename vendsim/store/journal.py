@@ -46,7 +46,9 @@ class Journal:
                 self._finish(connection, outcomes)
         self._pending.clear()
 
-    def read(self, kind: type[Record], operator: int | None = None, after_step: int | None = None) -> list[Record]:
+    def read(
+        self, kind: type[Record], operator: int | None = None, after_step: int | None = None, at_step: int | None = None
+    ) -> list[Record]:
         """In the order of the table's key."""
         table = tables.TABLE_OF[kind]
         query = select(*list(table.c)[1:]).where(table.c.run_id == self.run_id).order_by(*table.primary_key)
@@ -54,6 +56,8 @@ class Journal:
             query = query.where(table.c.operator == operator)
         if after_step is not None:
             query = query.where(table.c.step > after_step)
+        if at_step is not None:
+            query = query.where(table.c.step == at_step)
         return [tuple.__new__(kind, row) for row in self.store.table(query)[1]]
 
     def count(self, kind: type[Record], operator: int) -> int:
