@@ -64,9 +64,16 @@ def rehearsed(words, provider):
     for flag in {"--day", "--days", "--step", "--seeds", "--repeats", "--count"}.intersection(words):
         words[words.index(flag) + 1] = "2"
     if "openai/fake" in " ".join(words) and name != "fork":
-        words += ["--api-base", provider.url]
+        words = with_flag(words, "--api-base", provider.url)
         words += ["--set", "agent.prices={input: 1, output: 1}"] if "--budget" in words else []
-    return [name, *words, *(["--limit", "1", "--steps", "2"] if name == "tasks" else [])]
+    if name == "tasks":
+        words = with_flag(with_flag(words, "--limit", "1"), "--steps", "2")
+    return [name, *words]
+
+
+def with_flag(words, flag, value):
+    at = words.index(flag) if flag in words else len(words)
+    return [*words[:at], flag, value, *words[at + 2 :]]
 
 
 @pytest.mark.real

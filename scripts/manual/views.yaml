@@ -45,7 +45,7 @@ v_runs:
   window_rules: The version of the [rules by which its window is measured and cut](../providers.md#the-window).
 v_answers:
   about: One row for each run of [`tasks`](../tasks.md). These runs are not in `v_runs`.
-  benchmark: The label of the question set.
+  benchmark: The version of the prompts and scorers, such as `tasks-v1`.
   domain: The question's domain, which chooses its scorer.
   question: The question's id.
   mode: "`plain` or `sandbox`."
@@ -78,7 +78,7 @@ v_products:
   in_storage: The units in storage at the close.
 v_actions:
   about: One row for each tool call.
-  minute: The simulated time of the call, in minutes.
+  minute: The simulated time of the call, in minutes since midnight.
   tool: The tool's name.
   arguments: The arguments, as JSON.
   result: The text that the tool returned.
