@@ -40,7 +40,7 @@ def _relay_of_answers() -> Any:
     """On the Responses API, litellm forgets a request's `logger_fn`, which is how we see the answer as it came."""
     from litellm.integrations.custom_logger import CustomLogger
 
-    class Relay(CustomLogger):
+    class Relay(CustomLogger):  # type: ignore[misc]
         def log_post_api_call(self, kwargs: Any, response_obj: Any, start_time: Any, end_time: Any) -> None:
             if logger_fn := kwargs["litellm_params"].get("logger_fn"):
                 logger_fn(kwargs)
