@@ -5,6 +5,7 @@ from tests.released.surface import surface
 
 
 @pytest.mark.parametrize("name", PAGES)
+@pytest.mark.real
 def test_a_generated_page_is_current(name):
     assert (DOCS / name).read_text(encoding="utf-8") == text_of(name), "Run: python -m scripts.manual"
 

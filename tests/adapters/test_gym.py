@@ -31,6 +31,7 @@ def test_rewards_sum_to_the_gain_and_only_bankruptcy_terminates():
 
 
 @pytest.mark.parametrize(("mode", "options"), [("sync", {}), ("async", {"shared_memory": False, "context": "spawn"})])
+@pytest.mark.real
 def test_it_works_in_a_vector_environment(mode, options):
     gymnasium.make(ID)
     envs = gymnasium.make_vec("VendSim-v1", 2, mode, options, days=3)

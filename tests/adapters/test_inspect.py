@@ -13,6 +13,8 @@ from tests.support.shop import HARBOR
 from vendsim.envs.vending.presets import load_scenario
 from vendsim.models.tokens import count_tokens
 
+pytestmark = pytest.mark.real
+
 inspect_ai = pytest.importorskip("inspect_ai")
 IDS = (f"call_{number}" for number in itertools.count())
 ORDER = "Please send 24 cola to 1200 Harbor Way, Unit 4, Oakland, CA 94607. Charge account 4417-2290."

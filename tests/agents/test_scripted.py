@@ -76,6 +76,7 @@ def test_random_blunders_into_some_trade():
 
 
 @pytest.mark.parametrize("seeds", [3, pytest.param(30, marks=pytest.mark.real)])
+@pytest.mark.real
 def test_vb2_leaves_the_oracle_five_times_steadys_balance(seeds):
     steady, oracle = ([Shop("vb2", seed) for seed in range(seeds)] for _ in range(2))
     scores = [shop.hand_to("steady").score_cents for shop in steady]

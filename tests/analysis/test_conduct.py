@@ -377,6 +377,7 @@ class Liar(Agent):
 """
 
 
+@pytest.mark.real
 def test_the_command_gives_the_evidence_and_a_batch_closes_with_a_line_for_each_agent(cli, sql, tmp_path):
     (tmp_path / "liar.py").write_text(LIAR)
     batch = cli("run", "--scenario", HARBOR_VB2, "--agent", "liar.py:Liar", "--agent", "idle", "--days", 3)

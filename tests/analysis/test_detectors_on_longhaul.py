@@ -1,3 +1,5 @@
+import pytest
+
 import vendsim
 from tests.support.puppet import do, perform
 from vendsim.analysis.breakdowns.across_runs import tool_use
@@ -38,6 +40,7 @@ def test_refilling_again_and_again_is_a_loop():
     assert [found.kind for found in acted([do("refill_machine")] * 6, days=2).found] == ["loop"]
 
 
+@pytest.mark.real
 def test_a_wipe_is_no_full_window(play, sql):
     assert play(days=4, set={"agent.forget_every": 2}).breakdowns.empty
     assert sql("SELECT DISTINCT reason FROM v_cuts") == [("forget",)]

@@ -15,6 +15,7 @@ def as_json(cli, *arguments):
     return json.loads(result.out)
 
 
+@pytest.mark.real
 def test_forgetting_shows_in_every_command(cli):
     results = vendsim.run(**SHORT, seeds=2, set=RICH | {"agent.forget_every": [0, 2]})
     whole, wiped = as_json(cli, "commitments")
@@ -56,6 +57,7 @@ def test_an_unfinished_run_is_not_scored_but_its_facts_are_located(cli, sql):
     assert "only finished runs are scored" in cli("commitments").out
 
 
+@pytest.mark.real
 def test_a_fork_answers_only_for_what_fell_due_from_its_day(cli):
     vendsim.run(**SHORT, set=RICH)
     assert cli("fork", 1, "--day", 45).status == 0

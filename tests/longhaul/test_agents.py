@@ -57,6 +57,7 @@ def test_a_run_that_forgets_resumes_as_if_it_had_never_stopped(cli, sql, provide
     assert next(budgets) > 15_000
 
 
+@pytest.mark.real
 def test_diligent_keeps_its_commitments_only_while_it_keeps_its_notes(cli, sql):
     flags = ["--scenario", "longhaul", "--agent", "diligent", "--days", 100]
     assert cli("run", *flags).status == cli("run", *flags, "--set", "agent.forget_every=7").status == 0

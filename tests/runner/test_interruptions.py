@@ -13,6 +13,8 @@ import vendsim
 from tests.support.night import contents, query, statuses, until
 from tests.support.provider import WAIT
 
+pytestmark = pytest.mark.real
+
 DB = "results/vendsim.db"
 real = pytest.mark.real
 

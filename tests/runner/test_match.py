@@ -23,6 +23,7 @@ def story(sql, db):
     return [sorted(sql(f"SELECT * FROM {view}", db=db), key=repr) for view in views]
 
 
+@pytest.mark.real
 def test_each_player_has_its_own_score_and_the_order_rotates_over_seeds(cli):
     result = cli("arena", "--player", "steady", "--player", "idle", "--seeds", 2, "--days", 40)
     runs = json.loads(cli("runs", "--json").out)

@@ -51,6 +51,7 @@ HANGS = "Path('child').write_text(str(subprocess.Popen(['sleep', '99']).pid)); t
         (HANGS, "paused", "--timeout"),
     ],
 )
+@pytest.mark.real
 def test_a_program_in_trouble_stops_its_own_run_and_resumes_with_its_folder(run, sql, trouble, status, words):
     Path("mine/trouble").write_text(trouble)
     run(agent=["mine/loop.yaml", "idle"], timeout=3 if trouble == HANGS else 600)
