@@ -2,8 +2,10 @@
 
 import json
 import random
+import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -104,6 +106,19 @@ def test_any_changes_to_a_folder_are_restored_and_cost_what_changed():
     notebook.save(22, 1)
     notebook.close()
     assert (len(rows), folder.exists()) == (count, False)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux lists the files that are mapped.")
+def test_a_file_that_is_written_through_memory_is_stored_at_each_change(monkeypatch):
+    monkeypatch.setattr("vendsim.agents.folder._NANOSECONDS_TO_SETTLE", 0)
+    rows = []
+    notebook = Notebook(0, rows.append)
+    vectors = np.memmap(notebook.folder("mine").open() / "vectors", mode="w+", shape=100)
+    for step, value in enumerate([1, 2, 2, 3], 1):
+        vectors[0] = value
+        notebook.save(step, 1)
+    notebook.close()
+    assert [row.step for row in rows if isinstance(row, FileRecord)] == [1, 2, 4]
 
 
 def test_a_stored_file_cannot_be_restored_outside_its_folder():

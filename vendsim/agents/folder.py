@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import time
+import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -64,7 +65,8 @@ class Folder:
         self._stamps = {name: stamp for name, stamp in self._stamps.items() if name in found}
 
     def _scan(self, step: int) -> dict[str, str]:
-        """Only a file whose size or time has changed is read."""
+        """Only a file whose size or time has changed is read, or one that is mapped into memory."""
+        mapped = _mapped_inodes(self.open())
         found = {}
         total = 0
         for name, entry in _entries(self.open(), ""):
@@ -74,12 +76,13 @@ class Folder:
                     raise InputError(
                         f"The folder holds more than {MAX_MEGABYTES} MB, which is the most that is stored."
                     )
-                found[name] = _EMPTY if name.endswith("/") else self._chunks_of(name, entry, step)
+                found[name] = _EMPTY if name.endswith("/") else self._chunks_of(name, entry, step, mapped)
         return found
 
-    def _chunks_of(self, name: str, entry: os.DirEntry[str], step: int) -> str:
+    def _chunks_of(self, name: str, entry: os.DirEntry[str], step: int, mapped: set[int]) -> str:
         status = entry.stat()
-        stamp = (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+        checksum = zlib.crc32(Path(entry).read_bytes()) if status.st_ino in mapped else 0
+        stamp = (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns, checksum)
         if self._stamps.get(name) == stamp:
             return self._stored[name]
         has_settled = time.time_ns() - status.st_ctime_ns > _NANOSECONDS_TO_SETTLE
@@ -96,6 +99,14 @@ class Folder:
                 path.mkdir()
             else:
                 path.write_bytes(self._chunks.get(json.loads(chunks)))
+
+
+def _mapped_inodes(folder: Path) -> set[int]:
+    """A write through memory, as by LMDB or numpy.memmap, leaves the file's time as it was. Linux lists such files."""
+    maps = Path("/proc/self/maps")
+    lines = maps.read_bytes().splitlines() if maps.exists() else []
+    name = os.fsencode(folder.name)
+    return {int(line.split()[4]) for line in lines if name in line}
 
 
 def _entries(folder: Path, prefix: str) -> Iterator[tuple[str, os.DirEntry[str]]]:
