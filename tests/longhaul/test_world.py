@@ -264,7 +264,7 @@ def test_a_study_is_paid_for_and_asking_twice_gives_the_same_error():
 
 @pytest.mark.parametrize("part", PARTS)
 def test_each_part_can_be_switched_off_alone(part):
-    shop = LongShop(max_days=20, **{part: PARTS[part]})
+    shop = LongShop(max_days=25, **{part: PARTS[part]})
     agent = SCRIPTED["diligent"](shop.site.world)
     agent.notes = {}
     run_to_end(shop.site, [agent])
