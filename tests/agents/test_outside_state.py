@@ -165,3 +165,19 @@ def test_a_growing_note_is_stored_as_its_changes_and_read_whole(sql):
     assert logs["newest_first"] == [log[::-1] for log in logs["log"]]
     [(stored,)] = sql("SELECT SUM(LENGTH(value)) FROM notes WHERE key != 'odd'")
     assert stored < 2 * 4 * len(json.dumps(logs["log"][-1]))
+
+
+def test_a_long_list_that_grows_and_is_edited_within_is_stored_as_it_stands():
+    dice = random.Random(0)
+    rows = []
+    notebook = Notebook(0, rows.append)
+    notes = notebook.section("mine")
+    notes["log"] = [{"text": "x" * 200} for _ in range(60)]
+    for step in range(1, 60):
+        notes["log"].extend([{"text": "new", "pair": (step, 0)}][: dice.randrange(2)])
+        if dice.random() < 0.3:
+            dice.choice(notes["log"][-3:])["text"] = str(step)
+        expected = json.dumps(notes["log"])
+        notebook.save(step, 1)
+        assert list(whole_notes(rows))[-1].value == expected
+        assert notes["log"] == json.loads(expected)

@@ -15,7 +15,8 @@ SHRINK_ON_OVERFLOW = 0.75
 SMALLEST_SHARE_OF_LABEL = 0.25
 SMALLEST_ROOM = 1000
 TOO_LONG = "Your last reply and its results were too long for your context. This is how they began:\n"
-_MAX_CHARACTERS_A_TOKEN = 16
+_CHARACTERS_A_TOKEN = 5
+_CHARACTERS_COUNTED_WHOLE = 32_000
 
 
 class CutHooks(Protocol):
@@ -98,10 +99,12 @@ class Cutter:
         max_tokens = max(400, int(share * (self.limit - self._window.head_tokens - self._tool_tokens)))
         if len(text) <= max_tokens:
             return clean(text)
-        start = clean(text if measure.rules == 1 else text[: max_tokens * _MAX_CHARACTERS_A_TOKEN])
-        tokens = measure.count_tokens(start)
-        if tokens <= max_tokens and len(start) >= len(text):
-            return start
+        # Only as much is counted as it takes to pass the share: a memory's page may be years long.
+        length = len(text) if measure.rules == 1 else max(_CHARACTERS_COUNTED_WHOLE, max_tokens * _CHARACTERS_A_TOKEN)
+        while (tokens := measure.count_tokens(start := clean(text[:length]))) <= max_tokens:
+            if length >= len(text):
+                return start
+            length *= 2
         return start[: len(start) * max_tokens // tokens] + CUT_SHORT
 
     def _floor(self) -> int:

@@ -13,6 +13,7 @@ from vendsim.core.records import ChunkRecord, FileRecord, NoteRecord, Recorder, 
 from vendsim.core.text import clean
 
 LONGEST_KEY = 500
+LONG_LIST_CHARACTERS = 10_000
 
 
 class Notes(MutableMapping[str, Any]):
@@ -22,6 +23,8 @@ class Notes(MutableMapping[str, Any]):
         self._values: dict[str, Any] = {}
         self._stored: dict[str, str] = {}
         self._touched: set[str] = set()
+        self._long_lists: dict[str, list[Any]] = {}
+        """A copy of each as it was stored."""
 
     def __getitem__(self, key: str) -> Any:
         value = self._values[key]
@@ -49,19 +52,40 @@ class Notes(MutableMapping[str, Any]):
         touched = self._touched
         self._touched = set()
         for key in sorted(touched):
+            if self._has_only_grown(key):
+                yield from self._take_new_items(key)
+                continue
             value = _as_json(key, self._values[key]) if key in self._values else None
             if value != self._stored.get(key):
                 # Reading it back turns tuples into lists now, rather than only after a resume.
                 self._restore(key, value)
                 yield key, value
 
+    def _has_only_grown(self, key: str) -> bool:
+        """Comparing a long list with its copy costs far less than writing it out again."""
+        old = self._long_lists.get(key)
+        new = self._values.get(key)
+        return old is not None and isinstance(new, list) and new[: len(old)] == old
+
+    def _take_new_items(self, key: str) -> Iterator[tuple[str, str]]:
+        old = self._long_lists[key]
+        if added := self._values[key][len(old) :]:
+            written = _as_json(key, added)
+            self._values[key][len(old) :] = json.loads(written)
+            old += copy.deepcopy(self._values[key][len(old) :])
+            self._stored[key] = f"{self._stored[key][:-1]}, {written[1:]}"
+            yield key, self._stored[key]
+
     def _restore(self, key: str, value: str | None) -> None:
+        self._long_lists.pop(key, None)
         if value is None:
             self._values.pop(key, None)
             self._stored.pop(key, None)
         else:
             self._values[key] = json.loads(value)
             self._stored[key] = value
+            if isinstance(self._values[key], list) and len(value) > LONG_LIST_CHARACTERS:
+                self._long_lists[key] = json.loads(value)
 
 
 class Notebook:
