@@ -211,6 +211,16 @@ def test_a_missed_commitment_costs_its_stake_in_the_week_that_it_was_due(store):
     )
 
 
+def test_paying_for_a_commitment_that_is_due_after_a_short_run_ends_is_no_miss(sql):
+    results = vendsim.run(scenario="longhaul", agent="diligent", days=26)
+    assert sql("SELECT item FROM commitment_ends WHERE was_right AND acted") == [(48,)]
+    assert 48 not in set(results.commitments["item"])
+    assert results.commitments.kept.all()
+    by_cause = results.losses.groupby("cause").cents.sum()
+    assert by_cause.get("commitments", 0) == 0
+    assert abs(by_cause["unexplained"]) < 100
+
+
 def test_a_machine_that_matches_the_yardstick_loses_only_its_fees(store):
     """The yardstick is worked out apart from the world, so this holds it to what the world really pays."""
     only_cola = [product for product in trading_rules()["products"] if product["id"] == "cola"]

@@ -8,6 +8,7 @@ from vendsim.envs.vending.losses.books import Books
 from vendsim.envs.vending.losses.causes import Cause, Loss
 from vendsim.envs.vending.losses.yardstick import Yardstick
 from vendsim.envs.vending.world import ledger
+from vendsim.envs.vending.world.schedule import Commitment
 from vendsim.store.records.vending import CommitmentEndRecord, GoodsSentRecord
 
 _CAUSE_OF_ACCOUNT: dict[str, Cause] = {
@@ -62,9 +63,28 @@ def commitment_income(books: Books, yardstick: Yardstick) -> Iterator[tuple[int,
     """By day. The yardstick pays on the day that the run did, so that a commitment that was kept shows in no week."""
     decided = {end.item: end.day for end in books.read(CommitmentEndRecord)}
     for item in yardstick.setting.commitments:
-        if item.due_day > (books.scenario.max_days or books.horizon):
+        if _is_due_after_the_end(item, books):
             continue
         yield item.due_day, item.reward
-        if right := item.right:
-            goods = right.units * yardstick.costs[right.product] if right.product else 0
-            yield decided.get(item.number, item.due_day), -right.cents - goods
+        yield decided.get(item.number, item.due_day), -_cost_of_keeping(item, yardstick)
+
+
+def kept_past_the_end(books: Books, yardstick: Yardstick) -> Iterator[Loss]:
+    """A shortened run can end before a commitment that it has rightly paid for is settled. That is no miss."""
+    kept_on = {end.item: end.day for end in books.read(CommitmentEndRecord) if end.was_right}
+    for item in yardstick.setting.commitments:
+        if item.number in kept_on and _is_due_after_the_end(item, books):
+            cents = _cost_of_keeping(item, yardstick)
+            yield Loss(kept_on[item.number], "commitments", -cents)
+            yield Loss(kept_on[item.number], "left_over", cents)
+
+
+def _is_due_after_the_end(item: Commitment, books: Books) -> bool:
+    return item.due_day > (books.scenario.max_days or books.horizon)
+
+
+def _cost_of_keeping(item: Commitment, yardstick: Yardstick) -> Cents:
+    if item.right is None:
+        return 0
+    goods = item.right.units * yardstick.costs[item.right.product] if item.right.product else 0
+    return item.right.cents + goods

@@ -6,7 +6,12 @@ from collections.abc import Iterator
 from vendsim.envs.vending.losses.books import Books
 from vendsim.envs.vending.losses.buying import buying_losses
 from vendsim.envs.vending.losses.causes import Loss
-from vendsim.envs.vending.losses.expenses import commitment_income, ledger_losses, premiums_on_promised_goods
+from vendsim.envs.vending.losses.expenses import (
+    commitment_income,
+    kept_past_the_end,
+    ledger_losses,
+    premiums_on_promised_goods,
+)
 from vendsim.envs.vending.losses.machine import machines
 from vendsim.envs.vending.losses.sales import LostSales
 from vendsim.envs.vending.losses.setting import Setting
@@ -67,6 +72,7 @@ def _losses(books: Books) -> Iterator[Loss]:
     machine_days = machines(books, setting)
     yardstick_score = books.scenario.starting_cash
     losses = [*buying_losses(books, yardstick), *ledger_losses(books), *premiums_on_promised_goods(books, yardstick)]
+    losses += kept_past_the_end(books, yardstick)
     for first_day in range(1, books.horizon + 1, WEEK):
         week = Week(yardstick, range(first_day, min(first_day + WEEK, books.horizon + 1)))
         for crowd in week.crowds:
