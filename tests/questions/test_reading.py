@@ -174,3 +174,18 @@ def test_a_number_that_could_be_either_of_two_is_refused():
         read_questions(table("1,250"))
     with pytest.raises(InputError, match="with a point for decimals"):
         read_questions(table("2,5", ",", "vendsim-sums"), check_scorable)
+
+
+@pytest.mark.parametrize(
+    ("truth", "answer"), [("1.25075E+03", "1,250.75"), ("1e5", "100000"), ("-2.5e-05", "-0.000025")]
+)
+def test_a_true_number_may_have_an_exponent(truth, answer):
+    [question] = read_questions(table(truth, ",", "vendsim-sums"), check_scorable)
+    assert score_answer(question, answer).score == 1
+    assert score_answer(question, "1").score == 0
+
+
+@pytest.mark.parametrize("cell", ["#DIV/0!", "#N/A", "#REF!", "######"])
+def test_a_formula_that_failed_is_not_taken_for_the_answer(cell):
+    with pytest.raises(InputError, match=f"row 3: ground_truth is {cell}, a spreadsheet's error"):
+        read_questions(table(cell))

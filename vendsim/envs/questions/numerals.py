@@ -2,18 +2,26 @@
 
 import logging
 import re
+from decimal import Decimal
 
 _SPACES = " \u00a0\u202f\u2009'’"
 _GROUPED = re.compile(rf"[-+]?[1-9]\d{{0,2}}([{_SPACES}]\d{{3}})+(\.\d+)?")
 _UNIT = r"\s?[$€£%]?\s?"
 _DECIMAL_COMMA = re.compile(rf"[-+−]?{_UNIT}(\d+|[1-9]\d{{0,2}}([.{_SPACES}]\d{{3}})+),\d+([eE][-+]?\d+)?{_UNIT}")
 _THOUSANDS_OR_DECIMALS = re.compile(rf"[-+−]?{_UNIT}[1-9]\d{{0,2}}([.,])\d{{3}}{_UNIT}")
+_SCIENTIFIC = re.compile(r"[-+]?\d+(\.\d+)?[eE][-+]?\d{1,3}")
+_SPREADSHEET_ERROR = re.compile(r"#(DIV/0!|N/A|NAME\?|NULL!|NUM!|REF!|VALUE!|SPILL!|CALC!|ERROR!|##+)")
 
 
 def ungrouped(text: str) -> str:
     """1250 for 1 250. Text that is not just such a number stays as it is."""
     number = text.strip().replace("−", "-")
     return re.sub(f"[{_SPACES}]", "", number) if _GROUPED.fullmatch(number) else text
+
+
+def in_full(text: str) -> str:
+    """As `ungrouped`, and 1250 for 1.25E+03. Only for what must be a number, since in mathematics e is a constant."""
+    return f"{Decimal(text):f}" if _SCIENTIFIC.fullmatch(text.strip()) else ungrouped(text)
 
 
 class TableNumbers:
@@ -24,8 +32,10 @@ class TableNumbers:
         self._warned: set[str] = set()
 
     def read(self, cell: str, place: str) -> str:
-        """Raises ValueError for a number that could be either of two."""
+        """Raises ValueError for a number that could be either of two, and for a formula that failed."""
         text = cell.strip()
+        if _SPREADSHEET_ERROR.fullmatch(text):
+            raise ValueError(f"is {text}, a spreadsheet's error. Fix the cell, or use JSON Lines if that is the answer")
         if unclear := _THOUSANDS_OR_DECIMALS.fullmatch(text):
             whole = text.replace(unclear[1], "")
             if self._has_semicolons and unclear[1] == ",":

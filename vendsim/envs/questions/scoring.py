@@ -12,7 +12,7 @@ from vendsim.core.model import ContextOverflow, Model, ask
 from vendsim.envs.questions import constraints, mathematics, overlap
 from vendsim.envs.questions.domains import KINDS, Kind, kind_of
 from vendsim.envs.questions.extraction import choice_in, count_numbers, number_in
-from vendsim.envs.questions.numerals import ungrouped
+from vendsim.envs.questions.numerals import in_full, ungrouped
 from vendsim.envs.questions.question import Question
 from vendsim.sandbox.excerpt import ends
 
@@ -59,7 +59,7 @@ def check_scorable(question: Question, kind: Kind | None = None) -> None:
             overlap.check_installed()
         case "choice" if not choice_in(question.ground_truth):
             raise ValueError("ground_truth must be the letter of one choice")
-        case "number" if count_numbers(ungrouped(question.ground_truth)) != 1:
+        case "number" if count_numbers(in_full(question.ground_truth)) != 1:
             raise ValueError("ground_truth must be a number, with a point for decimals")
         case "constraints":
             constraints.checks_in(question.ground_truth)
@@ -75,7 +75,7 @@ def score_answer(question: Question, answer: str, judge_model: Model | None = No
         case "choice":
             return Score(float(choice_in(answer) == choice_in(truth)))
         case "number":
-            return Score(float(number_in(ungrouped(answer)) == number_in(ungrouped(truth))))
+            return Score(float(number_in(ungrouped(answer)) == number_in(in_full(truth))))
         case "constraints":
             return Score(float(constraints.follows(answer, truth)))
         case "reading":
