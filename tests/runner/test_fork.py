@@ -62,7 +62,7 @@ def test_repeats_give_variants_and_controls_and_asking_again_repeats_nothing(pla
     command = ("fork", 1, "--day", 3, "--memory", "kv", "--repeats", 2)
     printed = cli(*command).out
     paid = len(provider.requests)
-    assert "control - memory kv" in printed
+    assert "memory kv - control" in printed
     assert sql("SELECT memory, COUNT(*) FROM v_runs WHERE parent_run_id = 1 GROUP BY 1") == [
         ("kv", 2),
         ("scratchpad", 2),

@@ -41,14 +41,10 @@ def effects(runs: Runs, by: Sequence[str], measure: Measure, baseline: Mapping[s
     ]
     mains = _distinct(mains)
     interactions = _distinct(interactions)
-    rows = []
-    for effect in mains:
-        row = _row(MAIN, effect, measure, len(mains))
-        if row["difference"] < 0 and effect.columns[0] not in baseline:
-            turned = _Effect(effect.columns, [effect.changes[0][::-1]], effect.contrast.reversed)
-            row = _row(MAIN, turned, measure, len(mains))
-        rows.append(row)
-    return [*rows, *(_row(INTERACTION, effect, measure, len(interactions)) for effect in interactions)]
+    return [
+        *(_row(MAIN, effect, measure, len(mains)) for effect in mains),
+        *(_row(INTERACTION, effect, measure, len(interactions)) for effect in interactions),
+    ]
 
 
 def _distinct(found: Sequence[_Effect]) -> list[_Effect]:

@@ -17,6 +17,7 @@ def command(
     **flags: Any,
 ) -> None:
     """Branch a run from one morning, with another model or memory and an unchanged control."""
+    from vendsim.analysis.axes import CONTROL
     from vendsim.analysis.comparison import compare
     from vendsim.cli.comparison import print_comparison
     from vendsim.cli.output import note, say
@@ -28,8 +29,9 @@ def command(
     request = options.request_from(repeats=repeats, **flags)
     forks = register_runs(db, plan_forks(Store(db), run_id, day, request, use_stored_code), request.experiment)
     note(f"Forks of run {run_id}, which start again from day {day}: run {', '.join(map(str, forks.run_ids))}.")
-    if not has_control(forks.store, run_id):
+    baseline = [CONTROL] if has_control(forks.store, run_id) else []
+    if not baseline:
         note(f"There is no control: run {run_id} {FROM_OUTSIDE}.")
     run_and_report(forks, request.experiment)
     say()
-    print_comparison(compare(forks, "fork"))
+    print_comparison(compare(forks, "fork", baseline))
