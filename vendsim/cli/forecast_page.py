@@ -88,7 +88,8 @@ def _row(arm: ArmForecast) -> Sequence[object]:
 
 def _bill(whole: Forecast) -> str:
     dollars = "an unknown cost" if whole.usd is None else cost(whole.usd)
-    uncached = "" if whole.usd_uncached is None else f", or {cost(whole.usd_uncached)} with no cache"
+    saves_nothing = whole.usd_uncached is None or cost(whole.usd_uncached) == dollars
+    uncached = "" if saves_nothing else f", or {cost(whole.usd_uncached)} with no cache"
     return f"about {whole.tokens:,.0f} tokens and {dollars}{uncached}"
 
 

@@ -10,9 +10,10 @@ from rich.console import Console
 from rich.live import Live
 from rich.text import Text
 
+from vendsim.analysis.groups import by_configuration
 from vendsim.cli import output
 from vendsim.store.database import Row
-from vendsim.store.selection import Selection, of_runs
+from vendsim.store.selection import Selection, key_of, of_runs
 
 RUNS_SHOWN = 12
 SECONDS_BETWEEN_UPDATES = 1
@@ -53,14 +54,13 @@ def status_counts(statuses: Iterable[str], done: str) -> str:
 def shop_lines(runs: Selection) -> list[str]:
     statuses = {row["run_id"]: row["status"] for row in runs.rows("v_runs", "run_id, status")}
     shown = of_runs(runs.store, [run_id for run_id, status in statuses.items() if status == "running"][:RUNS_SHOWN])
-    rows = shown.rows("v_runs", "run_id, agent, model, seed, days, fork_day, net_worth_cents, cost_usd")
-    return [status_counts(statuses.values(), "runs finished"), *map(_line, rows)]
+    rows = shown.rows("v_runs")
+    arms = {key_of(run): label for label, group in by_configuration(rows).items() for run in group}
+    return [status_counts(statuses.values(), "runs finished"), *(_line(run, arms[key_of(run)]) for run in rows)]
 
 
-def _line(run: Row) -> str:
+def _line(run: Row, arm: str) -> str:
     worth = f", net worth {output.cents(run['net_worth_cents'])}" if run["days"] else ""
     cost = f", cost {output.cost(run['cost_usd'])}" if run["model"] and run["cost_usd"] != 0 else ""
     day = max(run["days"] + 1, run["fork_day"] or 1)  # A fork has no days until it has copied its parent's.
-    return output.printable(
-        f"run {run['run_id']} ({run['model'] or run['agent']}, seed {run['seed']}): day {day}{worth}{cost}"
-    )
+    return output.printable(f"run {run['run_id']} ({arm}, seed {run['seed']}): day {day}{worth}{cost}")

@@ -64,6 +64,6 @@ def _export_runs(selection: "Selection", out: Path, kind: str) -> None:
         if not paths:
             left_out.append(run_id)
     if left_out:
-        note(f"Run {some_ids(left_out)} has {'no stored code' if kind == 'code' else 'taken no step'}.")
+        note(f"No {'code' if kind == 'code' else 'step'} is stored for run {some_ids(left_out)}.")
     if not selection.keys:
         say("No runs match.")
