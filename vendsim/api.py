@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from vendsim.core.files import DEFAULT_STORE
 from vendsim.core.secrets import load_env_file
+from vendsim.core.text import plural
 from vendsim.envs.vending.env import VendingEnv
 from vendsim.envs.vending.hosting import SoloEnv, guest_task
 from vendsim.envs.vending.task import plan_runs
@@ -45,6 +46,9 @@ class Results:
 
     def __init__(self, runs: selection.Selection) -> None:
         self._selection = runs
+
+    def __repr__(self) -> str:
+        return f"<Results of {plural(len(self._selection.run_ids), 'run')}>"
 
     @property
     def runs(self) -> "pd.DataFrame":
@@ -107,12 +111,18 @@ class Results:
         return frame
 
     def compare_as(
-        self, format: str, by: str | Sequence[str] | None = None, *, baseline: object = (), table: str | None = None
+        self,
+        format: str,
+        by: str | Sequence[str] | None = None,
+        *,
+        baseline: object = (),
+        table: str | None = None,
+        labels: Mapping[Any, str] | None = None,
     ) -> str:
-        """What `vendsim compare --format` writes: "markdown", "latex" or "csv"."""
+        """What `vendsim compare --format` writes: "markdown", "latex" or "csv". CSV ignores `labels`."""
         from vendsim.report.comparison_tables import written_as
 
-        return written_as(self._compare(by, baseline), format, table)
+        return written_as(self._compare(by, baseline, labels), format, table)
 
     def retention(self) -> "pd.DataFrame":
         """The rows of `vendsim commitments --json`: what each configuration remembered."""
@@ -142,8 +152,7 @@ class Results:
         from vendsim.report.sheet import Look, read_size
 
         look = Look(size=read_size(size), title=title, xlabel=xlabel, ylabel=ylabel)
-        renamed = {str(old): new for old, new in (labels or {}).items()}
-        figure = plot(self._selection, kind, by or (), facet, renamed, look)
+        figure = plot(self._selection, kind, by or (), facet, _renamed(labels), look)
         if out is not None:
             save(figure, Path(out))
         return figure
@@ -166,13 +175,20 @@ class Results:
         run_batch(forks.store, forks.run_ids, request.experiment)
         return Results(forks)
 
-    def _compare(self, by: str | Sequence[str] | None, baseline: object) -> "Comparison":
+    def _compare(
+        self, by: str | Sequence[str] | None, baseline: object, labels: Mapping[Any, str] | None = None
+    ) -> "Comparison":
         from vendsim.analysis.comparison import compare
 
         if isinstance(baseline, Mapping):
             baseline = [f"{column}={value}" for column, value in baseline.items()]
         values = baseline if isinstance(baseline, list | tuple) else [baseline]
-        return compare(self._selection, by or (), [str(value) for value in values if value is not None])
+        typed = [str(value) for value in values if value is not None]
+        return compare(self._selection, by or (), typed, _renamed(labels))
+
+
+def _renamed(labels: Mapping[Any, str] | None) -> dict[str, str]:
+    return {str(old): new for old, new in (labels or {}).items()}
 
 
 def run(experiment: str | PathLike[str] | None = None, *, db: Location = DEFAULT_STORE, **settings: Any) -> Results:

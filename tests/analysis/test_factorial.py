@@ -10,6 +10,9 @@ import pytest
 import vendsim
 from vendsim.analysis.differences import collapsed, paired_robust_interval
 from vendsim.analysis.statistics import half_width, robust_interval
+from vendsim.cli.progress import shop_lines
+from vendsim.store.database import Store
+from vendsim.store.selection import of_runs
 
 pytestmark = pytest.mark.usefixtures("planted_study")
 EFFORT = "agent.params.reasoning_effort"
@@ -49,6 +52,48 @@ def test_the_planted_effects_are_found_and_no_others(cli):
         abs=2,
     )
     assert "lower" not in {row["verdict"] for row in effects}
+
+
+def test_an_axis_points_the_same_way_in_its_main_effect_and_its_interactions(cli, sql):
+    sql("UPDATE seats SET score_cents = score_cents - 50000 WHERE context_tokens = 9000")
+    effects = rows(cli, "--by", "memory", "--by", "context", "--baseline", "none", "--table", "effects")
+    with_context = [row for row in effects if row["columns"][-1] == "context_tokens"]
+    assert [(row["first"][-1], row["second"][-1]) for row in with_context] == [(9000, 4000)] * 3
+    assert with_context[0]["difference"] == pytest.approx(50 + 40 / 3 - 500, abs=2)
+
+
+def test_a_frame_starts_with_the_columns_that_name_its_groups():
+    results = vendsim.load()
+    assert list(results.compare(["memory", "context"]).columns[:2]) == ["memory", "context"]
+    assert repr(results.where("memory=kv")) == "<Results of 12 runs>"
+
+
+def test_a_table_for_a_paper_gives_no_advice_about_flags(cli):
+    assert "--table losses" in cli("compare", "--by", "memory").out
+    paper = cli("compare", "--by", "memory", "--format", "markdown").out
+    assert "largest causes" in paper
+    assert "--table" not in paper
+
+
+def test_a_table_takes_the_same_labels_as_a_plot(cli):
+    flags = ("--by", "memory", "--by", "context", "--label", "kv=Keys", "--label", "context=Window")
+    paper = cli("compare", *flags, "--baseline", "none", "--format", "markdown").out
+    assert "| memory | Window |" in paper
+    assert "Keys - none" in paper
+    assert "kv" not in paper
+    labels = {"kv": "Keys", "context": "Window"}
+    assert vendsim.load().compare_as("markdown", ["memory", "context"], baseline="none", labels=labels) == paper
+    assert "nothing in this comparison is named 'kvv'" in cli("compare", "--label", "kvv=Keys").err
+    assert "does not go with JSON" in cli("compare", *flags, "--json").err
+
+
+def test_progress_tells_the_arms_apart(sql):
+    sql("UPDATE runs SET status = 'running' WHERE seed = 0")
+    store = Store("results/vendsim.db")
+    _, *lines = shop_lines(of_runs(store, range(1, 37)))
+    arms = {line.partition("(")[2].partition(")")[0] for line in lines}
+    assert len(arms) == 12
+    assert sum("memory kv, context 9,000" in arm for arm in arms) == 2
 
 
 def test_each_arm_is_tested_against_the_baseline_that_is_like_it(cli):

@@ -25,6 +25,10 @@ MEASURES = ("score", "kept", "probes")
 TABLES = ("groups", "differences", "effects", "losses")
 MAX_GROUPS_PAIRED = 20
 MAX_GROUPS_TESTED = 200
+_ONLY_FORKS = (
+    "These are forks, which share their parents' early days. Their scores rank nothing else. "
+    "Cost, commitments and breakdowns count only a fork's own days."
+)
 _NAME_THE_RULES = ("benchmark", "scenario", "variant")
 # Groups made from a result, such as end_reason, differ by construction.
 _CHOSEN = (*SETTINGS, "benchmark", "experiment", "agent_hash", "scripted", "operator", "fork", "rivals", "memory_kind")
@@ -33,6 +37,8 @@ _CHOSEN = (*SETTINGS, "benchmark", "experiment", "agent_hash", "scripted", "oper
 class Comparison(NamedTuple):
     by: dict[str, str]
     """The full name of each column, by the name that it has in the rows."""
+    headings: list[str]
+    """What a table calls those columns."""
     draw: str
     baseline: dict[str, Any]
     groups: list[Row]
@@ -59,8 +65,13 @@ class Comparison(NamedTuple):
         return self.groups if name == "groups" else self.effects
 
 
-def compare(selection: Selection, by: str | Sequence[str] = (), baseline: Sequence[str] = ()) -> Comparison:
-    """With no `by`, a group for each combination of the axes that vary."""
+def compare(
+    selection: Selection,
+    by: str | Sequence[str] = (),
+    baseline: Sequence[str] = (),
+    renamed: Mapping[str, str] | None = None,
+) -> Comparison:
+    """With no `by`, a group for each combination of the axes that vary. `renamed` changes labels, and no row."""
     study = Study(selection)
     # A parameter may be named like one of the figures, such as `horizon`, and then it goes by its full name.
     taken = {*_figures([], "seed"), "differences"}
@@ -77,18 +88,21 @@ def compare(selection: Selection, by: str | Sequence[str] = (), baseline: Sequen
     measures = [Measure(name, draw, axes) for name in MEASURES if _is_testable(groups, columns, notes, name)]
     found = [row for measure in measures for row in _differences(groups, columns, measure, reference, notes)]
     rows: list[Row] = [
-        _figures(group, draw)
-        | dict(zip(named, arm, strict=True))
+        dict(zip(named, arm, strict=True))
+        | _figures(group, draw)
         | {"differences": [row for row in found if row["first"] == _key(arm)]}
         for arm, group in groups.items()
     ]
     rows.sort(key=lambda row: (row["mean"] is None, -(row["mean"] or 0)))
-    names = Labels(runs, columns)
+    names = Labels(runs, columns, renamed)
     labels = {_key(arm): _label(names, group) for arm, group in groups.items()}
+    headings = [names.heading(typed, column) for typed, column in named.items()]
+    names.check_renamed("comparison")
     by_label = {labels[_key(arm)]: group for arm, group in groups.items()}
     is_factorial = len(columns) > 1 and all(len(levels(runs, column)) <= MAX_GROUPS_PAIRED for column in columns)
     return Comparison(
         by=named,
+        headings=headings,
         draw=draw,
         baseline=reference,
         groups=rows,
@@ -112,7 +126,7 @@ def comparable(found: Sequence[Row]) -> tuple[list[Row], list[str]]:
         raise InputError("No run matches, so there is nothing to compare. `vendsim runs --all` lists them.")
     runs = [run for run in found if run["parent_run_id"] is None]
     if not runs:
-        return list(found), ["These are forks, which share their parents' early days. Their scores rank nothing else."]
+        return list(found), [_ONLY_FORKS]
     forks = len(found) - len(runs)
     return runs, [f"{plural(forks, 'fork')} left out. --where parent_run_id=RUN picks them."] if forks else []
 

@@ -6,6 +6,8 @@ from typing import Any
 from vendsim.analysis.axes import levels
 from vendsim.analysis.groups import labelled
 from vendsim.analysis.short_texts import short_texts
+from vendsim.core.errors import InputError, did_you_mean
+from vendsim.core.text import shorten
 from vendsim.store.database import Row
 
 _SPEAK_FOR_THEMSELVES = ("scenario", "benchmark", "agent", "model", "variant", "fork")
@@ -17,7 +19,7 @@ class Labels:
 
     def __init__(self, runs: Sequence[Row], columns: Sequence[str], renamed: Mapping[str, str] | None = None) -> None:
         self.columns = columns
-        self.offered: dict[str, None] = {}
+        self._offered: dict[str, None] = {}
         """Each name that has been shown, and so could have been renamed."""
         self._renamed = renamed or {}
         self._values = {column: short_texts(levels(runs, column)) for column in columns}
@@ -51,7 +53,18 @@ class Labels:
         name = ", ".join(parts or [self.setting(column, None) for column in columns[:1]] or ["all runs"])
         return labelled(self._own_name(name), all(run["scripted"] for run in runs))
 
+    def heading(self, typed: str, column: str) -> str:
+        """A table's column goes by the name that was typed for it."""
+        return self._own_name(typed, column)
+
+    def check_renamed(self, work: str) -> None:
+        """Call it once every name of the `work`, such as a plot, has been asked for."""
+        for old in self._renamed:
+            if old not in self._offered:
+                hint = did_you_mean(old, self._offered) or f" It has: {shorten('; '.join(self._offered), 400)}."
+                raise InputError(f"--label: nothing in this {work} is named {old!r}.{hint}")
+
     def _own_name(self, shown: str, *also_known_as: str) -> str:
         names = (shown, *also_known_as)
-        self.offered |= dict.fromkeys(names)
+        self._offered |= dict.fromkeys(names)
         return next((self._renamed[name] for name in names if name in self._renamed), shown)

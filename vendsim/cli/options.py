@@ -1,6 +1,7 @@
 """The flags that several commands share. Values stay text until the experiment's own checks read them."""
 
 import inspect
+import re
 from collections.abc import Callable
 from functools import partial
 from inspect import Parameter
@@ -172,3 +173,16 @@ def assignments_in(assignments: Many) -> dict[str, list[Any]]:
         is_yaml = value.startswith(("[", "{", '"', "'")) or not set(value) & set(" :#*&!%@`|>")
         overrides.setdefault(key, []).append(parse(value, f"--set {key}")[0] if is_yaml else value)
     return overrides
+
+
+def new_names_in(assignments: Many) -> dict[str, str]:
+    names: dict[str, str] = {}
+    for assignment in assignments or ():
+        # An equals sign in brackets is part of a memory's name.
+        parts = re.fullmatch(r"((?:\([^()]*\)|[^=(])+)=(.+)", assignment, re.S)
+        if not parts:
+            raise InputError(f'--label: {assignment!r} must be OLD=NEW, such as "none=No memory".')
+        old, new = (part.strip() for part in parts.groups())
+        if names.setdefault(old, new) != new:
+            raise InputError(f"--label: {old!r} was given two names.")
+    return names

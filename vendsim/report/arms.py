@@ -6,8 +6,7 @@ from typing import Any, NamedTuple
 from vendsim.analysis.axes import CONTROL, Study, apart_from, as_columns, grouped, varied
 from vendsim.analysis.comparison import check_benchmarks, comparable
 from vendsim.analysis.labels import Labels
-from vendsim.core.errors import InputError, did_you_mean
-from vendsim.core.text import shorten
+from vendsim.core.errors import InputError
 from vendsim.report.colours import COLOURS
 from vendsim.report.plot import MARKERS
 from vendsim.store.database import Row
@@ -89,7 +88,7 @@ def lay_out(
     if pooled := [axis for axis in axes if any(varied(cell, [axis]) for cell in cells.values())]:
         notes.append(f"Each arm pools runs that differ in {', '.join(as_columns(pooled))}.")
     layout = Layout(arms, [_panel(names, arms, facets, values) for values in panels], notes)
-    _check_renamed(renamed, names)
+    names.check_renamed("plot")
     return layout
 
 
@@ -130,10 +129,3 @@ def _check_size(arms: int, panels: int) -> None:
         raise InputError(f"That is {arms:,} arms, and a plot holds {MAX_ARMS}. Use --by, --facet or --where.")
     if panels > MAX_PANELS:
         raise InputError(f"--facet: that is {panels:,} panels, and a plot holds {MAX_PANELS}. Use --where.")
-
-
-def _check_renamed(renamed: Mapping[str, str], names: Labels) -> None:
-    for old in renamed:
-        if old not in names.offered:
-            hint = did_you_mean(old, names.offered) or f" It has: {shorten('; '.join(names.offered), 400)}."
-            raise InputError(f"--label: nothing in this plot is named {old!r}.{hint}")

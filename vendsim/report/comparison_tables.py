@@ -35,7 +35,7 @@ def written_as(comparison: Comparison, file_format: str, only: str | None = None
     """Markdown or LaTeX with the notes, or CSV, which holds one table and the figures unrounded."""
     check_format(file_format, FORMATS[1:])
     if file_format == "csv":
-        return as_csv([_flat(comparison, row) for row in comparison.table(only or "groups")])
+        return as_csv([_flat(row) for row in comparison.table(only or "groups")])
     write = as_markdown if file_format == "markdown" else as_latex
     tables = [_with_short_headings(table, comparison) for table in tables_of(comparison, only)]
     return write(tables, _caveats(comparison, only))
@@ -61,6 +61,8 @@ def notes_of(comparison: Comparison, only: str | None = None) -> list[str]:
     notes = _caveats(comparison, only)
     if only is None and "differences" not in _shown_by_default(comparison):
         notes.append("--baseline VALUE also tests each arm, and --table differences tests every pair of arms.")
+    if only is None and comparison.table("losses"):
+        notes.append("--table losses gives every cause of a difference, with its interval.")
     if only != "groups" and any(row["verdict"] == NO_DIFFERENCE for row in comparison.table("differences")):
         notes.append(
             "No detectable difference does not mean equal. Do not add seeds until a verdict appears, which makes "
@@ -104,7 +106,8 @@ def _groups(comparison: Comparison) -> Table:
         notes.append(f"Kept is the share of commitments. {HORIZON}")
     if shared := ", ".join(f"{name} {value}" for name, value in comparison.shared.items()):
         notes.append(f"In common: {shared}.")
-    return Table(f"Scores by {', '.join(comparison.by)}", [*comparison.by, *shown], rows, notes, len(comparison.by))
+    keys = comparison.headings
+    return Table(f"Scores by {', '.join(keys)}", [*keys, *shown], rows, notes, len(keys))
 
 
 def _names(comparison: Comparison, group: Row) -> list[str | None]:
@@ -154,8 +157,7 @@ def _main_reasons(comparison: Comparison) -> Iterator[Table]:
             [pair, "; ".join(f"{REASONS[row['cause']].lower()} {_signed(row['difference'])}" for row in largest)]
         )
     if rows:
-        notes = [f"{_WHY} `--table losses` gives every cause, with its interval."]
-        yield Table("Why the mean scores differ", ("why the means differ", "largest causes"), rows, notes)
+        yield Table("Why the mean scores differ", ("why the means differ", "largest causes"), rows, [_WHY])
 
 
 def _all_reasons(comparison: Comparison) -> Iterator[Table]:
@@ -242,11 +244,10 @@ def _interval(low: float | None, high: float | None, write: Writer) -> str | Non
     return None if low is None or high is None else f"{write(low)} to {write(high)}"
 
 
-def _flat(comparison: Comparison, row: Row) -> Row:
-    """With a group's own columns first, and no lists."""
-    names = [name for name in comparison.by if "differences" in row]
-    flat = {name: row[name] for name in names} | {name: cell for name, cell in row.items() if name != "differences"}
+def _flat(row: Row) -> Row:
+    """With no lists."""
     return {
         name: "; ".join("" if part is None else str(part) for part in cell) if isinstance(cell, list | tuple) else cell
-        for name, cell in flat.items()
+        for name, cell in row.items()
+        if name != "differences"
     }

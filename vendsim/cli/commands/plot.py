@@ -1,4 +1,3 @@
-import re
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -7,7 +6,6 @@ import typer
 
 from vendsim.cli import options
 from vendsim.cli.options import Many, option
-from vendsim.core.errors import InputError
 from vendsim.core.files import DEFAULT_STORE
 
 _look = partial(option, panel="How it looks")
@@ -37,19 +35,6 @@ def command(
     out = out or Path(f"results/{kind}.png")
     check_format(out)
     look = Look(size=read_size(size), title=title, xlabel=xlabel, ylabel=ylabel)
-    labels = _new_names(label or [])
+    labels = options.new_names_in(label)
     save(plot(options.select(db, experiment, everything, where), kind, by or (), facet, labels, look), out)
     say(f"Wrote {out}")
-
-
-def _new_names(assignments: list[str]) -> dict[str, str]:
-    names: dict[str, str] = {}
-    for assignment in assignments:
-        # An equals sign in brackets is part of a memory's name.
-        parts = re.fullmatch(r"((?:\([^()]*\)|[^=(])+)=(.+)", assignment, re.S)
-        if not parts:
-            raise InputError(f'--label: {assignment!r} must be OLD=NEW, such as "none=No memory".')
-        old, new = (part.strip() for part in parts.groups())
-        if names.setdefault(old, new) != new:
-            raise InputError(f"--label: {old!r} was given two names.")
-    return names
