@@ -35,6 +35,10 @@ def require(module: str, extra: str) -> ModuleType:
     try:
         return import_module(module)
     except ModuleNotFoundError as error:
-        install = f'In a clone of vendsim, run: pip install ".[{extra}]"'
-        install += f'\nWith no clone: pip install "vendsim[{extra}] @ git+URL"'
-        raise InputError(f"This needs the `{extra}` extra ({error.name} is missing). {install}") from None
+        raise missing_extra(error.name or module, extra) from None
+
+
+def missing_extra(missing: str, extra: str) -> InputError:
+    install = f'In a clone of vendsim, run: pip install ".[{extra}]"'
+    install += f'\nWith no clone: pip install "vendsim[{extra}] @ git+URL"'
+    return InputError(f"This needs the `{extra}` extra ({missing} is missing). {install}")

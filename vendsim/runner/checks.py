@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from importlib.metadata import distributions
 from pathlib import Path
 
 from vendsim.agents.llm_agent import LlmAgent
@@ -12,7 +13,8 @@ from vendsim.agents.services import AgentServices
 from vendsim.agents.spec import NO_WINDOW
 from vendsim.config.agent import GUEST, AgentConfig
 from vendsim.config.experiment import Experiment
-from vendsim.core.errors import InputError, require
+from vendsim.config.presets import presets
+from vendsim.core.errors import InputError, missing_extra, require
 from vendsim.core.model import Prompt, Reply
 from vendsim.core.model_settings import ModelSettings, Transport
 from vendsim.core.records import Recorder, discard
@@ -22,6 +24,11 @@ from vendsim.models.pricing import has_price
 from vendsim.models.tokens import count_tokens
 from vendsim.runner.plan import RunPlan
 from vendsim.sandbox.choice import working_engine
+
+_PACKAGES_OF_EXAMPLES = {
+    "openai_sdk": ("openai-agents",),
+    "langgraph_agent": ("langgraph", "langchain", "langchain-openai"),
+}
 
 
 class NoModel:
@@ -66,9 +73,20 @@ def check_models(plans: Sequence[RunPlan], options: Experiment) -> None:
         _warn_of_unseen_costs([config for plan in plans for config in plan.agents])
 
 
+def _check_example(script: Path) -> None:
+    """Its libraries are looked up and not imported, since only the program needs them."""
+    for name, packages in _PACKAGES_OF_EXAMPLES.items():
+        if script != presets("agents")[name].with_suffix(".py"):
+            continue
+        for package in packages:
+            if not list(distributions(name=package)):
+                raise missing_extra(package, "examples")
+
+
 def check_commands(plans: Sequence[RunPlan]) -> None:
     for command, folder in {(c.spec.command, c.spec.command_folder) for plan in plans for c in plan.agents}:
         if command:
+            _check_example(Path(folder or "", command[-1]))
             require("vendsim.agents.mcp_server", "mcp")
             if not Path(folder or "").is_dir():
                 raise InputError(f"command_folder: {folder}, where {command[0]} is to run, is not a folder.")
