@@ -28,6 +28,13 @@ def test_another_models_runs_are_no_pilot_and_an_unknown_price_is_no_zero(play):
     assert (forecast.basis, forecast.cost_usd) == ("guesses", None)
 
 
+def test_a_program_with_no_pilot_is_not_forecast_to_use_no_tokens(cli):
+    printed = cli("run", "--agent", "openai_sdk", "--model", "openai/gpt-5-mini", "--dry-run").out
+    assert "The total is unknown" in printed
+    assert "0 tokens" not in printed
+    assert vendsim.forecast(agent="openai_sdk", model="openai/gpt-5-mini").tokens.isna().all()
+
+
 def test_the_seeds_said_to_detect_a_gap_detect_it_four_times_in_five(cli):
     study = {"scenario": HARBOR, "agent": ["steady", "idle"], "days": 10}
     scores = vendsim.run(**study, seeds=4).runs.pivot(index="seed", columns="agent", values="score_cents") / 100

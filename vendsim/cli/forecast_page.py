@@ -13,7 +13,7 @@ from vendsim.store import runs as stored_runs
 from vendsim.store.database import Store
 from vendsim.studies import question_forecast
 from vendsim.studies.forecast import ASSUMPTIONS, Forecast, total
-from vendsim.studies.outlook import GUESSES, ArmForecast, existing_store, question_outlook, study_outlook
+from vendsim.studies.outlook import GUESSES, NOTHING, ArmForecast, existing_store, question_outlook, study_outlook
 from vendsim.studies.power import Spread
 
 _HEADINGS = ("runs", "calls a run", "tokens", "cost", "with no cache", "going by")
@@ -58,6 +58,9 @@ def _print_arms(
     if not any(arm.basis for arm in arms):
         say(f"{runs}, with no model agent.")
         return
+    if any(arm.basis == NOTHING for arm in arms):
+        say(f"{runs}. The total is unknown until each agent with its own loop has a pilot in this store.")
+        return
     say(f"{runs}. Forecast: {_bill(whole)}.")
     if store and (done := _finished(store, options.name)) & {run["identity"] for arm in arms for run in arm.runs}:
         shares = [sum(run["identity"] not in done for run in arm.runs) / len(arm.runs) for arm in arms]
@@ -76,6 +79,8 @@ def _print_arms(
 
 
 def _row(arm: ArmForecast) -> Sequence[object]:
+    if arm.basis == NOTHING:
+        return arm.label, arm.task, len(arm.runs), *["unknown"] * 4, arm.basis
     whole = arm.forecast
     figures = (
         f"{whole.calls / len(arm.runs):,.0f}",

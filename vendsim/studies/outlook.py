@@ -19,6 +19,7 @@ from vendsim.studies.power import Spread, gap_spread
 from vendsim.studies.question_forecast import answers_from_pilot, guess_answers
 
 GUESSES = "guesses"
+NOTHING = "nothing, since it has its own loop: run a pilot"
 
 
 class ArmForecast(NamedTuple):
@@ -38,8 +39,8 @@ class ArmForecast(NamedTuple):
             "label": self.label,
             "benchmark": self.task,
             "runs": len(self.runs),
-            "calls": round(self.forecast.calls),
-            "tokens": round(self.forecast.tokens),
+            "calls": None if self.basis == NOTHING else round(self.forecast.calls),
+            "tokens": None if self.basis == NOTHING else round(self.forecast.tokens),
             "cost_usd": self.forecast.usd,
             "uncached_cost_usd": self.forecast.usd_uncached,
             "basis": self.basis,
@@ -86,7 +87,7 @@ def study_outlook(plans: Sequence[RunPlan], store: Store | None) -> Outlook:
             if one_run := forecast_from(pilots, pilot, first["plan"], first["operator"]):
                 basis = _pilot_in_words(len(pilot.runs), pilot.differs_in)
         if basis == GUESSES and first["plan"].agents[first["operator"]].spec.code:
-            basis = "none, since it has its own loop: run a pilot"
+            basis = NOTHING
         whole = (one_run or forecast(first["plan"], first["operator"])).times(len(runs))
         arms.append(ArmForecast(label=label, task=first["benchmark"], runs=runs, forecast=whole, basis=basis))
     return Outlook(arms=arms, spread=gap_spread(pilots, piloted) if pilots else None, has_pilot=bool(piloted))
