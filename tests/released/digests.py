@@ -142,9 +142,12 @@ CASES = {
     **{f"replies {name}": functools.partial(replies, name) for name in (*BENCHMARKS, *WITH_THREADS)},
     **{f"prompts {name} {agent}": functools.partial(prompts, name, agent) for name in BENCHMARKS for agent in AGENTS},
     **{f"prompts {name} default": functools.partial(prompts, name, "default") for name in WITH_THREADS},
-    # Under window rules 2, one of its probes is trimmed to the window.
-    "prompts vb2 memories": under_window_rules_1(functools.partial(prompts, "vb2", "memories")),
-    "prompts vb2 memories, window rules 2": functools.partial(prompts, "vb2", "memories"),
+    # These fill their window, so the window's rules show in them: rules 2 trim a probe, and count what is sent.
+    **{
+        f"prompts {name} memories": under_window_rules_1(functools.partial(prompts, name, "memories"))
+        for name in BENCHMARKS
+    },
+    **{f"prompts {name} memories, window rules 2": functools.partial(prompts, name, "memories") for name in BENCHMARKS},
     "prompts tasks": question_prompts,
 }
 
