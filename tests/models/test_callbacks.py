@@ -103,7 +103,7 @@ def test_hiding_messages_from_callbacks_hides_none_from_the_model(run, wires, li
 @pytest.mark.real
 def test_the_example_in_the_docs_prints_every_call_before_its_process_ends(wires):
     page = (Path(__file__).parents[2] / "docs/providers.md").read_text(encoding="utf-8")
-    example = page.partition("## litellm's callbacks")[2].partition("```python\n")[2].partition("```")[0]
+    example = page.partition("## litellm's callbacks")[2].partition("```py\n")[2].partition("```")[0]
     script = example.replace('"anthropic/claude-sonnet-4-5"', f"{OPENAI!r}, api_base={wires.url!r}")
     assert script != example
     printed = subprocess.run([sys.executable, "-c", script], check=True, capture_output=True, text=True).stdout
