@@ -81,7 +81,7 @@ v_actions:
   minute: The simulated time of the call, in minutes since midnight.
   tool: The tool's name.
   arguments: The arguments, as JSON.
-  result: The text that the tool returned. Of a memory's tool, only the first 4,000 characters. What the model saw is in v_messages.
+  result: The text that the tool returned. Of a memory's tool, only the first 20,000 characters. What the model saw is in v_messages.
   error: A code for what went wrong, or null if the call worked.
 v_messages:
   about: One row for each message of a conversation, including those that the window has dropped.

@@ -14,7 +14,7 @@ from vendsim.core.tool import Tool, ToolSpec, result_text, tools_of, unknown_too
 
 MAX_MESSAGES = "max_messages"
 OUT_OF_STEPS = "out_of_steps"
-LONGEST_OWN_RESULT = 4000
+LONGEST_OWN_RESULT = 20_000
 MESSAGES_A_STEP = 2
 """A call and its result."""
 
