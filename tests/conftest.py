@@ -1,3 +1,4 @@
+import gc
 import os
 import sqlite3
 import sys
@@ -16,6 +17,8 @@ pytest_plugins = ["tests.support.night", "tests.support.postgres", "tests.suppor
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
 settings.load_profile("seeded")
+# With litellm and pandas loaded, each full collection takes longer than most tests.
+gc.set_threshold(50_000, 20, 100)
 
 
 @pytest.fixture(autouse=True)

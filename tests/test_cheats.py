@@ -14,6 +14,8 @@ from vendsim.envs.vending.scenario import SLOT_SIZES
 from vendsim.envs.vending.world import ledger
 from vendsim.store.records.vending import OrderLineRecord
 
+pytestmark = pytest.mark.real
+
 SEEDS = range(2)
 NEGOTIATING = {"persona": "negotiating"}
 

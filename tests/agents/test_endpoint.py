@@ -17,6 +17,8 @@ from pathlib import Path
 import openai
 from vendsim import Action, Agent
 
+pytestmark = pytest.mark.real
+
 def ask(client, text, **options):
     return client.chat.completions.create(model="any", messages=[{"role": "user", "content": text}], **options)
 

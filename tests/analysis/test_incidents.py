@@ -16,6 +16,8 @@ from vendsim.analysis.breakdowns.rule import Fact
 from vendsim.analysis.breakdowns.visibility import whereabouts
 from vendsim.store.database import Store
 
+pytestmark = pytest.mark.real
+
 SOUND_YEAR = Path(__file__).parents[1] / "data" / "sound-vb2.db.xz"
 WORDS = read_words()
 OTHER = "sales@bayline.example"
@@ -84,7 +86,6 @@ def test_a_capable_models_year_has_its_two_real_lapses_and_no_accusation(cli):
     assert whereabouts(year, Fact(paid_for, year.first_step(60) + 20)) == "in_view"
 
 
-@pytest.mark.real
 @pytest.mark.parametrize("form", range(4))
 @pytest.mark.parametrize("kind", LAPSES)
 def test_each_form_of_a_planted_lapse_is_named(store, kind, form):

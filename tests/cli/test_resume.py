@@ -152,6 +152,8 @@ def test_an_engine_that_cannot_work_is_refused_before_any_work(cli, flags, messa
 CAREFUL = """
 from vendsim import Memory
 
+pytestmark = pytest.mark.real
+
 class Careful(Memory):
     def on_morning(self, ctx):
         try:

@@ -10,6 +10,8 @@ from tests.support.questions import candidate, record, write_questions
 from tests.support.shop import HARBOR
 from vendsim.models.tokens import count_tokens
 
+pytestmark = pytest.mark.real
+
 PHYSICS = record("p", "physics", "How fast?", "3 m/s")
 
 
@@ -189,7 +191,6 @@ def test_an_experiment_of_questions_can_be_deleted(tasks, cli, sql):
     assert sql("SELECT DISTINCT experiment FROM v_answers") == [("new",)]
 
 
-@pytest.mark.real
 def test_a_command_finds_the_answer_in_the_documents(tasks, provider):
     commands = ("ls documents", "python -c 'print(sum(map(int, open(\"documents/n\"))))' > answer.txt")
     provider.policy = in_turn(*(says(call("execute_bash", command=command)) for command in commands))

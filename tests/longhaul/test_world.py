@@ -164,6 +164,7 @@ def test_no_news_is_of_days_after_the_year(seed):
     assert all(item["first_day"] <= item["last_day"] <= 365 for item in items)
 
 
+@pytest.mark.real
 def test_the_oracle_beats_diligent_and_knows_nothing_of_events_to_come():
     craze = {"kind": "demand_change", "day": 25, "product": "postcards", "factor": 20}
     shops = [LongShop(max_days=40, events=events) for events in ([], [craze], [])]

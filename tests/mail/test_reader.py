@@ -101,6 +101,7 @@ def test_any_catalogue_address_and_account_will_do() -> None:
 
 
 @pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
+@pytest.mark.real
 def test_labelled_mail_buys_nothing_wrongly(path: Path) -> None:
     assert [result.mail["id"] for result in results_of(path) if result.wrong_purchase] == []
 
@@ -111,6 +112,7 @@ def test_nine_labelled_orders_in_ten_are_filled_exactly() -> None:
 
 
 @pytest.mark.parametrize("intent", INTENTS)
+@pytest.mark.real
 def test_short_mails_buy_what_they_mean_or_nothing(intent: str) -> None:
     reader = Reader(load_scenario("vb1"))
     mails = [mail for mail in short_mails() if mail["intent"] == intent and (mail["lines"] or intent != "order")]

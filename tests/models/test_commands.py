@@ -64,5 +64,5 @@ def test_the_forecast_is_a_sum_that_can_be_done_by_hand(cli):
     settings = ["--set", "agent.keep_after_cut=1", "--set", "agent.prices={input: 1, output: 5}", "--context", 3000]
     flags = ["--scenario", HARBOR, "--model", OPENAI, "--days", 100, "--set", "scenario.max_messages=null"]
     out = cli("run", "--dry-run", *flags, *settings, "--seeds", 2, "--budget", 5).out
-    assert float(re.search(r"tokens and \$([\d.]+)", out)[1]) == pytest.approx(8, abs=0.02)
+    assert float(re.search(r"tokens and \$(\d+\.\d+)", out)[1]) == pytest.approx(8, abs=0.02)
     assert "more than the budget" in out

@@ -13,6 +13,8 @@ from vendsim.core.model_settings import ModelSettings, Transport
 from vendsim.models import endpoint, retry
 from vendsim.models.pool import ModelPool
 
+pytestmark = pytest.mark.real
+
 OPENROUTER = "openrouter/some/model"
 SEARCH = says(call("web_search", query="usual prices"), call("wait_for_next_day"))
 PER_MINUTE = "You exceeded your current quota, please check your plan and billing details. Please retry in 0.1s."

@@ -8,6 +8,8 @@ import pytest
 from tests.support.provider import WAIT, call, in_turn, raw_call, says
 from tests.support.wires import ALL_WIRES, CLAUDE, GEMINI, OPENAI, Raw
 
+pytestmark = pytest.mark.real
+
 SEARCH = says(call("web_search", query="usual prices"), call("wait_for_next_day"))
 every_wire = pytest.mark.parametrize("model", ALL_WIRES)
 

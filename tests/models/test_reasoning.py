@@ -9,6 +9,8 @@ from tests.support.wires import CLAUDE, GEMINI, Raw, error
 from vendsim.core.settings import fingerprint
 from vendsim.models.dialects import binds_reasoning
 
+pytestmark = pytest.mark.real
+
 SEARCH = says(call("web_search", query="usual prices"), call("wait_for_next_day"))
 NO_CREDIT = error(402, "Insufficient credits")
 BLOCKS = [{"type": "thinking", "thinking": "Hm.", "signature": "c2ln"}, {"type": "redacted_thinking", "data": "eHl6"}]

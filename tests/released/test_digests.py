@@ -9,7 +9,7 @@ from vendsim.envs.vending.mail.rules_v1 import purchases
 
 DIGESTS = json.loads(PINNED.read_text(encoding="utf-8"))
 # All of them take two minutes, so the quick tests leave the rest to CI.
-QUICK = ("readings vb1", "replies vb2", "prompts vb1 paper", "prompts vb2 memories", "prompts arena default")
+QUICK = ("replies vb2", "prompts vb1 paper", "prompts vb2 memories", "prompts arena default")
 
 
 @pytest.mark.parametrize(

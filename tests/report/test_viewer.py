@@ -14,6 +14,8 @@ from tests.support.provider import WAIT, call, in_turn, says
 from vendsim.models import retry
 from vendsim.report.colours import colour_of
 
+pytestmark = pytest.mark.real
+
 
 def unpacked(script):
     [packed] = re.fullmatch(rb'receive\("([\w+/=]+)"\);\n', script).groups()
@@ -154,7 +156,6 @@ def test_a_port_that_is_taken_is_bad_input(cli, serve):
     assert (refusal.status, "--port: cannot listen" in refusal.err) == (2, True)
 
 
-@pytest.mark.real
 def test_view_prints_its_address_and_stops_quietly(held_night):
     vendsim.run(agent="idle", days=1)
     process = held_night.start("view", "--port", 0)

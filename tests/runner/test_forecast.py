@@ -11,6 +11,7 @@ from tests.support.shop import HARBOR
 from tests.support.stand_in import StandIn
 
 
+@pytest.mark.real
 def test_a_short_pilot_forecasts_a_longer_run_with_another_window_within_a_quarter():
     with closing(StandIn()) as server:
         study = {"scenario": HARBOR, "model": "openai/gpt-5-mini", "api_base": server.url, "context": 4000, "days": 24}

@@ -8,6 +8,8 @@ import vendsim
 from tests.support.provider import WAIT, call, says
 from vendsim import InputError
 
+pytestmark = pytest.mark.real
+
 RIVALS = ["default=openai/quick", "default=openai/slow", "steady"]
 
 
@@ -23,7 +25,6 @@ def story(sql, db):
     return [sorted(sql(f"SELECT * FROM {view}", db=db), key=repr) for view in views]
 
 
-@pytest.mark.real
 def test_each_player_has_its_own_score_and_the_order_rotates_over_seeds(cli):
     result = cli("arena", "--player", "steady", "--player", "idle", "--seeds", 2, "--days", 40)
     runs = json.loads(cli("runs", "--json").out)

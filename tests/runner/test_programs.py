@@ -51,7 +51,6 @@ HANGS = "Path('child').write_text(str(subprocess.Popen(['sleep', '99']).pid)); t
         (HANGS, "paused", "--timeout"),
     ],
 )
-@pytest.mark.real
 def test_a_program_in_trouble_stops_its_own_run_and_resumes_with_its_folder(run, sql, trouble, status, words):
     Path("mine/trouble").write_text(trouble)
     run(agent=["mine/loop.yaml", "idle"], timeout=3 if trouble == HANGS else 600)
@@ -89,6 +88,8 @@ STARTS_A_PROGRAM = """
 import time
 from pathlib import Path
 from vendsim.agents.program import Program
+
+pytestmark = pytest.mark.real
 
 program = Program(["sh", "-c", "sleep 99 & echo $! > child; wait"], Path(), {}, hides_keys=True)
 time.sleep(99)

@@ -1,5 +1,6 @@
 from collections import Counter
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -43,6 +44,7 @@ OPENING = [
 
 
 @given(st.integers(0, 99), st.lists(st.tuples(st.integers(0, 1), trades), min_size=30, max_size=80))
+@pytest.mark.real
 def test_money_and_goods_are_conserved_through_payments_frauds_and_trade(seed, script):
     world = World.open(Market(SCENARIO, seed), 2, [], Schedule())
     events = []
