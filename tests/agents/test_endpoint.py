@@ -10,14 +10,14 @@ import vendsim
 from tests.support.provider import call, in_turn, says
 from tests.support.shop import HARBOR
 
+pytestmark = pytest.mark.real
+
 AGENT = """
 import datetime, json, uuid
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 import openai
 from vendsim import Action, Agent
-
-pytestmark = pytest.mark.real
 
 def ask(client, text, **options):
     return client.chat.completions.create(model="any", messages=[{"role": "user", "content": text}], **options)

@@ -6,6 +6,8 @@ import pytest
 from tests.support.provider import WAIT, Provider
 from vendsim.core.text import dollars
 
+pytestmark = pytest.mark.real
+
 BUGGY = """
 from vendsim import Action, Agent
 
@@ -151,8 +153,6 @@ def test_an_engine_that_cannot_work_is_refused_before_any_work(cli, flags, messa
 
 CAREFUL = """
 from vendsim import Memory
-
-pytestmark = pytest.mark.real
 
 class Careful(Memory):
     def on_morning(self, ctx):

@@ -12,6 +12,8 @@ from tests.support.program import PROGRAM
 from tests.support.provider import says
 from tests.support.shop import HARBOR
 
+pytestmark = pytest.mark.real
+
 
 @pytest.fixture
 def run(provider, monkeypatch):
@@ -88,8 +90,6 @@ STARTS_A_PROGRAM = """
 import time
 from pathlib import Path
 from vendsim.agents.program import Program
-
-pytestmark = pytest.mark.real
 
 program = Program(["sh", "-c", "sleep 99 & echo $! > child; wait"], Path(), {}, hides_keys=True)
 time.sleep(99)
