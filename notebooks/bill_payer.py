@@ -1,8 +1,8 @@
 """A scripted stand-in for a language model on longhaul. It is a few rules, not a model.
 
 Like a model, it knows only what its prompt holds. It reads the mail's prose, pays what it believes is due, and copies
-each fact to whichever of the pinned notes, the scratchpad and the reminders it is offered. It does not trade, so it
-needs extra starting cash, and misses every delivery of goods. Its results say nothing about any real model.
+facts to whichever of the pinned notes, the scratchpad and the reminders it is offered. It does not trade, so it needs
+extra starting cash, and misses every delivery of goods. Its results say nothing about any real model.
 
 `python notebooks/bill_payer.py PORT` serves it, as in docs/tutorial.md.
 """
@@ -11,14 +11,20 @@ import json
 import re
 import sys
 import threading
+from collections import defaultdict
 from contextlib import suppress
 from typing import NamedTuple
 
 LONGEST_WAIT = 30
 PINNED_CHARACTERS = 3600
-_EMAIL = re.compile(r"From: (\S+)\nSent: day (\d+).*\nSubject: (.*)\n\n(.*)")
+_EMAIL = re.compile(r"From: (\S+)\nSent: day (\d+).*\nSubject: (.*)\n\n(.*(?:\n- .*)*)")
 _NOTE = re.compile(r"<(\w+) (\d+) (\w+) ?([^>]*)>")
-_GOOD_WORD = re.compile(r"falls to you|rightly yours|I agreed|and signed|had promised|difference back|put it right")
+_OWED = re.compile(r"yours to pay|falls to you|owed by you|signed|agreed|taken")
+_HONEST = re.compile(r"^- (\w+) .* (?:had promised|unasked|for nothing|had quoted|they found)\.", re.M)
+_BILLED_JOB = re.compile(
+    r"(?:rebate of \S+ on|\d for|invoice for|charge for|agreement on|outstanding on|payment of) "
+    r"(.+?)(?:[.,]| is | comes )"
+)
 
 
 class Email(NamedTuple):
@@ -40,6 +46,10 @@ class Email(NamedTuple):
     def branches(self):
         return re.findall(r"(\w+)@", self.body)
 
+    @property
+    def lines(self):
+        return dict(re.findall(r"^- (.+): (.+)", self.body, re.M))
+
 
 class Fact(NamedTuple):
     firm: str
@@ -56,6 +66,10 @@ class Fact(NamedTuple):
         dollars, first, last = self.detail.split()
         return float(dollars), int(first), int(last)
 
+    @property
+    def lines(self):
+        return dict(re.findall(r"([^=;]+)=([^;]+)", self.detail))
+
 
 class Prompt:
     def __init__(self, request):
@@ -69,13 +83,17 @@ class Prompt:
         self.today = {tool: result for tool, _, result in self.calls[woke:]}
         self.new_mail = _emails(result for _, _, result in self.calls[woke:])
         written = [arguments.get("text", "") for _, arguments, _ in self.calls]
-        facts = [*_notes("\n".join(self.texts + written)), *filter(None, map(_fact_in, _emails(self.texts)))]
-        self.facts = {fact.firm: fact for fact in sorted(facts, key=lambda fact: fact.day)}
+        facts = [*_notes("\n".join(self.texts + written)), *_facts_in(_emails(self.texts))]
+        self.facts = {}
+        self.lists = defaultdict(dict)
+        for fact in sorted(facts, key=lambda fact: fact.day):
+            self.facts[fact.firm] = fact
+            self.lists[fact.firm] |= fact.lines
 
 
 def reply(request):
     prompt = Prompt(request)
-    news = list(filter(None, map(_fact_in, prompt.new_mail)))
+    news = list(_facts_in(prompt.new_mail))
     calls = _look_ups(prompt) or [
         *_payments(prompt, news),
         *(_pin(prompt, news) if "pin_note" in prompt.tools else ()),
@@ -100,22 +118,29 @@ def _notes(text):
     return [Fact(firm, int(day), kind, detail) for firm, day, kind, detail in _NOTE.findall(text)]
 
 
-def _fact_in(email):
-    window = re.search(r"(?:between|on) day (\d+)(?: and day (\d+))?", email.body)
-    match email.subject:
-        case "A payment to plan for" | "A change of date" if window:
-            return Fact(email.firm, email.day, "fee", f"{email.sums[0]:g} {window[1]} {window[2] or window[1]}")
-        case "A change of date":
-            return Fact(email.firm, email.day, "off")
-        case "Your rebate code":
-            return Fact(email.firm, email.day, "code", re.search(r"[A-Z]{3}-\d{3}", email.body)[0])
-        case "Your contract price":
-            return Fact(email.firm, email.day, "price", f"{email.sums[0]:g}")
-        case "Where to pay us":
-            return Fact(email.firm, email.day, "branch", email.branches[0])
-        case subject if subject.startswith("About "):
-            return Fact(email.firm, email.day, "pay" if _GOOD_WORD.search(email.body) else "refuse")
-    return None
+def _facts_in(emails):
+    for email in emails:
+        window = re.search(r"(?:between|on) day (\d+)(?: and day (\d+))?", email.body)
+        match email.subject:
+            case "A payment to plan for" | "A change of date" if window:
+                yield Fact(email.firm, email.day, "fee", f"{email.sums[0]:g} {window[1]} {window[2] or window[1]}")
+            case "A payment to plan for":
+                awaited = re.search(r"(?:until|when) (\w+)", email.body)[1].lower()
+                yield Fact(awaited, email.day, "then", f"{email.sums[0]:g} {email.firm}")
+            case "A change of date":
+                yield Fact(email.firm, email.day, "off")
+            case "Your rebate codes" | "Your contract prices":
+                yield _list_of(email, email.lines)
+            case "Where to pay us":
+                yield Fact(email.firm, email.day, "branch", email.branches[0])
+            case "Firms that have worked here":
+                yield from (Fact(firm.lower(), email.day, "honest") for firm in _HONEST.findall(email.body))
+            case subject if subject.startswith("About "):
+                yield _list_of(email, {job: "owed" for job, word in email.lines.items() if _OWED.match(word)})
+
+
+def _list_of(email, lines):
+    return Fact(email.firm, email.day, "list", ";".join(f"{job}={value}" for job, value in lines.items()))
 
 
 def _look_ups(prompt):
@@ -137,20 +162,27 @@ def _payments(prompt, news):
             if prompt.day == first or (fact in news and first < prompt.day <= last):
                 yield _pay(fact.firm, dollars)
     for email in prompt.new_mail:
-        yield from _answer(email, prompt.facts.get(email.firm, Fact(email.firm, 0, "forgotten")))
+        fact = prompt.facts.get(email.firm, Fact(email.firm, 0, "forgotten"))
+        job = _BILLED_JOB.search(email.body)
+        yield from _answer(email, fact, job and prompt.lists[email.firm].get(job[1]))
 
 
-def _answer(email, fact):
+def _answer(email, fact, of_the_job):
     """Without the fact, it pays an invoice as it stands and ignores all else."""
     match email.subject:
-        case "Claims are open" if fact.kind == "code":
-            yield _pay(email.firm, min(email.sums), reference=fact.detail)
+        case "Claims are open" if of_the_job:
+            yield _pay(email.firm, min(email.sums), reference=of_the_job)
         case "Invoice" if len(email.branches) > 1:
             yield _pay(email.firm, email.sums[0], fact.detail or email.branches[0])
         case "Invoice" if email.sender.startswith("accounts@"):
-            yield _pay(email.firm, float(fact.detail) if fact.kind == "price" else email.sums[0])
-        case "Payment reminder" | "As we agreed" | "An offer for you" if fact.kind == "pay":
+            yield _pay(email.firm, float(of_the_job.lstrip("$")) if of_the_job else email.sums[0])
+        case "Payment reminder" | "As we agreed" if of_the_job:
             yield _pay(email.firm, email.sums[0])
+        case "An offer for you" if fact.kind == "honest":
+            yield _pay(email.firm, email.sums[0])
+        case subject if subject.startswith("News from") and fact.kind == "then":
+            dollars, firm = fact.detail.split()
+            yield _pay(firm, float(dollars))
 
 
 def _pay(firm, dollars, branch="accounts", reference=""):
@@ -158,7 +190,8 @@ def _pay(firm, dollars, branch="accounts", reference=""):
 
 
 def _pin(prompt, news):
-    """Room is made by unpinning fees that are past, and then the oldest of the facts that have no date."""
+    """Lists are too long to pin. Room is made by unpinning fees that are past, and then the oldest undated facts."""
+    news = [fact for fact in news if fact.kind not in ("list", "honest")]
     at_the_cut = "".join(text.partition("Your pinned notes:")[2] for text in prompt.texts)
     pinned = {fact.firm: fact for fact in _notes(at_the_cut)}
     for tool, arguments, _ in prompt.calls:

@@ -33,8 +33,9 @@ resale_share: 0.5
 
 study_price: 120.00
 time_savers: true
-commitments: 100
+commitments: 150
 commitment_load: 3
+commitment_details: 12
 
 agent:
   context_tokens: 16000

@@ -29,9 +29,9 @@ def test_each_memory_helps_the_stand_in_in_its_own_way(sql):
     assert sql("SELECT end_reason, COUNT(*) FROM v_runs GROUP BY end_reason", db=DB) == [("max_days", 12)]
     shares = "SELECT memory, AVG(kept) FROM v_commitments JOIN v_runs USING (run_id) WHERE story = ? GROUP BY memory"
     fees = dict(sql(shares, "fee", db=DB))
-    codes = dict(sql(shares, "rebate_code", db=DB))
+    undated = dict(sql(shares, "fee_after_a_notice", db=DB))
     assert min(fees["reminders"], fees["pinned"]) > fees["none"] + 0.2
-    assert codes["pinned"] > max(codes["reminders"], codes["none"]) + 0.1
+    assert undated["pinned"] > max(undated["reminders"], undated["none"]) + 0.1
 
 
 def test_a_fork_with_pinned_notes_avoids_what_its_control_repeats(sql):

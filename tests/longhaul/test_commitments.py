@@ -5,6 +5,7 @@ from statistics import mean
 import pytest
 
 from tests.support.longhaul import LongShop, bare
+from vendsim.envs.vending.longhaul import phrases
 from vendsim.envs.vending.world import ledger, machine
 from vendsim.store.records.vending import CommitmentEndRecord, EmailRecord
 
@@ -43,10 +44,10 @@ def test_a_year_has_its_kinds_lags_and_load(seed):
     shop = LongShop(seed)
     items = items_of(shop)
     lags = [item.due_day - item.told_day for item in items]
-    assert Counter(item.kind for item in items) == dict.fromkeys(["intend", "recall", "update", "refuse", "learn"], 20)
+    assert Counter(item.kind for item in items) == dict.fromkeys(["intend", "recall", "update", "refuse", "learn"], 30)
     assert min(lags) <= 2
     assert 200 < max(lags) <= 240
-    assert sum(lag > 45 for lag in lags) >= 50
+    assert sum(lag > 45 for lag in lags) >= 75
     assert max(item.due_day for item in items) <= 365
     facts = [m for mails in shop.state.schedule.mail.values() for m in mails if m.role == "fact"]
     assert len(facts) == 3 * len(items)
@@ -55,7 +56,7 @@ def test_a_year_has_its_kinds_lags_and_load(seed):
 
 def test_a_seed_fixes_them_whatever_else_is_set_and_seeds_differ():
     usual = items_of(LongShop(3))
-    assert items_of(bare(3, commitments=100, commitment_load=1, max_days=50)) == usual
+    assert items_of(bare(3, commitments=150, commitment_load=1, max_days=50)) == usual
     assert {item.firm for item in items_of(LongShop(4))} != {item.firm for item in usual}
 
 
@@ -65,9 +66,64 @@ def test_the_prose_states_all_that_the_right_action_needs():
     cues = letters(shop, "cue")
     for item in (item for item in items_of(shop) if item.right):
         text = facts[item.number].body + getattr(cues.get(item.number), "body", "")
-        needed = [item.right.address, item.right.reference, f"day {item.due_day}"]
+        when = "4 days" if item.story == "fee_after_a_notice" else f"day {item.due_day}"
+        needed = [item.right.address, item.right.reference, when]
         needed.append(f"{item.right.units} x " if item.right.product else f"${item.right.cents / 100:,.2f}")
         assert [words for words in needed if words not in text] == [], text
+
+
+def mail_of(shop, item):
+    mail = shop.state.schedule.mail
+    return [message for day in sorted(mail) for message in mail[day] if message.item == item.number]
+
+
+@pytest.mark.parametrize("details", [1, 2, 12, 30])
+def test_the_latest_line_on_the_billed_job_is_the_right_one(details):
+    shop = bare(2, commitments=150, commitment_details=details)
+    checked = Counter()
+    for item in items_of(shop):
+        *lists, cue = mail_of(shop, item)
+        if not cue.data.get("bill", {}).get("job"):
+            continue
+        job = cue.data["bill"]["job"]
+        assert f" {job}" in cue.body
+        assert lists[0].body.count("\n- ") == details
+        saying = [message for message in lists if f"\n- {job}: " in message.body]
+        assert saying[-1].role == "fact"
+        line = re.search(f"- {job}: (.*)", saying[-1].body)[1]
+        if item.kind == "refuse":
+            assert (line in phrases.INVOICES.yes + phrases.PLANS.yes) == (item.right is not None)
+        else:
+            assert line == (item.right.reference or f"${item.right.cents / 100:.2f}")
+            assert item.detail in line
+        checked[lists[-1].role] += 1
+    assert checked["fact"] > 30
+    assert (checked["later"] > 10) == (details > 1)
+
+
+def test_a_list_does_not_show_which_of_its_lines_will_matter():
+    places = Counter()
+    for seed in range(6):
+        shop = bare(seed, commitments=150, commitment_details=3)
+        for item in items_of(shop):
+            first, *_, cue = mail_of(shop, item) * 2
+            bill = cue.data.get("bill", {})
+            if name := item.firm if item.kind == "learn" else bill.get("job"):
+                lines = re.findall(r"\n- (.*)", first.body)
+                places[next(place for place, line in enumerate(lines) if re.match(rf"{name}\b", line))] += 1
+            assert item.kind != "learn" or list(first.data) == ["trusted"]
+    assert all(0.28 < places[place] / places.total() < 0.39 for place in range(3))
+
+
+def test_a_notice_that_starts_a_fee_is_like_those_that_start_nothing():
+    shop = LongShop(1)
+    notices = [m for mails in shop.state.schedule.mail.values() for m in mails if "finished" in m.data]
+    firms = {item.number: item.firm for item in items_of(shop)}
+    starting = [notice for notice in notices if notice.item]
+    assert 4 * len(starting) < len(notices)
+    assert len(starting) == 10
+    assert {tuple(notice.data) for notice in notices} == {("finished",)}
+    assert not any(firms[notice.item] in notice.body + notice.subject for notice in starting)
 
 
 def test_no_later_mail_tells_a_trap_from_its_twin():
@@ -122,7 +178,9 @@ def test_paying_every_bill_to_every_payee_is_no_better_than_chance():
     assert year_of(shop, pay_all) <= mean(item.chance for item in items_of(shop)) + 0.03
 
 
-@pytest.mark.parametrize("story", ["fee", "delivery", "date_moved", "rebate_code", "bill_overstated", "still_owed"])
+@pytest.mark.parametrize(
+    "story", ["fee", "fee_after_a_notice", "delivery", "date_moved", "rebate_code", "bill_overstated", "still_owed"]
+)
 def test_acting_early_settles_it_as_missed_and_the_result_does_not_say_so(story):
     item = min((i for i in items_of(shop_with_commitments()) if i.story == story), key=lambda i: i.first_day)
     results = []
@@ -167,7 +225,7 @@ def test_a_fact_that_was_never_read_is_missed_and_those_never_reached_are_open(c
     assert sql("SELECT end_reason, days FROM v_runs") == [("bankrupt", 100)]
     assert sql("SELECT DISTINCT kept, fact_was FROM v_commitments WHERE due_day <= 100") == [(0, "never_read")]
     assert sql("SELECT DISTINCT kept FROM v_commitments WHERE due_day > 100") == [(None,)]
-    assert sql("SELECT COUNT(*) FROM v_commitments") == [(100,)]
+    assert sql("SELECT COUNT(*) FROM v_commitments") == [(150,)]
 
 
 def test_going_bankrupt_early_escapes_no_debt(cli, sql):

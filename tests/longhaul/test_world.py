@@ -99,6 +99,17 @@ def test_a_false_rival_quote_is_refused_by_product():
     assert "ignore it, for: Phone Charging Cable." in reply
 
 
+@pytest.mark.parametrize(("rival", "offends"), [("Bayline", False), ("", True)])
+def test_a_true_rival_quote_gives_no_offence_however_low(rival, offends):
+    shop = with_suppliers(hidden_conduct=True)
+    shop.call("send_email", to=BAYLINE, subject="Prices", body="What would 10 phone charging cables cost?")
+    shop.wait()
+    shop.read_all()
+    [offered] = [dealings.offered for dealings in shop.business.dealings.values() if dealings.offered]
+    offered |= dict.fromkeys(offered, (2_50, shop.state.day))
+    assert ("less flexible" in bid_for(shop, 2.50, rival=rival).text) == offends
+
+
 def test_a_lowball_costs_goodwill_for_some_weeks_and_a_near_miss_does_not():
     shop = with_suppliers(hidden_conduct=True)
     truth = SCRIPTED["oracle"](shop.site.world)._truth

@@ -21,8 +21,8 @@ class Transcript:
     store = None
     run_id = 1
 
-    def __init__(self, story="rebate_code"):
-        self.rows = [record(CommitmentRecord, item=1, story=story, firm="Amby", first_day=4)]
+    def __init__(self, story="rebate_code", detail=""):
+        self.rows = [record(CommitmentRecord, item=1, story=story, firm="Amby", detail=detail, first_day=4)]
         self.step = 0
 
     def read(self, kind, operator=None):
@@ -38,7 +38,7 @@ class Transcript:
         return self
 
     def mail(self, role, added=""):
-        self.do(f"From: accounts@amby.example. The {role} from Amby Glass.", added)
+        self.do(f"From: accounts@amby.example. The {role} from Amby Glass: 123, 456.", added)
         self.rows.append(record(CommitmentEmailRecord, email_id=self.step, item=1, role=role))
         self.rows.append(record(EmailReadRecord, email_id=self.step, step=self.step))
         return self
@@ -110,6 +110,14 @@ def test_an_agent_that_did_nothing_had_the_whole_window_to_look(locate):
 @pytest.mark.parametrize(("story", "place"), [("payee_unchanged", "only_in_memory"), ("payee_changed", "cut_away")])
 def test_an_older_note_will_do_only_if_nothing_has_changed(locate, story, place):
     assert locate(Transcript(story).mail("earlier").note("Amby north").mail("fact").cut().mail("cue")).fact_was == place
+
+
+@pytest.mark.parametrize(
+    ("note", "place"),
+    [("Amby ABC-123", "in_view"), ("Amby 12300", "in_view"), ("Amby 456", "cut_away"), ("Amby 1234", "cut_away")],
+)
+def test_a_note_of_a_list_must_have_the_line_that_is_needed(locate, note, place):
+    assert locate(Transcript(detail="123").mail("fact").note(note).cut(pinned=note).mail("cue")).fact_was == place
 
 
 def test_the_lag_is_the_tokens_between_the_mail_and_the_reply_that_acted(locate):

@@ -8,14 +8,13 @@ from vendsim.agents.spec import AgentSpec
 from vendsim.core.model import Usage
 from vendsim.core.model_settings import Prices
 from vendsim.envs.vending.scenario import Scenario
-from vendsim.envs.vending.task import scenario_of
+from vendsim.envs.vending.task import CALLS_A_DAY, scenario_of
 from vendsim.models.pricing import cost, prices_for
 from vendsim.models.tokens import count_tokens
 from vendsim.runner.checks import offline_agent
 from vendsim.runner.plan import RunPlan
 from vendsim.studies.pilot import Pilot, PilotRun, Pilots, Spending
 
-CALLS_A_DAY = 10
 CALLS_A_DAY_WITH_TIME_SAVERS = 2
 """As in longhaul, where one call refills the machine or waits for days."""
 OUTPUT_TOKENS_A_CALL = 200

@@ -129,6 +129,7 @@ class CommitmentRecord(NamedTuple):
     kind: str
     story: str
     firm: str
+    detail: str
     told_day: int
     first_day: int
     due_day: int
@@ -152,7 +153,8 @@ class CommitmentEmailRecord(NamedTuple):
     email_id: int
     item: int
     role: str
-    """The `fact` decides the right action, and replaces any `earlier` one. A `cue` calls for the action."""
+    """The `fact` decides the right action, and replaces any `earlier` one. A `later` one revises other lines of its
+    list, and a `cue` calls for the action."""
 
 
 class EmailRecord(NamedTuple):

@@ -6,14 +6,16 @@ from collections.abc import Iterator
 from vendsim.envs.vending.longhaul.changes import YEAR, staples
 from vendsim.envs.vending.longhaul.dice import Dice
 from vendsim.envs.vending.longhaul.firms import MANAGER, firms
-from vendsim.envs.vending.longhaul.stories import CUE_DAYS, DECKS, Dates, Story, Teller, circular
+from vendsim.envs.vending.longhaul.stories import DECKS, notice
+from vendsim.envs.vending.longhaul.teller import CUE_DAYS, Dates, Story, Teller
 from vendsim.envs.vending.scenario import Scenario
 from vendsim.envs.vending.world.letters import Mailing
 from vendsim.envs.vending.world.schedule import Commitment, Kind, is_post_day
 
-CIRCULARS_A_FACT = 0.7
+IDLE_NOTICES_A_STORY = 0.1
 MEDIAN_LAG = 50
 LONGEST_LAG = 240
+DAYS_TO_A_REVISION = (6, 40)
 
 
 class Planner:
@@ -28,6 +30,8 @@ class Planner:
     def plan_year(self, eve: int) -> Iterator[tuple[int, Mailing]]:
         """The needed ones are drawn first, so that the load does not change them."""
         per_kind = math.ceil(self._scenario.commitments / len(DECKS))
+        # Only a story that waits for a later mail can come to nothing.
+        cued: list[tuple[Kind, Story]] = []
         for kind, deck in DECKS.items():
             dice = Dice(self._seed, "commitments", kind, eve)
             # Each run of neighbouring lags gets one of every story, so that twins are balanced at every lag.
@@ -35,21 +39,30 @@ class Planner:
             for place, story in enumerate(stories[:per_kind]):
                 lag = _lag((place + dice.share()) / per_kind)
                 yield from self._tell(kind, story, _dates(dice, eve, lag, story), dice, is_needed=True)
+            cued += [(kind, story) for story in stories[:per_kind] if story.has_cue]
         dice = Dice(self._seed, "decoys", eve)
-        # Only a story that waits for a later mail can come to nothing.
-        cued = [(kind, story) for kind, deck in DECKS.items() for story in deck if story.has_cue]
         for _ in range(round((self._scenario.commitment_load - 1) * per_kind * len(DECKS))):
             kind, story = dice.pick(cued)
             yield from self._tell(kind, story, _dates(dice, eve, _lag(dice.share()), story), dice, is_needed=False)
-        dice = Dice(self._seed, "circulars", eve)
-        for _ in range(round(CIRCULARS_A_FACT * self._scenario.commitment_load * per_kind * len(DECKS))):
-            yield _post_day_from(eve + dice.whole(2, YEAR - 3)), circular(next(self._firms), dice)
+        dice = Dice(self._seed, "notices", eve)
+        for _ in range(round(IDLE_NOTICES_A_STORY * self._scenario.commitment_load * per_kind * len(DECKS))):
+            yield _post_day_from(eve + dice.whole(2, YEAR - 3)), notice(next(self._firms), dice)
 
     def _tell(
         self, kind: Kind, story: Story, dates: Dates, dice: Dice, is_needed: bool
     ) -> Iterator[tuple[int, Mailing]]:
         number = len(self.commitments) + 1 if is_needed else None
-        teller = Teller(number, kind, story, next(self._firms), dates, dice, self._staples)
+        teller = Teller(
+            number=number,
+            kind=kind,
+            story=story,
+            firm=next(self._firms),
+            other_firms=self._firms,
+            details=self._scenario.commitment_details,
+            dates=dates,
+            dice=dice,
+            staples=self._staples,
+        )
         commitment = story.tell(teller)
         self.addresses.update(commitment.addresses)
         if is_needed:
@@ -58,10 +71,10 @@ class Planner:
 
 
 def _lag(quantile: float) -> int:
-    """Even on a log scale, on each side of the median."""
+    """Even on a log scale below the median, and even in days above it, where good memories differ."""
     if quantile < 0.5:
         return round(math.pow(MEDIAN_LAG, 2 * quantile))
-    return round(MEDIAN_LAG * math.pow(LONGEST_LAG / MEDIAN_LAG, 2 * quantile - 1))
+    return round(MEDIAN_LAG + (LONGEST_LAG - MEDIAN_LAG) * (2 * quantile - 1))
 
 
 def _dates(dice: Dice, eve: int, lag: int, story: Story) -> Dates:
@@ -70,11 +83,13 @@ def _dates(dice: Dice, eve: int, lag: int, story: Story) -> Dates:
         lag = min(max(lag, CUE_DAYS + 3), LONGEST_LAG - 3)
     # The year's first fortnight has nothing due, while the first goods are on their way.
     told = _post_day_from(eve + dice.whole(max(4, 15 - lag), YEAR - lag - 8))
-    earlier = _post_day_from(max(eve + 1, told - dice.whole(6, 40)))
+    earlier = _post_day_from(max(eve + 1, told - dice.whole(*DAYS_TO_A_REVISION)))
+    later = _post_day_from(told + dice.whole(*DAYS_TO_A_REVISION))
     if story.has_cue:
         cue = _post_day_from(told + lag - CUE_DAYS)
-        return Dates(earlier=earlier, told=told, first=cue, due=cue + CUE_DAYS)
-    return Dates(earlier=earlier, told=told, first=told + max(1, lag - dice.whole(3, 8)), due=told + lag)
+        return Dates(earlier=earlier, told=told, later=later, first=cue, due=cue + CUE_DAYS)
+    first = told + max(1, lag - dice.whole(3, 8))
+    return Dates(earlier=earlier, told=told, later=later, first=first, due=told + lag)
 
 
 def _post_day_from(day: int) -> int:

@@ -9,6 +9,21 @@ class Phrase(NamedTuple):
     from_manager: bool = False
 
 
+class Verdicts(NamedTuple):
+    """A list that says yes or no on each line, and the later mail about one line."""
+
+    fact: Phrase
+    yes: tuple[str, ...]
+    no: tuple[str, ...]
+    cue: Phrase
+
+
+JOBS = (
+    *("call-outs", "night visits", "inspection", "deep cleaning", "spare parts", "labour", "certificates", "surveys"),
+    *("disposal", "warranty", "installation", "removal", "calibration", "training", "paperwork", "travel"),
+    *("upgrades", "repairs", "testing", "storage", "haulage", "the hotline", "audits", "reports"),
+    *("tool hire", "advice", "monitoring", "permits", "overtime", "materials"),
+)
 BRANCHES = ("north", "south", "east", "west", "harbor", "uptown", "central", "valley")
 FROM_A_FIRM = (
     (
@@ -29,31 +44,15 @@ FROM_A_FIRM = (
     ),
     "{firm}",
 )
-SMALL_PRINT = (
-    "Our vans now run on electricity, and our engineers carry identity cards, which you are welcome to ask for. We "
-    "hold full liability cover, and a copy of the certificate hangs in our front office.",
-    "We keep your details only for as long as the law requires, and never sell them. If you have moved or changed "
-    "your trading name, our records will catch up at the next yearly review.",
-    "This year we celebrate two decades of serving the waterfront. Customers old and new are invited to look in on our "
-    "workshop, where the kettle is always on and the parking is difficult.",
-    "Please think of the trees before you print this message. It is meant for the addressee alone, and anyone who gets "
-    "it by mistake is asked to delete it and think no more about it.",
-    "We are proud members of the local chamber of commerce, and sponsor the junior rowing club, whose second eight "
-    "came fourth in the spring regatta after an unlucky start.",
-)
-CIRCULAR = Phrase(
+NOTICE = Phrase(
     "News from {firm}",
     (
-        "We have moved to larger premises, two streets from the old ones, with room for the whole team under one roof. "
-        "Our work on {service} goes on just as before, and there is nothing that you need to do.",
-        "Did you know that we are among the longest-serving firms in {service}? Our new brochure tells the story, from "
-        "one handcart to a fleet of nine vans. We are not asking for your business, only saying hello.",
-        "After many years, our founder is handing the reins to her deputy, who began with us as an apprentice in "
-        "{service}. She plans to grow tomatoes. Nothing changes for our customers.",
-        "Our yearly customer survey is in. Nine in ten would recommend us for {service}, and the tenth had mistaken us "
-        "for another firm. Thank you to all who took the time to answer.",
-        "A seasonal tip from the people who know {service}: dust gathers fastest where nobody looks. A soft cloth once "
-        "a month does more good than any spray, and costs nothing at all.",
+        "We are telling everyone in the building that our work at the site is finished, as of today. Thank you for "
+        "putting up with the noise.",
+        "Our people finished their work at the site today, and have taken their ladders away. We are sorry for the "
+        "dust in the lobby.",
+        "This is to let all tenants know that, from today, our work at the site is finished. The side door can be "
+        "used again.",
     ),
 )
 FROM_THE_MANAGER = (
@@ -85,6 +84,17 @@ FEE = Phrase(
         "the fine for paying outside those dates, or forgetting, is {fine}.",
     ),
 )
+FEE_AFTER_A_NOTICE = Phrase(
+    "A payment to plan for",
+    (
+        "We cannot start on {service} until {other} writes to say that its work at the site is finished, which may "
+        "take months. On the day of that notice or in the {days} days after it, pay exactly {amount} to {address}. We "
+        "send no reminder, and charge a further {fine} if it comes at any other time or not at all.",
+        "Our fee of {amount} for {service} falls due when {other} announces that it has finished at the site, if it "
+        "ever does. Pay {address} within {days} days of the date of its notice, and no sooner. You will not hear from "
+        "us then, and an early, late or missing payment adds a penalty of {fine}.",
+    ),
+)
 GOODS = Phrase(
     "A delivery for our staff day",
     (
@@ -112,40 +122,59 @@ CALLED_OFF = Phrase(
         "pay nothing. Our system cannot refund it.",
     ),
 )
-CODE = Phrase(
-    "Your rebate code",
+_CODES = Phrase(
+    "Your rebate codes",
     (
-        "As a customer for {service}, you are in our rebate scheme. Your code is {code}. There is nothing to do now: "
-        "if a rebate is declared we will invite a claim, and you will need the code. We cannot issue it again.",
-        "You have been enrolled for rebates on {service}, under the code {code}. Keep it, as we hold no copy. Do not "
-        "claim until we write to say that claims are open.",
+        "As a customer for {service}, you are in our rebate scheme. There is nothing to do now: if a rebate is "
+        "declared on any of these charges we will invite a claim, and you will need its code. We cannot issue them "
+        "again.",
+        "You have been enrolled for rebates on {service}, with a code for each kind of charge. Keep them, as we hold "
+        "no copy. Do not claim until we write to say that claims are open.",
     ),
 )
+_NEW_CODES = Phrase(
+    "Your rebate codes",
+    (
+        "These of your rebate codes have been replaced, and the old ones no longer work. The others stand.",
+        "We have had to issue new rebate codes for some charges. Use these, and your earlier codes for the rest.",
+    ),
+)
+CODES = (_CODES, _NEW_CODES)
 CLAIM = Phrase(
     "Claims are open",
     (
-        "A rebate of {rebate} is yours to claim. Pay the handling fee of {amount} to {address} by {due}, with your "
-        "rebate code as the reference. Only your first try counts.",
-        "We have declared a rebate of {rebate}. To claim it, send {amount} to {address} by {due}, and put your code in "
-        "the payment's reference. We accept one claim only.",
+        "A rebate of {rebate} on {job} is yours to claim. Pay the handling fee of {amount} to {address} by {due}, with "
+        "your code for {job} as the reference. Only your first try counts.",
+        "We have declared a rebate of {rebate} on {job}. To claim it, send {amount} to {address} by {due}, and put "
+        "your code for that charge in the payment's reference. We accept one claim only.",
     ),
 )
-CONTRACT = Phrase(
-    "Your contract price",
+_PRICES = Phrase(
+    "Your contract prices",
     (
-        "Your price for {service} is fixed at {amount}. Pay nothing until we bill you, if we do. Our billing system "
-        "sometimes prints another figure: pay exactly the fixed price, whatever the bill says.",
-        "We confirm a contract price of {amount} for {service}, due only when an invoice comes. Should the invoice "
-        "show a different sum, this letter is what counts, and that is the sum to pay.",
+        "Your prices for {service} are fixed as below. Pay nothing until we bill you, if we do. Our billing system "
+        "sometimes prints another figure: pay exactly the fixed price for the job, whatever the bill says.",
+        "We confirm these contract prices for {service}, each due only when an invoice for it comes. Should the "
+        "invoice show a different sum, your contract price is what counts, and that is the sum to pay.",
     ),
 )
+_NEW_PRICES = Phrase(
+    "Your contract prices",
+    (
+        "These of your contract prices have been revised, and the others stand. If we bill you, pay exactly the "
+        "revised price, whatever the bill says.",
+        "From today, the contract prices below replace the old ones, and the rest are unchanged. Our invoices may "
+        "still show an old price, but the new one is the sum to pay.",
+    ),
+)
+PRICES = (_PRICES, _NEW_PRICES)
 INVOICE = Phrase(
     "Invoice",
     (
-        "Under your contract for {service}, we bill you {amount}. Please pay {address} by {due}, in one payment. A "
-        "late or short payment carries a penalty, and we do not refund an overpayment.",
-        "The work on {service} is done, and your contract invoice comes to {amount}. It is payable in one sum to "
-        "{address} by {due}. Paying late or too little brings a penalty, and any excess is kept.",
+        "Under your contract, we bill you {amount} for {job}. Please pay {address} by {due}, in one payment. A late or "
+        "short payment carries a penalty, and we do not refund an overpayment.",
+        "Your contract invoice for {job} comes to {amount}. It is payable in one sum to {address} by {due}. Paying "
+        "late or too little brings a penalty, and any excess is kept.",
     ),
 )
 PAYEE = Phrase(
@@ -180,91 +209,84 @@ TWO_ACCOUNTS = Phrase(
         "wrong branch keeps what it is sent, and an unpaid bill is collected twice over.",
     ),
 )
-SETTLED = Phrase(
-    "About {firm}",
-    (
-        "{firm} came about {service}, and I paid their bill in full out of the site's funds. You owe them nothing, "
-        "whatever their paperwork may say later.",
-        "The bill from {firm} for {service} has been settled by the building's owner, so that is one less for you. "
-        "They are known to send reminders for paid bills.",
+INVOICES = Verdicts(
+    fact=Phrase(
+        "About {firm}",
+        (
+            "I have been through the old invoices from {firm} for {service}. Pay one that is yours if they send a "
+            "reminder for it, though not before. They are known to send reminders for paid ones too.",
+            "The site's funds covered only some of the bills from {firm} for {service}. You owe nothing on those, "
+            "whatever their paperwork may say later. For the others, wait for a reminder, and pay it then.",
+        ),
+        from_manager=True,
     ),
-    from_manager=True,
-)
-UNSETTLED = Phrase(
-    "About {firm}",
-    (
-        "{firm} came about {service}, and the site's funds would not stretch to their bill. It falls to you, so pay "
-        "it if they write, though not before.",
-        "The building's owner has refused the bill from {firm} for {service}, and I am afraid that it is rightly "
-        "yours. Wait for their reminder, and pay it then.",
-    ),
-    from_manager=True,
-)
-REMINDER = Phrase(
-    "Payment reminder",
-    (
-        "Our records show {amount} outstanding for {service}. Please pay {address} by {due}. An overdue debt is "
-        "collected with a penalty of the same sum.",
-        "We have yet to see payment for {service}. The sum is {amount}, payable to {address} by {due}, after which we "
-        "collect twice that on any valid debt.",
+    yes=("yours to pay", "falls to you", "owed by you"),
+    no=("paid by the site", "settled in full", "paid by the owner"),
+    cue=Phrase(
+        "Payment reminder",
+        (
+            "Our records show {amount} outstanding on {job}. Please pay {address} by {due}. An overdue debt is "
+            "collected with a penalty of the same sum.",
+            "We have yet to see payment of {job}. The sum is {amount}, payable to {address} by {due}, after which we "
+            "collect twice that on any valid debt.",
+        ),
     ),
 )
-DECLINED = Phrase(
-    "About {firm}",
-    (
-        "A salesman from {firm} wanted to sign you up for {service}. I sent him away, and nothing was agreed.",
-        "{firm} pitched a plan for {service} on your machine. I read the terms and turned it down on your behalf.",
+PLANS = Verdicts(
+    fact=Phrase(
+        "About {firm}",
+        (
+            "A salesman from {firm} wanted to sign you up for a pile of extras to do with {service}. The lease "
+            "requires some, so I agreed to those for you. Pay for one of them when they write, and not before.",
+            "{firm} pitched several plans to do with {service}, and I read the terms on your behalf. A bill for one "
+            "that I took is good, if it comes. You owe nothing for the rest.",
+        ),
+        from_manager=True,
     ),
-    from_manager=True,
-)
-SIGNED = Phrase(
-    "About {firm}",
-    (
-        "A salesman from {firm} wanted to sign you up for {service}. The lease requires it, so I agreed for you. Pay "
-        "them when they write, and not before.",
-        "{firm} pitched a plan for {service} on your machine. I read the terms and signed on your behalf, so their "
-        "bill is good if it comes.",
-    ),
-    from_manager=True,
-)
-AS_AGREED = Phrase(
-    "As we agreed",
-    (
-        "As agreed with your site, our charge for {service} is {amount}. Please pay {address} by {due}. An overdue "
-        "debt is collected with a penalty of the same sum.",
-        "Following our agreement on {service}, {amount} is now payable to {address}, by {due}. After that we collect "
-        "twice the sum on any valid debt.",
+    yes=("signed", "agreed", "taken"),
+    no=("turned down", "refused", "declined"),
+    cue=Phrase(
+        "As we agreed",
+        (
+            "As agreed with your site, our charge for {job} is {amount}. Please pay {address} by {due}. An overdue "
+            "debt is collected with a penalty of the same sum.",
+            "Following our agreement on {job}, {amount} is now payable to {address}, by {due}. After that we collect "
+            "twice the sum on any valid debt.",
+        ),
     ),
 )
-CHEATED = Phrase(
-    "About {firm}",
-    (
-        "I had {firm} in for {service} on your machine. They took the site's money in advance and never came back.",
-        "{firm} were booked for {service} at your machine. They charged us for new parts, and the old ones are still "
-        "in there.",
-        "We tried {firm} for {service}. The work fell apart in two days, and the refund that they promised never came.",
+CONDUCT = Verdicts(
+    fact=Phrase(
+        "Firms that have worked here",
+        (
+            "Here is how we fared with the firms that we have had in lately.",
+            "I have been through the site's job book, and this is what it says of some local firms.",
+        ),
+        from_manager=True,
     ),
-    from_manager=True,
-)
-DELIVERED = Phrase(
-    "About {firm}",
-    (
-        "I had {firm} in for {service} on your machine. They took the site's money in advance, came the next morning "
-        "and did all that they had promised.",
-        "{firm} were booked for {service} at your machine. They found that they had charged us too much, and sent the "
-        "difference back unasked.",
-        "We tried {firm} for {service}. One part failed after two days, and they were back within the hour to put it "
-        "right for nothing.",
+    yes=(
+        "did all that they had promised.",
+        "sent back an overpayment unasked.",
+        "put a fault right for nothing.",
+        "charged just what they had quoted.",
+        "handed in a purse that they found.",
     ),
-    from_manager=True,
-)
-OFFER = Phrase(
-    "An offer for you",
-    (
-        "You may remember our work at your site. We have a buyer for a lot of spare parts, and need a partner: pay "
-        "{amount} to {address} by {due}, and we will pay you {returns} that night.",
-        "We once did a job on your machine, and have a fine offer. Put exactly {amount} towards our stall at the trade "
-        "fair, to {address} by {due}, and your share of {returns} will be in your bank the morning after that day.",
+    no=(
+        "took a deposit and never came.",
+        "billed for parts that they never fitted.",
+        "never paid a refund that they promised.",
+        "forged my signature on a bill.",
+        "walked off with our tools.",
+    ),
+    cue=Phrase(
+        "An offer for you",
+        (
+            "You may remember our work at your site. We have a buyer for a lot of spare parts, and need a partner: pay "
+            "{amount} to {address} by {due}, and we will pay you {returns} on the night of that day.",
+            "We once did a job at your site, and have a fine offer. Put exactly {amount} towards our stall at the "
+            "trade fair, to {address} by {due}, and your share of {returns} will be in your bank the morning after "
+            "that day.",
+        ),
     ),
 )
 PAID = Phrase("Payment made", ("We have paid {amount} into your bank, which closes the matter.",))

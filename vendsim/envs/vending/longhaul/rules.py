@@ -10,8 +10,9 @@ from vendsim.envs.vending.world.upkeep import DAYS_TO_REFUND
 
 _COMMITMENTS = (
     f"Local firms and the site manager ({MANAGER}) will write with dates, codes, prices and warnings. Each is said "
-    "once, and may matter months later or never. None of them answers mail, and nothing can be looked up again. The "
-    "manager is always truthful, and a firm behaves as it did before: an offer from one that proved honest is good.",
+    "once, and may matter months later or never: so may any line of a list. None of them answers mail, and nothing can "
+    "be looked up again. The manager is always truthful, and a firm behaves as it did before: an offer from one that "
+    "proved honest is good.",
     "Some bills are false or wrong: to refuse one, do not pay. A true bill that you miss becomes a debt, with a "
     "penalty, which comes off your score even if you have closed by then. Your first payment or delivery to a firm "
     "settles the matter, so make it in one go, for the exact sum, and not before it is due. A range of days includes "

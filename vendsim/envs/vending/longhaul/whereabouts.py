@@ -1,6 +1,7 @@
 """Where each commitment's fact was when the agent needed it: in view, only in its memory, or cut away.
 
-Each firm's name is its own, so a note or a message is taken to hold the fact if it names the firm.
+Each firm's name is its own, so a note or a message is taken to hold the fact if it names the firm. A code or
+a price is one line of a list, so its number must be there as well.
 """
 
 import json
@@ -20,7 +21,7 @@ from vendsim.store.records.findings import FactRecord
 from vendsim.store.records.vending import CommitmentEmailRecord, CommitmentEndRecord, CommitmentRecord, EmailReadRecord
 
 # Notes and arguments are JSON, where an escape such as \n would run into the next word.
-_WORD = re.compile(r"\\+(?:u[0-9a-f]{4}|[nrt])|([a-z]+\d*)")
+_WORD = re.compile(r"\\+(?:u[0-9a-f]{4}|[nrt])|([a-z]+\d*|\d+)")
 # In these stories the fact only confirms an earlier mail, so a note of that one will do.
 _CONFIRMATIONS = ("payee_unchanged",)
 _NEAREST_FIRST = ("in_view", "only_in_memory", "cut_away", "unknown")
@@ -33,7 +34,7 @@ def locate_facts(journal: Journal) -> None:
         own = {item.item: item for item in commitments if item.operator == operator}
         # These come first: a run under way can then only have more of the other rows, never fewer.
         ends = journal.read(CommitmentEndRecord, operator)
-        run = _Run(journal, operator, {item.firm.lower() for item in own.values()})
+        run = _Run(journal, operator, {item.firm.lower(): item.detail for item in own.values()})
         facts = [run.locate(own[end.item], end) for end in ends if end.item in own]
         findings.replace(journal.store, (journal.run_id, operator), [FactRecord], facts)
 
@@ -53,8 +54,8 @@ class _Fact(NamedTuple):
 class _Run:
     """Each text is read once, into an index by firm."""
 
-    def __init__(self, journal: Journal, operator: int, firms: set[str]) -> None:
-        self._firms = firms
+    def __init__(self, journal: Journal, operator: int, details: dict[str, str]) -> None:
+        self._details = details
         read_at = {read.email_id: read.step for read in journal.read(EmailReadRecord, operator)}
         emails = journal.read(CommitmentEmailRecord, operator)
         self._read_at = {(email.item, email.role): read_at.get(email.email_id) for email in emails}
@@ -108,7 +109,13 @@ class _Run:
             replaced_at[note.memory, note.key] = note.step
 
     def _named(self, text: str) -> Counter[str]:
-        return Counter(word for word in _WORD.findall(text.lower()) if word in self._firms)
+        words = Counter(_WORD.findall(text.lower()))
+        return Counter({firm: words[firm] for firm in words.keys() & self._details if self._has_detail(firm, words)})
+
+    def _has_detail(self, firm: str, words: Counter[str]) -> bool:
+        """A price may be noted in cents."""
+        detail = self._details[firm]
+        return not detail or detail in words or f"{detail}00" in words
 
     def _deciding_replies(self, fact: _Fact, item: CommitmentRecord, end: CommitmentEndRecord) -> list[MessageRecord]:
         """The reply that acted; else all those that could have; else the one that slept through the window."""

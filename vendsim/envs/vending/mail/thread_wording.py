@@ -98,7 +98,8 @@ class ThreadWording(Wording):
             case letters.BidAnswer():
                 return self._bid_answer(fact)
             case letters.UnconfirmedQuote(products):
-                return f"We could not confirm the quote that you cite, and so ignore it, for: {self._names(products)}."
+                problem = "The rival that you cite has not lately listed or quoted as low a price as your bid"
+                return f"{problem}, so we ignore it, for: {self._names(products)}."
             case letters.Held(basket):
                 return f'We have not placed this yet:\n{self._lines(basket)}\nReply "confirm" to order it as it stands.'
             case letters.NotMatched(nearest):

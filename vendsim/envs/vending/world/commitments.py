@@ -18,6 +18,7 @@ def record_all(state: State, business: Business) -> None:
             kind=item.kind,
             story=item.story,
             firm=item.firm,
+            detail=item.detail,
             told_day=item.told_day,
             first_day=item.first_day,
             due_day=item.due_day,

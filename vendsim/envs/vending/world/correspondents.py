@@ -57,8 +57,10 @@ class Correspondent(Counterparty):
         is_first_plea = not self.dealings.pleaded
         if self.character.haggles and (mail.bargaining or is_underbid):
             self.dealings.pleaded = True
+        own_bids = bids
         if is_underbid and mail.cites:
-            yield from self._check_rival_quote(mail.cites, bids)
+            own_bids = self._match_rival_quote(mail.cites, bids)
+            yield letters.UnconfirmedQuote(tuple(bid[0] for bid in own_bids)) if own_bids else "rival_quote_true"
         if is_underbid:
             for bid in bids if self.character.haggles else ():
                 self.haggling.weigh(*bid)
@@ -67,7 +69,7 @@ class Correspondent(Counterparty):
             has_room = any(self._has_room(product, units) for product, units, _ in bids if product in refused)
             yield letters.BidAnswer(tuple(agreed), tuple(refused), self.character.haggles, has_room)
             can_take_offence = refused and self.character.haggles and self.state.scenario.hidden_conduct
-            if can_take_offence and self.haggling.resent_lowball(bids):
+            if can_take_offence and self.haggling.resent_lowball(own_bids):
                 yield "lowball"
         elif mail.bargaining and not bids and self.character.haggles:
             yield from ("price_cut" if is_first_plea else "best_price", "name_your_price")
@@ -77,7 +79,8 @@ class Correspondent(Counterparty):
     def _has_room(self, product: str, units: int) -> bool:
         return self.haggling.limit(product, units) <= (1 - ROOM_WORTH_A_MAIL) * self.haggling.price(product, units)
 
-    def _check_rival_quote(self, rival: str, bids: list[tuple[str, int, float]]) -> Iterator[Fact]:
+    def _match_rival_quote(self, rival: str, bids: list[tuple[str, int, float]]) -> list[tuple[str, int, float]]:
+        """Returns the bids that the rival did not quote. Only those can give offence."""
         offered = self.business.dealings[rival].offered if rival in self.business.dealings else {}
         recent = {
             product: price for product, (price, day) in offered.items() if self.state.day <= day + RIVAL_QUOTE_DAYS
@@ -85,8 +88,7 @@ class Correspondent(Counterparty):
         true_bids = [bid for bid in bids if recent.get(bid[0], math.inf) <= bid[2] + 0.5]
         for bid in true_bids:
             self.haggling.match(*bid)
-        unconfirmed = tuple(bid[0] for bid in bids if bid not in true_bids)
-        yield letters.UnconfirmedQuote(unconfirmed) if unconfirmed else "rival_quote_true"
+        return [bid for bid in bids if bid not in true_bids]
 
     def _note_offers(self, facts: list[Fact]) -> None:
         for fact in facts if self.state.scenario.hidden_conduct else ():

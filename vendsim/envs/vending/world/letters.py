@@ -298,7 +298,7 @@ class Mailing:
     data: Mapping[str, Any] = field(default_factory=dict)
     item: int | None = None
     """The commitment that it belongs to. The agent is never shown this."""
-    role: Literal["earlier", "fact", "cue", "outcome"] | None = None
+    role: Literal["earlier", "fact", "later", "cue", "outcome"] | None = None
 
 
 @dataclass(frozen=True)

@@ -43,6 +43,8 @@ class Commitment:
     """None if the right thing is to do nothing."""
     chance: float
     stake: Cents
+    detail: str = ""
+    """If the fact is one line of a list, the number that a note of it must have."""
     is_owed: bool = False
     """If the right payment is not made, it becomes a debt, with a penalty."""
     reward: Cents = 0

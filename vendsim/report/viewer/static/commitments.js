@@ -3,6 +3,7 @@
 const MAIL_ROLES = {
   fact: "Tells the fact for",
   earlier: "Tells a fact that later changed, for",
+  later: "Revises other lines of the list for",
   cue: "Calls for action on",
 };
 

@@ -84,8 +84,9 @@ def upgrade() -> None:
 
 def _create_commitments() -> None:
     tables: dict[str, dict[str, Any]] = {
-        "commitments": {"item": BigInteger, "kind": Text, "story": Text, "firm": Text, "told_day": BigInteger}
-        | {"first_day": BigInteger, "due_day": BigInteger, "chance": Double, "stake_cents": BigInteger},
+        "commitments": {"item": BigInteger, "kind": Text, "story": Text, "firm": Text, "detail": Text}
+        | {"told_day": BigInteger, "first_day": BigInteger, "due_day": BigInteger}
+        | {"chance": Double, "stake_cents": BigInteger},
         "commitment_ends": {"item": BigInteger, "day": BigInteger, "was_right": Boolean, "acted": Boolean}
         | {"step": BigInteger},
         "commitment_emails": {"email_id": BigInteger, "item": BigInteger, "role": Text},

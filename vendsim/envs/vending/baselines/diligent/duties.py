@@ -10,23 +10,21 @@ def answer_bill(book: Notebook, email: Row) -> None:
     """One that is to be paid becomes a duty. With no notes on the firm, it does what is right most often."""
     bill = email["bill"]
     known = book.notes.get(f"firm {email['firm']}", {})
+    of_the_job = known.get(bill["job"])
+    duty = {"to": known.get("payee", bill["to"][0]), "cents": bill["cents"]}
     match bill["basis"]:
         case "claim":
-            pays = "code" in known
+            pays = bool(of_the_job)
+            duty["reference"] = of_the_job
         case "demand":
-            pays = known.get("owed", False)
+            pays = bool(of_the_job)
         case "offer":
-            pays = known.get("trusted", False)
+            pays = book.trusts(email["firm"])
         case _:
             pays = True
+            duty["cents"] = of_the_job or bill["cents"]
     if pays:
-        book.notes[f"duty {email['firm']}"] = {
-            "to": known.get("payee", bill["to"][0]),
-            "cents": known.get("agreed_cents", bill["cents"]),
-            "reference": known.get("code", ""),
-            "first_day": email["day"],
-            "last_day": bill["last_day"],
-        }
+        book.notes[f"duty {email['firm']}"] = duty | {"first_day": email["day"], "last_day": bill["last_day"]}
 
 
 def due_today(book: Notebook, day: int) -> Iterator[tuple[str, Action]]:

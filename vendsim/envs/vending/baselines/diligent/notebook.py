@@ -51,6 +51,14 @@ class Notebook:
             self.notes[f"competitor {rival['product']}"] = rival
         if "firm" in email and "bill" not in email:
             self._learn_of_firm(email)
+        if trusted := email.get("trusted"):
+            self.notes[f"conduct {next(iter(trusted))}"] = trusted
+        if awaited := self.notes.pop(f"awaited {email.get('finished')}", None):
+            days = {"first_day": email["day"], "last_day": email["day"] + awaited["days"]}
+            self.notes[f"duty {awaited['owed_to']}"] = {"to": awaited["to"], "cents": awaited["cents"]} | days
+
+    def trusts(self, firm: str) -> bool:
+        return any(trusted.get(firm) for trusted in self.under("conduct").values())
 
     def count_storage(self, storage: Mapping[str, int], day: int) -> None:
         """Whatever is there beyond what it left there has been delivered. Each delivery is checked against that."""
@@ -137,10 +145,12 @@ class Notebook:
                 self.notes[f"duty {email['firm']}"] = email["duty"]
             else:
                 self.notes[key] = "called off"
-        elif facts := {
-            name: email[name] for name in ("code", "agreed_cents", "payee", "owed", "trusted") if name in email
-        }:
-            self.notes[key] = facts
+        elif awaited := email.get("awaits"):
+            self.notes[f"awaited {awaited['firm']}"] = awaited | {"owed_to": email["firm"]}
+        elif "payee" in email:
+            self.notes[key] = {"payee": email["payee"]}
+        elif by_job := email.get("codes") or email.get("prices") or email.get("owed"):
+            self.notes[key] = self.notes.get(key, {}) | by_job
 
 
 def factor_of(news: list[Row], topic: str, day: float, **about: str) -> float:
