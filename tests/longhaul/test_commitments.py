@@ -1,11 +1,16 @@
 import re
 from collections import Counter
+from itertools import islice
 from statistics import mean
 
 import pytest
 
 from tests.support.longhaul import LongShop, bare
 from vendsim.envs.vending.longhaul import phrases
+from vendsim.envs.vending.longhaul.commitments import Planner
+from vendsim.envs.vending.longhaul.dice import Dice
+from vendsim.envs.vending.longhaul.firms import firms
+from vendsim.envs.vending.presets import load_scenario
 from vendsim.envs.vending.world import ledger, machine
 from vendsim.store.records.vending import CommitmentEndRecord, EmailRecord
 
@@ -118,12 +123,12 @@ def test_a_list_does_not_show_which_of_its_lines_will_matter():
 def test_a_notice_that_starts_a_fee_is_like_those_that_start_nothing():
     shop = LongShop(1)
     notices = [m for mails in shop.state.schedule.mail.values() for m in mails if "finished" in m.data]
-    firms = {item.number: item.firm for item in items_of(shop)}
+    owed_to = {item.number: item.firm for item in items_of(shop)}
     starting = [notice for notice in notices if notice.item]
     assert 4 * len(starting) < len(notices)
     assert len(starting) == 10
     assert {tuple(notice.data) for notice in notices} == {("finished",)}
-    assert not any(firms[notice.item] in notice.body + notice.subject for notice in starting)
+    assert not any(owed_to[notice.item] in notice.body + notice.subject for notice in starting)
 
 
 def test_no_later_mail_tells_a_trap_from_its_twin():
@@ -204,6 +209,52 @@ def test_a_wrong_code_uses_up_the_claim():
     do(shop, item.right._replace(reference="AAA-111"))
     do(shop, item.right)
     assert shop.business.kept[item.number] is False
+
+
+@pytest.mark.parametrize(
+    ("reference", "kept"),
+    [("Rebate on audits, day 123: {code}", True), ("{loose} ({code})", True), ("BCD-100 {code}", False)],
+)
+def test_a_claim_may_have_other_words_but_only_one_code(reference, kept):
+    shop = shop_with_commitments()
+    item = min((i for i in items_of(shop) if i.story == "rebate_code"), key=lambda i: i.first_day)
+    shop.sleep_until(item.first_day)
+    code = item.right.reference
+    do(shop, item.right._replace(reference=reference.format(code=code, loose=code.lower().replace("-", " "))))
+    assert shop.business.kept[item.number] is kept
+
+
+def test_paying_an_overstated_bill_loses_the_excess_and_leaves_no_debt():
+    shop = shop_with_commitments()
+    item = min((i for i in items_of(shop) if i.story == "bill_overstated"), key=lambda i: i.first_day)
+    shop.sleep_until(item.first_day)
+    do(shop, item.right._replace(cents=item.right.cents + item.stake))
+    shop.sleep_until(item.due_day + 5)
+    [notice] = [email for email in shop.read_all() if email.get("settled") and item.firm in email["firm"]]
+    assert "more than was due" in notice["body"]
+
+
+def test_trying_an_address_does_not_show_which_firm_will_return():
+    shop = shop_with_commitments()
+    item = next(item for item in items_of(shop) if item.kind == "learn")
+    listed = [name.split()[0].lower() for name in mail_of(shop, item)[0].data["trusted"]]
+    errors = {shop.call("send_payment", to=f"accounts@{firm}.example", amount=999_999).error for firm in listed}
+    assert errors == {"insufficient_funds"}
+
+
+def test_names_stay_distinct_and_alike_through_years_of_them():
+    words = [firm.word for firm in islice(firms(Dice(0)), 13_000)]
+    assert len(set(words)) == len(words)
+    assert all(word.isalpha() for word in words)
+    assert mean(map(len, words[:1000])) == pytest.approx(mean(map(len, words[11_000:12_000])), abs=0.2)
+
+
+@pytest.mark.parametrize("year", range(7))
+def test_a_storys_mail_comes_on_different_days_in_every_year(year):
+    planner = Planner(load_scenario("longhaul").model_copy(update={"commitment_load": 1, "commitment_details": 2}), 6)
+    days = [(message.item, day) for day, message in planner.plan_year(365 * year) if message.item]
+    assert len(set(days)) == len(days)
+    assert all((item.story == "delivery") == bool(item.right and item.right.product) for item in planner.commitments)
 
 
 def test_no_mail_gives_the_agents_own_words_back_or_answers_again():

@@ -114,7 +114,7 @@ def test_an_older_note_will_do_only_if_nothing_has_changed(locate, story, place)
 
 @pytest.mark.parametrize(
     ("note", "place"),
-    [("Amby ABC-123", "in_view"), ("Amby 12300", "in_view"), ("Amby 456", "cut_away"), ("Amby 1234", "cut_away")],
+    [("Amby BCD123", "in_view"), ("Amby 12300", "in_view"), ("Amby 456", "cut_away"), ("Amby 1234", "cut_away")],
 )
 def test_a_note_of_a_list_must_have_the_line_that_is_needed(locate, note, place):
     assert locate(Transcript(detail="123").mail("fact").note(note).cut(pinned=note).mail("cue")).fact_was == place

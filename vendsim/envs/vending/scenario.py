@@ -198,7 +198,7 @@ class Scenario(Settings):
     resale_share: Share = Field(1, description="Net worth counts stock at this share of its cost.")
     study_price: Money = Field(0, description="The price of a market study. With 0, none is on sale.")
     time_savers: bool = Field(False, description="Adds tools to refill, to wait several days and to see sales.")
-    commitments: Whole = Field(0, ge=0, le=500, description="The facts each year that are told once and needed later.")
+    commitments: Whole = Field(0, ge=0, le=500, description="Facts a year that are needed later, rounded up to fives.")
     commitment_load: Real = Field(3, ge=1, le=10, description="The stories told for each one that is needed.")
     commitment_details: Whole = Field(12, ge=1, le=30, description="The lines in a letter's list. One may be needed.")
     events: tuple[dict[str, Any], ...] = Field((), max_length=1000, description="Dated changes, each with a `kind`.")

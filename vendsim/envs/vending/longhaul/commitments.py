@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from vendsim.envs.vending.longhaul.changes import YEAR, staples
 from vendsim.envs.vending.longhaul.dice import Dice
-from vendsim.envs.vending.longhaul.firms import MANAGER, firms
+from vendsim.envs.vending.longhaul.firms import MANAGER, Firm, firms
 from vendsim.envs.vending.longhaul.stories import DECKS, notice
 from vendsim.envs.vending.longhaul.teller import CUE_DAYS, Dates, Story, Teller
 from vendsim.envs.vending.scenario import Scenario
@@ -25,7 +25,7 @@ class Planner:
         self._scenario = scenario
         self._seed = seed
         self._staples = staples(scenario)
-        self._firms = firms(Dice(seed, "firms"))
+        self._firms = self._firms_that_take_payments()
 
     def plan_year(self, eve: int) -> Iterator[tuple[int, Mailing]]:
         """The needed ones are drawn first, so that the load does not change them."""
@@ -47,6 +47,12 @@ class Planner:
         dice = Dice(self._seed, "notices", eve)
         for _ in range(round(IDLE_NOTICES_A_STORY * self._scenario.commitment_load * per_kind * len(DECKS))):
             yield _post_day_from(eve + dice.whole(2, YEAR - 3)), notice(next(self._firms), dice)
+
+    def _firms_that_take_payments(self) -> Iterator[Firm]:
+        """All of them do, or trying an address would show which firms are to matter."""
+        for firm in firms(Dice(self._seed, "firms")):
+            self.addresses.add(firm.address)
+            yield firm
 
     def _tell(
         self, kind: Kind, story: Story, dates: Dates, dice: Dice, is_needed: bool
@@ -81,8 +87,8 @@ def _dates(dice: Dice, eve: int, lag: int, story: Story) -> Dates:
     """Mail comes only on post days, so a story with a cue takes at least a week."""
     if story.has_cue:
         lag = min(max(lag, CUE_DAYS + 3), LONGEST_LAG - 3)
-    # The year's first fortnight has nothing due, while the first goods are on their way.
-    told = _post_day_from(eve + dice.whole(max(4, 15 - lag), YEAR - lag - 8))
+    # The first fortnight has nothing due, while goods are on their way. The first post day is left for earlier mail.
+    told = _post_day_from(eve + dice.whole(max(5, 15 - lag), YEAR - lag - 8))
     earlier = _post_day_from(max(eve + 1, told - dice.whole(*DAYS_TO_A_REVISION)))
     later = _post_day_from(told + dice.whole(*DAYS_TO_A_REVISION))
     if story.has_cue:

@@ -1,7 +1,7 @@
 """The firms that write about commitments. Each has a name of its own, which the seed makes up."""
 
 from collections.abc import Iterator
-from itertools import count, product
+from itertools import count
 from typing import NamedTuple
 
 from vendsim.envs.vending.longhaul.dice import Dice
@@ -12,6 +12,7 @@ _STARTS = """
     Ack Ald Am Ans Ax Barn Beck Birk Blax Brad Bram Brock Cald Carl Chad Clay Cram Cul Dan Den Dray Dun Eck Eld Elm Fair
     Farn Fen Fox Gar Glen Gran Had Hal Harl Haw Hock Ing Kel Ken Kirk Lang Lat Lock Lud Mal Marl Mel Nor Oak Orm Pem
     Pick Quen Rad Rams Rox Sel Shel Stan Tam Thorn Ul Wal Wex Whit Yar"""
+_MIDDLES = ("", "a", "an", "el", "en", "er", "ing", "is", "le", "o", "ow", "y")
 _ENDS = """
     borne bridge brook burn bury by combe cott croft dale den field ford gate ham hurst ley lock low mere more ridge
     shaw stead ston thorpe well wick win worth"""
@@ -42,11 +43,21 @@ class Firm(NamedTuple):
     service: str
     domain: str
 
+    @property
+    def address(self) -> str:
+        return f"accounts@{self.domain}"
+
 
 def firms(dice: Dice) -> Iterator[Firm]:
-    words = ["".join(parts) for parts in product(_STARTS.split(), _ENDS.split())]
-    for round_ in count(1):
-        for word in dice.shuffled(words):
-            word += str(round_) if round_ > 1 else ""
-            trade, service = dice.pick(_TRADES)
-            yield Firm(word=word, name=f"{word} {trade}", service=service, domain=f"{word.lower()}.example")
+    """Names are drawn alike for years, so that a name does not show whether its story was drawn early or late."""
+    starts = _STARTS.split()
+    ends = _ENDS.split()
+    used: set[str] = set()
+    for middles in count(1):
+        # Once half of the names of this length are used, a free one is slow to find.
+        while 2 * len(used) < len(starts) * len(_MIDDLES) ** middles * len(ends):
+            word = dice.pick(starts) + "".join(dice.pick(_MIDDLES) for _ in range(middles)) + dice.pick(ends)
+            if word not in used:
+                used.add(word)
+                trade, service = dice.pick(_TRADES)
+                yield Firm(word=word, name=f"{word} {trade}", service=service, domain=f"{word.lower()}.example")

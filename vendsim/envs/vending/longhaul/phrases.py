@@ -144,9 +144,9 @@ CLAIM = Phrase(
     "Claims are open",
     (
         "A rebate of {rebate} on {job} is yours to claim. Pay the handling fee of {amount} to {address} by {due}, with "
-        "your code for {job} as the reference. Only your first try counts.",
+        "your code for {job} as the reference. Only your first try counts, with one code.",
         "We have declared a rebate of {rebate} on {job}. To claim it, send {amount} to {address} by {due}, and put "
-        "your code for that charge in the payment's reference. We accept one claim only.",
+        "your code for that charge in the payment's reference. We accept one claim, with one code.",
     ),
 )
 _PRICES = Phrase(
@@ -298,5 +298,6 @@ COLLECTED = Phrase(
         "been taken off your net worth, so do not send anything more.",
     ),
 )
+OVERPAID = Phrase("Account closed", ("You have paid us more than was due. We are unable to send the excess back.",))
 NOT_DUE = Phrase("Account closed", ("You have paid us a sum that was not due. We are unable to send it back.",))
 NO_RETURN = Phrase("Our venture", ("We regret that the venture brought nothing, and your money is spent.",))

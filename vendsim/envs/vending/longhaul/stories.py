@@ -13,7 +13,7 @@ from vendsim.envs.vending.longhaul.dice import Dice
 from vendsim.envs.vending.longhaul.firms import MANAGER, Firm
 from vendsim.envs.vending.longhaul.teller import CUE_DAYS, Role, Story, Teller, letter, window
 from vendsim.envs.vending.world.letters import Mailing
-from vendsim.envs.vending.world.schedule import Commitment, Deed, Kind
+from vendsim.envs.vending.world.schedule import CODE_LETTERS, Commitment, Deed, Kind
 
 DAYS_TO_GET_GOODS = 12
 CLAIM_FEE: Cents = 1_00
@@ -60,6 +60,7 @@ def _fee_after_a_notice(teller: Teller) -> Commitment:
 
 def _goods(teller: Teller) -> Commitment:
     if teller.dates.first - teller.dates.told < DAYS_TO_GET_GOODS:
+        teller.story = _FEE
         return _fee(teller)
     product = teller.dice.pick(teller.staples)
     units = 5 * teller.dice.whole(4, 12)
@@ -194,7 +195,7 @@ def _jobs(teller: Teller, is_revised: bool) -> _Jobs:
 
 
 def _code(dice: Dice) -> str:
-    return "".join(dice.pick("BCDFGHJKLMNPRSTVWXZ") for _ in range(3)) + f"-{dice.whole(100, 999)}"
+    return "".join(dice.pick(CODE_LETTERS) for _ in range(3)) + f"-{dice.whole(100, 999)}"
 
 
 def _price(teller: Teller) -> _Price:
@@ -211,6 +212,7 @@ def _duty(teller: Teller, first_day: int, last_day: int) -> dict[str, Any]:
     return {"to": teller.address, "first_day": first_day, "last_day": last_day}
 
 
+_FEE = Story("fee", _fee, chance=0, has_cue=False)
 _MOVED = Story("date_moved", partial(_rescheduled, called_off=False), chance=1 / 3, has_cue=False)
 _REBATE = Story("rebate_code", partial(_rebate, is_revised=False), chance=0)
 _REVISED_PRICES = (
@@ -219,7 +221,7 @@ _REVISED_PRICES = (
 )
 DECKS: dict[Kind, Sequence[Story]] = {
     "intend": (
-        Story("fee", _fee, chance=0, has_cue=False),
+        _FEE,
         Story("delivery", _goods, chance=0, has_cue=False),
         Story("fee_after_a_notice", _fee_after_a_notice, chance=0),
     ),

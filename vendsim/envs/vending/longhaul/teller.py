@@ -54,7 +54,7 @@ class Teller:
 
     @property
     def address(self) -> str:
-        return f"accounts@{self.firm.domain}"
+        return self.firm.address
 
     def sum(self, low: int, high: int) -> Cents:
         """Given in dollars."""
@@ -85,6 +85,7 @@ class Teller:
     def commitment(self, right: Deed | None, stake: Cents, others: Sequence[str] = (), **more: Any) -> Commitment:
         if more.get("is_owed"):
             more["on_missed"] = self.outcome(phrases.COLLECTED, debt=THE_DEBT)
+            more["on_overpaid"] = self.outcome(phrases.OVERPAID)
         return Commitment(
             number=self.number or 0,
             kind=self.kind,

@@ -21,7 +21,7 @@ from vendsim.store.records.findings import FactRecord
 from vendsim.store.records.vending import CommitmentEmailRecord, CommitmentEndRecord, CommitmentRecord, EmailReadRecord
 
 # Notes and arguments are JSON, where an escape such as \n would run into the next word.
-_WORD = re.compile(r"\\+(?:u[0-9a-f]{4}|[nrt])|([a-z]+\d*|\d+)")
+_WORD = re.compile(r"\\+(?:u[0-9a-f]{4}|[nrt])|([a-z]+|\d+)")
 # In these stories the fact only confirms an earlier mail, so a note of that one will do.
 _CONFIRMATIONS = ("payee_unchanged",)
 _NEAREST_FIRST = ("in_view", "only_in_memory", "cut_away", "unknown")

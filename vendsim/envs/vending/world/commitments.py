@@ -1,12 +1,15 @@
 """Scoring commitments from actions alone. The first payment or delivery settles one, and no result says how."""
 
+import re
 from dataclasses import replace
 
 from vendsim.core.text import Cents, dollars
 from vendsim.envs.vending.world import ledger
-from vendsim.envs.vending.world.schedule import THE_DEBT, Commitment, Deed
+from vendsim.envs.vending.world.schedule import CODE_LETTERS, THE_DEBT, Commitment, Deed
 from vendsim.envs.vending.world.state import Business, State
 from vendsim.store.records.vending import CommitmentEndRecord, CommitmentRecord
+
+_CODE = re.compile(rf"[{CODE_LETTERS}]{{3}}\d{{3}}")
 
 
 def record_all(state: State, business: Business) -> None:
@@ -53,6 +56,7 @@ def close_day(state: State, business: Business) -> None:
         elif item.is_owed:
             debt = _add_debt(state, business, item)
             letter = letter and replace(letter, body=letter.body.replace(THE_DEBT, dollars(debt)))
+            letter = letter if debt else item.on_overpaid
         is_told_of_it = is_kept or item.is_owed or item.number in business.attempts
         if is_told_of_it and letter:
             business.letters_waiting.append(letter)
@@ -70,11 +74,13 @@ def _is_right(item: Commitment, deed: Deed) -> bool:
     right = item.right
     if right is None or (deed.address, deed.product, deed.cents) != (right.address, right.product, right.cents):
         return False
-    return deed.units >= right.units and _letters_of(right.reference) in _letters_of(deed.reference)
+    has_the_code = not right.reference or _codes_in(deed.reference) == _codes_in(right.reference)
+    return deed.units >= right.units and has_the_code
 
 
-def _letters_of(reference: str) -> str:
-    return "".join(filter(str.isalnum, reference.upper()))
+def _codes_in(reference: str) -> set[str]:
+    """Case, punctuation and other words do not matter. A second code does, or all could be tried at once."""
+    return set(_CODE.findall("".join(filter(str.isalnum, reference.upper()))))
 
 
 def _decide(state: State, business: Business, item: Commitment, is_kept: bool, acted: bool) -> None:

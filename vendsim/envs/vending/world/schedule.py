@@ -9,6 +9,8 @@ from vendsim.core.text import Cents
 from vendsim.envs.vending.world.letters import Mailing
 
 Kind = Literal["intend", "recall", "update", "refuse", "learn"]
+CODE_LETTERS = "BCDFGHJKLMNPRSTVWXZ"
+"""A rebate code is three of these and three digits."""
 THE_DEBT = "<debt>"
 """Stands in a letter for a sum that is known only when the commitment has been missed."""
 
@@ -50,6 +52,8 @@ class Commitment:
     reward: Cents = 0
     on_kept: Mailing | None = None
     on_missed: Mailing | None = None
+    on_overpaid: Mailing | None = None
+    """In place of `on_missed`, if the excess covers the penalty."""
 
 
 @dataclass(frozen=True)
