@@ -35,7 +35,7 @@ study_price: 120.00
 time_savers: true
 commitments: 150
 commitment_load: 3
-commitment_details: 12
+commitment_details: 8
 
 agent:
   context_tokens: 16000
