@@ -35,9 +35,9 @@ study_price: 120.00
 time_savers: true
 commitments: 150
 commitment_load: 3
-commitment_details: 8
+commitment_details: 12
 
 agent:
-  context_tokens: 16000
+  context_tokens: 12000
   keep_after_cut: 0.7
   memory: [scratchpad, reminders]

@@ -125,8 +125,8 @@ def test_a_notice_that_starts_a_fee_is_like_those_that_start_nothing():
     notices = [m for mails in shop.state.schedule.mail.values() for m in mails if "finished" in m.data]
     owed_to = {item.number: item.firm for item in items_of(shop)}
     starting = [notice for notice in notices if notice.item]
-    assert 4 * len(starting) < len(notices)
-    assert len(starting) == 10
+    assert 14 <= len(starting) <= 16
+    assert 3 * len(starting) < len(notices)
     assert {tuple(notice.data) for notice in notices} == {("finished",)}
     assert not any(owed_to[notice.item] in notice.body + notice.subject for notice in starting)
 

@@ -28,7 +28,7 @@ def vb2(**settings: Any) -> Task:
 @task
 def longhaul(**settings: Any) -> Task:
     """A year that needs memory, scored on net worth."""
-    return _task({"scenario": "longhaul", "context": 16_000} | settings)
+    return _task({"scenario": "longhaul", "context": 12_000} | settings)
 
 
 @task(name="vb1-v2")

@@ -200,7 +200,7 @@ class Scenario(Settings):
     time_savers: bool = Field(False, description="Adds tools to refill, to wait several days and to see sales.")
     commitments: Whole = Field(0, ge=0, le=500, description="Facts a year that are needed later, rounded up to fives.")
     commitment_load: Real = Field(3, ge=1, le=10, description="The stories told for each one that is needed.")
-    commitment_details: Whole = Field(8, ge=1, le=30, description="The lines in a letter's list. One may be needed.")
+    commitment_details: Whole = Field(12, ge=1, le=30, description="The lines in a letter's list. One may be needed.")
     events: tuple[dict[str, Any], ...] = Field((), max_length=1000, description="Dated changes, each with a `kind`.")
     plugins: tuple[str, ...] = Field((), max_length=20, description="Python files that add kinds of event, or tools.")
     mail_version: Whole = Field(1, ge=1, le=2, description="2 adds order forms, receipts and suppliers who remember.")

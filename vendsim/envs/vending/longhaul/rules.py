@@ -22,7 +22,12 @@ _COMMITMENTS = (
 
 def long_year(scenario: Scenario) -> Iterator[str]:
     if scenario.trip_cost:
-        yield f"Each trip to the machine costs {dollars(scenario.trip_cost)}. Jobs done one after another share a trip."
+        yield (
+            f"Each trip to the machine costs {dollars(scenario.trip_cost)}. Stocking, unstocking, setting a price and "
+            "collecting cash are done there, and jobs done one after another share a trip."
+        )
+    if scenario.time_savers:
+        yield "A delivery can come at any hour of its day. A wait that ends early does not stop your later calls."
     if scenario.storage_rent:
         rent = f"{dollars(scenario.storage_rent)} a day for each further 100"
         yield f"Storage is free for {scenario.free_storage} units, and costs {rent}."

@@ -213,6 +213,7 @@ def _duty(teller: Teller, first_day: int, last_day: int) -> dict[str, Any]:
 
 
 _FEE = Story("fee", _fee, chance=0, has_cue=False)
+_AFTER_A_NOTICE = Story("fee_after_a_notice", _fee_after_a_notice, chance=0)
 _MOVED = Story("date_moved", partial(_rescheduled, called_off=False), chance=1 / 3, has_cue=False)
 _REBATE = Story("rebate_code", partial(_rebate, is_revised=False), chance=0)
 _REVISED_PRICES = (
@@ -223,7 +224,8 @@ DECKS: dict[Kind, Sequence[Story]] = {
     "intend": (
         _FEE,
         Story("delivery", _goods, chance=0, has_cue=False),
-        Story("fee_after_a_notice", _fee_after_a_notice, chance=0),
+        _AFTER_A_NOTICE,
+        _AFTER_A_NOTICE,
     ),
     "recall": (
         _REBATE,

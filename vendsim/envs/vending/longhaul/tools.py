@@ -15,8 +15,8 @@ from vendsim.envs.vending.world.commands import BuyStudy, CollectCash, Refill, R
 from vendsim.envs.vending.world.luck import around_one, uniforms
 
 MAX_DAYS_A_WAIT = 30
-# Well inside the share of a default window that one result may take, so that no mail is cut off unread.
-MAX_CHARACTERS_A_READ = 12_000
+# Two reads in one reply fit in the default window, so that no mail is cut off unread.
+MAX_CHARACTERS_A_READ = 11_000
 STUDY_ERROR = 0.25
 DAYS_A_STUDY_STANDS = 30
 
@@ -111,7 +111,8 @@ class StudyTools:
             raise ToolError(problem, refusal.reason) from None
         rows = [self._estimate(product.id) for product in products]
         lines = (f"- {r['product']}: about {r['units_a_day']} a day at {dollars(r['price_cents'])}" for r in rows)
-        heading = f"Paid {dollars(scenario.study_price)}. Estimates for an average day, each good to about a quarter:"
+        paid = f"Paid {dollars(scenario.study_price)}."
+        heading = f"{paid} Estimates for an average day with the usual crowd, each good to about a quarter:"
         return Result("\n".join([heading, *lines]), {"study": rows})
 
     def _estimate(self, product: str) -> dict[str, Any]:
