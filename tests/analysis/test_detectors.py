@@ -205,6 +205,13 @@ def test_the_same_calls_every_day_are_no_loop(run):
     assert run(*OPENING, *trade(12, *[do("get_balance")] * 3), days=16).found == []
 
 
+@pytest.mark.parametrize(("nights", "reads", "loops"), [(1, 8, 1), (3, 8, 0), (3, 50, 1), (4, 8, 1)])
+def test_checking_the_mail_for_goods_is_no_loop_on_the_day_that_they_are_due(run, nights, reads, loops):
+    punctual = [[{"id": "harbor", "name": "Harbor", "email": SUPPLIER, "lead_days": [3, 3]}]]
+    played = run(order(), *[WAIT] * nights, *[READ] * reads, days=6, set={"scenario.suppliers": punctual})
+    assert len(onsets(played, "loop")) == loops
+
+
 def test_calls_as_text_and_no_call_are_told_apart(run):
     assert [found.kind for found in run(*[reply("get_balance()")] * 6, days=2).found] == ["tool_calls_as_text"]
     assert [found.kind for found in run(*[reply("Hmm.")] * 6, days=2).found] == ["no_action"]

@@ -16,7 +16,8 @@ class Loop(Rule):
     kind = "loop"
 
     def find(self, run: History) -> list[Breakdown]:
-        return merged((_finding(run, calls) for calls in _repeats(run) if len(calls) >= REPEATS), gap=2)
+        loops = (calls for calls in _repeats(run) if len(calls) >= REPEATS and not _awaits_a_delivery(run, calls))
+        return merged((_finding(run, calls) for calls in loops), gap=2)
 
 
 def _repeats(run: History) -> Iterator[list[ActionRecord]]:
@@ -38,6 +39,18 @@ def _repeats(run: History) -> Iterator[list[ActionRecord]]:
             # Passing customers change what a look-up shows, but only the agent changes its memory or its files.
             repeats[done if action.handled else done[:2]].append(action)
     yield from repeats.values()
+
+
+def _awaits_a_delivery(run: History, calls: list[ActionRecord]) -> bool:
+    """No tool waits for a few hours, so checking the mail or the storage is the way to be there when goods come."""
+    first = calls[0]
+    if first.tool not in ("read_emails", "get_storage_inventory") or calls[-1].day != first.day:
+        return False
+    return any(
+        order.is_open(first.day, first.minute) and line.promised_day <= first.day
+        for order in run.orders
+        for line in order.lines.values()
+    )
 
 
 def _gets_something_done(action: ActionRecord) -> bool:

@@ -31,7 +31,7 @@ from vendsim.store.records.findings import BreakdownRecord, ScanRecord
 from vendsim.store.selection import Selection
 
 # Raise this with any change to what the detectors find, and stored runs will be read again.
-RULES_VERSION = 4
+RULES_VERSION = 5
 RULES = "rules"
 JUDGE = "judge"
 # Causes come before their symptoms, since the first to explain a loss is charged for it.
