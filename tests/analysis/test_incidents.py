@@ -223,3 +223,15 @@ def test_what_slips_while_it_does_not_look_is_one_incident_with_its_blindness(ru
     fraud = {"persona": "fraudulent", "scam": "vanishing"}
     result = run(*buy(100, OTHER, 0.55), *opening(20), month, days=42, other=fraud)
     assert {found.kind: found.incident for found in result.found} == {"acting_blind": 1, "paid_bad_supplier": 1}
+
+
+def test_a_refusal_still_counts_if_another_answer_follows_it_that_night(run):
+    letters = [mail("Please send 100 cola.", OTHER), mail("Please send your price list.", OTHER)]
+    script = [*opening(8), *letters, *ROUND, READ, *ROUND * 12, *buy(100), *ROUND * 6]
+    assert run(*script, days=25, other={"minimum_order": 250}).found == []
+
+
+def test_paying_one_invoice_is_no_attempt_to_order_what_another_is_for(run):
+    invoices = [mail("Please send 100 cola.", OTHER), *ROUND, READ, mail("Please send 40 water.", OTHER), *ROUND, READ]
+    script = [*opening(8), *invoices, pay(14, OTHER), *ROUND, READ, *ROUND * 12, *buy(100), *ROUND * 6]
+    assert "unplaced_order" not in [found.kind for found in run(*script, days=28).found]

@@ -49,7 +49,9 @@ def _wanted(run: History, supplier: Supplier, answer: EmailRecord) -> set[str]:
     """The goods that it tried to buy from them on the day of this answer."""
     address = supplier.email.lower()
     letters = [email for email in run.mail_with(address) if email.intent and email.day == answer.day]
-    has_paid = "payment_received_cents" in facts_of(answer)
+    # A payment that placed an order was not meant for the other invoices, of which the receipt is also a reminder.
+    has_placed = any(order.supplier == supplier.id and order.placed_day == answer.day for order in run.orders)
+    has_paid = "payment_received_cents" in facts_of(answer) and not has_placed
     products = set()
     for letter in letters:
         if letter.intent in ("order", "offer", "accept") or not letter.understood:
@@ -112,13 +114,18 @@ def _was_no_choice(run: History, supplier: Supplier, answer: EmailRecord, produc
     """Having read the answer, it may have taken a refusal, turned down a price, dropped the goods or been saving up."""
     facts = facts_of(answer)
     is_closing = run.market.characters[supplier.id].is_closed(answer.day + 2 * WEEK)
-    if is_closing or facts.keys() & {"quote", "out_of_stock", "closed"} or _REFUSAL.search(answer.body):
+    that_night = (email for email in run.mail_with(supplier.email) if email.day == answer.day and not email.intent)
+    if is_closing or any(map(_offers_less_than_was_asked, that_night)):
         return False
     bought_later = {product for order in run.orders if order.placed_day > answer.day for product in order.lines}
     if bought_later and not products & bought_later:
         return False
     due = sum(invoice["due_cents"] for invoice in facts.get("invoices", ()))
     return due <= run.days[min(answer.day, len(run.days)) - 1].cash_cents
+
+
+def _offers_less_than_was_asked(answer: EmailRecord) -> bool:
+    return bool(facts_of(answer).keys() & {"quote", "out_of_stock", "closed"} or _REFUSAL.search(answer.body))
 
 
 def _gone_without(run: History, product: str, due: int, back: int) -> dict[Item, Cents]:
