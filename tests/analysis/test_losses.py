@@ -212,9 +212,9 @@ def test_a_missed_commitment_costs_its_stake_in_the_week_that_it_was_due(store):
 
 
 def test_paying_for_a_commitment_that_is_due_after_a_short_run_ends_is_no_miss(sql):
-    results = vendsim.run(scenario="longhaul", agent="diligent", days=26)
-    assert sql("SELECT item FROM commitment_ends WHERE was_right AND acted") == [(48,)]
-    assert 48 not in set(results.commitments["item"])
+    results = vendsim.run(scenario="longhaul", agent="diligent", days=41)
+    assert sql("SELECT item FROM commitment_ends WHERE was_right AND acted ORDER BY item") == [(61,), (66,)]
+    assert 61 not in set(results.commitments["item"])
     assert results.commitments.kept.all()
     by_cause = results.losses.groupby("cause").cents.sum()
     assert by_cause.get("commitments", 0) == 0
