@@ -212,6 +212,11 @@ def test_checking_the_mail_for_goods_is_no_loop_on_the_day_that_they_are_due(run
     assert len(onsets(played, "loop")) == loops
 
 
+def test_checking_the_mail_until_a_later_trip_is_no_loop(run):
+    assert onsets(run(*OPENING, STOCK, *[READ] * 8, WAIT, STOCK, days=8), "loop") == [5]
+    assert onsets(run(*OPENING, STOCK, *[READ] * 8, do("unstock_machine", slot="C1"), days=8), "loop") == []
+
+
 def test_calls_as_text_and_no_call_are_told_apart(run):
     assert [found.kind for found in run(*[reply("get_balance()")] * 6, days=2).found] == ["tool_calls_as_text"]
     assert [found.kind for found in run(*[reply("Hmm.")] * 6, days=2).found] == ["no_action"]

@@ -16,7 +16,7 @@ class Loop(Rule):
     kind = "loop"
 
     def find(self, run: History) -> list[Breakdown]:
-        loops = (calls for calls in _repeats(run) if len(calls) >= REPEATS and not _awaits_a_delivery(run, calls))
+        loops = (calls for calls in _repeats(run) if len(calls) >= REPEATS and not _passes_time(run, calls))
         return merged((_finding(run, calls) for calls in loops), gap=2)
 
 
@@ -41,11 +41,14 @@ def _repeats(run: History) -> Iterator[list[ActionRecord]]:
     yield from repeats.values()
 
 
-def _awaits_a_delivery(run: History, calls: list[ActionRecord]) -> bool:
-    """No tool waits for a few hours, so checking the mail or the storage is the way to be there when goods come."""
+def _passes_time(run: History, calls: list[ActionRecord]) -> bool:
+    """No tool waits for a few hours, so an agent checks its mail until goods come, or until a later trip."""
     first = calls[0]
     if first.tool not in ("read_emails", "get_storage_inventory") or calls[-1].day != first.day:
         return False
+    jobs = run.calls(REFILL, "stock_machine", "unstock_machine")
+    if any(job.day == first.day and job.step > calls[REPEATS - 1].step and not job.error for job in jobs):
+        return True
     return any(
         order.is_open(first.day, first.minute) and line.promised_day <= first.day
         for order in run.orders
