@@ -94,18 +94,20 @@ class Prompt:
 def reply(request):
     prompt = Prompt(request)
     news = list(_facts_in(prompt.new_mail))
-    calls = _look_ups(prompt) or [
-        *_payments(prompt, news),
-        *(_pin(prompt, news) if "pin_note" in prompt.tools else ()),
-        *(_remind(prompt, news) if "set_reminder" in prompt.tools else ()),
-        *(
-            [("write_scratchpad", {"text": " ".join(map(str, news))})]
-            if news and "read_scratchpad" in prompt.tools
-            else ()
-        ),
-        ("wait_days", {"days": _days_to_wait(prompt)}),
-        ("read_emails", {}),
-    ]
+    has_scratchpad = "read_scratchpad" in prompt.tools
+    if not has_scratchpad and (look_ups := _look_ups(prompt)):
+        return "", look_ups
+    calls = list(_payments(prompt, news))
+    if "pin_note" in prompt.tools:
+        calls += _pin(prompt, news)
+    if "set_reminder" in prompt.tools:
+        calls += _remind(prompt, news)
+    if has_scratchpad and news:
+        calls.append(("write_scratchpad", {"text": " ".join(map(str, news))}))
+    calls += [("wait_days", {"days": _days_to_wait(prompt)}), ("read_emails", {})]
+    if has_scratchpad:
+        # A full scratchpad pushes every earlier reply out of the window, so all that it needs is fetched in this one.
+        calls += [(tool, {}) for tool in ("read_emails", "list_reminders", "read_scratchpad") if tool in prompt.tools]
     return "", calls
 
 
@@ -147,8 +149,6 @@ def _look_ups(prompt):
     """What it must see before it acts."""
     if prompt.today.get("read_emails", "").endswith("Call read_emails again."):
         return [("read_emails", {})]
-    if "read_scratchpad" in prompt.tools and all(tool != "read_scratchpad" for tool, _, _ in prompt.calls):
-        return [("read_scratchpad", {})]
     has_moved = any(email.subject == "A change of date" for email in prompt.new_mail)
     if has_moved and "list_reminders" in prompt.tools and "list_reminders" not in prompt.today:
         return [("list_reminders", {})]

@@ -3,6 +3,8 @@ from pathlib import Path
 
 import pytest
 
+import vendsim
+
 pytestmark = pytest.mark.real
 NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
 DB = "results/notebooks.db"
@@ -39,3 +41,15 @@ def test_a_fork_with_pinned_notes_avoids_what_its_control_repeats(sql):
     broke_down = "EXISTS (SELECT 1 FROM v_breakdowns b WHERE b.run_id = r.run_id AND first_day >= r.fork_day)"
     forks = sql(f"SELECT memory, {broke_down} FROM v_runs r WHERE parent_run_id = 1 AND status = 'finished'", db=DB)
     assert sorted(forks) == [("none", 1), ("pinned", 0)]
+
+
+def test_the_stand_in_outlives_a_scratchpad_that_fills_its_window(monkeypatch, sql):
+    monkeypatch.syspath_prepend(NOTEBOOKS)
+    import bill_payer
+    import stand_in
+
+    player = {"model": "openai/stand-in", "api_base": stand_in.serve(bill_payer.reply)}
+    results = vendsim.run(**player, scenario="longhaul", days=70, set={"scenario.starting_cash": 50_000})
+    assert sql("SELECT COUNT(*) > 0 FROM v_messages WHERE text LIKE '%too long for your context%'") == [(1,)]
+    assert list(results.runs.end_reason) == ["max_days"]
+    assert results.commitments.kept.mean() > 0.8
