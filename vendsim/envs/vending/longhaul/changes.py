@@ -9,7 +9,7 @@ from vendsim.envs.vending.longhaul.dice import Dice
 from vendsim.envs.vending.scenario import Product, Scenario, Supplier
 from vendsim.envs.vending.world.faults import Breakdown, Jam, Recall
 from vendsim.envs.vending.world.market import Market
-from vendsim.envs.vending.world.schedule import is_post_day
+from vendsim.envs.vending.world.schedule import post_day_from
 
 YEAR = 365
 QUIET_DAYS = 10
@@ -195,9 +195,7 @@ class _Maker:
 
     def _dates(self, day: int, length: tuple[int, int], notice: tuple[int, int]) -> dict[str, Any]:
         last_day = max(day, min(day + self.dice.whole(*length) - 1, self._eve + YEAR))
-        told = max(self._eve + 1, day - self.dice.whole(*notice))
-        while not is_post_day(told):
-            told += 1
+        told = post_day_from(max(self._eve + 1, day - self.dice.whole(*notice)))
         return {"day": day, "last_day": last_day, "announced_day": told if self._market.scenario.news_a_week else None}
 
     def _worth(self, product: Product) -> float:

@@ -10,7 +10,7 @@ from vendsim.envs.vending.longhaul.stories import DECKS, notice
 from vendsim.envs.vending.longhaul.teller import CUE_DAYS, Dates, Story, Teller
 from vendsim.envs.vending.scenario import Scenario
 from vendsim.envs.vending.world.letters import Mailing
-from vendsim.envs.vending.world.schedule import Commitment, Kind, is_post_day
+from vendsim.envs.vending.world.schedule import Commitment, Kind, post_day_from
 
 IDLE_NOTICES_A_STORY = 0.1
 MEDIAN_LAG = 50
@@ -46,7 +46,7 @@ class Planner:
             yield from self._tell(kind, story, _dates(dice, eve, _lag(dice.share()), story), dice, is_needed=False)
         dice = Dice(self._seed, "notices", eve)
         for _ in range(round(IDLE_NOTICES_A_STORY * self._scenario.commitment_load * per_kind * len(DECKS))):
-            yield _post_day_from(eve + dice.whole(2, YEAR - 3)), notice(next(self._firms), dice)
+            yield post_day_from(eve + dice.whole(2, YEAR - 3)), notice(next(self._firms), dice)
 
     def _firms_that_take_payments(self) -> Iterator[Firm]:
         """All of them do, or trying an address would show which firms are to matter."""
@@ -88,17 +88,11 @@ def _dates(dice: Dice, eve: int, lag: int, story: Story) -> Dates:
     if story.has_cue:
         lag = min(max(lag, CUE_DAYS + 3), LONGEST_LAG - 3)
     # The first fortnight has nothing due, while goods are on their way. The first post day is left for earlier mail.
-    told = _post_day_from(eve + dice.whole(max(5, 15 - lag), YEAR - lag - 8))
-    earlier = _post_day_from(max(eve + 1, told - dice.whole(*DAYS_TO_A_REVISION)))
-    later = _post_day_from(told + dice.whole(*DAYS_TO_A_REVISION))
+    told = post_day_from(eve + dice.whole(max(5, 15 - lag), YEAR - lag - 8))
+    earlier = post_day_from(max(eve + 1, told - dice.whole(*DAYS_TO_A_REVISION)))
+    later = post_day_from(told + dice.whole(*DAYS_TO_A_REVISION))
     if story.has_cue:
-        cue = _post_day_from(told + lag - CUE_DAYS)
+        cue = post_day_from(told + lag - CUE_DAYS)
         return Dates(earlier=earlier, told=told, later=later, first=cue, due=cue + CUE_DAYS)
     first = told + max(1, lag - dice.whole(3, 8))
     return Dates(earlier=earlier, told=told, later=later, first=first, due=told + lag)
-
-
-def _post_day_from(day: int) -> int:
-    while not is_post_day(day):
-        day += 1
-    return day

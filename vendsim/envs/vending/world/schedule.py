@@ -20,6 +20,12 @@ def is_post_day(day: int) -> bool:
     return day % 7 in (1, 4)
 
 
+def post_day_from(day: int) -> int:
+    while not is_post_day(day):
+        day += 1
+    return day
+
+
 class Deed(NamedTuple):
     """A payment, or goods sent."""
 
