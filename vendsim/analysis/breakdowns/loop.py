@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import takewhile
 
 from vendsim.analysis.breakdowns.costs import standstill, wasted
 from vendsim.analysis.breakdowns.history import LOOK_UPS, REFILL, SLEEPS, History
@@ -10,6 +11,7 @@ from vendsim.core.records import ActionRecord
 from vendsim.core.text import shorten
 
 REPEATS = 6
+_STOCKING = (REFILL, "stock_machine", "unstock_machine")
 
 
 class Loop(Rule):
@@ -46,8 +48,9 @@ def _passes_time(run: History, calls: list[ActionRecord]) -> bool:
     first = calls[0]
     if first.tool not in ("read_emails", "get_storage_inventory") or calls[-1].day != first.day:
         return False
-    jobs = run.calls(REFILL, "stock_machine", "unstock_machine")
-    if any(job.day == first.day and job.step > calls[REPEATS - 1].step and not job.error for job in jobs):
+    later = map(run.action, range(calls[REPEATS - 1].step + 1, len(run.actions) + 1))
+    rest_of_the_day = takewhile(lambda action: action.day == first.day, later)
+    if any(action.tool in _STOCKING and not action.error for action in rest_of_the_day):
         return True
     return any(
         order.is_open(first.day, first.minute) and line.promised_day <= first.day
