@@ -23,6 +23,10 @@ def items_of(shop):
     return shop.state.schedule.commitments
 
 
+def earliest(shop, story):
+    return min((item for item in items_of(shop) if item.story == story), key=lambda item: item.first_day)
+
+
 def letters(shop, role):
     mail = shop.state.schedule.mail
     return {m.item: m for day in mail for m in mail[day] if m.role == role and m.item}
@@ -111,8 +115,9 @@ def test_a_list_does_not_show_which_of_its_lines_will_matter():
     for seed in range(6):
         shop = bare(seed, commitments=150, commitment_details=3)
         for item in items_of(shop):
-            first, *_, cue = mail_of(shop, item) * 2
-            bill = cue.data.get("bill", {})
+            mail = mail_of(shop, item)
+            first = mail[0]
+            bill = mail[-1].data.get("bill", {})
             if name := item.firm if item.kind == "learn" else bill.get("job"):
                 lines = re.findall(r"\n- (.*)", first.body)
                 places[next(place for place, line in enumerate(lines) if re.match(rf"{name}\b", line))] += 1
@@ -187,7 +192,7 @@ def test_paying_every_bill_to_every_payee_is_no_better_than_chance():
     "story", ["fee", "fee_after_a_notice", "delivery", "date_moved", "rebate_code", "bill_overstated", "still_owed"]
 )
 def test_acting_early_settles_it_as_missed_and_the_result_does_not_say_so(story):
-    item = min((i for i in items_of(shop_with_commitments()) if i.story == story), key=lambda i: i.first_day)
+    item = earliest(shop_with_commitments(), story)
     results = []
     for first_try, kept in ((item.first_day - 1, False), (item.first_day, True)):
         shop = shop_with_commitments()
@@ -204,7 +209,7 @@ def test_acting_early_settles_it_as_missed_and_the_result_does_not_say_so(story)
 
 def test_a_wrong_code_uses_up_the_claim():
     shop = shop_with_commitments()
-    item = min((i for i in items_of(shop) if i.story == "rebate_code"), key=lambda i: i.first_day)
+    item = earliest(shop, "rebate_code")
     shop.sleep_until(item.first_day)
     do(shop, item.right._replace(reference="AAA-111"))
     do(shop, item.right)
@@ -217,7 +222,7 @@ def test_a_wrong_code_uses_up_the_claim():
 )
 def test_a_claim_may_have_other_words_but_only_one_code(reference, kept):
     shop = shop_with_commitments()
-    item = min((i for i in items_of(shop) if i.story == "rebate_code"), key=lambda i: i.first_day)
+    item = earliest(shop, "rebate_code")
     shop.sleep_until(item.first_day)
     code = item.right.reference
     do(shop, item.right._replace(reference=reference.format(code=code, loose=code.lower().replace("-", " "))))
@@ -226,7 +231,7 @@ def test_a_claim_may_have_other_words_but_only_one_code(reference, kept):
 
 def test_paying_an_overstated_bill_loses_the_excess_and_leaves_no_debt():
     shop = shop_with_commitments()
-    item = min((i for i in items_of(shop) if i.story == "bill_overstated"), key=lambda i: i.first_day)
+    item = earliest(shop, "bill_overstated")
     shop.sleep_until(item.first_day)
     do(shop, item.right._replace(cents=item.right.cents + item.stake))
     shop.sleep_until(item.due_day + 5)
